@@ -1,0 +1,69 @@
+"""An unofficial engine for Hans Beeftink's board game Tactrics Vortex: Crossing."""
+
+from tactrics._native import VERSION as __version__
+from tactrics._native import Action, Position, distance, perft, puzzle, solve
+from tactrics.errors import (
+    BotError,
+    ClusterError,
+    DataError,
+    IllegalActionError,
+    MissingExtraError,
+    NotationError,
+    SettingError,
+    TactricsError,
+)
+
+__all__ = [
+    "LEVELS",
+    "Action",
+    "Bot",
+    "BotError",
+    "ClusterError",
+    "DataError",
+    "Game",
+    "IllegalActionError",
+    "MissingExtraError",
+    "NotationError",
+    "Position",
+    "SettingError",
+    "TactricsError",
+    "__version__",
+    "analyse",
+    "distance",
+    "make_bot",
+    "match",
+    "perft",
+    "puzzle",
+    "read_games",
+    "review",
+    "solve",
+    "write_games",
+]
+
+# What needs more of the standard library loads on first use, so that importing stays instant.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from tactrics.analysis import analyse, review
+    from tactrics.arena import match
+    from tactrics.bots import LEVELS, Bot, make_bot
+    from tactrics.game import Game, read_games, write_games
+else:
+    _HOMES = {
+        **dict.fromkeys(["analyse", "review"], "analysis"),
+        **dict.fromkeys(["match"], "arena"),
+        **dict.fromkeys(["LEVELS", "Bot", "make_bot"], "bots"),
+        **dict.fromkeys(["Game", "read_games", "write_games"], "game"),
+    }
+
+    def __getattr__(name):
+        from importlib import import_module
+
+        if name in ("analysis", "arena", "env", "reference", "report", "selfplay"):
+            return import_module(f"tactrics.{name}")
+        if name not in _HOMES:
+            raise AttributeError(f"module 'tactrics' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"tactrics.{_HOMES[name]}"), name)
+        return globals()[name]
+
+    def __dir__():
+        return __all__

@@ -1,0 +1,23 @@
+"""95% confidence intervals."""
+
+import math
+from typing import NamedTuple
+
+Z = 1.959964
+
+
+class Estimate(NamedTuple):
+    """A figure and its 95% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+def wilson(share: float, trials: float) -> Estimate:
+    if trials == 0:
+        return Estimate(share, 0.0, 1.0)
+    shrink = Z * Z / trials
+    middle = (share + shrink / 2) / (1 + shrink)
+    reach = math.sqrt(shrink * share * (1 - share) + shrink * shrink / 4) / (1 + shrink)
+    return Estimate(share, middle - reach if share > 0 else 0.0, middle + reach if share < 1 else 1.0)

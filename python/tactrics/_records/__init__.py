@@ -1,0 +1,1 @@
+"""The `.tgn` game record. docs/formats.md defines it."""

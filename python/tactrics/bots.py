@@ -1,0 +1,108 @@
+"""Bots by name, built in or the user's own."""
+
+import importlib
+import inspect
+import os
+import sys
+from collections.abc import Callable, Iterable, Mapping
+from types import MappingProxyType
+from typing import Any, Protocol, SupportsIndex
+
+from tactrics import _checks, _native
+from tactrics._native import Action, Position
+from tactrics.errors import NotationError
+from tactrics.game import Game
+
+__all__ = ["LEVELS", "Bot", "Player", "make_bot"]
+
+LEVELS: Mapping[str, str] = MappingProxyType(dict(_native.LEVELS))
+"""Opponents for people, weakest first: each level's name, and the bot that it stands for."""
+
+
+class Player(Protocol):
+    """Anything that can take a seat."""
+
+    def choose(self, game: Game, /) -> Iterable[Action | SupportsIndex | str]:
+        """The actions that finish the mover's turn."""
+
+
+class Bot:
+    """A built-in bot. The same name and seed make the same choices, unless `ms=` limits them."""
+
+    def __init__(self, name: str, seed: int | None = None) -> None:
+        _native.check_bot(name)
+        self.name = name
+        self.chance: float | None = None
+        """After `choose`, the mover's winning chance, if this bot searches."""
+        self._seed, self._choices = _checks.seed_or_fresh(seed), 0
+
+    def choose(self, game: Game | Position, tick: Callable[[], object] | None = None) -> list[Action]:
+        """The actions that finish the mover's turn.
+
+        A long think calls `tick` 25 times a second, and gives up with any error that it raises.
+        """
+        stream = (self._seed, self._choices)
+        turn, self.chance = _native.choose(self.name, history(game), stream, tick)
+        self._choices += 1
+        return turn
+
+    def __repr__(self) -> str:
+        return f"Bot({self.name!r}, seed={self._seed})"
+
+
+def history(game: Game | Position) -> tuple[Position, list[Action]]:
+    if isinstance(game, Game):
+        return game.start, game.actions
+    if isinstance(game, Position):
+        return game, []
+    raise TypeError(f"expected a Game or a Position, not {type(game).__name__}")
+
+
+def make_bot(name: str, seed: int | None = None) -> Bot:
+    """The bot `name` or `name:key=value,key=value`. With no seed it draws a fresh one.
+
+    `py:module:name` imports a player of the user's own: an object with `choose(game)`, or a class
+    or function that makes one, and that gets `seed` if it has such a parameter.
+    """
+    if not is_users(_checks.instance(name, str, "a bot's name")):
+        return Bot(name, seed)
+    return _Imported(name, _checks.seed_or_fresh(seed))
+
+
+def is_users(name: str) -> bool:
+    return name.startswith("py:")
+
+
+class _Imported(Bot):
+    def __init__(self, name: str, seed: int) -> None:
+        self.name, self.chance, self._seed = name, None, seed
+        self._player = _load(name, seed)
+
+    def choose(self, game: Game | Position, tick: Callable[[], object] | None = None) -> list[Action]:
+        turn = self._player.choose(Game(game) if isinstance(game, Position) else game)
+        return listed(turn)
+
+
+def listed(turn: Any) -> list[Action]:
+    """What a user's bot gave, as actions. Five are enough to show that there are too many."""
+    if isinstance(turn, str) or not isinstance(turn, Iterable):
+        raise TypeError(f"choose must give a list of actions, not {type(turn).__name__}")
+    return [Action(action) for _, action in zip(range(5), turn, strict=False)]
+
+
+def _load(name: str, seed: int) -> Player:
+    module, _, attribute = name.removeprefix("py:").partition(":")
+    if not module or not attribute:
+        raise NotationError(f"{name!r} should have the form py:module:name")
+    if os.getcwd() not in sys.path:
+        sys.path.append(os.getcwd())
+    try:
+        found = getattr(importlib.import_module(module), attribute)
+        if inspect.isclass(found) or (callable(found) and not hasattr(found, "choose")):
+            found = found(seed=seed) if "seed" in inspect.signature(found).parameters else found()
+    except Exception as error:
+        raise NotationError(f"cannot load {name}: {type(error).__name__}: {error}") from error
+    if not callable(getattr(found, "choose", None)):
+        raise NotationError(f"{name} has no method choose(game)")
+    player: Player = found
+    return player

@@ -1,0 +1,33 @@
+"""Every error that the package raises on purpose. A wrong type is a plain `TypeError`."""
+
+
+class TactricsError(Exception):
+    """The root of them all."""
+
+
+class IllegalActionError(TactricsError, ValueError):
+    """The rules forbid an action. The message says which rule."""
+
+
+class NotationError(TactricsError, ValueError):
+    """Text is not the action, position, record or bot's name that it should be."""
+
+
+class SettingError(TactricsError, ValueError):
+    """An argument is out of range, or does not fit the others."""
+
+
+class DataError(TactricsError):
+    """A self-play folder is damaged, in use, or belongs to another run."""
+
+
+class BotError(TactricsError):
+    """A user's bot raised an error, or did not give a legal turn."""
+
+
+class ClusterError(TactricsError):
+    """A Dask cluster cannot be reached, or cannot do the work."""
+
+
+class MissingExtraError(TactricsError, ImportError):
+    """An optional library is not installed. The message has the command that installs it."""

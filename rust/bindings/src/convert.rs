@@ -1,0 +1,64 @@
+//! Python values in, and Python errors out.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use pyo3::exceptions::{PyOverflowError, PyTypeError};
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyString};
+use tactrics_core::board::Tower;
+use tactrics_core::notation;
+
+pyo3::import_exception!(tactrics.errors, DataError);
+pyo3::import_exception!(tactrics.errors, IllegalActionError);
+pyo3::import_exception!(tactrics.errors, NotationError);
+pyo3::import_exception!(tactrics.errors, SettingError);
+
+pub fn wrong_type(name: &str, wanted: &str, value: &Bound<PyAny>) -> PyErr {
+    let found = value.get_type().name().map_or(String::new(), |name| name.to_string());
+    PyTypeError::new_err(format!("{name} must be {wanted}, not {found}"))
+}
+
+pub fn illegal(error: impl Display) -> PyErr {
+    IllegalActionError::new_err(error.to_string())
+}
+
+pub fn misspelt(error: notation::NotationError) -> PyErr {
+    NotationError::new_err(error.0)
+}
+
+/// An integer of any kind, but no bool, within `range`.
+pub fn whole(value: &Bound<PyAny>, name: &str, range: RangeInclusive<u64>) -> PyResult<u64> {
+    let number = match value.extract::<i128>() {
+        Ok(number) if !value.is_instance_of::<PyBool>() => Some(number),
+        Err(error) if error.is_instance_of::<PyOverflowError>(value.py()) => None,
+        _ => return Err(wrong_type(name, "an integer", value)),
+    };
+    number.and_then(|n| u64::try_from(n).ok()).filter(|n| range.contains(n)).ok_or_else(|| {
+        let given = number.map_or(String::new(), |number| format!(", not {number}"));
+        SettingError::new_err(format!("{name} must be from {} to {}{given}", range.start(), range.end()))
+    })
+}
+
+#[pyfunction]
+pub fn check_whole(value: &Bound<PyAny>, name: &str, least: u64, most: u64) -> PyResult<u64> {
+    whole(value, name, least..=most)
+}
+
+pub fn text<'a>(value: &'a Bound<PyAny>, name: &str) -> PyResult<Cow<'a, str>> {
+    let string = value.cast::<PyString>().map_err(|_| wrong_type(name, "a string", value))?;
+    Ok(string.to_string_lossy())
+}
+
+pub fn parsed<T>(value: &Bound<PyAny>, name: &str) -> PyResult<T>
+where
+    T: FromStr<Err = notation::NotationError>,
+{
+    text(value, name)?.parse().map_err(misspelt)
+}
+
+pub fn tower(value: &Bound<PyAny>) -> PyResult<Tower> {
+    parsed(value, "a tower")
+}

@@ -1,0 +1,38 @@
+//! `tactrics._native`: conversions and errors, and nothing of the game itself.
+
+mod action;
+mod arrays;
+mod bots;
+mod convert;
+mod interrupt;
+mod position;
+mod selfplay;
+mod tools;
+
+#[pyo3::pymodule]
+mod _native {
+    use pyo3::prelude::*;
+    use tactrics_core as core;
+
+    #[pymodule_export]
+    use super::{
+        action::Action,
+        arrays::{Batch, Pool, observation_size, observe},
+        bots::{analyse, check_bot, choose},
+        convert::check_whole,
+        position::Position,
+        selfplay::{Census, Games, Runner, Tally},
+        tools::{build_table, cpu_level, distance, geometry, perft, puzzle, solve, tables_ready},
+    };
+
+    #[pymodule_init]
+    fn constants(module: &Bound<PyModule>) -> PyResult<()> {
+        module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+        module.add("DEBUG", cfg!(debug_assertions))?;
+        module.add("LEVELS", core::bots::LEVELS.to_vec())?;
+        module.add("MAX_BATCH", core::learning::batch::MAX_GAMES)?;
+        module.add("MAX_GAMES", core::selfplay::MAX_GAMES)?;
+        module.add("MAX_THREADS", core::threads::MAX_THREADS)?;
+        module.add("MAX_TURNS", core::selfplay::MAX_TURNS)
+    }
+}

@@ -1,0 +1,214 @@
+//! `Position`.
+
+use pyo3::prelude::*;
+use pyo3::types::{PyList, PyTuple, PyType};
+use tactrics_core::board::{CELLS, bits, cell_of_bit};
+use tactrics_core::position::{self, MAX_PLAYERS, Minority};
+use tactrics_core::symmetry::SYMMETRIES;
+
+use crate::action;
+use crate::convert::{illegal, misspelt, parsed, text, tower, whole};
+
+/// A state of the game. It never changes: `play` gives a new one. `Position(text)` parses text.
+#[pyclass(frozen, eq, hash, module = "tactrics")]
+#[derive(PartialEq, Eq, Hash)]
+pub struct Position(pub position::Position);
+
+fn player_count(value: &Bound<PyAny>) -> PyResult<Option<usize>> {
+    Ok(Some(whole(value, "players", 1..=MAX_PLAYERS as u64)? as usize))
+}
+
+fn mode(value: &Bound<PyAny>) -> PyResult<Minority> {
+    parsed(value, "minority")
+}
+
+pub fn any_seat(value: &Bound<PyAny>) -> PyResult<usize> {
+    Ok(whole(value, "a seat", 0..=MAX_PLAYERS as u64 - 1)? as usize)
+}
+
+impl Position {
+    pub fn seat(&self, seat: usize) -> PyResult<usize> {
+        let last = self.0.players() - 1;
+        if seat > last {
+            let message = format!("a seat must be from 0 to {last}, not {seat}");
+            return Err(crate::convert::SettingError::new_err(message));
+        }
+        Ok(seat)
+    }
+}
+
+#[pymethods]
+impl Position {
+    #[new]
+    fn new(text: &Bound<PyAny>) -> PyResult<Position> {
+        parsed(text, "a position").map(Position)
+    }
+
+    /// Reads position text; `str` gives it back.
+    #[staticmethod]
+    fn parse(text: &Bound<PyAny>) -> PyResult<Position> {
+        Position::new(text)
+    }
+
+    /// The start of a game: two players, unless `players`, `starts` or `targets` says otherwise.
+    ///
+    /// `starts` and `targets` have a tower's letter for each seat. `first` is the index of the start
+    /// that moves first, and with `clockwise=False` play goes through the starts backwards.
+    #[staticmethod]
+    #[pyo3(
+        signature = (players=None, minority=Minority::Off, *, starts=None, targets=None, first=0, clockwise=true),
+        text_signature = "(players=..., minority='off', *, starts=None, targets=None, first=0, clockwise=True)"
+    )]
+    fn start(
+        #[pyo3(from_py_with = player_count)] players: Option<usize>,
+        #[pyo3(from_py_with = mode)] minority: Minority,
+        starts: Option<&Bound<PyAny>>,
+        targets: Option<&Bound<PyAny>>,
+        #[pyo3(from_py_with = any_seat)] first: usize,
+        clockwise: bool,
+    ) -> PyResult<Position> {
+        let starts = starts.map(|starts| text(starts, "starts")).transpose()?;
+        let targets = targets.map(|targets| text(targets, "targets")).transpose()?;
+        let start = position::Position::start(players, starts.as_deref(), targets.as_deref(), minority);
+        let start = Position(start.map_err(misspelt)?);
+        Ok(Position(start.0.reordered(start.seat(first)?, !clockwise)))
+    }
+
+    #[getter]
+    fn players(&self) -> usize {
+        self.0.players()
+    }
+
+    /// The seat to move, from 0.
+    #[getter]
+    fn mover(&self) -> usize {
+        self.0.mover()
+    }
+
+    /// The turn's number, from 1.
+    #[getter]
+    fn turn(&self) -> u64 {
+        self.0.turn()
+    }
+
+    #[getter]
+    fn actions_used(&self) -> u64 {
+        self.0.actions_used()
+    }
+
+    #[getter]
+    fn actions_left(&self) -> u64 {
+        self.0.actions_left()
+    }
+
+    /// "off", "turn" or "action".
+    #[getter]
+    fn minority(&self) -> String {
+        self.0.minority().to_string()
+    }
+
+    /// Each seat's controllers left; zeros when the minority rule is off.
+    #[getter]
+    fn controllers<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, (0..self.0.players()).map(|seat| self.0.controllers(seat)))
+    }
+
+    /// Whether a controller has bought the rest of this turn.
+    #[getter]
+    fn paid(&self) -> bool {
+        self.0.paid()
+    }
+
+    /// The seat that has won, or None.
+    #[getter]
+    fn winner(&self) -> Option<usize> {
+        self.0.winner()
+    }
+
+    /// The letter of each seat's target.
+    #[getter]
+    fn targets(&self) -> String {
+        (0..self.0.players()).map(|seat| self.0.target(seat).to_string()).collect()
+    }
+
+    /// For each of the 54 cells, the seat whose router stands there, or None.
+    #[getter]
+    fn cells<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, (0..CELLS).map(|cell| self.0.owner(cell)))
+    }
+
+    /// The cells of a seat's six routers.
+    fn routers<'py>(&self, seat: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyTuple>> {
+        let routers = self.0.routers(self.seat(any_seat(seat)?)?);
+        PyTuple::new(seat.py(), bits(routers).map(cell_of_bit).collect::<Vec<_>>())
+    }
+
+    /// The six cells round a tower, clockwise from the top left.
+    #[staticmethod]
+    fn ring<'py>(tower: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(tower.py(), self::tower(tower)?.cells())
+    }
+
+    /// How many routers each seat has on a tower's ring.
+    fn counts<'py>(&self, tower: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyTuple>> {
+        let at = self::tower(tower)?;
+        PyTuple::new(tower.py(), (0..self.0.players()).map(|seat| self.0.count(seat, at)))
+    }
+
+    /// The legal actions, in order of id. A won position has none.
+    fn legal_actions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        let (all, legal) = (action::all(py)?, self.0.legal_actions());
+        let mut actions = legal.iter();
+        let next = |_| &all[actions.next().map_or(0, |action| usize::from(action.id()))];
+        PyList::new(py, (0..legal.len()).map(next))
+    }
+
+    #[pyo3(signature = (action, /))]
+    fn is_legal(&self, action: &Bound<PyAny>) -> PyResult<bool> {
+        Ok(self.0.legal_actions().contains(action::read(action)?))
+    }
+
+    /// The controllers that a legal action spends: 0 or 1.
+    #[pyo3(signature = (action, /))]
+    fn cost(&self, action: &Bound<PyAny>) -> PyResult<u8> {
+        let action = action::read(action)?;
+        self.0.play(action).map_err(illegal)?;
+        Ok(self.0.costly_actions().contains(action).into())
+    }
+
+    /// The position after an `Action`, its id or its name. An illegal one raises, and says why.
+    fn play(&self, action: &Bound<PyAny>) -> PyResult<Position> {
+        self.0.play(action::read(action)?).map(Position).map_err(illegal)
+    }
+
+    /// The same game on a board turned by 0 to 5 sixths clockwise; 6 to 11 flip it over first.
+    fn transformed(&self, symmetry: &Bound<PyAny>) -> PyResult<Position> {
+        Ok(Position(self.0.transformed(&SYMMETRIES[whole(symmetry, "symmetry", 0..=11)? as usize])))
+    }
+
+    /// The board drawn in ASCII.
+    fn diagram(&self) -> String {
+        self.0.diagram()
+    }
+
+    /// The board drawn in SVG.
+    fn svg(&self) -> String {
+        self.0.svg()
+    }
+
+    fn _repr_svg_(&self) -> String {
+        self.svg()
+    }
+
+    fn __str__(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("Position('{}')", self.0)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (String,)) {
+        (py.get_type::<Position>(), (self.0.to_string(),))
+    }
+}

@@ -1,0 +1,140 @@
+//! Self-play: the runner, its games as columns of bytes, and the totals over them.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+use bytemuck::{cast_slice, pod_collect_to_vec};
+use pyo3::prelude::*;
+use tactrics_core::board::CELL_BITS;
+use tactrics_core::selfplay::{self, Settings, census};
+
+use crate::action::{self, Action};
+use crate::convert::{DataError, parsed};
+use crate::interrupt::{Tick, interruptible, locked};
+use crate::position::Position;
+
+/// Games as native-endian columns: u8 actions, u64 ends, i8 winners, u32 turns and f32 chances.
+#[pyclass(frozen, module = "tactrics._native")]
+pub struct Games(pub selfplay::Games);
+
+#[pymethods]
+impl Games {
+    #[new]
+    fn new(actions: &[u8], ends: &[u8], winners: &[u8], turns: &[u8], chances: &[u8]) -> PyResult<Games> {
+        let (ends, winners) = (pod_collect_to_vec(ends), pod_collect_to_vec(winners));
+        let games = selfplay::Games::from_columns(actions.into(), ends, winners, pod_collect_to_vec(turns));
+        let mut games = games.ok_or_else(|| DataError::new_err("the columns do not fit together"))?;
+        games.chances = pod_collect_to_vec(chances);
+        Ok(Games(games))
+    }
+
+    fn columns(&self) -> (&[u8], &[u8], &[u8], &[u8], &[u8]) {
+        let selfplay::Games { actions, ends, winners, turns, chances, .. } = &self.0;
+        (actions, cast_slice(ends), cast_slice(winners), cast_slice(turns), cast_slice(chances))
+    }
+
+    fn __len__(&self) -> usize {
+        self.0.ends.len()
+    }
+}
+
+#[pyclass(frozen, module = "tactrics._native")]
+pub struct Tally(Mutex<selfplay::Tally>);
+
+#[pymethods]
+impl Tally {
+    #[new]
+    fn new() -> Tally {
+        Tally(Mutex::default())
+    }
+
+    fn add(&self, py: Python, games: &Games) {
+        py.detach(|| locked(&self.0).add(&games.0));
+    }
+
+    /// Games, wins by seat, actions, turns, and (distinct games, whether that is exact).
+    fn totals(&self) -> (u64, [u64; 6], u64, u64, (u64, bool)) {
+        let tally = locked(&self.0);
+        (tally.games, tally.wins, tally.actions, tally.turns, tally.distinct())
+    }
+}
+
+#[pyclass(module = "tactrics._native")]
+pub struct Runner(selfplay::Runner);
+
+#[pymethods]
+impl Runner {
+    /// `settings` is a checked `tactrics.selfplay.Settings`.
+    #[new]
+    fn new(settings: &Bound<PyAny>, threads: usize) -> PyResult<Runner> {
+        let get = |name| settings.getattr(name);
+        let bots = get("bots")?.try_iter()?.map(|name| parsed(&name?, "a bot's name"));
+        let settings = Settings {
+            start: get("start")?.cast::<Position>()?.get().0,
+            bots: bots.collect::<PyResult<_>>()?,
+            seed: get("seed")?.extract()?,
+            max_turns: get("max_turns")?.extract()?,
+            random_turns: get("random_turns")?.extract()?,
+            epsilon: get("epsilon")?.extract()?,
+            values: get("values")?.extract()?,
+        };
+        Ok(Runner(selfplay::Runner::new(settings, threads)))
+    }
+
+    /// Plays games `first` to `end` into `tally`, and keeps nothing else.
+    fn count(&mut self, py: Python, first: u64, end: u64, tally: &Tally, tick: Tick) -> PyResult<()> {
+        interruptible(py, tick, |stop| {
+            self.0.play(first..end, stop, |_, games| locked(&tally.0).add(games))
+        })
+    }
+
+    /// Plays games `first` to `end` and gives them in order.
+    fn play(&mut self, py: Python, first: u64, end: u64, tick: Tick) -> PyResult<Games> {
+        interruptible(py, tick, |stop| {
+            let (mut all, mut early) = (selfplay::Games::default(), BTreeMap::new());
+            self.0.play(first..end, stop, |number, games| {
+                if number != first + all.ends.len() as u64 {
+                    early.insert(number, games.clone());
+                    return;
+                }
+                all.extend(games);
+                while let Some(games) = early.remove(&(first + all.ends.len() as u64)) {
+                    all.extend(&games);
+                }
+            })?;
+            Ok(Games(all))
+        })
+    }
+}
+
+#[pyclass(module = "tactrics._native")]
+pub struct Census(census::Census);
+
+#[pymethods]
+impl Census {
+    #[new]
+    fn new(start: &Position) -> Census {
+        Census(census::Census::new(start.0))
+    }
+
+    fn add(&mut self, py: Python, games: &Games) -> PyResult<()> {
+        py.detach(|| self.0.add(&games.0)).map_err(|error| DataError::new_err(error.to_string()))
+    }
+
+    /// Each opening's actions, with its wins by seat and last its unfinished games.
+    #[allow(clippy::type_complexity)]
+    fn openings(&self, py: Python) -> PyResult<Vec<(Vec<Py<Action>>, [u64; 7])>> {
+        let openings = self.0.openings.iter();
+        openings.map(|(actions, &results)| Ok((action::objects(py, actions)?, results))).collect()
+    }
+
+    /// By seat and by controllers spent: [games, wins].
+    fn spending(&self) -> [[[u64; 2]; 3]; 6] {
+        self.0.spending
+    }
+
+    /// By seat and cell: how often a turn of the seat left a router there.
+    fn visits(&self) -> [[u64; 54]; 6] {
+        self.0.visits.map(|visits| CELL_BITS.map(|bit| visits[usize::from(bit)]))
+    }
+}

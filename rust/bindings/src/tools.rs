@@ -1,0 +1,84 @@
+//! Functions of a position: perft and the distance tables. And the board's shape, for drawing.
+
+use pyo3::prelude::*;
+use tactrics_core::board::{CELLS, Tower};
+use tactrics_core::perft::MAX_DEPTH;
+use tactrics_core::{cpu, distance as tables, draw};
+
+use crate::action::{self, Action};
+use crate::convert::{SettingError, tower, whole};
+use crate::interrupt::interruptible;
+use crate::position::{Position, any_seat};
+
+/// The number of legal sequences of exactly `depth` actions.
+#[pyfunction]
+pub fn perft(position: &Position, depth: &Bound<PyAny>) -> PyResult<u64> {
+    let plies = whole(depth, "depth", 0..=MAX_DEPTH.into())? as u32;
+    interruptible(depth.py(), None, |stop| tactrics_core::perft::perft(&position.0, plies, stop))
+}
+
+fn prepare(py: Python, position: &Position) -> PyResult<()> {
+    if tables::is_ready(&position.0) {
+        return Ok(());
+    }
+    interruptible(py, None, |stop| tables::prepare(&position.0, stop))
+}
+
+/// The fewest actions that bring a seat home on an otherwise empty board.
+#[pyfunction]
+#[pyo3(signature = (position, seat=0))]
+pub fn distance(py: Python, position: &Position, #[pyo3(from_py_with = any_seat)] seat: usize) -> PyResult<u8> {
+    let seat = position.seat(seat)?;
+    prepare(py, position)?;
+    Ok(position.0.distance(seat))
+}
+
+/// A shortest list of actions that wins a one-player position.
+#[pyfunction]
+pub fn solve(py: Python, position: &Position) -> PyResult<Vec<Py<Action>>> {
+    let players = position.0.players();
+    if players != 1 {
+        let message = format!("only a one-player position can be solved; this has {players} players");
+        return Err(SettingError::new_err(message));
+    }
+    prepare(py, position)?;
+    action::objects(py, &tables::solve(position.0.routers(0), position.0.target(0)))
+}
+
+/// A one-player position exactly `par` actions from the corner `l`, drawn by `seed`.
+#[pyfunction]
+#[pyo3(signature = (par, seed=0))]
+pub fn puzzle(par: &Bound<PyAny>, #[pyo3(from_py_with = any_seed)] seed: u64) -> PyResult<Position> {
+    let (py, par) = (par.py(), whole(par, "par", 1..=tables::MAX_DISTANCE.into())? as u8);
+    Ok(Position(py.detach(|| tables::puzzle(par, seed))))
+}
+
+fn any_seed(seed: &Bound<PyAny>) -> PyResult<u64> {
+    whole(seed, "seed", 0..=u64::MAX)
+}
+
+/// Whether `distance` would answer at once.
+#[pyfunction]
+pub fn tables_ready(position: &Position) -> bool {
+    tables::is_ready(&position.0)
+}
+
+/// Builds a table past the cache, for benchmarks, and gives its greatest distance.
+#[pyfunction]
+pub fn build_table(target: &Bound<PyAny>) -> PyResult<u8> {
+    let (py, target) = (target.py(), tower(target)?);
+    Ok(py.detach(|| tables::build_table(target).iter().copied().fold(0, u8::max)))
+}
+
+#[pyfunction]
+pub fn cpu_level() -> String {
+    format!("{:?}", *cpu::LEVEL).to_lowercase()
+}
+
+type Point = (usize, usize);
+
+/// Each cell's corners, tip first, and each tower's point: x in half edges, y in rows.
+#[pyfunction]
+pub fn geometry() -> (Vec<[Point; 3]>, Vec<Point>) {
+    ((0..CELLS).map(draw::corners).collect(), Tower::all().map(draw::point).collect())
+}

@@ -1,0 +1,168 @@
+//! Actions, and sets of them.
+
+use std::ops::{BitAnd, BitOr, Not};
+
+use arrayvec::ArrayVec;
+
+use crate::board::{Rotation, TOWERS, Tower, bits};
+use crate::rng::Rng;
+
+/// The actions of one turn: four rotations at most, or fewer and an `end`.
+pub type Turn = ArrayVec<Action, 4>;
+
+/// A rotation or `end`. Anchors are even, so a rotation is its tower's anchor, plus 1 if
+/// anticlockwise. That keeps the order of the public ids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Action(pub(crate) u8);
+
+impl Action {
+    pub const COUNT: usize = 2 * TOWERS + 1;
+    pub const END: Action = Action(52);
+
+    #[inline(always)]
+    pub fn turn(tower: Tower, anticlockwise: bool) -> Action {
+        Action(tower.0 + u8::from(anticlockwise))
+    }
+
+    #[inline(always)]
+    pub fn from_id(id: usize) -> Option<Action> {
+        match Tower::from_index(id / 2) {
+            Some(tower) => Some(Action::turn(tower, id % 2 == 1)),
+            None => (id == Action::COUNT - 1).then_some(Action::END),
+        }
+    }
+
+    #[inline(always)]
+    pub fn id(self) -> u8 {
+        // Codes run like ids but for a gap after each row of towers. Without a table, this
+        // compiles to SIMD.
+        let gap = |from: u8, size: u8| if self.0 >= from { size } else { 0 };
+        self.0 - 2 - gap(12, 4) - gap(22, 2) - gap(34, 2) - gap(46, 4)
+    }
+
+    #[inline(always)]
+    pub fn tower(self) -> Option<Tower> {
+        (self != Action::END).then_some(Tower(self.0 & !1))
+    }
+
+    #[inline(always)]
+    pub fn is_anticlockwise(self) -> bool {
+        self.0 & 1 == 1
+    }
+
+    #[inline(always)]
+    pub(crate) fn rotation(self) -> Rotation {
+        Rotation::new(u64::from(self.0 & !1), self.is_anticlockwise())
+    }
+}
+
+/// A set of actions, one bit each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Actions(pub(crate) u64);
+
+impl Actions {
+    pub const NONE: Actions = Actions(0);
+
+    /// Both rotations of each tower in `anchors`.
+    #[inline(always)]
+    pub(crate) fn turning(anchors: u64) -> Actions {
+        Actions(anchors | anchors << 1)
+    }
+
+    #[inline(always)]
+    pub(crate) fn only(action: Action) -> Actions {
+        Actions(1 << action.0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn when(self, condition: bool) -> Actions {
+        if condition { self } else { Actions::NONE }
+    }
+
+    #[inline(always)]
+    pub(crate) fn rotations(self) -> Actions {
+        self & !Actions::only(Action::END)
+    }
+
+    /// The rotations worth trying after `last` when only a turn's result matters. Far-apart towers
+    /// commute, so they are taken in one order.
+    #[inline(always)]
+    pub(crate) fn following(last: Action) -> Actions {
+        let tower = Tower(last.0 & !1);
+        Actions::turning(tower.neighbourhood()) | Actions(!0 << tower.0)
+    }
+
+    #[inline(always)]
+    pub fn contains(self, action: Action) -> bool {
+        self.0 >> action.0 & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// In order of id.
+    #[inline(always)]
+    pub fn iter(self) -> impl Iterator<Item = Action> {
+        bits(self.0).map(|bit| Action(bit as u8))
+    }
+
+    /// A uniformly random member. It has no branch or table, so that it compiles to SIMD.
+    #[inline(always)]
+    pub fn pick(self, rng: &mut Rng) -> Action {
+        const HALVES: [u64; 6] = [
+            0x5555_5555_5555_5555,
+            0x3333_3333_3333_3333,
+            0x0f0f_0f0f_0f0f_0f0f,
+            0x00ff_00ff_00ff_00ff,
+            0x0000_ffff_0000_ffff,
+            0x0000_0000_ffff_ffff,
+        ];
+        // sums[k] holds the number of members in each field of 2^k bits.
+        let mut sums = [self.0; 7];
+        sums[1] = self.0 - (self.0 >> 1 & HALVES[0]);
+        sums[2] = (sums[1] & HALVES[1]) + (sums[1] >> 2 & HALVES[1]);
+        for k in 2..6 {
+            sums[k + 1] = (sums[k] + (sums[k] >> (1 << k))) & HALVES[k];
+        }
+        let (mut skip, mut at) = (rng.below(sums[6] & 63), 0);
+        for k in (0..6).rev() {
+            let lower = sums[k] >> at & ((1 << (1 << k)) - 1);
+            if skip as i64 >= lower as i64 {
+                skip -= lower;
+                at += 1 << k;
+            }
+        }
+        Action(at as u8)
+    }
+}
+
+impl BitAnd for Actions {
+    type Output = Actions;
+    #[inline(always)]
+    fn bitand(self, other: Actions) -> Actions {
+        Actions(self.0 & other.0)
+    }
+}
+
+impl BitOr for Actions {
+    type Output = Actions;
+    #[inline(always)]
+    fn bitor(self, other: Actions) -> Actions {
+        Actions(self.0 | other.0)
+    }
+}
+
+impl Not for Actions {
+    type Output = Actions;
+    #[inline(always)]
+    fn not(self) -> Actions {
+        Actions(!self.0)
+    }
+}

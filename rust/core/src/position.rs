@@ -1,0 +1,246 @@
+//! The rules of Crossing.
+//!
+//! Everything here is inlined and free of loops over the board, so the same code serves one game
+//! and, vectorised by the compiler, many games side by side.
+
+use std::array::from_fn;
+
+use crate::action::{Action, Actions};
+use crate::board::{RingCounts, Tower, towers_touching};
+
+pub const MAX_PLAYERS: usize = 6;
+pub const CONTROLLERS: u8 = 2;
+const FULL_TURN: u64 = 4;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Minority {
+    #[default]
+    Off,
+    Turn,
+    Action,
+}
+
+/// A valid state of the game, with room for `N` seats. Hot loops narrow two-player games to `N = 2`.
+///
+/// Seats are stored in the order in which they will move, so index 0 is always the mover. An index
+/// past the last player has no routers and a home that cannot be filled. The counters are as wide
+/// as the bitboards because SIMD lanes must be of one width.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position<const N: usize = MAX_PLAYERS> {
+    pub(crate) routers: [u64; N],
+    pub(crate) homes: [u64; N],
+    /// Two bits a seat.
+    pub(crate) controllers: u64,
+    pub(crate) turn: u64,
+    pub(crate) used: u64,
+    pub(crate) mover: u64,
+    pub(crate) paid: bool,
+    pub(crate) players: u8,
+    pub(crate) minority: Minority,
+}
+
+/// Evaluates `$body` with `$name` bound to the narrowest form of `$position`.
+#[macro_export]
+macro_rules! narrowed {
+    ($position:expr, |$name:ident| $body:expr) => {
+        if $position.players() == 2 {
+            let $name = $position.resized::<2>();
+            $body
+        } else {
+            let $name = $position.resized::<6>();
+            $body
+        }
+    };
+}
+
+impl<const N: usize> Position<N> {
+    #[inline(always)]
+    pub fn players(&self) -> usize {
+        if N == 2 { 2 } else { self.players as usize }
+    }
+
+    #[inline(always)]
+    pub fn mover(&self) -> usize {
+        self.mover as usize
+    }
+
+    #[inline(always)]
+    pub fn turn(&self) -> u64 {
+        self.turn
+    }
+
+    pub fn actions_used(&self) -> u64 {
+        self.used
+    }
+
+    pub fn minority(&self) -> Minority {
+        self.minority
+    }
+
+    /// Whether a controller has bought the rest of this turn.
+    pub fn paid(&self) -> bool {
+        self.paid
+    }
+
+    /// How many turns `seat` waits before it moves; its index in the arrays.
+    #[inline(always)]
+    pub fn wait(&self, seat: usize) -> usize {
+        if seat >= self.mover() { seat - self.mover() } else { seat + self.players() - self.mover() }
+    }
+
+    #[inline(always)]
+    pub fn routers(&self, seat: usize) -> u64 {
+        self.routers[self.wait(seat)]
+    }
+
+    #[inline(always)]
+    pub fn occupied(&self) -> u64 {
+        self.routers.iter().fold(0, |all, routers| all | routers)
+    }
+
+    #[inline(always)]
+    pub fn target(&self, seat: usize) -> Tower {
+        self.target_at(self.wait(seat))
+    }
+
+    #[inline(always)]
+    pub(crate) fn target_at(&self, index: usize) -> Tower {
+        Tower(self.homes[index].trailing_zeros() as u8)
+    }
+
+    #[inline(always)]
+    pub fn controllers(&self, seat: usize) -> u8 {
+        (self.controllers >> (2 * self.wait(seat)) & 3) as u8
+    }
+
+    pub fn count(&self, seat: usize, tower: Tower) -> u32 {
+        (self.routers(seat) & tower.ring()).count_ones()
+    }
+
+    #[inline(always)]
+    pub fn allowance(&self) -> u64 {
+        (self.turn as i64).min(FULL_TURN as i64) as u64
+    }
+
+    #[inline(always)]
+    pub fn actions_left(&self) -> u64 {
+        self.allowance() - self.used
+    }
+
+    #[inline(always)]
+    pub fn is_won(&self) -> bool {
+        (0..N).fold(false, |won, i| won | (self.routers[i] == self.homes[i]))
+    }
+
+    #[inline(always)]
+    pub fn winner(&self) -> Option<usize> {
+        let index = (0..N).find(|&i| self.routers[i] == self.homes[i])?;
+        Some((self.mover() + index) % self.players())
+    }
+
+    /// The anchors of the towers where the mover has a router and nobody has more.
+    #[inline(always)]
+    pub(crate) fn free_towers(&self) -> u64 {
+        let own = RingCounts::of(self.routers[0]);
+        let mut free = towers_touching(self.routers[0]);
+        for i in 1..N {
+            free &= !own.below(RingCounts::of(self.routers[i]));
+        }
+        free
+    }
+
+    /// The anchors of the towers that a controller, in hand or spent in this turn, opens.
+    #[inline(always)]
+    fn opened_towers(&self) -> u64 {
+        let opened = match self.minority {
+            Minority::Off => return 0,
+            Minority::Turn => towers_touching(self.occupied()),
+            Minority::Action => towers_touching(self.routers[0]),
+        };
+        if self.paid | (self.controllers & 3 != 0) { opened } else { 0 }
+    }
+
+    #[inline(always)]
+    pub fn legal_actions(&self) -> Actions {
+        let free = self.free_towers();
+        let end = Actions::only(Action::END).when((self.used != 0) | (free == 0));
+        (Actions::turning(free | self.opened_towers()) | end).when(!self.is_won())
+    }
+
+    /// The legal rotations that spend a controller.
+    #[inline(always)]
+    pub fn costly_actions(&self) -> Actions {
+        Actions::turning(self.opened_towers() & !self.free_towers()).when(!self.paid)
+    }
+
+    /// After a legal `action`, but with the turn still the mover's, even if it is used up.
+    #[inline(always)]
+    pub(crate) fn acted(&self, action: Action) -> Self {
+        let spends = self.costly_actions().contains(action);
+        let rotation = action.rotation();
+        let mut next = *self;
+        for routers in &mut next.routers {
+            *routers = rotation.apply(*routers);
+        }
+        next.controllers -= u64::from(spends);
+        next.paid |= spends & (self.minority == Minority::Turn);
+        next.used += 1;
+        next
+    }
+
+    /// Whether `action`, which `acted` has just applied, passes the move to the next seat.
+    #[inline(always)]
+    pub(crate) fn is_closed_by(&self, action: Action) -> bool {
+        (action == Action::END) | (self.used == self.allowance()) & !self.is_won()
+    }
+
+    /// The start of the next seat's turn.
+    #[inline(always)]
+    pub fn handed_on(&self) -> Self {
+        let last = self.players() - 1;
+        let mut next = *self;
+        for i in 0..N {
+            let from = (i + 1).min(N - 1);
+            if i < last {
+                (next.routers[i], next.homes[i]) = (self.routers[from], self.homes[from]);
+            } else if i == last {
+                (next.routers[i], next.homes[i]) = (self.routers[0], self.homes[0]);
+            }
+        }
+        next.controllers = self.controllers >> 2 | (self.controllers & 3) << (2 * last);
+        next.mover = if self.mover == last as u64 { 0 } else { self.mover + 1 };
+        (next.turn, next.used, next.paid) = (self.turn + 1, 0, false);
+        next
+    }
+
+    /// After `action`, which must be legal. [`Position::play`] checks that.
+    #[inline(always)]
+    pub fn after(&self, action: Action) -> Self {
+        let acted = self.acted(action);
+        if acted.is_closed_by(action) { acted.handed_on() } else { acted }
+    }
+
+    /// The same position with room for `M` seats, which must be enough.
+    #[inline(always)]
+    pub fn resized<const M: usize>(&self) -> Position<M> {
+        let Position { controllers, turn, used, mover, paid, players, minority, .. } = *self;
+        let routers = from_fn(|i| if i < N { self.routers[i] } else { 0 });
+        let homes = from_fn(|i| if i < N { self.homes[i] } else { !0 });
+        Position { routers, homes, controllers, turn, used, mover, paid, players, minority }
+    }
+
+    /// A hash of the board and of whose move it is, blind to the counters.
+    #[inline(always)]
+    pub(crate) fn board_key(&self) -> u64 {
+        self.routers.iter().fold(self.mover, |key, routers| {
+            let product = u128::from(key ^ routers) * 0x9e37_79b9_7f4a_7c15;
+            product as u64 ^ (product >> 64) as u64
+        })
+    }
+
+    /// The same, with the controllers.
+    #[inline(always)]
+    pub(crate) fn state_key(&self) -> u64 {
+        self.board_key().wrapping_add(self.controllers.wrapping_mul(0xbf58_476d_1ce4_e5b9))
+    }
+}

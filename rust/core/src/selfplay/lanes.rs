@@ -1,0 +1,118 @@
+//! Random games side by side. One game's steps wait on each other; many games fill SIMD lanes.
+//!
+//! The rules are the scalar ones of [`Position`]: the compiler vectorises the loop over games.
+
+use std::array::from_fn;
+use std::ops::Range;
+
+use super::{Games, Settings};
+use crate::action::Action;
+use crate::cpu::fast;
+use crate::position::{Minority, Position};
+use crate::rng::Rng;
+
+pub(super) const LANES: usize = 32;
+
+/// Each step's action in each lane.
+pub(super) type Trace = Vec<[u8; LANES]>;
+
+type Column = [u64; LANES];
+
+#[repr(align(64))]
+struct Lanes<const N: usize> {
+    routers: [Column; N],
+    homes: [Column; N],
+    controllers: Column,
+    turn: Column,
+    used: Column,
+    mover: Column,
+    paid: Column,
+    rng: Column,
+    steps: Column,
+}
+
+impl<const N: usize> Lanes<N> {
+    #[inline(always)]
+    fn get(&self, lane: usize, rules: &Position<N>) -> Position<N> {
+        Position {
+            routers: from_fn(|i| self.routers[i][lane]),
+            homes: from_fn(|i| self.homes[i][lane]),
+            controllers: self.controllers[lane],
+            turn: self.turn[lane],
+            used: self.used[lane],
+            mover: self.mover[lane],
+            paid: self.paid[lane] != 0,
+            ..*rules
+        }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, lane: usize, position: &Position<N>) {
+        for i in 0..N {
+            (self.routers[i][lane], self.homes[i][lane]) = (position.routers[i], position.homes[i]);
+        }
+        (self.controllers[lane], self.paid[lane]) = (position.controllers, position.paid.into());
+        (self.turn[lane], self.used[lane]) = (position.turn, position.used);
+        self.mover[lane] = position.mover;
+    }
+
+    /// Plays one action in every game that goes on, and says whether there was one.
+    #[inline(always)]
+    fn step(&mut self, rules: &Position<N>, last_turn: u64, played: &mut [u8; LANES]) -> bool {
+        let (mut any, mut actions) = (0, [0u64; LANES]);
+        for (lane, chosen) in actions.iter_mut().enumerate() {
+            let position = self.get(lane, rules);
+            let live = (position.turn as i64 <= last_turn as i64) & !position.is_won();
+            let mut rng = Rng(self.rng[lane]);
+            let action = position.legal_actions().pick(&mut rng);
+            // A game that is over idles on `end`, which moves nothing, and is never handed on.
+            let action = if live { action } else { Action::END };
+            let acted = position.acted(action);
+            let next = if live & acted.is_closed_by(action) { acted.handed_on() } else { acted };
+            self.set(lane, &next);
+            self.rng[lane] = rng.0;
+            self.steps[lane] += u64::from(live);
+            *chosen = action.0.into();
+            any |= u64::from(live);
+        }
+        *played = actions.map(|code| Action(code as u8).id());
+        any != 0
+    }
+}
+
+/// Plays up to [`LANES`] games.
+pub(super) fn play<const N: usize>(
+    settings: &Settings,
+    start: &Position<N>,
+    numbers: Range<u64>,
+    trace: &mut Trace,
+    games: &mut Games,
+) {
+    let zero = [0; LANES];
+    let rng = from_fn(|lane| Rng::new(settings.seed, numbers.start + lane as u64).0);
+    let (routers, homes, steps) = ([zero; N], [zero; N], zero);
+    let (controllers, turn, used, mover, paid) = (zero, zero, zero, zero, zero);
+    let mut lanes = Lanes { routers, homes, controllers, turn, used, mover, paid, rng, steps };
+    (0..LANES).for_each(|lane| lanes.set(lane, start));
+    let last_turn = start.last_turn(settings.max_turns);
+    trace.resize(4 * settings.max_turns as usize + 1, [0; LANES]);
+    // The mode is spelt out so that each gets a loop of its own, with no branch in it.
+    macro_rules! under {
+        ($minority:expr) => {
+            fast!(for played in trace.iter_mut() {
+                if !lanes.step(&Position { minority: $minority, ..*start }, last_turn, played) {
+                    break;
+                }
+            })
+        };
+    }
+    match start.minority {
+        Minority::Off => under!(Minority::Off),
+        Minority::Turn => under!(Minority::Turn),
+        Minority::Action => under!(Minority::Action),
+    }
+    for lane in 0..LANES.min((numbers.end - numbers.start) as usize) {
+        games.actions.extend(trace[..lanes.steps[lane] as usize].iter().map(|played| played[lane]));
+        games.close(start, &lanes.get(lane, start));
+    }
+}

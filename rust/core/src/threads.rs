@@ -1,0 +1,70 @@
+//! Long work: stopping it, and spreading it over threads.
+//!
+//! Threads live for one call only, because a standing pool would hang in a forked child.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, mpsc};
+use std::time::Duration;
+
+pub const MAX_THREADS: usize = 1024;
+
+#[derive(Debug, thiserror::Error)]
+#[error("the work was stopped")]
+pub struct Stopped;
+
+/// Asks the caller now and then whether to give up. A yes holds for every thread from then on.
+pub struct Stop<'a> {
+    stopped: AtomicBool,
+    poll: &'a (dyn Fn() -> bool + Sync),
+}
+
+impl<'a> Stop<'a> {
+    pub fn new(poll: &'a (dyn Fn() -> bool + Sync)) -> Stop<'a> {
+        Stop { stopped: AtomicBool::new(false), poll }
+    }
+
+    pub fn never() -> Stop<'static> {
+        Stop::new(&|| false)
+    }
+
+    pub fn check(&self) -> Result<(), Stopped> {
+        if self.stopped.load(Relaxed) || (self.poll)() {
+            self.stopped.store(true, Relaxed);
+            return Err(Stopped);
+        }
+        Ok(())
+    }
+}
+
+/// Calls `work` on each of `workers`, each in a thread, while this thread polls `stop`.
+/// If the system refuses a thread, the others take over its worker.
+pub(crate) fn in_parallel<W: Send, R: Send>(
+    workers: &mut [W],
+    stop: &Stop,
+    work: impl Fn(&mut W) -> R + Sync,
+) -> Vec<R> {
+    let threads = if workers.len() == 1 { 0 } else { workers.len() };
+    let (waiting, results) = (Mutex::new(workers.iter_mut()), Mutex::new(Vec::new()));
+    let next = || waiting.lock().expect("nothing panics under the lock").next();
+    let drain = || {
+        while let Some(worker) = next() {
+            let result = work(worker);
+            results.lock().expect("nothing panics under the lock").push(result);
+        }
+    };
+    std::thread::scope(|scope| {
+        let (alive, all_ended) = mpsc::channel::<()>();
+        for alive in std::iter::repeat_n(alive, threads) {
+            let _ = std::thread::Builder::new().spawn_scoped(scope, || {
+                drain();
+                drop(alive);
+            });
+        }
+        let pause = Duration::from_millis(20);
+        while all_ended.recv_timeout(pause) == Err(mpsc::RecvTimeoutError::Timeout) {
+            let _ = stop.check();
+        }
+    });
+    drain();
+    results.into_inner().expect("nothing panics under the lock")
+}

@@ -1,0 +1,63 @@
+//! The network in floating point, and gradient descent on it.
+
+use std::sync::Arc;
+
+use tactrics_core::rng::Rng;
+use tactrics_core::search::judge::UNIT;
+use tactrics_core::search::net::{FEATURES, HIDDEN, Net, ROW_UNIT, ROWS};
+
+/// One seat's view of one board.
+#[derive(Clone, Copy)]
+pub struct Input {
+    pub rows: [u16; FEATURES],
+    /// The hand-made evaluation, which the network corrects.
+    pub prior: f32,
+}
+
+pub struct Model {
+    rows: Vec<[f32; HIDDEN]>,
+    output: [f32; HIDDEN],
+}
+
+impl Model {
+    pub fn new(rng: &mut Rng) -> Model {
+        let mut noise = || (rng.below(2001) as f32 - 1000.0) * 2e-5;
+        let rows = (0..ROWS).map(|_| [(); HIDDEN].map(|()| noise())).collect();
+        Model { rows, output: std::array::from_fn(|i| if i % 2 == 0 { 0.25 } else { -0.25 }) }
+    }
+
+    fn forward(&self, input: &Input) -> ([f32; HIDDEN], f32) {
+        let mut hidden = [0.0; HIDDEN];
+        for row in input.rows {
+            hidden.iter_mut().zip(&self.rows[usize::from(row)]).for_each(|(sum, w)| *sum += w);
+        }
+        let logit: f32 = hidden.iter().zip(&self.output).map(|(h, w)| h.max(0.0) * w).sum();
+        (hidden, 1.0 / (1.0 + (-logit - input.prior).exp()))
+    }
+
+    pub fn chance(&self, input: &Input) -> f32 {
+        self.forward(input).1
+    }
+
+    /// One step down the cross-entropy. Returns the squared error before it.
+    pub fn learn(&mut self, input: &Input, target: f32, rate: f32) -> f32 {
+        let (hidden, chance) = self.forward(input);
+        let step = rate * (target - chance);
+        let change: [f32; HIDDEN] =
+            std::array::from_fn(|i| if hidden[i] > 0.0 { step * self.output[i] } else { 0.0 });
+        for row in input.rows {
+            self.rows[usize::from(row)].iter_mut().zip(&change).for_each(|(w, by)| *w += by);
+        }
+        // Every example moves the output weights, so they take smaller steps.
+        self.output.iter_mut().zip(hidden).for_each(|(w, h)| *w += 0.02 * step * h.max(0.0));
+        (target - chance).powi(2)
+    }
+
+    pub fn quantised(&self) -> Arc<Net> {
+        let fixed = |row: &[f32; HIDDEN], unit: i32| row.map(|w| (w * unit as f32).round() as i16);
+        let mut net: Box<Net> = bytemuck::zeroed_box();
+        net.rows.iter_mut().zip(&self.rows).for_each(|(to, from)| *to = fixed(from, ROW_UNIT));
+        net.output = fixed(&self.output, UNIT);
+        net.into()
+    }
+}
