@@ -81,7 +81,7 @@ class Game:
         after = self.position.play(action)
         if len(self._actions) == MAX_ACTIONS:
             raise IllegalActionError(f"a game holds at most {MAX_ACTIONS:,} actions")
-        self._reopen()
+        self.resume()
         self._positions.append(after)
         self._actions.append(action)
         self._undone.clear()
@@ -90,7 +90,7 @@ class Game:
         """Takes back the last action, with its comment."""
         if not self._actions:
             raise IllegalActionError("there is no action to undo")
-        self._reopen()
+        self.resume()
         self._undone.append((self._actions[-1], self.comments.pop(len(self._actions), None)))
         self._positions.pop()
         return self._actions.pop()
@@ -114,7 +114,8 @@ class Game:
         seat = None if winner is None else whole(winner, "winner", 0, self.start.players - 1)
         self.tags[TERMINATION], self._awarded = instance(reason, str, "reason"), seat
 
-    def _reopen(self) -> None:
+    def resume(self) -> None:
+        """Takes back `stop`."""
         self._awarded = None
         self.tags.pop(TERMINATION, None)
 

@@ -76,7 +76,7 @@ impl Tower {
     }
 
     #[inline(always)]
-    pub fn ring(self) -> u64 {
+    pub const fn ring(self) -> u64 {
         RING << self.0
     }
 

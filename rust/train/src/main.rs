@@ -14,7 +14,9 @@ use model::Model;
 use tactrics_core::bots::Memory;
 use tactrics_core::rng::Rng;
 
-const RATES: (f32, f32) = (0.1, 0.004);
+/// Each falls geometrically, from the first round to the last.
+const LEANS: (f32, f32) = (0.4, 0.06);
+const RATES: (f32, f32) = (0.03, 0.006);
 
 struct Course {
     name: &'static str,
@@ -27,11 +29,12 @@ fn train(course: &Course, folder: &Path, mut rng: Rng, rounds: usize) -> io::Res
     let (mut examples, mut error, mut seen) = (Vec::new(), 0.0, 0);
     for round in 1..=rounds {
         let progress = round as f32 / rounds as f32;
+        let fading = |(first, last): (f32, f32)| first * (last / first).powf(progress);
+        let (rate, lean) = (fading(RATES), fading(LEANS));
         memory.search.net = Some(model.quantised());
         for &players in course.players.iter().cycle().take(course.games_a_round) {
-            play::lesson((players, 1), &model, &mut rng, &mut memory, &mut examples);
+            play::lesson(players, lean, &model, &mut rng, &mut memory, &mut examples);
         }
-        let rate = RATES.0 * (RATES.1 / RATES.0).powf(progress);
         while !examples.is_empty() {
             let (input, target) = examples.swap_remove(rng.below(examples.len() as u64) as usize);
             error += f64::from(model.learn(&input, target, rate));
@@ -58,10 +61,10 @@ fn main() -> ExitCode {
         return ExitCode::from(2);
     };
     let courses = [
-        Course { name: "duel.bin", players: &[2], games_a_round: 500 },
-        Course { name: "crowd.bin", players: &[3, 4, 3, 6, 5], games_a_round: 100 },
+        Course { name: "duel.bin", players: &[2], games_a_round: 250 },
+        Course { name: "crowd.bin", players: &[3, 4, 3, 6, 5], games_a_round: 50 },
     ];
-    let run = |i: usize| train(&courses[i], folder, Rng::new(seed.into(), i as u64), 2 * thousands as usize);
+    let run = |i: usize| train(&courses[i], folder, Rng::new(seed.into(), i as u64), 4 * thousands as usize);
     let result = std::thread::scope(|scope| {
         let crowd = scope.spawn(|| run(1));
         run(0).and(crowd.join().expect("training does not panic"))

@@ -17,13 +17,16 @@ pub struct Input {
 pub struct Model {
     rows: Vec<[f32; HIDDEN]>,
     output: [f32; HIDDEN],
+    /// How often each row has learned. Rare patterns take larger steps.
+    lessons: Vec<u64>,
 }
 
 impl Model {
     pub fn new(rng: &mut Rng) -> Model {
         let mut noise = || (rng.below(2001) as f32 - 1000.0) * 2e-5;
         let rows = (0..ROWS).map(|_| [(); HIDDEN].map(|()| noise())).collect();
-        Model { rows, output: std::array::from_fn(|i| if i % 2 == 0 { 0.25 } else { -0.25 }) }
+        let output = std::array::from_fn(|i| if i % 2 == 0 { 0.25 } else { -0.25 });
+        Model { rows, output, lessons: vec![0; ROWS] }
     }
 
     fn forward(&self, input: &Input) -> ([f32; HIDDEN], f32) {
@@ -31,26 +34,28 @@ impl Model {
         for row in input.rows {
             hidden.iter_mut().zip(&self.rows[usize::from(row)]).for_each(|(sum, w)| *sum += w);
         }
-        let logit: f32 = hidden.iter().zip(&self.output).map(|(h, w)| h.max(0.0) * w).sum();
-        (hidden, 1.0 / (1.0 + (-logit - input.prior).exp()))
+        let correction: f32 = hidden.iter().zip(&self.output).map(|(h, w)| h.max(0.0) * w).sum();
+        (hidden, input.prior + correction)
     }
 
-    pub fn chance(&self, input: &Input) -> f32 {
+    pub fn value(&self, input: &Input) -> f32 {
         self.forward(input).1
     }
 
-    /// One step down the cross-entropy. Returns the squared error before it.
+    /// One step down the squared error, which it returns.
     pub fn learn(&mut self, input: &Input, target: f32, rate: f32) -> f32 {
-        let (hidden, chance) = self.forward(input);
-        let step = rate * (target - chance);
+        let (hidden, value) = self.forward(input);
+        let step = rate * (target - value).clamp(-2.0, 2.0);
         let change: [f32; HIDDEN] =
             std::array::from_fn(|i| if hidden[i] > 0.0 { step * self.output[i] } else { 0.0 });
-        for row in input.rows {
-            self.rows[usize::from(row)].iter_mut().zip(&change).for_each(|(w, by)| *w += by);
+        for row in input.rows.map(usize::from) {
+            self.lessons[row] += 1;
+            let share = (1.0 + self.lessons[row] as f32 / 100.0).sqrt().sqrt().recip();
+            self.rows[row].iter_mut().zip(&change).for_each(|(w, by)| *w += share * by);
         }
         // Every example moves the output weights, so they take smaller steps.
-        self.output.iter_mut().zip(hidden).for_each(|(w, h)| *w += 0.02 * step * h.max(0.0));
-        (target - chance).powi(2)
+        self.output.iter_mut().zip(hidden).for_each(|(w, h)| *w += 0.005 * step * h.max(0.0));
+        (target - value).powi(2)
     }
 
     pub fn quantised(&self) -> Arc<Net> {

@@ -1,4 +1,8 @@
 //! Training games, and the TD(lambda) targets that they give.
+//!
+//! A game is worth more than its result: the margin counts, every round costs a little, and each
+//! target leans a little towards the hand-made evaluation. Trained on results alone, seats drift
+//! into games that nobody wins, from which they learn nothing.
 
 use tactrics_core::bots::{Bot, Memory, Past, Weights};
 use tactrics_core::narrowed;
@@ -6,29 +10,40 @@ use tactrics_core::position::{Minority, Position};
 use tactrics_core::rng::Rng;
 use tactrics_core::search::Settings;
 use tactrics_core::search::judge::{HAND_WEIGHTS, UNIT, hand_made};
-use tactrics_core::search::net::{FEATURES, View};
+use tactrics_core::search::net::View;
 use tactrics_core::symmetry::SYMMETRIES;
 use tactrics_core::threads::Stop;
 
 use crate::model::{Input, Model};
 
 const LAMBDA: f32 = 0.7;
-/// What a win is worth a round later. Below 1, it makes the bot press on and break blockades.
-const DISCOUNT: f32 = 0.995;
-const ROUNDS: u64 = 50;
+const WIN: f32 = 2.0;
+const PER_STEP_OF_MARGIN: f32 = 0.2;
+const PER_ROUND: f32 = 0.04;
+const ROUNDS: u64 = 40;
 const EXPLORATION: f64 = 0.03;
 
 /// A board that a turn left, and whether that turn was a random one.
 type Step = (Position, bool);
 
-fn input(board: &Position, seat: usize) -> Input {
+/// A seat's own distance, and its nearest rival's.
+fn distances(board: &Position, seat: usize) -> (i32, i32) {
     let rivals = (0..board.players()).filter(|&other| other != seat);
     let rival = rivals.map(|other| board.distance(other)).min().unwrap_or(0);
-    let (index, distances) = (board.wait(seat), (board.distance(seat).into(), rival.into()));
-    let (mut rows, mut count) = ([0; FEATURES], 0);
+    (board.distance(seat).into(), rival.into())
+}
+
+fn input(board: &Position, seat: usize) -> Input {
+    let (index, distances) = (board.wait(seat), distances(board, seat));
     let view = View::of(board.target(seat)).expect("standard targets are corners");
-    view.rows(board, index, distances, |row| (rows[count], count) = (row as u16, count + 1));
-    Input { rows, prior: hand_made(HAND_WEIGHTS, board, index, distances) as f32 / UNIT as f32 }
+    let prior = hand_made(HAND_WEIGHTS, board, index, distances) as f32 / UNIT as f32;
+    Input { rows: view.rows(board, index, distances), prior }
+}
+
+fn worth(end: &Position, seat: usize) -> f32 {
+    let (own, rival) = distances(end, seat);
+    let result = end.winner().map_or(-0.5, |winner| if winner == seat { 1.0 } else { -1.0 });
+    WIN * result + PER_STEP_OF_MARGIN * (rival - own) as f32
 }
 
 fn play(start: &Position, bots: &[Bot], rng: &mut Rng, memory: &mut Memory) -> Vec<Step> {
@@ -45,9 +60,10 @@ fn play(start: &Position, bots: &[Bot], rng: &mut Rng, memory: &mut Memory) -> V
     steps
 }
 
-/// Plays one game, with the learner looking `depth` turns ahead, and adds its examples.
+/// Plays one game and adds its examples. `lean` is the hand-made evaluation's share a round.
 pub fn lesson(
-    (players, depth): (usize, u32),
+    players: usize,
+    lean: f32,
     model: &Model,
     rng: &mut Rng,
     memory: &mut Memory,
@@ -56,7 +72,7 @@ pub fn lesson(
     let modes = [Minority::Turn, Minority::Action];
     let minority = modes.get(rng.below(12) as usize).copied().unwrap_or_default();
     let start = Position::start(Some(players), None, None, minority).expect("a standard set-up");
-    let settings = Settings { ms: None, depth, breadth: 6, mb: 10, ..Settings::default() };
+    let settings = Settings { ms: None, depth: 1, breadth: 6, mb: 10, ..Settings::default() };
     let learner = Bot::Search(settings);
     // Some opponents only race and some only block, so that the network has met both.
     let blocking = Weights { own: 0, ..HAND_WEIGHTS };
@@ -69,16 +85,13 @@ pub fn lesson(
     let bots: Vec<Bot> = (0..players).map(seat).collect();
     let steps = play(&start, &bots, rng, memory);
     let Some(((last, _), before)) = steps.split_last() else { return };
-    let discount = DISCOUNT.powf(1.0 / players as f32);
     for seat in (0..players).filter(|&seat| bots[seat] == learner) {
-        let mut future = match last.winner() {
-            Some(winner) => f32::from(winner == seat),
-            None => model.chance(&input(last, seat)),
-        };
+        let mut future = worth(last, seat);
         for ((board, _), (_, next_strays)) in before.iter().zip(&steps[1..]).rev() {
             // The board's mirror image is as good, and teaches the mirrored patterns.
             let seen = input(&board.transformed(&SYMMETRIES[6 * rng.below(2) as usize]), seat);
-            let (estimate, target) = (model.chance(&seen), discount * future);
+            let estimate = model.value(&seen);
+            let target = future + (lean * (seen.prior - future) - PER_ROUND) / players as f32;
             if !next_strays {
                 examples.push((seen, target));
             }

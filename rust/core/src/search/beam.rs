@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 
 use super::judge::{Judge, WIN};
 use crate::action::{Action, Turn};
-use crate::bots::race::Race;
 use crate::cpu::fast;
 use crate::distance::Slopes;
 use crate::position::Position;
@@ -106,21 +105,19 @@ impl Beam {
         found: &mut Vec<Candidate>,
     ) {
         self.calls += 1;
-        let (index, view) = (position.wait(seat), judge.view(seat));
-        let sign = if index == 0 { 1 } else { -1 };
-        if position.legal_actions().contains(Action::END) {
-            let race = Race::of(position, index, slopes);
-            let value = judge.value(view, position, index, (race.own.distance, race.rival.distance));
-            found.push(Candidate { merit: sign * value, path: Path(0) });
-        }
+        let sign = if seat == position.mover() { 1 } else { -1 };
         fast!({
+            if position.legal_actions().contains(Action::END) {
+                let value = judge.look(position, seat, slopes).value(Action::END, position);
+                found.push(Candidate { merit: sign * value, path: Path(0) });
+            }
             let mut parents = 0..1;
             for length in 0..position.actions_left() {
                 let first_child = found.len();
                 for parent in parents {
                     let path = if length == 0 { Path(0) } else { found[parent].path };
                     let now = path.board(position);
-                    let race = Race::of(&now, index, slopes);
+                    let look = judge.look(&now, seat, slopes);
                     for action in now.legal_actions().rotations().iter() {
                         let board = now.acted(action);
                         let key = board.state_key();
@@ -128,9 +125,7 @@ impl Beam {
                         if std::mem::replace(slot, key ^ self.calls) == key ^ self.calls {
                             continue;
                         }
-                        let distances = (race.own.after(action), race.rival.after(action));
-                        let value = sign * judge.value(view, &board, index, distances);
-                        let merit = if board.is_won() { -WIN } else { value };
+                        let merit = if board.is_won() { -WIN } else { sign * look.value(action, &board) };
                         let path = Path(path.0 | u32::from(action.0) << (8 * length));
                         found.push(Candidate { merit, path });
                         if merit >= enough {

@@ -1,6 +1,9 @@
-//! How good a board is for a seat, in 256ths of the log-odds that it wins.
+//! How good a board is for a seat, in 256ths of the unit in which the networks learn.
 
-use super::net::{Net, View};
+use super::net::{Accumulator, Net, View};
+use crate::action::Action;
+use crate::bots::race::Race;
+use crate::distance::Slopes;
 use crate::bots::Weights;
 use crate::position::{MAX_PLAYERS, Position};
 
@@ -9,7 +12,7 @@ pub(super) const WIN: i32 = 30_000;
 /// Values beyond this are wins or losses that the search has seen to the end.
 pub(super) const DECIDED: i32 = WIN - 1_000;
 
-/// The ratio is the best found by `benches/strength.py weights`; the scale makes it log-odds.
+/// The ratio is the best found by `benches/strength.py weights`.
 pub const HAND_WEIGHTS: Weights = Weights { own: 90, rival: 70 };
 const CONTROLLER: i32 = 130;
 
@@ -48,24 +51,15 @@ impl<'a> Judge<'a> {
         Judge { weights, net, views }
     }
 
-    pub fn view(&self, seat: usize) -> Option<&'static View> {
-        self.views[seat]
-    }
-
-    /// `view` is that of the seat at `index`.
+    /// Looks at `board` for `seat`.
     #[inline(always)]
-    pub fn value<const N: usize>(
-        &self,
-        view: Option<&View>,
-        board: &Position<N>,
-        index: usize,
-        distances: (i32, i32),
-    ) -> i32 {
-        let mut value = hand_made(self.weights, board, index, distances);
-        if let Some(view) = view {
-            value += self.net.value(view, board, index, distances);
+    pub fn look<const N: usize>(&self, board: &Position<N>, seat: usize, slopes: &mut Slopes) -> Look<'a> {
+        let (index, mut learned) = (board.wait(seat), None);
+        let race = Race::of(board, index, slopes);
+        if let Some(view) = self.views[seat] {
+            learned = Some(Accumulator::new(self.net, view, board, index));
         }
-        value.clamp(-DECIDED / 2, DECIDED / 2)
+        Look { weights: self.weights, index, race, learned }
     }
 
     /// The share of games that `seat` goes on to win from a searched `value`.
@@ -75,6 +69,27 @@ impl<'a> Judge<'a> {
         }
         let (slope, offset) = CALIBRATION[usize::from(self.views[seat].is_some())][players - 2];
         1.0 / (1.0 + (-slope * value as f32 / UNIT as f32 - offset).exp())
+    }
+}
+
+/// What one seat needs to value a board, and every board one action away.
+pub(super) struct Look<'a> {
+    weights: Weights,
+    index: usize,
+    race: Race,
+    learned: Option<Accumulator<'a>>,
+}
+
+impl Look<'_> {
+    /// The value of `board`, which `action` leaves; after `end` it is the board looked at.
+    #[inline(always)]
+    pub fn value<const N: usize>(&self, action: Action, board: &Position<N>) -> i32 {
+        let distances = (self.race.own.after(action), self.race.rival.after(action));
+        let mut value = hand_made(self.weights, board, self.index, distances);
+        if let Some(learned) = &self.learned {
+            value += learned.value(action, board, self.index, distances);
+        }
+        value.clamp(-DECIDED / 2, DECIDED / 2)
     }
 }
 

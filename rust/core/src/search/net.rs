@@ -3,19 +3,22 @@
 //! A seat sees the board turned so that its target is `l`. Each ring's six cells, each empty, its
 //! own or another's, pick one row of weights; a few more rows stand for distances and counters.
 
+use std::array::from_fn;
 use std::sync::LazyLock;
 
 use bytemuck::{Pod, Zeroable};
 
+use crate::action::Action;
 use crate::board::{ANCHORS, TOWERS, Tower};
 use crate::position::Position;
 use crate::symmetry::SYMMETRIES;
 
 pub const HIDDEN: usize = 32;
-pub const FEATURES: usize = TOWERS + 6;
+pub const FEATURES: usize = TOWERS + COUNTERS;
 /// What 1.0 is in the rows' fixed point.
 pub const ROW_UNIT: i32 = 512;
 
+const COUNTERS: usize = 6;
 const PATTERNS: usize = 729;
 const OWN: usize = TOWERS * PATTERNS;
 const RIVAL: usize = OWN + 32;
@@ -59,7 +62,7 @@ static VIEWS: LazyLock<[Option<View>; TOWERS]> = LazyLock::new(|| {
     ANCHORS.map(|target| {
         let turn = SYMMETRIES[..6].iter().find(|turn| turn.tower(Tower(target)) == east)?;
         let first_rows = ANCHORS.map(|at| (turn.tower(Tower(at)).index() * PATTERNS) as u16);
-        let digits = std::array::from_fn(|bits| {
+        let digits = from_fn(|bits| {
             let cells = ((bits & 7 | (bits & 0o70) << 8) as u64) << centre.0;
             let turned = centre.pattern(turn.cells(cells));
             (0..6).map(|place| (turned >> place & 1) as u16 * 3u16.pow(place)).sum()
@@ -73,51 +76,123 @@ impl View {
         VIEWS[target.index()].as_ref()
     }
 
-    /// Calls `visit` with each row for the seat at `index`, on a board that seat 0 has just left.
     #[inline(always)]
+    fn ring_row<const N: usize>(&self, board: &Position<N>, index: usize, tower: usize) -> u16 {
+        let (mine, at) = (board.routers[index], Tower(ANCHORS[tower]));
+        let digits = |cells| self.digits[at.pattern(cells)];
+        self.first_rows[tower] + digits(mine) + 2 * digits(board.occupied() ^ mine)
+    }
+
+    /// The rows for the seat at `index`, on a board that seat 0 has just left.
     pub fn rows<const N: usize>(
         &self,
         board: &Position<N>,
         index: usize,
-        (own, rival): (i32, i32),
-        mut visit: impl FnMut(usize),
-    ) {
-        let (mine, others) = (board.routers[index], board.occupied() ^ board.routers[index]);
-        for (at, first) in ANCHORS.into_iter().zip(self.first_rows) {
-            let digits = |cells| usize::from(self.digits[Tower(at).pattern(cells)]);
-            visit(usize::from(first) + digits(mine) + 2 * digits(others));
-        }
-        let (held, most) = board.controllers_against(index);
-        visit(OWN + own as usize);
-        visit(RIVAL + rival as usize);
-        visit(LEAD + (32 + rival - own) as usize);
-        visit(WAIT + 6 * (board.players() - 1) + index);
-        visit(OPENING + 2 * (board.allowance() as usize - 1) + usize::from(index == 0));
-        visit(CONTROLLERS + 9 * board.minority as usize + (3 * held + most) as usize);
+        distances: (i32, i32),
+    ) -> [u16; FEATURES] {
+        let counters = counter_rows(board, index, distances);
+        from_fn(|i| if i < TOWERS { self.ring_row(board, index, i) } else { counters[i - TOWERS] })
     }
 }
 
-impl Net {
+#[inline(always)]
+fn counter_rows<const N: usize>(
+    board: &Position<N>,
+    index: usize,
+    (own, rival): (i32, i32),
+) -> [u16; COUNTERS] {
+    let (held, most) = board.controllers_against(index);
+    [
+        (OWN + own as usize) as u16,
+        (RIVAL + rival as usize) as u16,
+        (LEAD + (32 + rival - own) as usize) as u16,
+        (WAIT + 6 * (board.players() - 1) + index) as u16,
+        (OPENING + 2 * (board.allowance() as usize - 1) + usize::from(index == 0)) as u16,
+        (CONTROLLERS + 9 * board.minority as usize + (3 * held + most) as usize) as u16,
+    ]
+}
+
+/// By a tower's anchor, the seven towers whose rings its rotation can change. At the rim, a far
+/// tower fills the list.
+const TOUCHED: [[u8; 7]; 64] = {
+    let (mut touched, mut tower) = ([[0; 7]; 64], 0);
+    while tower < TOWERS {
+        let (at, mut other, mut count) = (ANCHORS[tower] as usize, 0, 0);
+        touched[at] = [(TOWERS - 1 - tower) as u8; 7];
+        while other < TOWERS {
+            if Tower(at as u8).ring() & Tower(ANCHORS[other]).ring() != 0 {
+                touched[at][count] = other as u8;
+                count += 1;
+            }
+            other += 1;
+        }
+        tower += 1;
+    }
+    touched
+};
+
+/// The rings' share of the hidden layer on one board, from which its neighbours' follow cheaply.
+pub(super) struct Accumulator<'a> {
+    net: &'a Net,
+    view: &'a View,
+    rows: [&'a [i16; HIDDEN]; TOWERS],
+    sums: [i16; HIDDEN],
+}
+
+// The loops below run over hidden units on the outside: that is the form that compiles to SIMD.
+impl<'a> Accumulator<'a> {
     #[inline(always)]
-    pub(super) fn value<const N: usize>(
+    pub fn new<const N: usize>(net: &'a Net, view: &'a View, board: &Position<N>, index: usize) -> Self {
+        let mut rows = [&net.output; TOWERS];
+        for (tower, row) in rows.iter_mut().enumerate() {
+            *row = net.row(view.ring_row(board, index, tower));
+        }
+        let mut sums = [0; HIDDEN];
+        for (unit, sum) in sums.iter_mut().enumerate() {
+            *sum = total(&rows, unit);
+        }
+        Accumulator { net, view, rows, sums }
+    }
+
+    /// The network's value of `board`, which is the accumulator's own after `action`.
+    #[inline(always)]
+    pub fn value<const N: usize>(
         &self,
-        view: &View,
+        action: Action,
         board: &Position<N>,
         index: usize,
         distances: (i32, i32),
     ) -> i32 {
-        let mut hidden = [0i16; HIDDEN];
-        view.rows(
-            board,
-            index,
-            distances,
-            #[inline(always)]
-            |row| {
-                let row = &self.rows[row.min(ROWS - 1)];
-                hidden = std::array::from_fn(|i| hidden[i].wrapping_add(row[i]));
-            },
-        );
-        let products = (0..HIDDEN).map(|i| i32::from(hidden[i].max(0)) * i32::from(self.output[i]));
-        products.fold(0, i32::wrapping_add) / ROW_UNIT
+        let (mut gone, mut come) = ([&self.net.output; 7], [&self.net.output; 7 + COUNTERS]);
+        for (i, tower) in TOUCHED[usize::from(action.0 & 62)].into_iter().enumerate() {
+            let tower = usize::from(tower).min(TOWERS - 1);
+            (gone[i], come[i]) = (self.rows[tower], self.net.row(self.view.ring_row(board, index, tower)));
+        }
+        for (i, row) in counter_rows(board, index, distances).into_iter().enumerate() {
+            come[7 + i] = self.net.row(row);
+        }
+        let mut value = 0i32;
+        for unit in 0..HIDDEN {
+            let change = total(&come, unit).wrapping_sub(total(&gone, unit));
+            let hidden = self.sums[unit].wrapping_add(change).max(0);
+            value = value.wrapping_add(i32::from(hidden) * i32::from(self.net.output[unit]));
+        }
+        value / ROW_UNIT
+    }
+}
+
+#[inline(always)]
+fn total<const LEN: usize>(rows: &[&[i16; HIDDEN]; LEN], unit: usize) -> i16 {
+    let mut sum = 0i16;
+    for row in rows {
+        sum = sum.wrapping_add(row[unit]);
+    }
+    sum
+}
+
+impl Net {
+    #[inline(always)]
+    fn row(&self, row: u16) -> &[i16; HIDDEN] {
+        &self.rows[usize::from(row).min(ROWS - 1)]
     }
 }

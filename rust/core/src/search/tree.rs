@@ -10,9 +10,8 @@ use super::beam::{Beam, Candidate, Path, Request, best_first};
 use super::judge::{Judge, WIN};
 use super::table::{AT_LEAST, AT_MOST, Table};
 use super::{MAX_DEPTH, knob};
-use crate::action::Turn;
+use crate::action::{Action, Turn};
 use crate::bots::Past;
-use crate::bots::race::Race;
 use crate::bots::tactics::winning_turn;
 use crate::cpu::fast;
 use crate::distance::Slopes;
@@ -78,11 +77,8 @@ impl Tree<'_> {
         }
         if depth == 0 {
             self.nodes += 1;
-            return Ok(fast!({
-                let (index, view) = (board.wait(self.root), self.judge.view(self.root));
-                let race = Race::of(board, index, &mut self.worker.slopes);
-                self.judge.value(view, board, index, (race.own.distance, race.rival.distance))
-            }));
+            let slopes = &mut self.worker.slopes;
+            return Ok(fast!(self.judge.look(board, self.root, slopes).value(Action::END, board)));
         }
         let (low, high) = if sign == 1 { (alpha, beta) } else { (-beta, -alpha) };
         let entry = self.worker.table.get(&position);

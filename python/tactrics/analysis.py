@@ -1,0 +1,102 @@
+"""What the search thinks of a position, and of each turn of a game."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from tactrics import _checks, _native
+from tactrics._native import Action, Position
+from tactrics.bots import history
+from tactrics.game import Game
+
+__all__ = ["Analysis", "Line", "TurnReview", "analyse", "review"]
+
+_VERDICTS = ((0.3, "blunder"), (0.2, "mistake"), (0.1, "inaccuracy"))
+
+
+def _text(turn: list[Action]) -> str:
+    return " ".join(map(str, turn))
+
+
+@dataclass(frozen=True)
+class Line:
+    turns: list[list[Action]]
+    """The mover's turn, then the turns that the search expects."""
+    value: int
+    """The search's own score, for ranking. Beyond 29,000 it has seen the game's end."""
+    chance: float
+    """The share of such games that the mover goes on to win."""
+
+    def as_dict(self) -> dict[str, Any]:
+        return vars(self) | {"turns": list(map(_text, self.turns))}
+
+
+@dataclass(frozen=True)
+class Analysis:
+    position: Position
+    lines: list[Line]
+    depth: int
+    nodes: int
+
+    def as_dict(self) -> dict[str, Any]:
+        lines = [line.as_dict() for line in self.lines]
+        return vars(self) | {"position": str(self.position), "lines": lines}
+
+
+@dataclass(frozen=True)
+class TurnReview:
+    turn: int
+    seat: int
+    played: Line
+    best: Line
+
+    @property
+    def loss(self) -> float:
+        """How much winning chance the turn gave away."""
+        return self.best.chance - self.played.chance
+
+    @property
+    def verdict(self) -> str | None:
+        """From a loss of 0.1, 0.2 and 0.3: "inaccuracy", "mistake" and "blunder"."""
+        if self.best.chance == self.played.chance == 1 and self.best.value > self.played.value:
+            return "slow"
+        return next((name for least, name in _VERDICTS if self.loss >= least), None)
+
+    def as_dict(self) -> dict[str, Any]:
+        lines = {"played": self.played.as_dict(), "best": self.best.as_dict()}
+        return vars(self) | lines | {"loss": self.loss, "verdict": self.verdict}
+
+
+def analyse(
+    game: Game | Position,
+    bot: str = "search:ms=1000",
+    *,
+    lines: int = 3,
+    tick: Callable[[], object] | None = None,
+) -> Analysis:
+    """The best few turns, best first. `bot` sets the search's limits; `tick` is as for `Bot`."""
+    found, depth, nodes = _native.analyse(bot, history(game), lines, None, tick)
+    position = game.position if isinstance(game, Game) else game
+    return Analysis(position, [Line(*line) for line in found], depth, nodes)
+
+
+def review(
+    game: Game, bot: str = "search:ms=100", *, tick: Callable[[], object] | None = None
+) -> Iterator[TurnReview]:
+    """Each whole turn of a game beside the best one, both searched to the same depth.
+
+    A turn that keeps a sure win but puts it off has the verdict "slow".
+    """
+    _native.check_bot(bot)
+    actions, turns, end = _checks.instance(game, Game, "game").actions, game.turns(), game.position
+    if turns and end.winner is None and end.turn == turns[-1].position.turn:
+        turns.pop()
+
+    def reviews() -> Iterator[TurnReview]:
+        for position, turn, first in turns:
+            found = _native.analyse(bot, (game.start, actions[:first]), 1, list(turn), tick)[0]
+            best, played = Line(*found[0]), Line(*found[-1])
+            is_best = played.value >= best.value or played.turns[0] == best.turns[0]
+            yield TurnReview(position.turn, position.mover, played, played if is_best else best)
+
+    return reviews()

@@ -1,0 +1,8 @@
+"""Matches between bots, with error bars. docs/strength.md is the manual."""
+
+from tactrics._intervals import Estimate
+from tactrics.arena._match import MatchInterrupted, match
+from tactrics.arena._results import Forfeit, MatchResult, Standing
+from tactrics.arena._statistics import Sprt
+
+__all__ = ["Estimate", "Forfeit", "MatchInterrupted", "MatchResult", "Sprt", "Standing", "match"]

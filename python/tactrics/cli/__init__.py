@@ -1,0 +1,57 @@
+"""The command line. Each command imports what it needs, so that `--help` is instant."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import sys
+
+from tactrics.cli._parser import parser
+from tactrics.errors import BotError, ClusterError, MissingExtraError, TactricsError
+
+__all__ = ["main"]
+
+_BAD_PATHS = (FileNotFoundError, FileExistsError, IsADirectoryError, NotADirectoryError)
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Runs one command and gives its exit status."""
+    try:
+        try:
+            options = parser().parse_args((sys.argv[1:] if arguments is None else arguments) or ["play"])
+            if hasattr(sys.stdout, "reconfigure"):
+                sys.stdout.reconfigure(errors="backslashreplace")
+            module, _, function = options.command.partition(":")
+            getattr(importlib.import_module(f"tactrics.cli.{module}"), function)(options)
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()
+    except KeyboardInterrupt:
+        return _fail("interrupted", 130)
+    except BrokenPipeError:
+        _drop_output()
+        return 1
+    except MemoryError:
+        return _fail("out of memory", 1)
+    except (TactricsError, OSError) as error:
+        from tactrics._files import explain
+
+        ours = isinstance(error, TactricsError)
+        if not ours:
+            _drop_output()
+        failed = isinstance(error, BotError | ClusterError | MissingExtraError)
+        return _fail(explain(error), 2 if (ours and not failed) or isinstance(error, _BAD_PATHS) else 1)
+    return 0
+
+
+def _fail(message: str, status: int) -> int:
+    print("tactrics:", "".join(c if c.isprintable() else "?" for c in message), file=sys.stderr)
+    return status
+
+
+def _drop_output() -> None:
+    """If standard output is what failed, Python must not try it again on the way out."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,56 @@
+"""`match`."""
+
+import sys
+from argparse import Namespace
+from contextlib import redirect_stdout
+
+from tactrics import arena
+from tactrics.cli._shared import emit, printable, progress_bar, start_of
+
+
+def _standing(standing: arena.Standing) -> list[str]:
+    score, elo = standing.score, standing.elo
+    pairs = f"; pairs by points {standing.pentanomial}" if standing.pentanomial else ""
+    return [
+        f"{standing.bot} against {', '.join(standing.against) or 'nobody yet'}",
+        f"  {standing.wins} won, {standing.losses} lost, {standing.unfinished} unfinished{pairs}",
+        f"  score {score.value:.1%} ({score.low:.1%} to {score.high:.1%}), "
+        f"Elo {elo.value:+.0f} ({elo.low:+.0f} to {elo.high:+.0f})",
+    ]
+
+
+def _described(result: arena.MatchResult) -> str:
+    lines = [f"{result.games} games, {result.unfinished} unfinished; brackets hold 95% intervals"]
+    if result.repeated:
+        lines.append(f"{result.repeated} games repeat others, and do not count towards the scores")
+    if len(result.standings) == 2 or len(result.pairings) > 1:
+        lines += [line for pairing in result.pairings for line in _standing(pairing)]
+    if len(result.standings) > 2:
+        ranked = sorted(result.standings, key=lambda standing: -standing.elo.value)
+        lines += ["", "Standings", *(line for standing in ranked for line in _standing(standing))]
+    lines += [f"Game {lost.game}: {lost.bot} forfeits: {lost.reason}" for lost in result.forfeits[:5]]
+    if len(result.forfeits) > 5:
+        lines.append(f"and {len(result.forfeits) - 5} more forfeits")
+    if result.llr is not None:
+        decided = f"{result.verdict} accepted" if result.verdict else "undecided"
+        lines.append(f"SPRT: {decided}, log-likelihood ratio {result.llr:.2f}")
+    return "\n".join(map(printable, lines))
+
+
+def match(options: Namespace) -> None:
+    passed = ("seed", "threads", "max_turns", "opening_turns", "out")
+    try:
+        # What a user's bot prints must not end up among the results.
+        with redirect_stdout(sys.stderr), progress_bar() as show:
+            result = arena.match(
+                options.bots,
+                options.games,
+                start=start_of(options),
+                sprt=options.sprt and arena.Sprt(*options.sprt),
+                progress=show,
+                **{name: getattr(options, name) for name in passed},
+            )
+    except arena.MatchInterrupted as stop:
+        emit(options, stop.result.as_dict() | {"interrupted": True}, _described(stop.result))
+        raise
+    emit(options, result.as_dict() | {"interrupted": False}, _described(result))

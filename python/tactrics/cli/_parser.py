@@ -1,0 +1,138 @@
+"""The commands and their flags."""
+
+from __future__ import annotations
+
+import argparse
+
+from tactrics import __version__
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+_BOTS = (
+    "Bots: random, quick, greedy, search (with limits, as in search:ms=100), alphabeta, blocker, "
+    "the levels beginner, casual, club, strong, expert and master, and your own as py:module:name."
+)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {' '.join(message.split())} (see {self.prog} --help)\n")
+
+
+def _setup(command: argparse.ArgumentParser, *, capped: bool = False) -> None:
+    flag = command.add_argument_group("set-up").add_argument
+    flag("--players", type=int, metavar="N", help="1 to 6 (default: 2)")
+    flag("--starts", metavar="TOWERS", help="each seat's start tower, in turn order, as in hc")
+    flag("--targets", metavar="TOWERS", help="each seat's target (default: opposite its start)")
+    flag("--minority", metavar="MODE", help="the minority rule: off (default), turn or action")
+    flag("--position", metavar="TEXT", help="start from position text instead")
+    if capped:
+        flag("--max-turns", type=int, metavar="N", help="then a game is unfinished (default: 100 a seat)")
+
+
+def _games(command: argparse.ArgumentParser, games: int, counted: str) -> None:
+    flag = command.add_argument
+    flag("--games", type=int, default=games, metavar="N", help=f"{counted} (default: {games})")
+    flag("--seed", type=int, default=0, metavar="S", help="the same seed gives the same games")
+    flag("--threads", type=int, metavar="T", help="games at a time (default: one for each core)")
+    command.epilog = _BOTS
+    _setup(command, capped=True)
+
+
+def _play(command: argparse.ArgumentParser) -> None:
+    flag = command.add_argument
+    flag("file", nargs="?", metavar="FILE", help="a .tgn record to resume or review")
+    flag("--seats", nargs="+", metavar="WHO", help="human, a level or a bot for each seat")
+    flag("--names", nargs="+", metavar="NAME", help="each seat's name")
+    flag("--colours", nargs="+", metavar="COLOUR", help="red, yellow, green, orange, grey or black")
+    flag("--first", type=int, metavar="N", help="which of the seats starts, from 1")
+    flag("--anticlockwise", action="store_true", help="play goes the other way round")
+    flag("--puzzle", type=int, metavar="PAR", help="a one-player puzzle of par 3 to 30")
+    command.epilog = _BOTS
+    _setup(command, capped=True)
+
+
+def _selfplay(command: argparse.ArgumentParser) -> None:
+    flag = command.add_argument
+    flag("--bots", nargs="+", default=["quick"], metavar="BOT", help="one for all seats, or one each")
+    _games(command, 1000, "how many")
+    flag("--out", metavar="DIR", help="store the games as Parquet; the same command resumes")
+    flag("--random-turns", type=int, default=0, metavar="N", help="open with N random turns")
+    flag("--epsilon", type=float, default=0.0, metavar="P", help="the chance of a random action")
+    flag("--values", action="store_true", help="store the search's winning chance for each turn")
+    flag("--scheduler", metavar="ADDRESS", help="play on the workers of this Dask scheduler")
+
+
+def _report(command: argparse.ArgumentParser) -> None:
+    command.add_argument("folders", nargs="+", metavar="DIR", help="several go side by side")
+    command.add_argument("--html", metavar="FILE", help="also write one page with plots")
+
+
+def _export(command: argparse.ArgumentParser) -> None:
+    command.add_argument("folder", metavar="DIR", help="a self-play folder")
+    command.add_argument("file", metavar="FILE", help="the .tgn file to write")
+    command.add_argument("--games", type=int, metavar="N", help="only the first N")
+
+
+def _match(command: argparse.ArgumentParser) -> None:
+    flag = command.add_argument
+    flag("bots", nargs="+", metavar="BOT", help="two, one for each seat, or more for a round robin")
+    _games(command, 100, "for each pairing")
+    flag("--opening-turns", type=int, metavar="N", help="random turns first (default: players + 2)")
+    flag("--sprt", type=float, nargs=2, metavar=("ELO0", "ELO1"), help="stop once one lead is clear")
+    flag("--out", metavar="FILE", help="save the games as .tgn")
+
+
+def _analyse(command: argparse.ArgumentParser) -> None:
+    flag = command.add_argument
+    flag("source", nargs="?", metavar="POSITION-OR-FILE", help="default: the set-up's start")
+    flag("--bot", help="the limits (default: search:ms=1000, and search:ms=100 a turn for a record)")
+    flag("--lines", type=int, default=3, metavar="N", help="how many turns to list (default: 3)")
+    _setup(command)
+
+
+def _solve(command: argparse.ArgumentParser) -> None:
+    command.add_argument("source", nargs="?", metavar="POSITION", help="default: from h to l")
+    _setup(command)
+
+
+def _show(command: argparse.ArgumentParser) -> None:
+    command.add_argument("source", nargs="?", metavar="POSITION-OR-FILE", help="default: the start")
+    _setup(command)
+
+
+def _perft(command: argparse.ArgumentParser) -> None:
+    command.add_argument("depth", type=int, metavar="DEPTH", help="actions in a sequence, 0 to 64")
+    command.add_argument("source", nargs="?", metavar="POSITION", help="default: the start")
+    _setup(command)
+
+
+_COMMANDS = [
+    ("_play:play", _play, "play in the terminal (the default)"),
+    ("_runs:selfplay", _selfplay, "play many games between bots"),
+    ("_runs:report", _report, "statistics and plots of stored runs"),
+    ("_runs:export", _export, "write a stored run as game records"),
+    ("_match:match", _match, "measure bots' strength, with error bars"),
+    ("_positions:analyse", _analyse, "the best turns of a position, or a review of a game"),
+    ("_positions:solve", _solve, "a shortest solution of a one-player position"),
+    ("_positions:show", _show, "check a position or record, and draw the board"),
+    ("_positions:perft", _perft, "count action sequences"),
+]
+
+
+def parser() -> argparse.ArgumentParser:
+    about = "An unofficial engine for Hans Beeftink's board game Tactrics Vortex: Crossing."
+    root = _Parser(prog="tactrics", description=about, allow_abbrev=False)
+    root.add_argument("--version", action="version", version=f"tactrics {__version__}")
+    commands = root.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for handler, add_flags, purpose in _COMMANDS:
+        name = handler.partition(":")[2]
+        described = f"{purpose[0].upper()}{purpose[1:]}."
+        command = commands.add_parser(name, help=purpose, description=described, allow_abbrev=False)
+        command.set_defaults(command=handler)
+        add_flags(command)
+        if name != "play":
+            command.add_argument("--json", action="store_true", help="print the result as JSON")
+    return root

@@ -1,0 +1,57 @@
+"""`play`."""
+
+import random
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from tactrics import _checks, _native
+from tactrics._native import Position
+from tactrics.cli._shared import SETUP_FLAGS, start_of
+from tactrics.errors import SettingError
+from tactrics.game import Game
+from tactrics.tui.app import PARS, TactricsApp, listed_games
+from tactrics.tui.seats import in_order_of_play, make_seats
+from tactrics.tui.session import Session
+
+_GAME_FLAGS = (*SETUP_FLAGS, "position", "max_turns", "seats", "names", "colours", "first", "puzzle")
+
+
+def _session(options: Namespace) -> Session:
+    columns = [options.seats or (), options.names or (), options.colours or ()]
+    if options.puzzle is not None:
+        if any(getattr(options, name) is not None for name in (*SETUP_FLAGS, "position")):
+            raise SettingError("--puzzle makes its own set-up")
+        par = _checks.whole(options.puzzle, "--puzzle", PARS[0], PARS[-1])
+        start = _native.puzzle(par, random.getrandbits(64))
+    else:
+        start = _checks.start(start_of(options, players=max(map(len, columns)) or 2))
+    seats = make_seats(start.players, *columns)
+    if options.first is not None or options.anticlockwise:
+        if options.position is not None or options.puzzle is not None:
+            raise SettingError("--first and --anticlockwise reorder start towers, not a position")
+        first = _checks.whole(1 if options.first is None else options.first, "--first", 1, start.players) - 1
+        order = {"first": first, "clockwise": not options.anticlockwise}
+        start = Position.start(start.players, start.minority, starts=options.starts, targets=options.targets, **order)
+        seats = in_order_of_play(seats, first, not options.anticlockwise)
+    session = Session(Game(start), seats)
+    if options.max_turns is not None:
+        session.max_turns = _checks.max_turns(options.max_turns, start.players)
+    return session
+
+
+def play(options: Namespace) -> None:
+    sets_up = options.anticlockwise or any(getattr(options, name) is not None for name in _GAME_FLAGS)
+    if sets_up and options.file is not None:
+        raise SettingError("a record has its own set-up and seats: give a file or flags, not both")
+    games = None if options.file is None else listed_games(Path(options.file))
+    session = _session(options) if sets_up else None
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout and sys.stdout.isatty()):
+        raise SettingError("the game needs a terminal; selfplay, solve, show and the other commands do not: see tactrics --help")
+    app = TactricsApp(session, games)
+    app.run()
+    if app.save_error and app.session:
+        print(app.session.game)
+        raise OSError(f"the game could not be saved, so its record is printed above: {app.save_error}")
+    if app.return_code:
+        raise SystemExit(app.return_code)

@@ -1,0 +1,144 @@
+"""Many games stepped in Rust in one call."""
+
+import threading
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from tactrics import _checks, _native
+from tactrics._native import Position
+from tactrics.errors import IllegalActionError, SettingError
+
+ACTIONS = 39
+HIGHEST = 5
+"""No entry of an observation is larger."""
+
+
+def observe(position: Position) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
+    """One position's observation and mask of legal actions, as `BatchEnv` gives them."""
+    seen, legal = _native.observe(position)
+    return seen, legal.view(np.bool_)
+
+
+@dataclass(frozen=True)
+class Step:
+    """One row for each game. Where a game ended, the first three arrays show its successor."""
+
+    observation: NDArray[np.uint8]
+    legal: NDArray[np.bool_]
+    mover: NDArray[np.int8]
+    rewards: NDArray[np.float32]
+    """One column for each seat, A first."""
+    terminated: NDArray[np.bool_]
+    """The game was won."""
+    truncated: NDArray[np.bool_]
+    """The game reached the turn cap."""
+    final_observation: NDArray[np.uint8]
+    """The observation before any reset."""
+
+
+_FIELDS = [field.name for field in fields(Step)]
+
+
+class BatchEnv:
+    """`games` games from one start. A game that ends starts again within the same step.
+
+    A win pays 1 and costs every other seat 1; `shaping` pays that much for each step closer to home.
+    With `start_distance`, games begin where sloppy play first brings a seat that close to home.
+    With `opponent`, that bot plays all seats but `seat`, which None draws anew for each game.
+    """
+
+    def __init__(
+        self,
+        games: int,
+        players: int | None = None,
+        seed: int | None = None,
+        *,
+        minority: str | None = None,
+        start: Position | None = None,
+        max_turns: int | None = None,
+        shaping: float = 0.0,
+        start_distance: int | None = None,
+        opponent: str | None = None,
+        seat: int | None = 0,
+    ) -> None:
+        self.games = _checks.whole(games, "games", 1, _native.MAX_BATCH)
+        self.start = _checks.start(start, players, minority)
+        self.players = self.start.players
+        self.observation_size = _native.observation_size(self.players)
+        self._seed = _checks.seed_or_fresh(seed)
+        self._settings = (
+            self.start,
+            _checks.max_turns(max_turns, self.players),
+            _checks.real(shaping, "shaping", 0, 1000),
+            None if start_distance is None else _checks.whole(start_distance, "start_distance", 1, 30),
+            opponent,
+            None if seat is None else _checks.whole(seat, "seat", 0, self.players - 1),
+        )
+        self._batch, self._lock = _native.Batch(*self._settings), threading.RLock()
+        rows, seen = (self.games,), (self.games, self.observation_size)
+        shapes = [seen, (*rows, ACTIONS), rows, (*rows, self.players), rows, rows, seen]
+        kinds = ["uint8", "bool", "int8", "float32", "bool", "bool", "uint8"]
+        self._layout = list(zip(shapes, map(np.dtype, kinds), strict=True))
+
+    def reset(self, seed: int | None = None, *, out: Step | None = None) -> Step:
+        """Starts all games. Without a seed, each reset takes the one after the last."""
+        with self._lock:
+            first = self._seed if seed is None else _checks.seed(seed)
+            step, buffers = self._buffers(out)
+            self._batch.reset(self.games, first, buffers)
+            self._seed = (first + 1) % 2**64
+        return step
+
+    def step(self, actions: ArrayLike, *, out: Step | None = None) -> Step:
+        """Plays one action id in each game. If one is illegal, no game moves.
+
+        The arrays are new, unless `out` gives an earlier `Step` to write over.
+        """
+        ids = np.asarray(actions)
+        if ids.dtype.kind not in "iu":
+            raise TypeError(f"actions must be integer ids from 0 to 38, not {ids.dtype}")
+        if ids.shape != (self.games,):
+            raise SettingError(f"actions must have the shape ({self.games},), not {ids.shape}")
+        if ids.dtype == np.uint64 and ids.max() >= ACTIONS:
+            raise IllegalActionError(f"game {ids.argmax()}: action ids run from 0 to 38, not {ids.max()}")
+        with self._lock:
+            self.position(0)
+            step, buffers = self._buffers(out)
+            self._batch.step(ids.astype(np.int64), buffers)
+        return step
+
+    def position(self, game: int) -> Position:
+        """Where one game stands."""
+        with self._lock:
+            position = self._batch.position(_checks.whole(game, "game", 0, self.games - 1))
+        if position is None:
+            raise SettingError("no game has started: call reset first")
+        return position
+
+    def _buffers(self, out: Step | None) -> tuple[Step, tuple[NDArray[Any], ...]]:
+        if out is None:
+            arrays = [np.empty(shape, kind) for shape, kind in self._layout]
+            out = Step(*arrays)
+        else:
+            arrays = [getattr(_checks.instance(out, Step, "out"), name) for name in _FIELDS]
+            self._check(arrays)
+        return out, tuple(array.view(np.uint8) if array.dtype == bool else array for array in arrays)
+
+    def _check(self, arrays: list[NDArray[Any]]) -> None:
+        for i, (name, array, (shape, kind)) in enumerate(zip(_FIELDS, arrays, self._layout, strict=True)):
+            fits = _checks.instance(array, np.ndarray, f"out.{name}").flags.carray
+            if not fits or (array.shape, array.dtype) != (shape, kind):
+                raise SettingError(f"out.{name} must be a writable C array of {kind}, shaped {shape}")
+            if any(np.may_share_memory(array, other) for other in arrays[:i]):
+                raise SettingError(f"out.{name} shares memory with another array")
+
+    def __getstate__(self) -> dict[str, Any]:
+        with self._lock:
+            return vars(self) | {"_batch": self._batch.save(), "_lock": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _batch=_native.Batch(*state["_settings"]), _lock=threading.RLock())
+        self._batch.restore(state["_batch"])

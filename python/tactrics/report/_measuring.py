@@ -1,0 +1,96 @@
+"""A run's statistics, gathered a shard at a time."""
+
+import math
+from collections import Counter
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from tactrics import _native
+from tactrics._files import StrPath
+from tactrics._intervals import Estimate, Z, wilson
+from tactrics.selfplay import Dataset, Settings
+
+
+@dataclass(frozen=True)
+class Opening:
+    """The first two turns, three actions at most."""
+
+    actions: str
+    games: int
+    score: Estimate
+    """The share of these games that the seat which moved first won."""
+
+
+@dataclass(frozen=True)
+class Report:
+    """Shares are of all games, unfinished ones included, with 95% intervals."""
+
+    name: str
+    settings: Settings
+    games: int
+    distinct: int
+    wins: list[int]
+    win_shares: list[Estimate]
+    unfinished: int
+    unfinished_share: Estimate
+    actions: int
+    turns: int
+    mean_turns: Estimate
+    lengths: dict[int, int]
+    """The number of games of each length in turns."""
+    openings: list[Opening]
+    """The most played first."""
+    controllers: list[list[dict[str, int]]]
+    """By seat and by the controllers that it spent (0, 1, 2): its games and wins."""
+    heat: list[list[float]]
+    """By seat and cell: after what share of the seat's turns it had a router there."""
+
+    def turns_at(self, share: float) -> int:
+        """The length that this share of the games does not exceed."""
+        passed = 0
+        return next(n for n, games in self.lengths.items() if (passed := passed + games) >= share * self.games)
+
+    def as_dict(self) -> dict[str, Any]:
+        def plain(value: object) -> object:
+            if isinstance(value, list):
+                return list(map(plain, value))
+            return value._asdict() if isinstance(value, Estimate) else value
+
+        stated = asdict(self, dict_factory=lambda items: {k: plain(v) for k, v in items})
+        return stated | {"settings": self.settings.as_dict()}
+
+
+def measure(folder: StrPath) -> Report:
+    """Replays every game in a self-play folder."""
+    data, tally, lengths = Dataset(folder), _native.Tally(), Counter[int]()
+    start, census = data.settings.start, _native.Census(data.settings.start)
+    for path in data._shards:
+        with data._opened(path) as shard:
+            census.add(shard)
+            tally.add(shard)
+            lengths.update(memoryview(shard.columns()[3]).cast("I"))
+    games, wins, actions, turns, (distinct, _) = tally.totals()
+    seats, mean = range(start.players), turns / games
+    reach = Z * math.sqrt(sum(count * (n - mean) ** 2 for n, count in lengths.items())) / games
+    openings = [
+        Opening(" ".join(map(str, moves)), sum(ends), wilson(ends[start.mover] / sum(ends), sum(ends)))
+        for moves, ends in census.openings()
+    ]
+    spending, visits = census.spending(), census.visits()
+    return Report(
+        name=str(folder),
+        settings=data.settings,
+        games=games,
+        distinct=distinct,
+        wins=wins[: start.players],
+        win_shares=[wilson(wins[seat] / games, games) for seat in seats],
+        unfinished=games - sum(wins),
+        unfinished_share=wilson((games - sum(wins)) / games, games),
+        actions=actions,
+        turns=turns,
+        mean_turns=Estimate(mean, mean - reach, mean + reach),
+        lengths=dict(sorted(lengths.items())),
+        openings=sorted(openings, key=lambda opening: (-opening.games, opening.actions)),
+        controllers=[[{"games": n, "wins": won} for n, won in spending[seat]] for seat in seats],
+        heat=[[6 * count / max(sum(visits[seat]), 1) for count in visits[seat]] for seat in seats],
+    )

@@ -1,0 +1,1 @@
+"""The game in the terminal. Its interface is the command `tactrics`; nothing here is public."""

@@ -1,0 +1,77 @@
+"""The board widget."""
+
+from dataclasses import dataclass, replace
+
+from textual import events
+from textual.message import Message
+from textual.reactive import reactive
+from textual.strip import Strip
+from textual.widget import Widget
+
+from tactrics._native import Action
+from tactrics.tui.painting import Scene, paint
+from tactrics.tui.raster import Raster, fitting
+
+
+class Board(Widget):
+    """Shows a scene as large as it can. The animation is a picture only: the game never waits."""
+
+    ALLOW_SELECT = False
+
+    to_go = reactive(0.0)
+
+    @dataclass
+    class Pointed(Message):
+        """The mouse is near a tower: right of it means clockwise. `button` is 0 without a click."""
+
+        action: Action
+        button: int
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__()
+        self.scene, self._arriving = scene, Action("end")
+        self._painted: tuple[object, list[Strip]] = (None, [])
+
+    def show(self, scene: Scene, arriving: Action | None = None) -> None:
+        if scene.position != self.scene.position:
+            self._arriving = arriving or Action("end")
+            if self._arriving.tower and self.app.animation_level != "none":
+                self.to_go = 0.85
+                self.animate("to_go", 0.0, duration=0.2, easing="linear")
+        self.scene = scene
+        self.refresh()
+
+    @property
+    def raster(self) -> Raster:
+        return fitting(*self.size)
+
+    def _corner(self) -> tuple[int, int]:
+        spare = self.size.width - self.raster.width, self.size.height - self.raster.height
+        return max(spare[0] // 2, 0), max(spare[1] // 2, 0)
+
+    def offset_of(self, tower: str) -> tuple[int, int]:
+        (left, top), (x, y) = self._corner(), self.raster.tower(tower)
+        return left + x, top + y
+
+    def render_line(self, y: int) -> Strip:
+        scene = replace(self.scene, arriving=(self._arriving, self.to_go) if self.to_go else None)
+        wanted = (scene, self.raster, self.background_colors[1].hex6)
+        if self._painted[0] != wanted:
+            self._painted = wanted, paint(*wanted)
+        (left, top), lines = self._corner(), self._painted[1]
+        if not 0 <= y - top < len(lines):
+            return Strip.blank(self.size.width, self.rich_style)
+        padded = Strip.join([Strip.blank(left, self.rich_style), lines[y - top]])
+        return padded.adjust_cell_length(self.size.width, self.rich_style)
+
+    def _point(self, event: events.MouseEvent, button: int) -> None:
+        left, top = self._corner()
+        if tower := self.raster.nearest_tower(event.x - left, event.y - top):
+            clockwise = event.x >= self.offset_of(tower)[0] and button != 3
+            self.post_message(self.Pointed(Action(tower + "-+"[clockwise]), button))
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        self._point(event, 0)
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self._point(event, event.button)

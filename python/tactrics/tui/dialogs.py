@@ -1,0 +1,102 @@
+"""What every screen shares, and the small ones: a choice, a question, the rules."""
+
+from collections.abc import Callable, Sequence
+from importlib.resources import files
+from typing import TYPE_CHECKING, ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.screen import ModalScreen, Screen
+from textual.widgets import Input, OptionList, Static
+
+from tactrics.tui.panels import button
+from tactrics.tui.seats import harmless
+
+if TYPE_CHECKING:
+    from tactrics.tui.app import TactricsApp
+
+MIN_WIDTH, MIN_HEIGHT = 80, 22
+Options = Sequence[tuple[str, Callable[[], object]]]
+
+
+class Page(Screen[None]):
+    """A screen that gives way to a notice when the window is too small."""
+
+    if TYPE_CHECKING:
+        app: TactricsApp
+
+    def compose(self) -> ComposeResult:
+        yield from self.content()
+        notice = f"The window is too small: Tactrics needs {MIN_WIDTH}x{MIN_HEIGHT}. Ctrl-Q saves and quits."
+        yield Static(notice, id="too-small")
+
+    def content(self) -> ComposeResult:
+        raise NotImplementedError
+
+
+class Menu(OptionList):
+    """Options that each call a function."""
+
+    def __init__(self, options: Options) -> None:
+        super().__init__(*(Text(harmless(label, 70)) for label, _ in options), compact=True)
+        self._calls = [call for _, call in options]
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        screen, call = self.screen, self._calls[event.option_index]
+        if isinstance(screen, Dialog):
+            screen.close(call)
+        elif screen.is_active:
+            call()
+
+
+class Dialog(Page, ModalScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [("escape", "close")]
+
+    def close(self, then: Callable[[], object] | None = None) -> None:
+        """Only the first of several quick answers counts."""
+        if self.is_active:
+            self.app.pop_screen()
+            if then:
+                then()
+
+    def action_close(self) -> None:
+        self.close()
+
+
+class Choice(Dialog):
+    def __init__(self, question: str, options: Options) -> None:
+        super().__init__()
+        self.question, self._options = question, options
+
+    def content(self) -> ComposeResult:
+        with Vertical(classes="dialog"):
+            yield Static(Text(harmless(self.question)), classes="question")
+            yield Menu(self._options)
+
+
+class Prompt(Dialog):
+    def __init__(self, question: str, answer: str, then: Callable[[str], object]) -> None:
+        super().__init__()
+        self.question, self._answer, self._then = question, answer, then
+
+    def content(self) -> ComposeResult:
+        with Vertical(classes="dialog"):
+            yield Static(self.question, classes="question")
+            yield Input(self._answer, compact=True)
+            yield Horizontal(button("OK ⏎", "submit", True), button("Cancel Esc", "close"), classes="buttons")
+
+    def on_input_submitted(self) -> None:
+        self.action_submit()
+
+    def action_submit(self) -> None:
+        if answer := self.query_one(Input).value.strip():
+            self.close(lambda: self._then(answer))
+
+
+class Rules(Dialog):
+    def content(self) -> ComposeResult:
+        with VerticalScroll(id="rules"):
+            yield Static(files(__package__).joinpath("rules.txt").read_text("utf-8"))
+        yield Horizontal(button("Back Esc", "close", True), classes="buttons")

@@ -1,0 +1,49 @@
+"""The first screen."""
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.widgets import Static
+
+from tactrics._files import explain
+from tactrics._native import Position
+from tactrics.errors import TactricsError
+from tactrics.game import Game
+from tactrics.tui.board import Board
+from tactrics.tui.dialogs import Menu, Options, Page
+from tactrics.tui.painting import Scene
+from tactrics.tui.seats import COLOURS, USUAL_LEVEL
+from tactrics.tui.session import Session, kept_games
+from tactrics.tui.tutorial import Tutorial
+
+
+class Home(Page):
+    def _unfinished(self) -> Session | None:
+        """The game in hand or else the last one kept, if it can go on."""
+        session = self.app.session
+        if session is None and (kept := kept_games()):
+            try:
+                session = Session(Game.load(kept[0]), path=kept[0])
+            except (TactricsError, OSError) as error:
+                self.app.complain(f"The last game cannot be resumed. {explain(error)}")
+        return session if session and session.game.actions and not session.is_over else None
+
+    def content(self) -> ComposeResult:
+        app, scene = self.app, Scene(Position.start(6), tuple(COLOURS))
+        options: Options = [
+            ("Play the computer", lambda: app.quick_game(USUAL_LEVEL)),
+            ("Learn in two minutes", lambda: app.go(Tutorial())),
+            ("New game…", app.action_new_game),
+            ("Solitaire and puzzles…", app.action_puzzles),
+            ("Open a game…", app.action_open),
+            ("Rules", app.action_rules),
+            ("Quit", app.leave),
+        ]
+        if session := self._unfinished():
+            options = [(f"Resume at turn {session.position.turn}", lambda: app.play(session)), *options]
+            scene = Scene(session.position, tuple(seat.colour for seat in session.seats))
+        with Horizontal(id="table"):
+            yield Board(scene)
+            with Vertical(id="side", classes="home"):
+                yield Static("[b]T A C T R I C S[/b]\nVortex: Crossing", classes="question")
+                yield Menu(options)
+                yield Static("\nA game by Hans Beeftink.\nUnofficial version.", classes="credit")

@@ -1,0 +1,105 @@
+"""Setting a game up, with a preview."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal, Vertical
+from textual.widget import Widget
+from textual.widgets import Input, Label, Select
+
+from tactrics._native import Position
+from tactrics.bots import LEVELS
+from tactrics.errors import TactricsError
+from tactrics.game import Game
+from tactrics.tui.board import Board
+from tactrics.tui.dialogs import Page
+from tactrics.tui.painting import Scene
+from tactrics.tui.panels import Line, button
+from tactrics.tui.seats import COLOURS, HUMAN, in_order_of_play, make_seats, usual_whos
+from tactrics.tui.session import Session
+
+_NUMBERS = "123456"
+
+
+def _select(id: str, options: Iterable[str], value: str | None = None) -> Select[str]:
+    pairs = [(option, option) for option in options]
+    return Select(pairs, value=value or pairs[0][0], allow_blank=False, compact=True, id=id)
+
+
+def _row(label: str, *fields: Widget, id: str | None = None) -> Horizontal:
+    return Horizontal(Label(label), *fields, classes="field", id=id)
+
+
+class NewGame(Page):
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ("enter", "start"),
+        ("escape", "close"),
+        ("down", "app.focus_next"),
+        ("up", "app.focus_previous"),
+    ]
+
+    def content(self) -> ComposeResult:
+        self.board, self.message = Board(Scene(Position.start(), tuple(COLOURS)[:2])), Line(id="message")
+        yield Label(" New game: Enter starts it, Tab moves between the fields", id="status")
+        with Horizontal(id="table"):
+            with Vertical(id="form"):
+                yield _row("Players", _select("players", _NUMBERS, "2"))
+                for number, who, colour in zip(_NUMBERS, usual_whos(6), COLOURS, strict=True):
+                    name = Input(placeholder="name", max_length=60, compact=True, id=f"name{number}")
+                    fields = _select(f"who{number}", [HUMAN, *LEVELS], who), _select(f"colour{number}", COLOURS, colour)
+                    yield _row(f"Seat {number}", *fields, name, id=f"seat{number}")
+                yield _row("First", _select("first", (f"seat {number}" for number in _NUMBERS)))
+                yield _row("Direction", _select("direction", ["clockwise", "anticlockwise"]))
+                yield _row("Minority", _select("minority", ["off", "turn", "action"]))
+                yield _row("Starts", Input(placeholder="standard, or towers: hc", compact=True, id="starts"))
+                yield _row("Targets", Input(placeholder="opposite, or towers: lq", compact=True, id="targets"))
+                start = button("Start ⏎", "start", primary=True)
+                start.can_focus = True
+                yield Horizontal(start, button("Back Esc", "close"), classes="buttons")
+            yield self.board
+        yield self.message
+
+    def _value(self, id: str) -> str:
+        field = self.query_one(f"#{id}")
+        assert isinstance(field, Input | Select)
+        return str(field.value).strip()
+
+    def _session(self) -> Session | None:
+        """The game that the form describes, which the preview then shows; or else the fault."""
+        players = int(self._value("players"))
+        for number in _NUMBERS:
+            self.query_one(f"#seat{number}").display = int(number) <= players
+        first, clockwise = int(self._value("first")[-1]) - 1, self._value("direction") == "clockwise"
+        columns = ([self._value(f"{what}{n}") for n in _NUMBERS[:players]] for what in ("who", "name", "colour"))
+        if first >= players:
+            self.message.show(f"Seat {first + 1} cannot start: there is no such seat.")
+            return None
+        try:
+            seats = in_order_of_play(make_seats(players, *columns), first, clockwise)
+            starts, targets = self._value("starts") or None, self._value("targets") or None
+            start = Position.start(players, self._value("minority"), starts=starts, targets=targets, first=first, clockwise=clockwise)
+        except TactricsError as error:
+            self.message.show(str(error))
+            return None
+        self.message.show("")
+        self.board.show(Scene(start, tuple(seat.colour for seat in seats)))
+        return Session(Game(start), seats)
+
+    def on_select_changed(self) -> None:
+        self._session()
+
+    def on_input_changed(self) -> None:
+        self._session()
+
+    def on_input_submitted(self) -> None:
+        self.action_start()
+
+    def action_start(self) -> None:
+        if self.is_active and (session := self._session()):
+            self.app.play(session)
+
+    def action_close(self) -> None:
+        self.app.back(self)

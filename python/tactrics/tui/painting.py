@@ -1,0 +1,134 @@
+"""From a position to coloured characters. The board brings its own ground, so that black and grey
+routers show on any theme, and every router carries its seat's letter."""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+from itertools import groupby
+
+from rich.segment import Segment
+from rich.style import Style
+from textual.color import Color
+from textual.strip import Strip
+
+from tactrics._checks import SEATS
+from tactrics._native import Action, Position
+from tactrics.tui.raster import TOWERS, Raster, points_up
+from tactrics.tui.seats import COLOURS, ink_on
+
+_GROUND, _FRAME, _CHOSEN, _MARKED, _COSTLY = "#eadcbd", "#8a6540", "#0b62d6", "#8ed0f5", "#c9a2f2"
+
+
+@dataclass(frozen=True)
+class Scene:
+    position: Position
+    colours: tuple[str, ...]
+    inviting: bool = False
+    """Whether to show which towers can be turned."""
+    chosen: Action | None = None
+    marked: tuple[Action, ...] = ()
+    """The last turn."""
+    arriving: tuple[Action, float] | None = None
+    """The rotation that led to the position, and the share of it that is still to go."""
+
+
+@cache
+def _blend(colour: str, other: str, share: float) -> str:
+    return Color.parse(colour).blend(Color.parse(other), share).hex
+
+
+@cache
+def _style(ink: str, paper: str, manner: str) -> Style:
+    return Style.parse(f"{manner} {ink} on {paper}")
+
+
+def _palette(scene: Scene, outside: str) -> list[str]:
+    """The colour of each region."""
+    position, ground = scene.position, [_GROUND] * 54
+    for colour, target in zip(scene.colours, position.targets, strict=True):
+        for cell in position.ring(target):
+            ground[cell] = _blend(_GROUND, COLOURS[colour], 0.25)
+    if scene.chosen and scene.chosen.tower:
+        for cell in position.ring(scene.chosen.tower):
+            ground[cell] = _blend(ground[cell], _MARKED, 0.8)
+    filled = [ground[c] if s is None else COLOURS[scene.colours[s]] for c, s in enumerate(position.cells)]
+    shaded = [
+        colour if points_up(region % 54) else _blend(colour, "#000000", 0.22 if colour in COLOURS.values() else 0.11)
+        for region, colour in enumerate(filled + ground)
+    ]
+    return [*shaded, _FRAME, outside]
+
+
+def _tower_label(scene: Scene, tower: str) -> tuple[str, str, str, str]:
+    """Text, ink, paper and manner: (free), [costs a controller], or locked."""
+    position, action = scene.position, tower + "+"
+    form, ink, paper, manner = " {} ", "#f3e9d2", _FRAME, ""
+    if scene.inviting and position.is_legal(action):
+        form, paper = ("[{}]", _COSTLY) if position.cost(action) else ("({})", "#ffffff")
+        ink, manner = "#000000", "bold"
+    if scene.chosen and scene.chosen.tower == tower:
+        ink, paper, manner = "#ffffff", _CHOSEN, "bold underline"
+    return form.format(tower), ink, paper, manner
+
+
+def _arrow(raster: Raster, cell: int, to: int) -> str:
+    (x, y), (to_x, to_y) = raster.centre(cell), raster.centre(to)
+    angle = math.atan2(2 * (to_y - y), to_x - x)
+    return "→↘↓↙←↖↑↗"[round(angle / (math.pi / 4)) % 8]
+
+
+class _Canvas:
+    def __init__(self, scene: Scene, raster: Raster, outside: str) -> None:
+        self.scene, self.raster, self.palette = scene, raster, _palette(scene, outside)
+        palette = self.palette
+        self.grid = [[(c, (palette[f], palette[b], "")) for c, f, b in row] for row in raster.glyphs]
+
+    def write(self, at: tuple[int, int], text: str, ink: str, paper: str, manner: str = "bold") -> None:
+        for column, letter in enumerate(text[: self.raster.width - at[0]], at[0]):
+            self.grid[at[1]][column] = letter, (ink, paper, manner)
+
+    def mark_cell(self, cell: int, text: str) -> None:
+        (x, y), paper = self.raster.centre(cell), self.palette[cell]
+        self.write((x - (len(text) - 1) // 2, y), text, ink_on(paper), paper)
+
+    def routers(self) -> None:
+        position, chosen, moving = self.scene.position, self.scene.chosen, set[int]()
+        cells = position.cells
+        if self.scene.arriving and (tower := self.scene.arriving[0].tower):
+            action, to_go = self.scene.arriving
+            moving = {cell for cell in position.ring(tower) if cells[cell] is not None}
+            turned = self.raster.turned(tower, moving, -to_go if action.clockwise else to_go)
+            for (x, y), (letter, front, back) in turned.items():
+                self.grid[y][x] = letter, (self.palette[front], self.palette[back], "")
+        labels = {cell: SEATS[seat] for cell, seat in enumerate(cells) if seat is not None}
+        if chosen and chosen.tower and not moving:
+            ring = position.ring(chosen.tower)[:: 1 if chosen.clockwise else -1]
+            for cell, to in zip(ring, ring[1:] + ring[:1], strict=True):
+                if cells[cell] is not None:
+                    labels[cell] += _arrow(self.raster, cell, to)
+                    labels.setdefault(to, "•")
+        for cell in labels.keys() - moving:
+            self.mark_cell(cell, labels[cell])
+
+    def towers(self) -> None:
+        scene, targets = self.scene, self.scene.position.targets
+        for tower in TOWERS:
+            x, y = self.raster.tower(tower)
+            self.write((x - 1, y), *_tower_label(scene, tower))
+            if signs := "".join(str(action)[1] for action in scene.marked if action.tower == tower):
+                signs = signs if len(signs) < 3 else signs[-1] + str(len(signs))
+                self.write((x - 1 - len(signs), y), signs, "#000000", _MARKED)
+            for place, seat in enumerate(s for s, target in enumerate(targets) if target == tower):
+                paper, flag = COLOURS[scene.colours[seat]], "⌂" * (place == 0) + SEATS[seat]
+                self.write((x + 2 + place + (place > 0), y), flag, ink_on(paper), paper)
+
+
+def paint(scene: Scene, raster: Raster, outside: str) -> list[Strip]:
+    canvas = _Canvas(scene, raster, outside)
+    canvas.routers()
+    canvas.towers()
+    runs = (groupby(row, key=lambda entry: entry[1]) for row in canvas.grid)
+    return [
+        Strip([Segment("".join(letter for letter, _ in run), _style(*look)) for look, run in row], raster.width)
+        for row in runs
+    ]

@@ -1,0 +1,116 @@
+"""The widgets beside the board. Users' text reaches them as `Text`, never as markup."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rich.text import Text
+from textual import events
+from textual.message import Message
+from textual.widget import Widget
+from textual.widgets import Button
+
+from tactrics import _native
+from tactrics._native import Position
+from tactrics.game import Turn
+from tactrics.tui.seats import COLOURS, Seat, harmless
+
+
+class Line(Widget):
+    """Text whose change needs no new layout, which keeps keys quick."""
+
+    text = Text()
+
+    def show(self, text: Text | str) -> None:
+        shown = Text(harmless(text)) if isinstance(text, str) else text
+        if shown != self.text:
+            self.text = shown
+            self.refresh()
+
+    def render(self) -> Text:
+        return self.text
+
+
+def button(label: str, action: str, primary: bool = False) -> Button:
+    """A button for one of the screen's actions. It leaves the keys to the screen."""
+    made = Button(Text(label), "primary" if primary else "default", id=action, action=f"screen.{action}", compact=True)
+    made.can_focus, made.active_effect_duration = False, 0
+    return made
+
+
+def seat_table(position: Position, seats: list[Seat], in_hand: int | None) -> Text:
+    """Each seat with its distance from home and its controllers."""
+    ready, buys = _native.tables_ready(position), position.minority != "off"
+    rows = [Text(f"{'to go':>23}" + " ◆" * buys, "dim")]
+    for index, seat in enumerate(seats):
+        name = Text(f" {seat.label}", "bold" if index == in_hand else "")
+        name.truncate(16, pad=True)
+        to_go = f"{_native.distance(position, index) if ready else '…':>3}"
+        held = " " + ("◆" * position.controllers[index]).ljust(2, "◇") if buys else ""
+        rows.append(Text.assemble("▶" if index == in_hand else " ", seat.chip(index), name, to_go, held))
+    return Text("\n", no_wrap=True).join(rows)
+
+
+def chance_bar(seats: list[Seat], seat: int, chance: float) -> Text:
+    """With two seats the bar is always A's, so that it does not jump with every turn."""
+    if len(seats) == 2 and seat == 1:
+        seat, chance = 0, 1 - chance
+    filled, other = round(16 * chance), COLOURS[seats[1].colour] if len(seats) == 2 else "#777777"
+    bar = [("█" * filled, COLOURS[seats[seat].colour]), ("▒" * (16 - filled), f"{other} on #999999")]
+    return Text.assemble(" ", seats[seat].chip(seat), " ", *bar, f"{chance:5.0%}")
+
+
+class Moves(Widget):
+    """The turns around the current one."""
+
+    @dataclass
+    class Picked(Message):
+        turn: Turn
+
+    _turns: Sequence[Turn] = ()
+    _played = 0
+
+    def show(self, turns: Sequence[Turn], seats: list[Seat], played: int, marks: dict[int, str]) -> None:
+        """`played` actions are on the board; `marks` follow the turns with those numbers."""
+        self._turns, self._seats, self._played, self._marks = turns, seats, played, marks
+        self.refresh()
+
+    def _shown(self) -> Sequence[Turn]:
+        current, height = sum(turn.first < self._played for turn in self._turns), self.size.height
+        top = max(0, min(current - height // 2, len(self._turns) - height))
+        return self._turns[top : top + height]
+
+    def render(self) -> Text:
+        rows = []
+        for position, actions, first in self._shown():
+            row = Text.assemble((f"{position.turn:3} ", "dim"), self._seats[position.mover].chip(position.mover))
+            for number, action in enumerate(actions, first + 1):
+                look = "reverse" if number == self._played else "dim" if number > self._played else ""
+                row.append(" ").append(str(action), look)
+            rows.append(row.append(" " + self._marks.get(position.turn, ""), "bold"))
+        return Text("\n", no_wrap=True).join(rows)
+
+    def on_click(self, event: events.Click) -> None:
+        for turn in self._shown()[max(event.y, 0) :][:1]:
+            self.post_message(self.Picked(turn))
+
+
+class Graph(Widget):
+    """One seat's winning chance through a game, from 0 at the foot to 1 at the top."""
+
+    _chances: Sequence[float | None] = ()
+    _current = 0
+
+    def show(self, chances: Sequence[float | None], current: int) -> None:
+        self._chances, self._current = chances, current
+        self.refresh()
+
+    def render(self) -> Text:
+        (width, height), count, text = self.size, len(self._chances), Text(no_wrap=True)
+        turns = [column * count // width for column in range(width if count else 0)]
+        cursor = min(turns, key=lambda turn: abs(turn - self._current), default=0)
+        for floor in reversed(range(height)):
+            for turn in turns:
+                eighths = round(8 * ((self._chances[turn] or 0) * height - floor))
+                text.append(" ▁▂▃▄▅▆▇█"[max(0, min(eighths, 8))], "#f58a1f" if turn == cursor else "")
+            text.append("\n" if floor else "")
+        return text

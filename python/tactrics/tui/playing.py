@@ -1,0 +1,185 @@
+"""The screen on which people play: choosing towers, turning them, taking back and confirming."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+
+from tactrics._native import Action
+from tactrics.errors import IllegalActionError
+from tactrics.tui.board import Board
+from tactrics.tui.dialogs import Choice, Page
+from tactrics.tui.painting import Scene
+from tactrics.tui.panels import Line, button
+from tactrics.tui.raster import POINTS, TOWERS
+from tactrics.tui.session import Session
+
+_ARROWS = {"left": (-2, 0), "right": (2, 0), "up": (0, -1), "down": (0, 1)}
+
+
+class Playing(Page):
+    """Subclasses fill the side, and say what follows a change of the game."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        *((f"{tower},{tower.upper()}", f"choose('{tower}')") for tower in TOWERS),
+        *((key, f"step('{key}')") for key in _ARROWS),
+        ("plus,equals_sign,full_stop", "clockwise"),
+        ("minus,comma", "anticlockwise"),
+        Binding("tab", "flip", priority=True),
+        ("space", "turn"),
+        ("enter", "confirm"),
+        ("u,backspace,ctrl+z", "undo"),
+        ("y,ctrl+y", "redo"),
+        ("t", "hint"),
+        ("escape", "menu"),
+    ]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self.chosen = session, Action("end")
+        self.board, self.status, self.message = Board(self._scene()), Line(id="status"), Line(id="message")
+
+    def content(self) -> ComposeResult:
+        yield self.status
+        with Horizontal(id="table"):
+            yield self.board
+            with Vertical(id="side"):
+                yield from self.side()
+        yield self.message
+        with Horizontal(classes="buttons"):
+            yield button("↺ -", "anticlockwise")
+            yield button("↻ +", "clockwise")
+            yield button("Confirm ⏎", "confirm", primary=True)
+            yield button("Undo u", "undo")
+            yield button("Redo y", "redo")
+            yield button("Hint t", "hint")
+            yield button("Rules ?", "rules")
+            yield button("Menu Esc", "menu")
+
+    def side(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def changed(self, arriving: Action | None = None) -> None:
+        """Shows the game after a change, by the rotation `arriving` if there is one."""
+        self.board.show(self._scene(), arriving)
+        self.status.show(self._status())
+        self.message.show(self._advice())
+
+    def _scene(self) -> Scene:
+        session = self.session
+        inviting = session.awaits_person and not session.unconfirmed
+        colours = tuple(seat.colour for seat in session.seats)
+        return Scene(session.position, colours, inviting, self.chosen if inviting else None, session.last_turn())
+
+    def _status(self) -> Text:
+        session, position = self.session, self.session.position
+        if session.is_over:
+            return Text(f" {session.outcome()}", "bold")
+        index, left = session.seat_in_hand, 0 if session.unconfirmed else position.actions_left
+        used = session.game.positions[-2].actions_used + 1 if session.unconfirmed else position.actions_used
+        seat = session.seats[index]
+        return Text.assemble(
+            f" Turn {position.turn - session.unconfirmed}  ",
+            seat.chip(index),
+            (f" {seat.label} {'to move' if session.awaits_person else 'is playing'}  ", "bold"),
+            f"{'● ' * left}{'○ ' * used} {left} action{'s' * (left != 1)} left",
+            ", minority paid for" * position.paid,
+        )
+
+    def _advice(self) -> str:
+        session, tower = self.session, self.chosen.tower
+        if not session.awaits_person:
+            return ""
+        if session.unconfirmed:
+            return "Confirm the turn with Enter, or take an action back with u."
+        if [str(action) for action in session.position.legal_actions()] == ["end"]:
+            return "No tower is free: pass with Enter."
+        if tower is None:
+            return "Choose a free tower, shown as (j): type its letter, use the arrows, or click."
+        try:
+            price = "; it costs a controller" * session.cost(self.chosen)
+        except IllegalActionError as error:
+            return f"Tower {tower} is locked: {str(error).partition(': ')[2]}."
+        return f"Tower {tower}: + turns it clockwise, - anticlockwise{price}."
+
+    def attempt(self, change: Callable[[], object], arriving: Action | None = None) -> None:
+        try:
+            change()
+        except IllegalActionError as error:
+            self.message.show(Text(str(error), "bold"))
+        else:
+            self.changed(arriving)
+
+    def choose(self, action: Action) -> None:
+        if action != self.chosen:
+            self.chosen = action
+            self.board.show(self._scene())
+            self.message.show(self._advice())
+
+    def action_choose(self, tower: str) -> None:
+        self.choose(Action(tower + "+-"[self.chosen.clockwise is False]))
+
+    def action_step(self, key: str) -> None:
+        (x, y), (dx, dy) = POINTS[self.chosen.tower or "j"], _ARROWS[key] if self.chosen.tower else (0, 0)
+        # Rows are staggered, so a step up or down zigzags.
+        near = [t for t in TOWERS if POINTS[t][1] == y + dy and abs(POINTS[t][0] - x - dx) <= 1]
+        if near:
+            self.action_choose(near[-(y % 2)])
+
+    def action_flip(self) -> None:
+        if self.chosen.tower:
+            self.choose(Action(int(self.chosen) ^ 1))
+
+    def action_clockwise(self) -> None:
+        self._turn("+")
+
+    def action_anticlockwise(self) -> None:
+        self._turn("-")
+
+    def action_turn(self) -> None:
+        self._turn("+-"[self.chosen.clockwise is False])
+
+    def _turn(self, sign: str) -> None:
+        if self.chosen.tower is None:
+            self.message.show(Text("Choose a tower first: type its letter, or click it.", "bold"))
+            return
+        self.chosen = action = Action(self.chosen.tower + sign)
+        session, before = self.session, self.session.position
+
+        def play() -> None:
+            if session.position == before:
+                self.attempt(lambda: session.play(action), action)
+
+        try:
+            costs = session.cost(action)
+        except IllegalActionError as error:
+            self.message.show(Text(str(error), "bold"))
+            return
+        if not costs:
+            play()
+        elif self.is_active:
+            buys = "the rest of this turn" if before.minority == "turn" else "this one action"
+            question = f"{action} costs a controller, which buys {buys}."
+            self.app.push_screen(Choice(question, [("Spend it", play), ("Keep it", lambda: None)]))
+
+    def on_board_pointed(self, event: Board.Pointed) -> None:
+        again = event.action.tower == self.chosen.tower
+        if again or event.button:
+            self.choose(event.action)
+        if again and event.button:
+            self.action_turn()
+
+    def action_confirm(self) -> None:
+        self.attempt(self.session.confirm)
+
+    def action_undo(self) -> None:
+        self.attempt(self.session.undo)
+
+    def action_redo(self) -> None:
+        self.attempt(self.session.redo)
+
+    def action_rules(self) -> None:
+        self.app.action_rules()

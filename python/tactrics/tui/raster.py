@@ -1,0 +1,113 @@
+"""The board's shape in character cells.
+
+Each character is 2 by 2 pixels, drawn with a quadrant block in two colours. Half blocks make the
+slanted edges twice as coarse, braille leaves routers dotted, and many fonts lack sextants.
+"""
+
+import math
+from collections import Counter
+from functools import lru_cache
+
+from tactrics import _native
+
+TOWERS = "abcdefghijklmnopqrs"
+CORNERS, _POINTS = _native.geometry()
+POINTS = dict(zip(TOWERS, _POINTS, strict=True))
+
+# A pixel shows a region: a cell (0 to 53), a cell without its router, the frame, or nothing.
+BARE, FRAME, OUTSIDE = 54, 108, 109
+
+Glyph = tuple[str, int, int]
+"""A character, and the regions that give its foreground and background."""
+
+_QUADRANTS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
+_MARGIN = 2
+_CELLS = {(tip[0], min(tip[1], base[1])): cell for cell, (tip, base, _) in enumerate(CORNERS)}
+
+
+def points_up(cell: int) -> bool:
+    return CORNERS[cell][0][1] < CORNERS[cell][1][1]
+
+
+def _cell_at(x: float, y: float) -> int | None:
+    row, down = math.floor(y), y % 1
+    for middle in (math.floor(x), math.floor(x) + 1):
+        cell = _CELLS.get((middle, row))
+        # A pixel on an edge goes to the cell that points up, which keeps the picture symmetric.
+        if cell is not None and abs(x - middle) < (down + 1e-6 if points_up(cell) else 1 - down - 1e-6):
+            return cell
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _glyph(pixels: tuple[int, ...]) -> Glyph:
+    (back, _), *others = Counter(pixels).most_common(2)
+    front = others[0][0] if others else back
+    shape = sum(1 << i for i, pixel in enumerate(pixels) if pixel == front != back)
+    return _QUADRANTS[shape], front, back
+
+
+class Raster:
+    """A board whose triangles are `lines` high and twice `half` columns wide."""
+
+    def __init__(self, lines: int, half: int) -> None:
+        self.lines, self.half = lines, half
+        self.width, self.height = 12 * half + 2 * _MARGIN + 1, 6 * lines + 1
+        self.glyphs = [
+            [_glyph(tuple(self._region(*p) for p in self._pixels(x, y))) for x in range(self.width)]
+            for y in range(self.height)
+        ]
+
+    def _pixels(self, column: int, line: int) -> list[tuple[float, float]]:
+        """The centres of a character's pixels, in the board's units."""
+        xs = [(column - _MARGIN + offset) / self.half for offset in (-0.25, 0.25)]
+        return [(x, (line + offset) / self.lines) for offset in (-0.25, 0.25) for x in xs]
+
+    def _region(self, x: float, y: float) -> int:
+        if (cell := _cell_at(x, y)) is not None:
+            return cell
+        return FRAME if abs(x - 6) + abs(y - 3) < 6 + 1.9 / self.half else OUTSIDE
+
+    def tower(self, tower: str) -> tuple[int, int]:
+        x, y = POINTS[tower]
+        return _MARGIN + x * self.half, y * self.lines
+
+    def centre(self, cell: int) -> tuple[int, int]:
+        (x, tip), (_, base), _ = CORNERS[cell]
+        return _MARGIN + x * self.half, round((tip + 2 * base) * self.lines / 3)
+
+    def nearest_tower(self, column: int, line: int) -> str | None:
+        def away(tower: str) -> float:
+            x, y = self.tower(tower)
+            return math.hypot((column - x) / self.half, math.sqrt(3) * (line - y) / self.lines)
+
+        tower = min(TOWERS, key=away)
+        return tower if away(tower) < 2 else None
+
+    def turned(self, tower: str, routers: set[int], sixths: float) -> dict[tuple[int, int], Glyph]:
+        """The characters round a tower while its `routers` are `sixths` of a circle from their cells."""
+        (x0, y0), (column0, line0), ring = POINTS[tower], self.tower(tower), _native.Position.ring(tower)
+        cos, sin = math.cos(sixths * math.pi / 3), math.sin(sixths * math.pi / 3)
+
+        def region(x: float, y: float) -> int:
+            dx, dy = x - x0, (y - y0) * math.sqrt(3)
+            source = _cell_at(x0 + dx * cos + dy * sin, y0 + (dy * cos - dx * sin) / math.sqrt(3))
+            if source in routers:
+                return source
+            return BARE + under if (under := self._region(x, y)) in ring else under
+
+        return {
+            (column, line): _glyph(tuple(region(*pixel) for pixel in self._pixels(column, line)))
+            for line in range(line0 - self.lines, line0 + self.lines + 1)
+            for column in range(column0 - 2 * self.half, column0 + 2 * self.half + 1)
+        }
+
+
+_raster = lru_cache(maxsize=8)(Raster)
+
+
+def fitting(width: int, height: int) -> Raster:
+    """The largest board for this room. Characters are about twice as high as they are wide."""
+    widest = (width - 2 * _MARGIN - 1) // 12
+    lines = max(2, min((height - 1) // 6, widest, 12))
+    return _raster(lines, max(2, min(widest, round(lines * 1.2))))

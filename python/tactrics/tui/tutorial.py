@@ -1,0 +1,99 @@
+"""Four lessons, each a position and a goal."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from rich.text import Text
+from textual.app import ComposeResult
+
+from tactrics._native import Action, Position
+from tactrics.game import Game
+from tactrics.tui.panels import Line
+from tactrics.tui.playing import Playing
+from tactrics.tui.seats import HUMAN, make_seats
+from tactrics.tui.session import Session
+
+
+class Lesson(NamedTuple):
+    title: str
+    rows: str
+    """The board's two middle rows, and the other fields of the position."""
+    text: str
+    hint: str
+    is_done: Callable[[Game], bool]
+
+
+LESSONS = [
+    Lesson(
+        "Turning",
+        "......AA.AA/.........AA l 4 0 off",
+        "The triangles marked A are your routers. Bring all six round your home, tower l.\n\n"
+        "Turning a tower moves every router next to it.\n\n"
+        "Choose tower k: type k, or click it. Then turn it clockwise with + until you are home.",
+        "Type k, then + twice.",
+        lambda game: game.winner == 0,
+    ),
+    Lesson(
+        "Majorities",
+        ".AAA..BBB../.AAA..BBB.. lh 5 0 off",
+        "You may turn a tower only if you have a router there and nobody has more.\n\n"
+        "B has two at j, so j is locked. Bring two of yours there: a tie is enough.\n\n"
+        "Then turn j, and see B's routers ride along.",
+        "Turn i twice the same way, then turn j.",
+        lambda game: any(action.tower == "j" for action in game.actions),
+    ),
+    Lesson(
+        "The opening",
+        "AAA.....BBB/AAA.....BBB lh 1 0 off",
+        "The first turn of a game has one action, the second two, the third three, and all others four.\n\n"
+        "Play both sides up to turn 4. Enter confirms a turn, or ends it early. Until then, u takes it back.",
+        "Play i+ and press Enter; k+ k+ and Enter; then h+ and Enter.",
+        lambda game: game.position.turn >= 4,
+    ),
+    Lesson(
+        "Controllers",
+        "..AAA.BBB../.AAA..BBB.. lh 5 0 turn:22",
+        "With the minority rule, each seat has two controllers for the whole game.\n\n"
+        "One opens towers where you lack the majority. They show as [j].\n\n"
+        "Spend one now: turn j.",
+        "Type j, then +, and answer Spend it.",
+        lambda game: game.position.controllers[0] < 2,
+    ),
+]
+
+
+class Tutorial(Playing):
+    def __init__(self, number: int = 0) -> None:
+        self.number, self.lesson = number, LESSONS[number]
+        rows, fields = self.lesson.rows.split(" ", 1)
+        start = Position(f"......./........./{rows}/........./....... {fields}")
+        super().__init__(Session(Game(start), make_seats(start.players, [HUMAN] * start.players)))
+
+    def side(self) -> ComposeResult:
+        text, title = Line(id="lesson"), f"{self.number + 1} of {len(LESSONS)}: {self.lesson.title}"
+        text.show(Text.assemble((title, "bold"), "\n\n", self.lesson.text))
+        yield text
+
+    def on_mount(self) -> None:
+        self.changed()
+
+    def changed(self, arriving: Action | None = None) -> None:
+        super().changed(arriving)
+        if self.lesson.is_done(self.session.game):
+            last = self.number + 1 == len(LESSONS)
+            then = "You know the rules: Enter starts a game." if last else "Enter goes on."
+            self.message.show(Text(f"Well done! {then}", "bold"))
+
+    def action_confirm(self) -> None:
+        if not self.lesson.is_done(self.session.game):
+            super().action_confirm()
+        elif self.number + 1 < len(LESSONS):
+            self.app.go(Tutorial(self.number + 1))
+        else:
+            self.app.quick_game("beginner")
+
+    def action_hint(self) -> None:
+        self.message.show(Text(f"From the start (u undoes): {self.lesson.hint}", "bold"))
+
+    def action_menu(self) -> None:
+        self.app.action_home()
