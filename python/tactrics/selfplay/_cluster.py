@@ -65,7 +65,8 @@ def shards(
             if not pending:
                 return
             try:
-                done = distributed.wait(list(pending), timeout=0.25, return_when="FIRST_COMPLETED").done
+                with client.as_current():
+                    done = distributed.wait(list(pending), 0.25, "FIRST_COMPLETED").done
             except distributed.TimeoutError:
                 done, idle = [], 0 if threads else idle + 0.25
             if idle > _IDLE_SECONDS:

@@ -97,6 +97,6 @@ class Prompt(Dialog):
 
 class Rules(Dialog):
     def content(self) -> ComposeResult:
-        with VerticalScroll(id="rules"):
+        with VerticalScroll(id="rulebook"):
             yield Static(files(__package__).joinpath("rules.txt").read_text("utf-8"))
         yield Horizontal(button("Back Esc", "close", True), classes="buttons")

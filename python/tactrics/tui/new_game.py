@@ -29,7 +29,7 @@ def _select(id: str, options: Iterable[str], value: str | None = None) -> Select
 
 
 def _row(label: str, *fields: Widget, id: str | None = None) -> Horizontal:
-    return Horizontal(Label(label), *fields, classes="field", id=id)
+    return Horizontal(Label(label), *fields, classes="field seat" if id else "field", id=id)
 
 
 class NewGame(Page):
@@ -50,12 +50,12 @@ class NewGame(Page):
                 for number, who, colour in zip(_NUMBERS, usual_whos(6), COLOURS, strict=True):
                     name = Input(placeholder="name", max_length=60, compact=True, id=f"name{number}")
                     fields = _select(f"who{number}", [HUMAN, *LEVELS], who), _select(f"colour{number}", COLOURS, colour)
-                    yield _row(f"Seat {number}", *fields, name, id=f"seat{number}")
+                    yield _row(number, *fields, name, id=f"seat{number}")
                 yield _row("First", _select("first", (f"seat {number}" for number in _NUMBERS)))
                 yield _row("Direction", _select("direction", ["clockwise", "anticlockwise"]))
                 yield _row("Minority", _select("minority", ["off", "turn", "action"]))
-                yield _row("Starts", Input(placeholder="standard, or towers: hc", compact=True, id="starts"))
-                yield _row("Targets", Input(placeholder="opposite, or towers: lq", compact=True, id="targets"))
+                yield _row("Starts", Input(placeholder="standard, or as in hc", compact=True, id="starts"))
+                yield _row("Targets", Input(placeholder="opposite, or as in lq", compact=True, id="targets"))
                 start = button("Start ⏎", "start", primary=True)
                 start.can_focus = True
                 yield Horizontal(start, button("Back Esc", "close"), classes="buttons")

@@ -47,7 +47,7 @@ def _palette(scene: Scene, outside: str) -> list[str]:
     position, ground = scene.position, [_GROUND] * 54
     for colour, target in zip(scene.colours, position.targets, strict=True):
         for cell in position.ring(target):
-            ground[cell] = _blend(_GROUND, COLOURS[colour], 0.25)
+            ground[cell] = _blend(_GROUND, COLOURS[colour], 0.16)
     if scene.chosen and scene.chosen.tower:
         for cell in position.ring(scene.chosen.tower):
             ground[cell] = _blend(ground[cell], _MARKED, 0.8)
@@ -101,7 +101,7 @@ class _Canvas:
             for (x, y), (letter, front, back) in turned.items():
                 self.grid[y][x] = letter, (self.palette[front], self.palette[back], "")
         labels = {cell: SEATS[seat] for cell, seat in enumerate(cells) if seat is not None}
-        if chosen and chosen.tower and not moving:
+        if chosen and chosen.tower and not moving and position.is_legal(chosen):
             ring = position.ring(chosen.tower)[:: 1 if chosen.clockwise else -1]
             for cell, to in zip(ring, ring[1:] + ring[:1], strict=True):
                 if cells[cell] is not None:

@@ -73,6 +73,7 @@ pub fn analyse(
     let Bot::Search(settings) = parsed(name, "a bot's name")? else {
         return Err(SettingError::new_err("only the bot search can analyse, as in search:ms=500"));
     };
+    let settings = search::Settings { patience: search::MAX_PATIENCE, ..settings };
     let (py, (position, past)) = (name.py(), replayed(&game)?);
     let played: Option<Turn> = played.map(|turn| turn.iter().take(4).map(|a| a.get().0).collect());
     let wanted = (whole(lines, "lines", 1..=MAX_LINES as u64)? as usize, played.as_ref());

@@ -31,13 +31,13 @@ pub fn misspelt(error: notation::NotationError) -> PyErr {
 
 /// An integer of any kind, but no bool, within `range`.
 pub fn whole(value: &Bound<PyAny>, name: &str, range: RangeInclusive<u64>) -> PyResult<u64> {
-    let number = match value.extract::<i128>() {
+    let number = match value.extract::<u64>() {
         Ok(number) if !value.is_instance_of::<PyBool>() => Some(number),
         Err(error) if error.is_instance_of::<PyOverflowError>(value.py()) => None,
         _ => return Err(wrong_type(name, "an integer", value)),
     };
-    number.and_then(|n| u64::try_from(n).ok()).filter(|n| range.contains(n)).ok_or_else(|| {
-        let given = number.map_or(String::new(), |number| format!(", not {number}"));
+    number.filter(|n| range.contains(n)).ok_or_else(|| {
+        let given = value.extract::<i64>().map_or(String::new(), |number| format!(", not {number}"));
         SettingError::new_err(format!("{name} must be from {} to {}{given}", range.start(), range.end()))
     })
 }

@@ -50,7 +50,7 @@ pub fn solve(py: Python, position: &Position) -> PyResult<Vec<Py<Action>>> {
 #[pyo3(signature = (par, seed=0))]
 pub fn puzzle(par: &Bound<PyAny>, #[pyo3(from_py_with = any_seed)] seed: u64) -> PyResult<Position> {
     let (py, par) = (par.py(), whole(par, "par", 1..=tables::MAX_DISTANCE.into())? as u8);
-    Ok(Position(py.detach(|| tables::puzzle(par, seed))))
+    interruptible(py, None, |stop| tables::puzzle(par, seed, stop)).map(Position)
 }
 
 fn any_seed(seed: &Bound<PyAny>) -> PyResult<u64> {
@@ -67,7 +67,7 @@ pub fn tables_ready(position: &Position) -> bool {
 #[pyfunction]
 pub fn build_table(target: &Bound<PyAny>) -> PyResult<u8> {
     let (py, target) = (target.py(), tower(target)?);
-    Ok(py.detach(|| tables::build_table(target).iter().copied().fold(0, u8::max)))
+    interruptible(py, None, |stop| Ok(tables::build_table(target, stop)?.iter().copied().fold(0, u8::max)))
 }
 
 #[pyfunction]

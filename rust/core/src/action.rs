@@ -113,9 +113,22 @@ impl Actions {
         bits(self.0).map(|bit| Action(bit as u8))
     }
 
-    /// A uniformly random member. It has no branch or table, so that it compiles to SIMD.
+    /// A uniformly random member. Sets of ties are small, and those take no branch.
     #[inline(always)]
     pub fn pick(self, rng: &mut Rng) -> Action {
+        let (skip, mut rest) = (rng.below(self.len() as u64), self.0);
+        for skipped in 0..4 {
+            rest &= rest.wrapping_sub(u64::from(skipped < skip));
+        }
+        for _ in 4..skip {
+            rest &= rest - 1;
+        }
+        Action(rest.trailing_zeros() as u8)
+    }
+
+    /// The code of the same pick, by a binary search that compiles to SIMD.
+    #[inline(always)]
+    pub(crate) fn pick_code(self, rng: &mut Rng) -> u64 {
         const HALVES: [u64; 6] = [
             0x5555_5555_5555_5555,
             0x3333_3333_3333_3333,
@@ -131,15 +144,15 @@ impl Actions {
         for k in 2..6 {
             sums[k + 1] = (sums[k] + (sums[k] >> (1 << k))) & HALVES[k];
         }
-        let (mut skip, mut at) = (rng.below(sums[6] & 63), 0);
+        let (mut skip, mut at) = (rng.below(sums[6] & 63), 0u64);
         for k in (0..6).rev() {
             let lower = sums[k] >> at & ((1 << (1 << k)) - 1);
-            if skip as i64 >= lower as i64 {
-                skip -= lower;
-                at += 1 << k;
+            let beyond = skip.wrapping_sub(lower);
+            if beyond as i64 >= 0 {
+                (skip, at) = (beyond, at + (1 << k));
             }
         }
-        Action(at as u8)
+        at
     }
 }
 

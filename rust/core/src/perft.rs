@@ -1,14 +1,23 @@
 //! Counting action sequences, with no hashing.
 
-use crate::action::Action;
-use crate::board::ALL_TOWERS;
+use crate::action::{Action, Actions};
+use crate::board::{ANCHORS, TOWERS};
 use crate::cpu::fast;
 use crate::narrowed;
 use crate::position::{Minority, Position};
 use crate::threads::{Stop, Stopped};
 
 pub const MAX_DEPTH: u32 = 64;
-const LANES: usize = 8;
+
+/// Every rotation's code, and two of no action to fill the last vector.
+const ROTATIONS: [u64; 40] = {
+    let (mut codes, mut id) = ([0; 40], 0);
+    while id < 2 * TOWERS {
+        codes[id] = (ANCHORS[id / 2] as usize + id % 2) as u64;
+        id += 1;
+    }
+    codes
+};
 
 /// The number of legal action sequences of exactly `depth` actions.
 pub fn perft(position: &Position, depth: u32, stop: &Stop) -> Result<u64, Stopped> {
@@ -30,6 +39,7 @@ fn count<const N: usize, const PLAIN: bool>(
         let mut total = 0;
         match depth {
             0 => total = 1,
+            1 => total = position.legal_actions().len() as u64,
             3 => {
                 for action in position.legal_actions().iter() {
                     total += count_pairs(&position.after(action));
@@ -48,30 +58,30 @@ fn count<const N: usize, const PLAIN: bool>(
     })
 }
 
-/// Sequences of two actions, with the first action's towers side by side in SIMD lanes.
+/// Sequences of two actions. All first rotations are played side by side in SIMD lanes, and the
+/// illegal ones then dropped, which is quicker than picking out the legal ones.
 #[inline(always)]
 fn count_pairs<const N: usize>(position: &Position<N>) -> u64 {
-    let legal = position.legal_actions();
-    let (mut towers, mut total) = (legal.0 & ALL_TOWERS, 0);
+    let (legal, mut total) = (position.legal_actions(), 0);
     if legal.contains(Action::END) {
         total += position.after(Action::END).legal_actions().len() as u64;
     }
-    while towers != 0 {
-        let mut anchors = [0; LANES];
-        for anchor in &mut anchors {
-            *anchor = u64::from(towers.trailing_zeros());
-            towers &= towers.wrapping_sub(1);
-        }
-        // An opaque length keeps this a loop, which the compiler vectorises more surely.
-        for &anchor in &anchors[..std::hint::black_box(LANES)] {
-            let replies = replies(position, anchor, 0) + replies(position, anchor, 1);
-            total += if anchor < 64 { replies } else { 0 };
-        }
+    total + if position.actions_left() == 1 {
+        count_replies::<N, true>(position, legal)
+    } else {
+        count_replies::<N, false>(position, legal)
     }
-    total
 }
 
+/// `LAST` says that a rotation uses up the turn. If it wins, nobody has a reply either way.
 #[inline(always)]
-fn replies<const N: usize>(position: &Position<N>, anchor: u64, direction: u64) -> u64 {
-    position.after(Action((anchor & 62 | direction) as u8)).legal_actions().len() as u64
+fn count_replies<const N: usize, const LAST: bool>(position: &Position<N>, legal: Actions) -> u64 {
+    let mut total = 0;
+    // An opaque length keeps this a loop, which the compiler vectorises more surely.
+    for &code in std::hint::black_box(&ROTATIONS[..]) {
+        let acted = position.acted_by_code(code);
+        let next = if LAST { acted.handed_on() } else { acted };
+        total += next.legal_actions().len() as u64 & (legal.0 >> (code & 63) & 1).wrapping_neg();
+    }
+    total
 }

@@ -6,7 +6,7 @@
 use std::array::from_fn;
 
 use crate::action::{Action, Actions};
-use crate::board::{RingCounts, Tower, towers_touching};
+use crate::board::{RingCounts, Rotation, Tower, towers_touching};
 
 pub const MAX_PLAYERS: usize = 6;
 pub const CONTROLLERS: u8 = 2;
@@ -176,8 +176,14 @@ impl<const N: usize> Position<N> {
     /// After a legal `action`, but with the turn still the mover's, even if it is used up.
     #[inline(always)]
     pub(crate) fn acted(&self, action: Action) -> Self {
-        let spends = self.costly_actions().contains(action);
-        let rotation = action.rotation();
+        self.acted_by_code(action.0.into())
+    }
+
+    /// The same, for an action's code as wide as a SIMD lane.
+    #[inline(always)]
+    pub(crate) fn acted_by_code(&self, code: u64) -> Self {
+        let spends = self.costly_actions().0 >> (code & 63) & 1 == 1;
+        let rotation = Rotation::new(code & 62, code & 1 == 1);
         let mut next = *self;
         for routers in &mut next.routers {
             *routers = rotation.apply(*routers);
@@ -232,7 +238,7 @@ impl<const N: usize> Position<N> {
     /// A hash of the board and of whose move it is, blind to the counters.
     #[inline(always)]
     pub(crate) fn board_key(&self) -> u64 {
-        self.routers.iter().fold(self.mover, |key, routers| {
+        self.routers.iter().take(self.players()).fold(self.mover, |key, routers| {
             let product = u128::from(key ^ routers) * 0x9e37_79b9_7f4a_7c15;
             product as u64 ^ (product >> 64) as u64
         })

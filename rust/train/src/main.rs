@@ -1,7 +1,7 @@
 //! Trains both evaluation networks from nothing, one on each of two threads.
 //!
-//! `tactrics-train FOLDER SEED THOUSANDS` plays that many thousand two-player games, and a fifth
-//! as many games of three to six players, which take as long.
+//! `tactrics-train FOLDER SEED DUEL CROWD` plays DUEL thousand games of two players, and CROWD
+//! thousand of three to six.
 
 mod model;
 mod play;
@@ -15,16 +15,18 @@ use tactrics_core::bots::Memory;
 use tactrics_core::rng::Rng;
 
 /// Each falls geometrically, from the first round to the last.
-const LEANS: (f32, f32) = (0.4, 0.06);
-const RATES: (f32, f32) = (0.03, 0.006);
+const LEANS: (f32, f32) = (0.3, 0.05);
+const RATES: (f32, f32) = (0.03, 0.004);
 
 struct Course {
     name: &'static str,
     players: &'static [usize],
     games_a_round: usize,
+    thousands: u32,
 }
 
-fn train(course: &Course, folder: &Path, mut rng: Rng, rounds: usize) -> io::Result<()> {
+fn train(course: &Course, folder: &Path, mut rng: Rng) -> io::Result<()> {
+    let rounds = 1000 * course.thousands as usize / course.games_a_round;
     let (mut model, mut memory) = (Model::new(&mut rng), Memory::default());
     let (mut examples, mut error, mut seen) = (Vec::new(), 0.0, 0);
     for round in 1..=rounds {
@@ -56,15 +58,15 @@ fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let number = |index: usize| arguments.get(index)?.parse::<u32>().ok();
     let folder = arguments.first().map(Path::new).filter(|folder| folder.is_dir());
-    let (Some(folder), Some(seed), Some(thousands)) = (folder, number(1), number(2)) else {
-        eprintln!("usage: tactrics-train EXISTING-FOLDER SEED THOUSANDS-OF-GAMES");
+    let (Some(folder), [Some(seed), Some(duel), Some(crowd)]) = (folder, [1, 2, 3].map(number)) else {
+        eprintln!("usage: tactrics-train EXISTING-FOLDER SEED DUEL-THOUSANDS CROWD-THOUSANDS");
         return ExitCode::from(2);
     };
     let courses = [
-        Course { name: "duel.bin", players: &[2], games_a_round: 250 },
-        Course { name: "crowd.bin", players: &[3, 4, 3, 6, 5], games_a_round: 50 },
+        Course { name: "duel.bin", players: &[2], games_a_round: 250, thousands: duel },
+        Course { name: "crowd.bin", players: &[3, 4, 3, 6, 5], games_a_round: 50, thousands: crowd },
     ];
-    let run = |i: usize| train(&courses[i], folder, Rng::new(seed.into(), i as u64), 4 * thousands as usize);
+    let run = |i: usize| train(&courses[i], folder, Rng::new(seed.into(), i as u64));
     let result = std::thread::scope(|scope| {
         let crowd = scope.spawn(|| run(1));
         run(0).and(crowd.join().expect("training does not panic"))

@@ -8,7 +8,7 @@ use tactrics_core::bots::{Bot, Memory, Past, Weights};
 use tactrics_core::narrowed;
 use tactrics_core::position::{Minority, Position};
 use tactrics_core::rng::Rng;
-use tactrics_core::search::Settings;
+use tactrics_core::search::{MAX_PATIENCE, Settings};
 use tactrics_core::search::judge::{HAND_WEIGHTS, UNIT, hand_made};
 use tactrics_core::search::net::View;
 use tactrics_core::symmetry::SYMMETRIES;
@@ -72,7 +72,8 @@ pub fn lesson(
     let modes = [Minority::Turn, Minority::Action];
     let minority = modes.get(rng.below(12) as usize).copied().unwrap_or_default();
     let start = Position::start(Some(players), None, None, minority).expect("a standard set-up");
-    let settings = Settings { ms: None, depth: 1, breadth: 6, mb: 10, ..Settings::default() };
+    let patience = MAX_PATIENCE;
+    let settings = Settings { patience, ms: None, depth: 1, breadth: 6, mb: 10, ..Settings::default() };
     let learner = Bot::Search(settings);
     // Some opponents only race and some only block, so that the network has met both.
     let blocking = Weights { own: 0, ..HAND_WEIGHTS };

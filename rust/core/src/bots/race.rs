@@ -39,17 +39,18 @@ impl Race {
             let other = 1 - index;
             return Race { own, rival: slopes.get(position.routers[other], position.target_at(other)) };
         }
-        let mut all = [Slope::default(); N];
+        let mut distances = [0; N];
         let others = || (0..position.players()).filter(|&i| i != index);
         for i in others() {
-            all[i] = slopes.get(position.routers[i], position.target_at(i));
+            distances[i] = slopes.distance(position.routers[i], position.target_at(i));
         }
-        let distance = others().map(|i| all[i].distance).min().unwrap_or(0);
+        let distance = others().map(|i| distances[i]).min().unwrap_or(0);
         let (mut closer, mut farther) = (Actions::NONE, (!Actions::NONE).when(position.players() > 1));
-        for slope in others().map(|i| all[i]) {
+        for i in others().filter(|&i| distances[i] <= distance + 1) {
+            let slope = slopes.get(position.routers[i], position.target_at(i));
             if slope.distance == distance {
                 (closer, farther) = (closer | slope.closer, farther & slope.farther);
-            } else if slope.distance == distance + 1 {
+            } else {
                 farther = farther & !slope.closer;
             }
         }

@@ -23,7 +23,7 @@ const BOTS: [(&str, &[&str]); 6] = [
     ("random", &[]),
     ("quick", &["slip"]),
     ("greedy", &[]),
-    ("search", &["ms", "nodes", "depth", "threads", "mb", "eval", "own", "rival"]),
+    ("search", &["ms", "nodes", "depth", "threads", "mb", "patience", "eval", "own", "rival"]),
     ("alphabeta", &["own", "rival"]),
     ("blocker", &[]),
 ];
@@ -88,6 +88,7 @@ impl<'a> Options<'a> {
             depth: depth.unwrap_or(usual.depth),
             threads: self.number("threads", 1..=MAX_THREADS)?.unwrap_or(usual.threads),
             mb: self.number("mb", search::MB_A_THREAD..=search::MAX_MB)?.unwrap_or(usual.mb),
+            patience: self.number("patience", 0..=search::MAX_PATIENCE)?.unwrap_or(usual.patience),
             weights: self.weights(usual.weights)?,
             learned,
             ..usual

@@ -34,7 +34,7 @@ pub(crate) fn winning_turn<const N: usize>(
     position: &Position<N>,
     slopes: &mut Slopes,
 ) -> Option<Turn> {
-    let distance = slopes.get(position.routers[0], position.target_at(0)).distance;
+    let distance = slopes.distance(position.routers[0], position.target_at(0));
     (distance..=position.actions_left() as i32).find_map(|actions| {
         let mut turn = win_within(position, actions, !Actions::NONE, slopes)?;
         turn.reverse();

@@ -13,7 +13,7 @@ use crate::action::Action;
 use crate::board::{CELL_BITS, CELLS, Rotation, Tower, bits};
 use crate::cpu::fast;
 use crate::pages::Pages;
-use crate::threads::{Stop, in_parallel};
+use crate::threads::{Stop, Stopped, in_parallel};
 
 const HALF: usize = CELLS / 2;
 const CROSSINGS: usize = 5;
@@ -215,18 +215,19 @@ fn transpose(tile: &mut [u64; 64]) {
 }
 
 /// Every placing's distance from `target`, by rank. It takes two threads.
-pub fn build(target: Tower) -> Pages<u8> {
-    let (halves, stop) = ([Half::new(0), Half::new(HALF)], Stop::never());
-    let mut sides = in_parallel(&mut [0, 1], &stop, |&mut i| {
+pub fn build(target: Tower, stop: &Stop) -> Result<Pages<u8>, Stopped> {
+    let halves = [Half::new(0), Half::new(HALF)];
+    let mut sides = in_parallel(&mut [0, 1], stop, |&mut i| {
         (i, fast!(Side::new(&halves[i], &halves[1 - i], i == 1, target.ring())))
     });
     sides.sort_by_key(|&(i, _)| i);
     let mut reached = [Pages::<u64>::zeroed(WORDS), Pages::zeroed(WORDS)];
     let mut distances = Pages::zeroed(PLACINGS);
     for level in 0.. {
+        stop.check()?;
         let [top_reached, bottom_reached] = &mut reached;
         let mut tasks = [(0, top_reached, Some(&mut distances)), (1, bottom_reached, None)];
-        in_parallel(&mut tasks, &stop, |(i, reached, distances)| {
+        in_parallel(&mut tasks, stop, |(i, reached, distances)| {
             fast!(sides[*i].1.expand(reached));
             if let Some(distances) = distances {
                 fast!(sides[1].1.record(&halves[0], level, distances));
@@ -235,7 +236,7 @@ pub fn build(target: Tower) -> Pages<u8> {
         if reached.iter().all(|words| words.iter().all(|&word| word == 0)) {
             break;
         }
-        in_parallel(&mut sides, &stop, |(i, side)| fast!(side.merge(&reached[*i], &reached[1 - *i])));
+        in_parallel(&mut sides, stop, |(i, side)| fast!(side.merge(&reached[*i], &reached[1 - *i])));
     }
-    distances
+    Ok(distances)
 }

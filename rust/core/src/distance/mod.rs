@@ -45,38 +45,49 @@ static FRAMES: LazyLock<[(usize, &Symmetry); TOWERS]> = LazyLock::new(|| {
 #[inline(always)]
 fn table(target: Tower) -> (&'static [u8], &'static Symmetry) {
     let (kind, symmetry) = FRAMES[target.index()];
-    (TABLES[kind].get().unwrap_or_else(|| fetch(kind)), symmetry)
+    let fetched = || fetch(kind, &Stop::never()).expect("nothing stops it");
+    (TABLES[kind].get().unwrap_or_else(fetched), symmetry)
 }
 
 /// Loads or builds a table, one thread at a time. The lock holds the process id, so that a child
 /// forked during a build sees that nobody in it holds the lock.
 #[cold]
-fn fetch(kind: usize) -> &'static Pages<u8> {
+fn fetch(kind: usize, stop: &Stop) -> Result<&'static Pages<u8>, Stopped> {
     static FETCHING: AtomicU32 = AtomicU32::new(0);
     while FETCHING.swap(std::process::id(), SeqCst) == std::process::id() {
+        stop.check()?;
         std::thread::sleep(Duration::from_millis(1));
     }
     if TABLES[kind].get().is_none() {
         let (target, path) = (KINDS[kind], cache::path(KINDS[kind]));
-        let cached = path.as_ref().and_then(|path| cache::load(target, path));
-        let _ = TABLES[kind].set(cached.unwrap_or_else(|| {
-            let built = build_table(target);
-            let _ = path.map(|path| cache::store(target, &path, &built));
-            built
-        }));
+        let built = || {
+            let distances = build_table(target, stop).ok()?;
+            let _ = path.as_ref().map(|path| cache::store(target, path, &distances));
+            Some(distances)
+        };
+        let found = path.as_ref().and_then(|path| cache::load(target, path)).or_else(built);
+        let _ = found.map(|distances| TABLES[kind].set(distances));
     }
     FETCHING.store(0, SeqCst);
-    TABLES[kind].get().expect("set above")
+    TABLES[kind].get().ok_or(Stopped)
+}
+
+fn missing<const N: usize>(position: &Position<N>) -> Option<usize> {
+    let mut kinds = (0..position.players()).map(|seat| FRAMES[position.target(seat).index()].0);
+    kinds.find(|&kind| TABLES[kind].get().is_none())
 }
 
 /// Whether every table that `position` needs is in memory.
 pub fn is_ready(position: &Position) -> bool {
-    (0..position.players()).all(|s| TABLES[FRAMES[position.target(s).index()].0].get().is_some())
+    missing(position).is_none()
 }
 
-/// Gets the tables that `position` needs, with a chance to stop between them.
+/// Gets the tables that `position` needs. Without this they come on first use, and cannot be stopped.
 pub fn prepare<const N: usize>(position: &Position<N>, stop: &Stop) -> Result<(), Stopped> {
-    (0..position.players()).try_for_each(|seat| stop.check().map(|()| _ = table(position.target(seat))))
+    while let Some(kind) = missing(position) {
+        fetch(kind, stop)?;
+    }
+    Ok(())
 }
 
 #[inline(always)]
@@ -103,12 +114,12 @@ pub fn solve(mut routers: u64, target: Tower) -> Vec<Action> {
 }
 
 /// A one-player position that is exactly `par` actions from `l`, for a par up to [`MAX_DISTANCE`].
-pub fn puzzle(par: u8, seed: u64) -> Position {
-    let distances = TABLES[0].get().unwrap_or_else(|| fetch(0));
+pub fn puzzle(par: u8, seed: u64, stop: &Stop) -> Result<Position, Stopped> {
+    let distances = fetch(0, stop)?;
     let count = distances.iter().filter(|&&distance| distance == par).count();
     let pick = Rng::new(seed, par.into()).below(count as u64) as usize;
     let mut ranks = (0..distances.len()).filter(|&rank| distances[rank] == par);
     let routers = rank::placing(ranks.nth(pick).expect("every par has a placing"));
     let (seats, minority) = (vec![Seat { routers, target: KINDS[0], controllers: 0 }], Default::default());
-    Setup { seats, turn: 1, used: 0, minority, paid: false }.validate().expect("six routers")
+    Ok(Setup { seats, turn: 1, used: 0, minority, paid: false }.validate().expect("six routers"))
 }

@@ -77,13 +77,28 @@ impl Default for Slopes {
 
 impl Slopes {
     #[inline(always)]
-    pub fn get(&mut self, routers: u64, target: Tower) -> Slope {
+    fn line(&mut self, routers: u64, target: Tower) -> (&mut Line, bool) {
         let anchor = u32::from(target.0);
         let hash = (routers ^ routers >> 29 ^ u64::from(anchor)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let line = &mut self.0[(hash >> (64 - LINE_BITS)) as usize];
-        if line.routers != routers || line.target != anchor {
+        let known = line.routers == routers && line.target == anchor;
+        (line, known)
+    }
+
+    /// The distance alone, which costs one read of the table at most.
+    #[inline(always)]
+    pub fn distance(&mut self, routers: u64, target: Tower) -> i32 {
+        let (line, known) = self.line(routers, target);
+        if known { line.distance } else { super::distance(routers, target).into() }
+    }
+
+    #[inline(always)]
+    pub fn get(&mut self, routers: u64, target: Tower) -> Slope {
+        let (line, known) = self.line(routers, target);
+        if !known {
             let Slope { distance, closer, farther } = Slope::of(routers, target);
-            *line = Line { routers, closer: closer.0, farther: farther.0, target: anchor, distance };
+            let (closer, farther, target) = (closer.0, farther.0, target.0.into());
+            *line = Line { routers, closer, farther, target, distance };
         }
         Slope { distance: line.distance, closer: Actions(line.closer), farther: Actions(line.farther) }
     }

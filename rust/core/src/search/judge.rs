@@ -4,7 +4,8 @@ use super::net::{Accumulator, Net, View};
 use crate::action::Action;
 use crate::bots::race::Race;
 use crate::distance::Slopes;
-use crate::bots::Weights;
+use super::Settings;
+use crate::bots::{Past, Weights};
 use crate::position::{MAX_PLAYERS, Position};
 
 pub const UNIT: i32 = 256;
@@ -31,10 +32,21 @@ pub fn hand_made<const N: usize>(
         + tempo * (weights.own + weights.rival)
 }
 
+/// Over this many rounds after its patience ends, a seat turns from judging to racing.
+const FADING_ROUNDS: usize = 40;
+
 /// The hand-made evaluation, corrected by a network for seats that head for a corner.
+///
+/// Two good players come to a standoff in which each holds a router of the other, and whoever lets
+/// go is worse off. So in a long game `haste` blends in a value that counts the seat's own progress
+/// and nothing else. That costs strength, and ends the game.
 #[derive(Clone, Copy)]
 pub(super) struct Judge<'a> {
     weights: Weights,
+    /// From 0 to `UNIT`.
+    haste: i32,
+    /// The distance that haste takes for an even game.
+    even: i32,
     net: &'a Net,
     views: [Option<&'static View>; MAX_PLAYERS],
 }
@@ -42,13 +54,17 @@ pub(super) struct Judge<'a> {
 impl<'a> Judge<'a> {
     pub fn new<const N: usize>(
         position: &Position<N>,
-        weights: Weights,
+        past: &Past,
+        &Settings { weights, learned, patience, .. }: &Settings,
         net: &'a Net,
-        learned: bool,
     ) -> Judge<'a> {
+        let overdue = (past.0.len() / position.players()).saturating_sub(patience);
+        let haste = UNIT * overdue.min(FADING_ROUNDS) as i32 / FADING_ROUNDS as i32;
+        let rivals = (0..position.players()).filter(|&seat| seat != position.mover());
+        let even = rivals.map(|seat| position.distance(seat)).min().unwrap_or(0).into();
         let learned = |seat| learned && position.players() > 1 && seat < position.players();
         let views = std::array::from_fn(|seat| learned(seat).then(|| View::of(position.target(seat)))?);
-        Judge { weights, net, views }
+        Judge { weights, haste, even, net, views }
     }
 
     /// Looks at `board` for `seat`.
@@ -59,7 +75,7 @@ impl<'a> Judge<'a> {
         if let Some(view) = self.views[seat] {
             learned = Some(Accumulator::new(self.net, view, board, index));
         }
-        Look { weights: self.weights, index, race, learned }
+        Look { weights: self.weights, haste: self.haste, even: self.even, index, race, learned }
     }
 
     /// The share of games that `seat` goes on to win from a searched `value`.
@@ -75,6 +91,8 @@ impl<'a> Judge<'a> {
 /// What one seat needs to value a board, and every board one action away.
 pub(super) struct Look<'a> {
     weights: Weights,
+    haste: i32,
+    even: i32,
     index: usize,
     race: Race,
     learned: Option<Accumulator<'a>>,
@@ -89,6 +107,8 @@ impl Look<'_> {
         if let Some(learned) = &self.learned {
             value += learned.value(action, board, self.index, distances);
         }
+        let racing = (self.even - distances.0) * (self.weights.own + self.weights.rival);
+        value += (racing - value) * self.haste / UNIT;
         value.clamp(-DECIDED / 2, DECIDED / 2)
     }
 }

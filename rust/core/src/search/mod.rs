@@ -27,6 +27,7 @@ pub const MAX_DEPTH: u32 = 64;
 pub const MAX_MS: u64 = 86_400_000;
 pub const MAX_NODES: u64 = 1_000_000_000_000_000;
 pub const MAX_MB: usize = 4096;
+pub const MAX_PATIENCE: usize = 1_000_000;
 pub const MAX_LINES: usize = 32;
 /// A thread needs 8 MB for its slopes, and the rest for a table.
 pub const MB_A_THREAD: usize = 10;
@@ -57,6 +58,8 @@ pub struct Settings {
     pub mb: usize,
     pub learned: bool,
     pub weights: Weights,
+    /// The rounds of a game after which the seat begins to race.
+    pub patience: usize,
     /// How many turns stand at the root.
     pub breadth: usize,
 }
@@ -64,7 +67,7 @@ pub struct Settings {
 impl Default for Settings {
     fn default() -> Settings {
         let (ms, nodes, depth) = (Some(100), MAX_NODES, MAX_DEPTH);
-        Settings { ms, nodes, depth, threads: 1, mb: 64, learned: true, weights: HAND_WEIGHTS, breadth: 32 }
+        Settings { ms, nodes, depth, threads: 1, mb: 64, learned: true, weights: HAND_WEIGHTS, patience: 30, breadth: 32 }
     }
 }
 
@@ -126,7 +129,7 @@ pub fn run<const N: usize>(
     let deadline = settings.ms.map(|ms| Instant::now() + Duration::from_millis(ms));
     workers.provide(settings);
     let net = workers.net.as_deref().unwrap_or_else(|| net::built_in(position));
-    let judge = Judge::new(position, settings.weights, net, settings.learned);
+    let judge = Judge::new(position, past, settings, net);
     let node_limit = settings.nodes.div_ceil(workers.workers.len() as u64);
     let tree = |worker| {
         let (root, root_turn) = (position.mover(), position.turn());

@@ -72,7 +72,8 @@ impl Tree<'_> {
         }
         let position = board.handed_on();
         let sign = if position.mover() == self.root { 1 } else { -1 };
-        if winning_turn(&position, &mut self.worker.slopes).is_some() {
+        // Alone, a win in the next turn says less than the distance does.
+        if position.players() > 1 && winning_turn(&position, &mut self.worker.slopes).is_some() {
             return Ok(sign * (WIN - ply - 1));
         }
         if depth == 0 {

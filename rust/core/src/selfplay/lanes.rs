@@ -6,7 +6,7 @@ use std::array::from_fn;
 use std::ops::Range;
 
 use super::{Games, Settings};
-use crate::action::Action;
+use crate::action::{Action, Actions};
 use crate::cpu::fast;
 use crate::position::{Minority, Position};
 use crate::rng::Rng;
@@ -56,26 +56,29 @@ impl<const N: usize> Lanes<N> {
         self.mover[lane] = position.mover;
     }
 
-    /// Plays one action in every game that goes on, and says whether there was one.
+    /// Plays one action in every game that goes on, and says whether there was one. Three short
+    /// loops beat one long one, because the CPU then overlaps their rounds.
     #[inline(always)]
     fn step(&mut self, rules: &Position<N>, last_turn: u64, played: &mut [u8; LANES]) -> bool {
-        let (mut any, mut actions) = (0, [0u64; LANES]);
-        for (lane, chosen) in actions.iter_mut().enumerate() {
+        let (mut any, mut legal, mut codes) = (0, [0; LANES], [0; LANES]);
+        for (lane, legal) in legal.iter_mut().enumerate() {
             let position = self.get(lane, rules);
-            let live = (position.turn as i64 <= last_turn as i64) & !position.is_won();
-            let mut rng = Rng(self.rng[lane]);
-            let action = position.legal_actions().pick(&mut rng);
-            // A game that is over idles on `end`, which moves nothing, and is never handed on.
-            let action = if live { action } else { Action::END };
-            let acted = position.acted(action);
-            let next = if live & acted.is_closed_by(action) { acted.handed_on() } else { acted };
-            self.set(lane, &next);
-            self.rng[lane] = rng.0;
-            self.steps[lane] += u64::from(live);
-            *chosen = action.0.into();
-            any |= u64::from(live);
+            *legal = position.legal_actions().when(position.turn as i64 <= last_turn as i64).0;
+            self.steps[lane] += u64::from(*legal != 0);
+            any |= *legal;
         }
-        *played = actions.map(|code| Action(code as u8).id());
+        for lane in 0..LANES {
+            let mut rng = Rng(self.rng[lane]);
+            codes[lane] = Actions(legal[lane]).pick_code(&mut rng);
+            self.rng[lane] = rng.0;
+        }
+        for lane in 0..LANES {
+            // A game that is over picks code 63, which moves nothing, and is never handed on.
+            let acted = self.get(lane, rules).acted_by_code(codes[lane]);
+            let closed = (legal[lane] != 0) & acted.is_closed_by(Action(codes[lane] as u8));
+            self.set(lane, &if closed { acted.handed_on() } else { acted });
+        }
+        *played = codes.map(|code| Action(code as u8).id());
         any != 0
     }
 }

@@ -1,0 +1,80 @@
+"""Driving the terminal game as a person would."""
+
+import asyncio
+
+import tactrics as tx
+from tactrics.tui.app import TactricsApp
+from tactrics.tui.dialogs import Choice, Menu
+from tactrics.tui.seats import make_seats
+from tactrics.tui.session import Session
+
+
+def app_for(start, *whos, names=()):
+    game = start if isinstance(start, tx.Game) else tx.Game(start)
+    return TactricsApp(Session(game, make_seats(game.start.players, whos, names)))
+
+
+async def until(pilot, condition):
+    for _ in range(4000):
+        await pilot.pause(0)
+        if condition():
+            return
+        await asyncio.sleep(0.005)
+    raise AssertionError(f"it never happened; the screen shows:\n{shown(pilot.app)}")
+
+
+def shown(app):
+    return "\n".join(strip.text for strip in app.screen._compositor.render_strips())
+
+
+async def sees(pilot, text):
+    await until(pilot, lambda: text in shown(pilot.app))
+
+
+async def pick(pilot, label):
+    """Chooses the option that starts with `label`, by keyboard."""
+
+    def labels():
+        return [str(option.prompt) for menu in pilot.app.screen.query(Menu) for option in menu.options]
+
+    await until(pilot, lambda: any(text.startswith(label) for text in labels()))
+    place = next(i for i, text in enumerate(labels()) if text.startswith(label))
+    await pilot.press("home", *["down"] * place, "enter")
+    await pilot.pause()
+
+
+async def by_keyboard(pilot, action):
+    await pilot.press(*(str(action) if action.tower else ["enter"]))
+    if isinstance(pilot.app.screen, Choice) and "controller" in pilot.app.screen.question:
+        await pick(pilot, "Spend it")
+
+
+async def by_mouse(pilot, action):
+    screen = pilot.app.screen
+    if not action.tower:
+        await pilot.click("#confirm")
+        return
+    x, y = screen.board.offset_of(action.tower)
+    if screen.chosen.tower != action.tower:
+        await pilot.click(screen.board, (x, y))
+    await pilot.click(screen.board, (x + (2 if action.clockwise else -2), y))
+    if isinstance(pilot.app.screen, Choice) and "controller" in pilot.app.screen.question:
+        await sees(pilot, "Spend it")
+        await pilot.click(Menu, (2, 0))
+
+
+async def play_to_the_end(pilot, act):
+    """Plays every person's turns as `quick` would."""
+    session, adviser = pilot.app.session, tx.make_bot("quick", 4)
+    while True:
+        await until(pilot, lambda: not session.awaits_bot)
+        if session.is_over:
+            return
+        expected = session.game.actions
+        for action in adviser.choose(session.game):
+            await act(pilot, action)
+            expected.append(action)
+            await until(pilot, lambda: session.game.actions[: len(expected)] == expected)  # noqa: B023
+        if session.unconfirmed:
+            await act(pilot, tx.Action("end"))
+            await until(pilot, lambda: not session.unconfirmed or session.game.actions != expected)  # noqa: B023

@@ -1,0 +1,129 @@
+"""Positions, games and processes for the tests."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from hypothesis import strategies as st
+
+import tactrics as tx
+from tactrics import reference
+
+ROOT = Path(__file__).parents[1]
+DATA = ROOT / "tests" / "data"
+COMMAND = [sys.executable, "-m", "tactrics"]
+MODES = ["off", "turn", "action"]
+
+
+def text_of(cells, rest):
+    letters = ["." if seat is None else "ABCDEF"[seat] for seat in cells]
+    return "/".join("".join(letters[cell] for cell in row) for row in reference.ROWS) + " " + rest
+
+
+def middle(rows, rest):
+    """A position with routers in the two middle rows only."""
+    return tx.Position(f"......./........./{rows}/........./....... {rest}")
+
+
+@st.composite
+def position_texts(draw, players=st.integers(1, 6)):
+    """Valid positions: scattered, crowded round one tower, or a few rotations from won."""
+    count, rng = draw(players), draw(st.randoms(use_true_random=False))
+    targets = [draw(st.sampled_from(reference.TOWERS)) for _ in range(count)]
+    kind, cells = draw(st.sampled_from(["scattered", "crowded", "nearly won"])), [None] * 54
+    order = rng.sample(range(54), 54)
+    if kind == "crowded":
+        near = reference.RINGS[targets[0]]
+        rings = [ring for ring in reference.RINGS.values() if set(ring) & set(near)]
+        order.sort(key=lambda cell: -sum(cell in ring for ring in rings))
+        order[: 6 * count] = rng.sample(order[: 6 * count], 6 * count)
+    for seat in rng.sample(range(count), count):
+        home = reference.RINGS[targets[seat]] if kind == "nearly won" else []
+        for cell in [cell for cell in dict.fromkeys([*home, *order]) if cells[cell] is None][:6]:
+            cells[cell] = seat
+    for _ in range(rng.randrange(1, 4) if kind == "nearly won" else 0):
+        home = set(reference.RINGS[rng.choice(targets)])
+        ring = rng.choice([ring for ring in reference.RINGS.values() if len(home & set(ring)) == 2])
+        for cell, seat in zip(ring, [cells[cell] for cell in ring[1:] + ring[:1]], strict=True):
+            cells[cell] = seat
+    turn, rule = draw(st.integers(1, 14)), draw(st.sampled_from(MODES))
+    used = draw(st.integers(0, min(turn, 4) - 1))
+    if rule != "off":
+        held = [draw(st.integers(0, 2)) for _ in range(count)]
+        paid = rule == "turn" and used and held[(turn - 1) % count] < 2 and draw(st.booleans())
+        rule += ":" + "".join(map(str, held)) + "!" * bool(paid)
+    return text_of(cells, f"{''.join(targets)} {turn} {used} {rule}")
+
+
+def positions(players=st.integers(1, 6)):
+    return position_texts(players).map(tx.Position)
+
+
+def open_positions(players=st.integers(1, 6)):
+    return positions(players).filter(lambda position: position.winner is None)
+
+
+def after(position, actions):
+    for action in actions:
+        position = position.play(action)
+    return position
+
+
+def turn_ends(position):
+    """Every position in which the mover's turn can end, by brute force."""
+    ends, layer = set(), {position}
+    while layer:
+        layer = {now.play(action) for now in layer for action in now.legal_actions()}
+        over = {now for now in layer if now.turn != position.turn or now.winner is not None}
+        ends, layer = ends | over, layer - over
+    return ends
+
+
+def played_out(start, bot="quick", seed=0, turns=1000):
+    game, player = tx.Game(start), tx.make_bot(bot, seed)
+    while game.winner is None and game.position.turn < start.turn + turns:
+        for action in player.choose(game):
+            game.play(action)
+    return game
+
+
+def run(*arguments, env=None, **options):
+    """Runs a command in a process of its own. No command may ever print a traceback."""
+    words, env = [*COMMAND, *map(str, arguments)], os.environ | (env or {})
+    done = subprocess.run(words, capture_output=True, text=True, timeout=120, env=env, **options)
+    assert "Traceback" not in done.stderr, done.stderr
+    assert "panicked" not in done.stderr, done.stderr
+    return done
+
+
+def run_json(*arguments, **options):
+    done = run(*arguments, "--json", **options)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def launch(*arguments):
+    words = [*COMMAND, *map(str, arguments)]
+    return subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+
+def python(code, env=None):
+    words, env = [sys.executable, "-c", code], os.environ | (env or {})
+    done = subprocess.run(words, capture_output=True, text=True, timeout=120, env=env)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
+def wait_until(condition):
+    for _ in range(6000):
+        if condition():
+            return
+        time.sleep(0.01)
+    raise AssertionError("it never happened")
+
+
+def files_of(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).glob("*.parquet")}

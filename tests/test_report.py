@@ -1,0 +1,52 @@
+"""Reports, against the same figures counted in Python."""
+
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from support import after, run, run_json
+
+import tactrics as tx
+from tactrics import report, selfplay
+
+
+def test_the_figures_are_those_of_the_games():
+    selfplay.run(150, start=tx.Position.start(3, "action"), max_turns=28, out="run")
+    found, games = report.measure("run"), list(selfplay.Dataset("run"))
+    assert found.wins == [sum(game.winner == seat for game in games) for seat in range(3)]
+    assert 0 < found.unfinished == sum(game.winner is None for game in games)
+    assert found.lengths == Counter(len(game.turns()) for game in games)
+    assert found.turns_at(0.5) == sorted(len(game.turns()) for game in games)[74]
+
+    commonest = found.openings[0]
+    begun = [game for game in games if " ".join(map(str, game.actions[:3])) == commonest.actions]
+    assert (commonest.games, commonest.score.value) == (len(begun), sum(g.winner == 0 for g in begun) / len(begun))
+    assert sum(opening.games for opening in found.openings) == 150
+
+    for spent, counted in enumerate(found.controllers[1]):
+        those = [game for game in games if game.position.controllers[1] == 2 - spent]
+        assert counted == {"games": len(those), "wins": sum(game.winner == 1 for game in those)}
+
+    ends = [after(t.position, t.actions) for game in games for t in game.turns() if t.position.mover == 2]
+    visits = Counter(cell for end in ends for cell in end.routers(2))
+    assert found.heat[2] == pytest.approx([visits[cell] / len(ends) for cell in range(54)])
+
+
+def test_the_interval_is_wilsons():
+    selfplay.run(100, start=tx.Position.start(1), out="run")
+    assert report.measure("run").win_shares[0] == pytest.approx((1, 0.9630, 1), abs=1e-4)
+
+
+def test_runs_side_by_side_with_names_as_text():
+    hostile = "<script>x\x1b[2J"
+    selfplay.run(50, out=hostile)
+    selfplay.run(20, "random", start=tx.Position.start(5, "turn"), max_turns=1, out="five")
+    text = run("report", hostile, "five", "--html", "page.html").stdout
+    assert "\x1b" not in text
+    assert "E wins" in text
+    page = Path("page.html").read_text("utf-8")
+    assert "<script>" not in page
+    assert "&lt;script&gt;" in page
+    assert page.count('src="data:image/svg+xml') == page.count("src=") == 4
+    assert [found["games"] for found in run_json("report", hostile, "five")["runs"]] == [50, 20]
+    assert run_json("report", "five")["unfinished_share"]["value"] == 1

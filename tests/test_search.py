@@ -1,0 +1,126 @@
+"""The search and the analysis built on it."""
+
+from functools import cache
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import after, middle, open_positions, played_out, run_json, turn_ends
+
+import tactrics as tx
+
+SEARCHES = ["search:nodes=1", "search:depth=1,eval=hand", "search:depth=3", "search:nodes=20000,threads=2"]
+
+
+def can_win(position):
+    """Whether the mover can win in this turn. Only a distance that is too long cuts the walk."""
+    layer, seat = {position}, position.mover
+    while layer:
+        layer = {now for now in layer if now.turn == position.turn and tx.distance(now, seat) <= now.actions_left}
+        layer = {now.play(action) for now in layer for action in now.legal_actions()}
+        if any(now.winner == seat for now in layer):
+            return True
+    return False
+
+
+def is_safe(end):
+    return end.winner is None and not can_win(end)
+
+
+@cache
+def endings():
+    """From real games: positions with a win, and those in which few turns stop the next seat's."""
+    wins, defences = [], []
+    for seed in range(120):
+        start = tx.Position.start(2 + seed % 2, ["off", "off", "action"][seed % 3])
+        *_, before, last = played_out(start, "quick", seed).turns()
+        if can_win(last.position):
+            wins.append(last.position)
+        if len(defences) < 8 and tx.perft(before.position, 4) < 60_000 and not can_win(before.position):
+            ends = turn_ends(before.position)
+            if 0 < sum(map(is_safe, ends)) < len(ends) / 10:
+                defences.append(before.position)
+    return wins, defences
+
+
+@pytest.mark.parametrize("name", SEARCHES)
+def test_forced_wins_are_taken_and_forced_defences_found(name):
+    (wins, defences), bot = endings(), tx.make_bot(name, 1)
+    assert len(wins) > 100
+    assert len(defences) == 8
+    assert all(after(position, bot.choose(position)).winner == position.mover for position in wins)
+    assert all(is_safe(after(position, bot.choose(position))) for position in defences)
+
+
+@settings(max_examples=150)
+@given(open_positions(st.integers(2, 6)).filter(lambda position: position.actions_left <= 2))
+def test_tactics_in_arbitrary_positions(position):
+    chosen = after(position, tx.make_bot("search:depth=2", 1).choose(position))
+    if can_win(position):
+        assert chosen.winner == position.mover
+    elif not is_safe(chosen):
+        assert not any(map(is_safe, turn_ends(position)))
+
+
+def test_the_node_signature():
+    """It changes whenever the search or the networks do. Such a change must be proved by games."""
+    starts = [played_out(tx.Position.start(n), "quick", 1, turns=4 * n).position for n in (2, 3, 6)]
+    assert [tx.analyse(start, "search:depth=4").nodes for start in starts] == [0, 0, 0]
+
+
+def test_earlier_searches_leave_no_trace():
+    position = played_out(tx.Position.start(), turns=8).position
+    first = tx.analyse(position, "search:nodes=50000")
+    tx.analyse(position, "search:depth=5")
+    assert tx.analyse(position, "search:nodes=50000") == first
+    assert 50_000 <= first.nodes < 55_000
+
+
+@pytest.mark.parametrize("weaker", ["greedy", "search:depth=2,eval=hand"])
+def test_the_learned_search_beats(weaker):
+    assert tx.match(["search:depth=2", weaker], 40).standings[0].score.low > 0.7
+
+
+def test_games_against_itself_finish_without_repeating_a_board():
+    for seed in range(5):
+        game = played_out(tx.Position.start(), "search:depth=2", seed, turns=200)
+        left = [(turn.position.mover, turn.position.cells) for turn in game.turns()[1:]]
+        assert game.winner is not None
+        assert len(set(left)) == len(left)
+
+
+@pytest.mark.parametrize("players", [1, 2, 4])
+def test_lines_are_legal_different_and_ranked(players):
+    game = played_out(tx.Position.start(players, "turn"), turns=3 * players)
+    found = tx.analyse(game, "search:depth=3", lines=4)
+    assert len({after(game.position, line.turns[0]) for line in found.lines}) == 4
+    assert [line.chance for line in found.lines] == sorted((line.chance for line in found.lines), reverse=True)
+    for line in found.lines:
+        end = after(game.position, [action for turn in line.turns for action in turn])
+        assert end.turn == game.position.turn + len(line.turns)
+
+
+def test_a_review_finds_the_missed_win():
+    game = tx.Game(middle("BB.BB.AA.AA/BB.......AA", "lh 5 0 off"))
+    for action in ["l+", "end", "i-", "i-"]:
+        game.play(action)
+    missed, taken = tx.review(game, "search:depth=2")
+    assert (missed.verdict, missed.loss, missed.played.chance) == ("blunder", 1, 0)
+    assert after(game.start, missed.best.turns[0]).winner == 0
+    assert (taken.verdict, taken.loss, taken.played.chance) == (None, 0, 1)
+    game.save("game.tgn")
+    (reviewed,) = run_json("analyse", "game.tgn", "--bot", "search:depth=2")["games"]
+    assert [turn["verdict"] for turn in reviewed["turns"]] == ["blunder", None]
+
+
+def test_a_tick_that_raises_stops_the_search():
+    def tick():
+        raise TimeoutError
+
+    with pytest.raises(TimeoutError):
+        tx.make_bot("search:depth=64,threads=2").choose(tx.Position.start(6), tick)
+
+
+def test_only_search_analyses():
+    with pytest.raises(tx.SettingError, match="only the bot search"):
+        tx.analyse(tx.Position.start(), "greedy")
