@@ -8,7 +8,11 @@ os.environ["TACTRICS_CACHE"] = str(Path(__file__).parents[1] / "target" / "test-
 os.environ.pop("NO_COLOR", None)
 
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 

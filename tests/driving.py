@@ -35,7 +35,9 @@ async def pick(pilot, label):
     """Chooses the option that starts with `label`, by keyboard."""
 
     def labels():
-        return [str(option.prompt) for menu in pilot.app.screen.query(Menu) for option in menu.options]
+        return [
+            str(option.prompt) for menu in pilot.app.screen.query(Menu) for option in menu.options
+        ]
 
     await until(pilot, lambda: any(text.startswith(label) for text in labels()))
     place = next(i for i, text in enumerate(labels()) if text.startswith(label))

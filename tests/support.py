@@ -7,9 +7,8 @@ import sys
 import time
 from pathlib import Path
 
-from hypothesis import strategies as st
-
 import tactrics as tx
+from hypothesis import strategies as st
 from tactrics import reference
 
 ROOT = Path(__file__).parents[1]

@@ -4,9 +4,8 @@ import xml.etree.ElementTree as ET
 
 import numpy as np
 import pytest
-from support import python
-
 import tactrics as tx
+from support import python
 from tactrics import selfplay
 from tactrics.env import BatchEnv
 
@@ -46,7 +45,9 @@ def test_numpy_integers_are_integers():
     assert selfplay.run(np.int16(3), seed=np.uint64(2**63), threads=np.int8(1)).games == 3
 
 
-@pytest.mark.parametrize("option", [{"games": 0}, {"threads": 0}, {"max_turns": 0}, {"epsilon": float("nan")}])
+@pytest.mark.parametrize(
+    "option", [{"games": 0}, {"threads": 0}, {"max_turns": 0}, {"epsilon": float("nan")}]
+)
 def test_settings_out_of_range_are_named(option):
     with pytest.raises(tx.SettingError, match=next(iter(option))):
         selfplay.run(**{"games": 1} | option)

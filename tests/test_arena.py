@@ -7,9 +7,8 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from support import launch, run_json, wait_until
-
 import tactrics as tx
+from support import launch, run_json, wait_until
 from tactrics.arena import MatchInterrupted, Sprt
 from tactrics.arena._statistics import Sample, elo_of, score_of, verdict
 
@@ -22,7 +21,9 @@ def pair(rng, elo, lopsided):
     return sum(rng.random() < chance for _ in range(2)) / 2
 
 
-@pytest.mark.parametrize(("elo", "lopsided", "pairs"), [(0, 0, 100), (100, 0.5, 200), (-400, 0, 50), (30, 0.8, 15)])
+@pytest.mark.parametrize(
+    ("elo", "lopsided", "pairs"), [(0, 0, 100), (100, 0.5, 200), (-400, 0, 50), (30, 0.8, 15)]
+)
 def test_intervals_cover_the_true_elo_95_times_in_100(elo, lopsided, pairs):
     rng, covered = random.Random(1), 0
     for _ in range(1000):
@@ -52,10 +53,14 @@ def test_elo_at_a_table():
 
 @pytest.mark.parametrize("players", [2, 3, 6])
 def test_every_opening_is_new_and_every_bot_has_every_seat(players):
-    result = tx.match(["greedy", "quick"], 5 * players - 1, start=tx.Position.start(players), out="games.tgn")
+    result = tx.match(
+        ["greedy", "quick"], 5 * players - 1, start=tx.Position.start(players), out="games.tgn"
+    )
     games = list(tx.read_games("games.tgn"))
     assert result.games == len(games) == 5 * players
-    seats = Counter((game.positions[min(game.comments)], game.names.index("greedy")) for game in games)
+    seats = Counter(
+        (game.positions[min(game.comments)], game.names.index("greedy")) for game in games
+    )
     assert (len(seats), len({opening for opening, _ in seats})) == (5 * players, 5)
     greedy = result.standings[0]
     assert greedy.wins == sum(game.names[game.winner] == "greedy" for game in games)
@@ -63,7 +68,9 @@ def test_every_opening_is_new_and_every_bot_has_every_seat(players):
 
 
 def test_threads_do_not_change_a_match_and_the_seed_does():
-    results = [tx.match(["greedy", "quick"], 60, threads=t, seed=s) for t, s in [(1, 1), (5, 1), (1, 2)]]
+    results = [
+        tx.match(["greedy", "quick"], 60, threads=t, seed=s) for t, s in [(1, 1), (5, 1), (1, 2)]
+    ]
     assert results[0] == results[1] != results[2]
 
 
@@ -107,7 +114,10 @@ def test_an_sprt_stops_early():
         (lambda game: None, "list of actions"),
         (lambda game: [], "did not finish"),
         (lambda game: ["end"], "must turn a tower"),
-        (lambda game: iter(lambda: game.position.legal_actions()[0], None), "after its turn was over"),
+        (
+            lambda game: iter(lambda: game.position.legal_actions()[0], None),
+            "after its turn was over",
+        ),
         (lambda game: [game.undo() and "x"], "not an action"),
     ],
 )

@@ -5,11 +5,10 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+import tactrics as tx
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import after, middle, open_positions, played_out, turn_ends
-
-import tactrics as tx
 from tactrics import selfplay
 
 BOTS = ["random", "quick", "greedy", "beginner", "search:depth=3", "search:nodes=3000,eval=hand"]
@@ -21,7 +20,11 @@ def score(start, end):
         return 1000 if end.winner == start.mover else -1000
     distances = [tx.distance(end, seat) for seat in range(end.players)]
     own = distances.pop(start.mover)
-    return 2 * min(distances, default=0) - 6 * own - 5 * (sum(start.controllers) - sum(end.controllers))
+    return (
+        2 * min(distances, default=0)
+        - 6 * own
+        - 5 * (sum(start.controllers) - sum(end.controllers))
+    )
 
 
 def small(position):
@@ -85,7 +88,9 @@ def test_games_finish_and_differ(bot, players):
 @pytest.mark.parametrize("name", ["quick", "greedy", "search:depth=2"])
 @pytest.mark.parametrize("players", [2, 3])
 def test_a_bot_avoids_a_board_that_it_has_left(name, players):
-    game = tx.Game(tx.Position(str(tx.Position.start(players)).replace(" 1 0 ", f" {2 * players + 1} 0 ")))
+    game = tx.Game(
+        tx.Position(str(tx.Position.start(players)).replace(" 1 0 ", f" {2 * players + 1} 0 "))
+    )
 
     def everyone_waits():
         while game.position.mover != 0:

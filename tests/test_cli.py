@@ -7,9 +7,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import COMMAND, DATA, run, run_json
-
 import tactrics as tx
+from support import COMMAND, DATA, run, run_json
 
 START = str(tx.Position.start())
 
@@ -17,14 +16,26 @@ START = str(tx.Position.start())
 def test_help_and_version():
     assert run("--version").stdout == f"tactrics {tx.__version__}\n"
     overview = run("--help").stdout
-    for command in ["play", "selfplay", "report", "export", "match", "analyse", "solve", "show", "perft"]:
+    for command in [
+        "play",
+        "selfplay",
+        "report",
+        "export",
+        "match",
+        "analyse",
+        "solve",
+        "show",
+        "perft",
+    ]:
         assert command in overview
         assert ("--json" in run(command, "--help").stdout) == (command != "play")
     assert all(level in run("play", "--help").stdout for level in tx.LEVELS)
 
 
 def test_selfplay():
-    summary = run_json("selfplay", "--games", 50, "--bots", "greedy", "quick", "random", "--max-turns", 35)
+    summary = run_json(
+        "selfplay", "--games", 50, "--bots", "greedy", "quick", "random", "--max-turns", 35
+    )
     assert sum(summary["wins"]) + summary["unfinished"] == summary["games"] == 50
     assert (len(summary["wins"]), summary["wins"][2]) == (3, 0)
     assert summary["actions"] > summary["turns"] > 0 < summary["seconds"]
@@ -33,9 +44,13 @@ def test_selfplay():
 
 def test_show():
     assert run_json("show", START.lower())["games"][0]["position"] == START
-    assert run_json("show", "--starts", "hc", "--targets", "lq")["games"][0]["position"].endswith("lq 1 0 off")
+    assert run_json("show", "--starts", "hc", "--targets", "lq")["games"][0]["position"].endswith(
+        "lq 1 0 off"
+    )
     shown = run_json("show", DATA / "format-1.tgn")["games"]
-    assert [game["position"] for game in shown] == [str(g.position) for g in tx.read_games(DATA / "format-1.tgn")]
+    assert [game["position"] for game in shown] == [
+        str(g.position) for g in tx.read_games(DATA / "format-1.tgn")
+    ]
     tx.Game(names=["\x1b[2Jx", "名"]).save("my game")
     assert "?[2Jx v \\u540d" in run("show", "my game", env={"PYTHONIOENCODING": "ascii"}).stdout
 

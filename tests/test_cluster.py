@@ -9,7 +9,6 @@ from pathlib import Path
 import distributed
 import pytest
 from support import files_of, launch, run, wait_until
-
 from tactrics import selfplay
 
 
@@ -17,7 +16,12 @@ from tactrics import selfplay
 def cluster(tmp_path):
     def dask(*words):
         command = [sys.executable, "-m", "dask", *words, "--host", "127.0.0.1", "--no-dashboard"]
-        command += ["--dashboard-address", "127.0.0.1:0", "--scheduler-file", tmp_path / "scheduler.json"]
+        command += [
+            "--dashboard-address",
+            "127.0.0.1:0",
+            "--scheduler-file",
+            tmp_path / "scheduler.json",
+        ]
         return subprocess.Popen(command, stderr=subprocess.DEVNULL, cwd=tmp_path / "elsewhere")
 
     (tmp_path / "elsewhere").mkdir()

@@ -4,11 +4,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
+import tactrics as tx
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import COMMAND, after, positions, run, text_of
-
-import tactrics as tx
 from tactrics import reference
 
 

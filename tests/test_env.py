@@ -8,14 +8,13 @@ import gymnasium
 import numpy as np
 import pyspiel
 import pytest
+import tactrics as tx
+import tactrics.env.gymnasium
+import tactrics.env.openspiel
 from gymnasium.utils.env_checker import check_env
 from hypothesis import given
 from pettingzoo.test import api_test, seed_test
 from support import MODES, middle, positions, text_of
-
-import tactrics as tx
-import tactrics.env.gymnasium
-import tactrics.env.openspiel
 from tactrics.env import BatchEnv, observe, pettingzoo
 
 
@@ -30,8 +29,12 @@ def same(one, other):
 @given(positions())
 def test_an_observation_holds_the_whole_state(position):
     (seen, legal), n = observe(position), position.players
-    routers, targets, held, (used, left, paid, mode, mover) = np.split(seen, [54 * n, 73 * n, 74 * n])
-    routers, targets, held = (np.roll(part.reshape(n, -1), mover, axis=0) for part in (routers, targets, held))
+    routers, targets, held, (used, left, paid, mode, mover) = np.split(
+        seen, [54 * n, 73 * n, 74 * n]
+    )
+    routers, targets, held = (
+        np.roll(part.reshape(n, -1), mover, axis=0) for part in (routers, targets, held)
+    )
     cells = [int(column.argmax()) if column.any() else None for column in routers.T]
     rule = MODES[mode] + (":" + "".join(map(str, held.ravel())) + "!" * paid if mode else "")
     letters = "".join(chr(97 + row.argmax()) for row in targets)
@@ -42,7 +45,9 @@ def test_an_observation_holds_the_whole_state(position):
 
 @pytest.mark.parametrize(("players", "minority"), [(1, "off"), (2, "turn"), (5, "action")])
 def test_steps_follow_the_rules_through_wins_caps_and_resets(players, minority):
-    env = BatchEnv(40, players, seed=1, minority=minority, max_turns=3, shaping=0.25, start_distance=1)
+    env = BatchEnv(
+        40, players, seed=1, minority=minority, max_turns=3, shaping=0.25, start_distance=1
+    )
     rng, step, ends = np.random.default_rng(0), env.reset(), np.zeros(2, int)
     begun = [env.position(game).turn for game in range(40)]
     for _ in range(60):
@@ -52,12 +57,17 @@ def test_steps_follow_the_rules_through_wins_caps_and_resets(players, minority):
         for game, old in enumerate(before):
             new, now = old.play(actions[game]), env.position(game)
             won = new.winner is not None
-            assert (step.terminated[game], step.truncated[game]) == (won, not won and new.turn >= begun[game] + 3)
+            assert (step.terminated[game], step.truncated[game]) == (
+                won,
+                not won and new.turn >= begun[game] + 3,
+            )
             for seat, reward in enumerate(step.rewards[game]):
                 gained = tx.distance(old, seat) - tx.distance(new, seat)
                 assert reward == 0.25 * gained + won * (1 if seat == new.winner else -1)
             assert np.array_equal(step.final_observation[game], observe(new)[0])
-            assert all(map(np.array_equal, (step.observation[game], step.legal[game]), observe(now)))
+            assert all(
+                map(np.array_equal, (step.observation[game], step.legal[game]), observe(now))
+            )
             assert step.mover[game] == now.mover
             if won or step.truncated[game]:
                 begun[game] = now.turn
@@ -80,12 +90,19 @@ def test_an_opponent_plays_the_other_seats():
 
 def test_a_start_that_the_learner_never_sees_is_refused():
     with pytest.raises(tx.SettingError, match="before the learner"):
-        BatchEnv(1, start=middle("BB.BB.AA.AA/BB.......AA", "lh 5 0 off"), opponent="quick", seat=1).reset()
+        BatchEnv(
+            1, start=middle("BB.BB.AA.AA/BB.......AA", "lh 5 0 off"), opponent="quick", seat=1
+        ).reset()
 
 
-@pytest.mark.parametrize("twin", [copy.copy, copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+@pytest.mark.parametrize(
+    "twin", [copy.copy, copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))]
+)
 def test_a_copy_in_mid_game_goes_on_alike_and_apart(twin):
-    env, rng = BatchEnv(8, opponent="greedy", seat=None, start_distance=15), np.random.default_rng(0)
+    env, rng = (
+        BatchEnv(8, opponent="greedy", seat=None, start_distance=15),
+        np.random.default_rng(0),
+    )
     step = env.reset()
     for _ in range(9):
         step = env.step(any_legal(step, rng))
@@ -137,7 +154,11 @@ def test_a_step_needs_a_reset():
         BatchEnv(1).step([16])
 
 
-SETUPS = [{"players": 1}, {}, {"players": 4, "minority": "turn", "start_distance": 1, "shaping": 0.1}]
+SETUPS = [
+    {"players": 1},
+    {},
+    {"players": 4, "minority": "turn", "start_distance": 1, "shaping": 0.1},
+]
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
@@ -168,18 +189,25 @@ def test_gymnasium_explains_an_illegal_action_and_pays_a_win():
     assert "no router at a" in env.step(0)[4]["illegal"]
     assert env.step(0)[3]
     env.reset()
-    *_, (_, reward, won, _, _) = (env.step(int(action)) for action in tx.solve(tx.Position.start(1)))
+    *_, (_, reward, won, _, _) = (
+        env.step(int(action)) for action in tx.solve(tx.Position.start(1))
+    )
     assert (reward, won) == (1, True)
 
 
-@pytest.mark.parametrize("setup", [{"players": 1}, {}, {"players": 3, "minority": "action"}, {"starts": "hc"}])
+@pytest.mark.parametrize(
+    "setup", [{"players": 1}, {}, {"players": 3, "minority": "action"}, {"starts": "hc"}]
+)
 def test_openspiel(setup):
     game = pyspiel.load_game("tactrics_crossing", {"max_turns": 12, **setup})
     pyspiel.random_sim_test(game, num_sims=3, serialize=True, verbose=False)
 
 
 def test_openspiel_pays_the_winner():
-    state, bot = pyspiel.load_game("tactrics_crossing(players=3)").new_initial_state(), tx.make_bot("quick", 1)
+    state, bot = (
+        pyspiel.load_game("tactrics_crossing(players=3)").new_initial_state(),
+        tx.make_bot("quick", 1),
+    )
     while not state.is_terminal():
         for action in bot.choose(state.position):
             state.apply_action(int(action))

@@ -6,11 +6,10 @@ import tracemalloc
 from pathlib import Path
 
 import pytest
+import tactrics as tx
 from hypothesis import given
 from hypothesis import strategies as st
 from support import DATA, played_out, positions
-
-import tactrics as tx
 
 FIXTURE = (DATA / "format-1.tgn").read_text("utf-8")
 CLEAN = FIXTURE[: FIXTURE.index("\n[Format")]
@@ -42,7 +41,10 @@ def test_format_1_opens_whole_and_is_written_back_the_same():
         CLEAN.replace("k+ k+", "K+,k +").replace("end", "END").replace("[Players", "[ PLAYERS"),
         CLEAN.replace("1. ", "").replace("2. ", "2)").replace("3. ", "\u00a03\u00a0"),
         CLEAN.replace('"2"', "2").replace('"Club night"', "“Club night”"),
-        *(CLEAN.encode(name) for name in ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]),
+        *(
+            CLEAN.encode(name)
+            for name in ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+        ),
     ],
     ids=range(15),
 )
@@ -146,7 +148,9 @@ def test_a_failed_save_leaves_the_old_file(monkeypatch):
     assert Path("game.tgn").read_text("utf-8") == CLEAN
 
 
-@pytest.mark.parametrize("tags", [{"two words": "x"}, {"result": "A"}, {"A": "x" * 1_000_000}], ids=range(3))
+@pytest.mark.parametrize(
+    "tags", [{"two words": "x"}, {"result": "A"}, {"A": "x" * 1_000_000}], ids=range(3)
+)
 def test_what_could_not_be_read_back_is_not_written(tags):
     game = tx.Game()
     game.tags.update(tags)

@@ -4,9 +4,8 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from support import after, run, run_json
-
 import tactrics as tx
+from support import after, run, run_json
 from tactrics import report, selfplay
 
 
@@ -20,14 +19,22 @@ def test_the_figures_are_those_of_the_games():
 
     commonest = found.openings[0]
     begun = [game for game in games if " ".join(map(str, game.actions[:3])) == commonest.actions]
-    assert (commonest.games, commonest.score.value) == (len(begun), sum(g.winner == 0 for g in begun) / len(begun))
+    assert (commonest.games, commonest.score.value) == (
+        len(begun),
+        sum(g.winner == 0 for g in begun) / len(begun),
+    )
     assert sum(opening.games for opening in found.openings) == 150
 
     for spent, counted in enumerate(found.controllers[1]):
         those = [game for game in games if game.position.controllers[1] == 2 - spent]
         assert counted == {"games": len(those), "wins": sum(game.winner == 1 for game in those)}
 
-    ends = [after(t.position, t.actions) for game in games for t in game.turns() if t.position.mover == 2]
+    ends = [
+        after(t.position, t.actions)
+        for game in games
+        for t in game.turns()
+        if t.position.mover == 2
+    ]
     visits = Counter(cell for end in ends for cell in end.routers(2))
     assert found.heat[2] == pytest.approx([visits[cell] / len(ends) for cell in range(54)])
 

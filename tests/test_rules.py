@@ -5,15 +5,16 @@ import json
 import pickle
 
 import pytest
+import tactrics as tx
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import DATA, MODES, middle, position_texts, positions
-
-import tactrics as tx
 from tactrics import reference
 
 VECTORS = json.loads((DATA / "vectors.json").read_text())
-FACTS = "players mover turn actions_used actions_left minority controllers paid winner targets cells"
+FACTS = (
+    "players mover turn actions_used actions_left minority controllers paid winner targets cells"
+)
 engines = pytest.mark.parametrize("engine", [tx, reference], ids=["core", "reference"])
 
 
@@ -43,7 +44,9 @@ def assert_same(core, plain):
     assert str(core) == str(plain)
     for fact in FACTS.split():
         assert getattr(core, fact) == getattr(plain, fact), fact
-    assert [(int(a), str(a)) for a in core.legal_actions()] == [(int(a), str(a)) for a in plain.legal_actions()]
+    assert [(int(a), str(a)) for a in core.legal_actions()] == [
+        (int(a), str(a)) for a in plain.legal_actions()
+    ]
     for tower in reference.TOWERS:
         assert core.counts(tower) == plain.counts(tower)
         assert list(core.ring(tower)) == reference.RINGS[tower]
@@ -99,7 +102,10 @@ def test_standard_starts_agree(players, minority):
     assert_same(tx.Position.start(players, minority), reference.Position.start(players, minority))
 
 
-@given(st.text(reference.TOWERS, min_size=1, max_size=4), st.none() | st.text("hjl", min_size=1, max_size=3))
+@given(
+    st.text(reference.TOWERS, min_size=1, max_size=4),
+    st.none() | st.text("hjl", min_size=1, max_size=3),
+)
 def test_improvised_starts_agree(starts, targets):
     def start(engine):
         try:
@@ -129,7 +135,9 @@ def test_play_commutes_with_the_symmetries(position, symmetry):
     image, legal = position.transformed(symmetry), position.legal_actions()
     assert image.legal_actions() == sorted(action.transformed(symmetry) for action in legal)
     for action in legal:
-        assert image.play(action.transformed(symmetry)) == position.play(action).transformed(symmetry)
+        assert image.play(action.transformed(symmetry)) == position.play(action).transformed(
+            symmetry
+        )
 
 
 def test_the_twelve_symmetries_differ():
@@ -140,7 +148,11 @@ def test_the_twelve_symmetries_differ():
 
 @given(positions())
 def test_round_trips(position):
-    twins = [tx.Position.parse(str(position)), pickle.loads(pickle.dumps(position)), copy.deepcopy(position)]
+    twins = [
+        tx.Position.parse(str(position)),
+        pickle.loads(pickle.dumps(position)),
+        copy.deepcopy(position),
+    ]
     assert all(twin == position and hash(twin) == hash(position) for twin in twins)
     assert pickle.loads(pickle.dumps(position.legal_actions())) == position.legal_actions()
 

@@ -3,20 +3,28 @@
 from functools import cache
 
 import pytest
+import tactrics as tx
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import after, middle, open_positions, played_out, run_json, turn_ends
 
-import tactrics as tx
-
-SEARCHES = ["search:nodes=1", "search:depth=1,eval=hand", "search:depth=3", "search:nodes=20000,threads=2"]
+SEARCHES = [
+    "search:nodes=1",
+    "search:depth=1,eval=hand",
+    "search:depth=3",
+    "search:nodes=20000,threads=2",
+]
 
 
 def can_win(position):
     """Whether the mover can win in this turn. Only a distance that is too long cuts the walk."""
     layer, seat = {position}, position.mover
     while layer:
-        layer = {now for now in layer if now.turn == position.turn and tx.distance(now, seat) <= now.actions_left}
+        layer = {
+            now
+            for now in layer
+            if now.turn == position.turn and tx.distance(now, seat) <= now.actions_left
+        }
         layer = {now.play(action) for now in layer for action in now.legal_actions()}
         if any(now.winner == seat for now in layer):
             return True
@@ -36,7 +44,11 @@ def endings():
         *_, before, last = played_out(start, "quick", seed).turns()
         if can_win(last.position):
             wins.append(last.position)
-        if len(defences) < 8 and tx.perft(before.position, 4) < 60_000 and not can_win(before.position):
+        if (
+            len(defences) < 8
+            and tx.perft(before.position, 4) < 60_000
+            and not can_win(before.position)
+        ):
             ends = turn_ends(before.position)
             if 0 < sum(map(is_safe, ends)) < len(ends) / 10:
                 defences.append(before.position)
@@ -94,7 +106,9 @@ def test_lines_are_legal_different_and_ranked(players):
     game = played_out(tx.Position.start(players, "turn"), turns=3 * players)
     found = tx.analyse(game, "search:depth=3", lines=4)
     assert len({after(game.position, line.turns[0]) for line in found.lines}) == 4
-    assert [line.chance for line in found.lines] == sorted((line.chance for line in found.lines), reverse=True)
+    assert [line.chance for line in found.lines] == sorted(
+        (line.chance for line in found.lines), reverse=True
+    )
     for line in found.lines:
         end = after(game.position, [action for turn in line.turns for action in turn])
         assert end.turn == game.position.turn + len(line.turns)

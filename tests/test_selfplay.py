@@ -5,9 +5,8 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support import MODES, files_of, middle, played_out, run_json
-
 import tactrics as tx
+from support import MODES, files_of, middle, played_out, run_json
 from tactrics import selfplay
 
 
@@ -21,7 +20,9 @@ class First:
 
 
 def stored(folder, bot, threads):
-    selfplay.run(20 if "search" in bot else 300, bot, seed=9, threads=threads, max_turns=40, out=folder)
+    selfplay.run(
+        20 if "search" in bot else 300, bot, seed=9, threads=threads, max_turns=40, out=folder
+    )
     return files_of(folder)
 
 
@@ -35,7 +36,9 @@ def test_threads_do_not_change_the_games(bot):
 def test_a_child_process_plays_the_same_games(method):
     here = stored("parent", "greedy", 2)
     options = {"seed": 9, "threads": 2, "max_turns": 40, "out": os.path.abspath("child")}
-    child = multiprocessing.get_context(method).Process(target=selfplay.run, args=(300, "greedy"), kwargs=options)
+    child = multiprocessing.get_context(method).Process(
+        target=selfplay.run, args=(300, "greedy"), kwargs=options
+    )
     child.start()
     child.join(100)
     assert (child.exitcode, files_of("child")) == (0, here)
@@ -57,7 +60,12 @@ def test_many_python_threads_get_what_one_gets():
 @pytest.mark.parametrize("level", ["portable", "avx2"])
 def test_every_instruction_set_gives_the_same_results(level):
     def results(env):
-        runs = [("random", 2, "off"), ("random", 5, "turn"), ("quick", 3, "action"), ("search:depth=2", 2, "off")]
+        runs = [
+            ("random", 2, "off"),
+            ("random", 5, "turn"),
+            ("quick", 3, "action"),
+            ("search:depth=2", 2, "off"),
+        ]
         found = [run_json("perft", 6, "--players", players, env=env)["count"] for players in (2, 3)]
         for number, (bot, players, minority) in enumerate(runs):
             folder = f"{env['TACTRICS_CPU']}-{number}"
@@ -78,7 +86,9 @@ def test_simd_lanes_play_the_scalar_games(players, minority):
         start = middle("BB.BB.AA.AA/BB.......AA", f"lh 5 1 {str(start).split()[-1]}")
     lanes = selfplay.run(300, "random", start=start, max_turns=30, out="lanes")
     scalar = selfplay.run(300, "random", start=start, max_turns=30, out="scalar", values=True)
-    assert [g.actions for g in selfplay.Dataset("lanes")] == [g.actions for g in selfplay.Dataset("scalar")]
+    assert [g.actions for g in selfplay.Dataset("lanes")] == [
+        g.actions for g in selfplay.Dataset("scalar")
+    ]
     assert (lanes.wins, lanes.turns) == (scalar.wins, scalar.turns)
     assert players != 2 or sum(lanes.wins) > 0
 

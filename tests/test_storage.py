@@ -11,9 +11,8 @@ import duckdb
 import numpy as np
 import pyarrow.parquet as pq
 import pytest
-from support import DATA, files_of, launch, run, run_json, wait_until
-
 import tactrics as tx
+from support import DATA, files_of, launch, run, run_json, wait_until
 from tactrics import selfplay
 from tactrics.env import observe
 
@@ -40,7 +39,14 @@ def test_other_tools_read_the_folder():
     summary = selfplay.run(500, max_turns=18, out="run")
     query = "select count(*), count(winner), sum(len(actions)), sum(turns), max(game), min(start)"
     found = duckdb.sql(f"{query} from 'run/*.parquet'").fetchall()[0]
-    assert found == (500, sum(summary.wins), summary.actions, summary.turns, 499, str(tx.Position.start()))
+    assert found == (
+        500,
+        sum(summary.wins),
+        summary.actions,
+        summary.turns,
+        499,
+        str(tx.Position.start()),
+    )
     assert 0 < summary.unfinished < 500
     assert str(pq.read_table("run").schema.field("actions").type.value_type) == "uint8"
 
@@ -110,7 +116,9 @@ def test_a_folder_in_use_is_refused():
         process.communicate()
 
 
-@pytest.mark.parametrize("damage", [lambda b: b[:500], lambda b: b"", lambda b: b[:900] + bytes(20) + b[920:]])
+@pytest.mark.parametrize(
+    "damage", [lambda b: b[:500], lambda b: b"", lambda b: b[:900] + bytes(20) + b[920:]]
+)
 def test_a_damaged_shard_is_named_and_can_be_replayed(damage):
     small_run()
     whole, shard = files_of("run"), Path("run/games-000000000064.parquet")
@@ -152,7 +160,11 @@ def examples(games, symmetries):
 
 
 def rows(batches):
-    return [(o.tobytes(), m.tobytes(), a, z) for batch in batches for o, m, a, z in zip(*batch, strict=True)]
+    return [
+        (o.tobytes(), m.tobytes(), a, z)
+        for batch in batches
+        for o, m, a, z in zip(*batch, strict=True)
+    ]
 
 
 def test_batches_hold_every_position_once_shuffled_by_the_seed():
@@ -161,7 +173,11 @@ def test_batches_hold_every_position_once_shuffled_by_the_seed():
     batches = list(data.batches(256, seed=1, buffer=1000))
     assert Counter(rows(batches)) == Counter(examples(data, [0]))
     assert {len(batch.action) for batch in batches[:-1]} == {256}
-    assert rows(batches) == rows(data.batches(256, seed=1, buffer=1000)) != rows(data.batches(256, seed=2))
+    assert (
+        rows(batches)
+        == rows(data.batches(256, seed=1, buffer=1000))
+        != rows(data.batches(256, seed=2))
+    )
 
 
 def test_augmented_batches_are_symmetric_images():

@@ -49,7 +49,9 @@ def threads(value: object) -> int:
 def start(position: object, players: int | None = None, minority: str | None = None) -> Position:
     """A position that games can start from: the one given, or a standard one."""
     if position is None:
-        return Position.start(2 if players is None else players, "off" if minority is None else minority)
+        return Position.start(
+            2 if players is None else players, "off" if minority is None else minority
+        )
     given = instance(position, Position, "start")
     if players not in (None, given.players) or minority not in (None, given.minority):
         raise SettingError("players and minority disagree with the start position")

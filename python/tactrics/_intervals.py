@@ -20,4 +20,6 @@ def wilson(share: float, trials: float) -> Estimate:
     shrink = Z * Z / trials
     middle = (share + shrink / 2) / (1 + shrink)
     reach = math.sqrt(shrink * share * (1 - share) + shrink * shrink / 4) / (1 + shrink)
-    return Estimate(share, middle - reach if share > 0 else 0.0, middle + reach if share < 1 else 1.0)
+    return Estimate(
+        share, middle - reach if share > 0 else 0.0, middle + reach if share < 1 else 1.0
+    )

@@ -36,7 +36,9 @@ class Bot:
         """After `choose`, the mover's winning chance, if this bot searches."""
         self._seed, self._choices = _checks.seed_or_fresh(seed), 0
 
-    def choose(self, game: Game | Position, tick: Callable[[], object] | None = None) -> list[Action]:
+    def choose(
+        self, game: Game | Position, tick: Callable[[], object] | None = None
+    ) -> list[Action]:
         """The actions that finish the mover's turn.
 
         A long think calls `tick` 25 times a second, and gives up with any error that it raises.
@@ -78,7 +80,9 @@ class _Imported(Bot):
         self.name, self.chance, self._seed = name, None, seed
         self._player = _load(name, seed)
 
-    def choose(self, game: Game | Position, tick: Callable[[], object] | None = None) -> list[Action]:
+    def choose(
+        self, game: Game | Position, tick: Callable[[], object] | None = None
+    ) -> list[Action]:
         turn = self._player.choose(Game(game) if isinstance(game, Position) else game)
         return listed(turn)
 

@@ -32,13 +32,17 @@ class Game:
     """
 
     def __init__(self, start: Position | None = None, names: Sequence[str] = ()) -> None:
-        self._positions = [Position.start() if start is None else instance(start, Position, "start")]
+        self._positions = [
+            Position.start() if start is None else instance(start, Position, "start")
+        ]
         self._actions: list[Action] = []
         self._undone: list[tuple[Action, str | None]] = []
         self._awarded: int | None = None
         if isinstance(names, str) or len(names) not in (0, self.start.players):
             raise SettingError(f"names must be a list of {self.start.players}, one for each seat")
-        self.tags = {seat: instance(name, str, "a name") for seat, name in zip(SEATS, names, strict=False)}
+        self.tags = {
+            seat: instance(name, str, "a name") for seat, name in zip(SEATS, names, strict=False)
+        }
         self.comments: dict[int, str] = {}
 
     @property

@@ -1,5 +1,4 @@
 import pytest
-
 import tactrics as tx
 from tactrics.tui.app import TactricsApp
 

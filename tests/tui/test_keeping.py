@@ -3,10 +3,9 @@
 import os
 from pathlib import Path
 
+import tactrics as tx
 from driving import app_for, pick, sees, until
 from support import DATA
-
-import tactrics as tx
 from tactrics.tui.app import TactricsApp, listed_games
 from tactrics.tui.session import games_folder, kept_games
 

@@ -4,12 +4,11 @@ import asyncio
 import threading
 
 import pytest
+import tactrics as tx
 from driving import app_for, by_keyboard, by_mouse, pick, play_to_the_end, sees, shown, until
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import after, middle
-
-import tactrics as tx
 from tactrics.tui import game_screen
 from tactrics.tui.app import TactricsApp
 from tactrics.tui.session import kept_games
@@ -72,7 +71,11 @@ async def test_a_refusal_says_why_and_a_controller_is_asked_for():
     app = app_for(middle("....AAABBBB/....AAA.BB.", "lh 5 0 action:10"), "human", "human")
     async with app.run_test() as pilot:
         await sees(pilot, "[k]")
-        assert ("(j)" in shown(app), "(l)" in shown(app), "[l]" in shown(app)) == (True, False, False)
+        assert ("(j)" in shown(app), "(l)" in shown(app), "[l]" in shown(app)) == (
+            True,
+            False,
+            False,
+        )
         await pilot.press("enter")
         await sees(pilot, "must turn a tower")
         await pilot.press("k", "+")
@@ -137,7 +140,12 @@ async def test_the_new_game_form():
     app = TactricsApp()
     async with app.run_test() as pilot:
         await pick(pilot, "New game")
-        fields = {"players": "3", "first": "seat 2", "direction": "anticlockwise", "minority": "turn"}
+        fields = {
+            "players": "3",
+            "first": "seat 2",
+            "direction": "anticlockwise",
+            "minority": "turn",
+        }
         for name, value in (fields | {"who2": "human", "name2": "Ada", "starts": "hij"}).items():
             app.screen.query_one(f"#{name}").value = value
         await sees(pilot, "overlap")
@@ -195,23 +203,47 @@ async def test_any_window_size():
         assert moves(app) == "i+"
 
 
-KEYS = [*"hijkldmu+-+-ytv ?", "enter", "enter", "enter", "escape", "tab", "up", "down", "down", "left", "end", "ctrl+s"]
+KEYS = [
+    *"hijkldmu+-+-ytv ?",
+    "enter",
+    "enter",
+    "enter",
+    "escape",
+    "tab",
+    "up",
+    "down",
+    "down",
+    "left",
+    "end",
+    "ctrl+s",
+]
 
 
 @settings(max_examples=15)
-@given(st.sampled_from([None, "off", "turn"]), st.lists(st.sampled_from(KEYS), min_size=60, max_size=60))
+@given(
+    st.sampled_from([None, "off", "turn"]),
+    st.lists(st.sampled_from(KEYS), min_size=60, max_size=60),
+)
 def test_mashing_keys(minority, keys):
     async def mash():
-        app = app_for(tx.Position.start(3, minority), "human", "club", "human") if minority else TactricsApp()
+        app = (
+            app_for(tx.Position.start(3, minority), "human", "club", "human")
+            if minority
+            else TactricsApp()
+        )
         app.animation_level = "full"
         async with app.run_test() as pilot:
             for key in keys:
-                app.simulate_key({"+": "plus", "-": "minus", " ": "space", "?": "question_mark"}.get(key, key))
+                app.simulate_key(
+                    {"+": "plus", "-": "minus", " ": "space", "?": "question_mark"}.get(key, key)
+                )
                 await asyncio.sleep(0.004)
             await pilot.pause()
             await pilot.press("ctrl+q")
         assert app.return_code == 0
         if app.session and app.session.game.actions:
-            assert tx.Game.load(app.session.path).position == after(app.session.game.start, app.session.game.actions)
+            assert tx.Game.load(app.session.path).position == after(
+                app.session.game.start, app.session.game.actions
+            )
 
     asyncio.run(mash())

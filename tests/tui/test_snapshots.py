@@ -1,15 +1,15 @@
 """The main screens, as pictures. `pytest --snapshot-update` accepts a change."""
 
 import pytest
+import tactrics as tx
 from driving import app_for, pick, sees, until
 from support import played_out
-
-import tactrics as tx
 from tactrics.tui.app import TactricsApp
 
 
 @pytest.mark.parametrize(
-    ("option", "text"), [(None, "Quit"), ("New game", "Targets"), ("Learn", "1 of 4"), ("Rules", "Aim")]
+    ("option", "text"),
+    [(None, "Quit"), ("New game", "Targets"), ("Learn", "1 of 4"), ("Rules", "Aim")],
 )
 def test_menus(snap_compare, option, text):
     async def go(pilot):
@@ -40,7 +40,9 @@ def test_review(snap_compare):
     game = played_out(tx.Position.start())
 
     async def go(pilot):
-        await until(pilot, lambda: len(getattr(pilot.app.screen, "reviews", ())) == len(game.turns()))
+        await until(
+            pilot, lambda: len(getattr(pilot.app.screen, "reviews", ())) == len(game.turns())
+        )
         await pilot.press("m")
 
     assert snap_compare(TactricsApp(games=[game]), run_before=go)

@@ -45,14 +45,19 @@ def _encoding(head: bytes) -> str:
             return encoding
     # Without a mark, UTF-16 shows in the zero halves of its ASCII characters.
     for zeros, letters, encoding in ((1, 0, "utf-16-le"), (0, 1, "utf-16-be")):
-        if head[zeros::2].count(0) > len(head) // 4 and head[letters::2].count(0) <= len(head) // 16:
+        if (
+            head[zeros::2].count(0) > len(head) // 4
+            and head[letters::2].count(0) <= len(head) // 16
+        ):
             return encoding
     return "utf-8"
 
 
 def decoded(file: io.BufferedReader) -> TextIO:
     encoding = _encoding(file.peek(256)[:256])
-    return io.TextIOWrapper(file, encoding, "tactrics-windows-1252" if encoding == "utf-8" else "strict")
+    return io.TextIOWrapper(
+        file, encoding, "tactrics-windows-1252" if encoding == "utf-8" else "strict"
+    )
 
 
 def lines(text: TextIO) -> Iterator[str]:
@@ -64,4 +69,6 @@ def lines(text: TextIO) -> Iterator[str]:
                 raise NotationError(f"a line is longer than the limit of {MAX_LINE:,} characters")
             yield line
     except UnicodeError:
-        raise NotationError(f"binary, or {text.encoding} text that is damaged or cut short") from None
+        raise NotationError(
+            f"binary, or {text.encoding} text that is damaged or cut short"
+        ) from None

@@ -53,7 +53,9 @@ class _Draft:
     def _count(self, text: str) -> None:
         self.text += len(text) + 1
         if self.text > limits.MAX_TEXT:
-            raise NotationError(f"tags and comments pass the limit of {limits.MAX_TEXT:,} characters")
+            raise NotationError(
+                f"tags and comments pass the limit of {limits.MAX_TEXT:,} characters"
+            )
 
     def _tag(self, name: str, value: str, line: int) -> None:
         if name in self.tags:
@@ -80,7 +82,9 @@ class _Draft:
         if "Players" in self.tags and start.players != standard.players:
             raise NotationError(f"Players is {players}, but Position has {start.players}")
         if "Minority" in self.tags and start.minority != standard.minority:
-            raise NotationError(f"Minority is {standard.minority}, but Position has {start.minority}")
+            raise NotationError(
+                f"Minority is {standard.minority}, but Position has {start.minority}"
+            )
         return start
 
     def _number(self, number: int) -> None:
@@ -90,7 +94,9 @@ class _Draft:
         elif number != now.turn:
             raise NotationError(f"turn number {number}, but the game is in turn {now.turn}")
         elif now.actions_used > 0 and self.record.actions:
-            raise NotationError(f"turn {number} has already begun: the turn before has too many actions")
+            raise NotationError(
+                f"turn {number} has already begun: the turn before has too many actions"
+            )
 
     def _play(self, action: Action) -> None:
         if len(self.record.actions) == limits.MAX_ACTIONS:
@@ -120,7 +126,9 @@ class _Draft:
             raise NotationError(f"Result is {stated[:20]!r}, not {', '.join(seats)} or *")
         winner = None if stated == "*" else seats.index(stated)
         if actual is not None and winner != actual:
-            raise NotationError(f"Result is {stated}, but the moves win the game for {seats[actual]}")
+            raise NotationError(
+                f"Result is {stated}, but the moves win the game for {seats[actual]}"
+            )
         if actual is None and winner is not None and TERMINATION not in self.tags:
             raise NotationError(
                 f"Result is {stated}, but the moves leave the game unfinished; "

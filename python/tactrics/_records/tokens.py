@@ -51,7 +51,9 @@ class Tokens:
                 at = len(text)
             while at < len(text):
                 if word := _WORD.match(text, at):
-                    kind: Kind = "action" if word["action"] else "number" if word["number"] else "stop"
+                    kind: Kind = (
+                        "action" if word["action"] else "number" if word["number"] else "stop"
+                    )
                     yield kind, word[kind], ""
                     at = word.end()
                 elif text[at] == "{":

@@ -41,7 +41,10 @@ class _Referee:
     def _play(self, fixture: Fixture) -> Played:
         bots, game = [self._bots[bot] for bot in fixture.seats], fixture.opening.copy()
         players = seated(bots, self._seed, fixture.round, fixture.seats)
-        game.tags = {**Game(game.start, list(map(name_of, bots))).tags, "Round": str(fixture.round + 1)}
+        game.tags = {
+            **Game(game.start, list(map(name_of, bots))).tags,
+            "Round": str(fixture.round + 1),
+        }
         if game.actions:
             game.comments[len(game.actions)] = "end of the random opening"
         while goes_on(game, self._max_turns):
@@ -51,7 +54,10 @@ class _Referee:
                 turn = ask(players[seat], game, self._tick)
             except BotError as error:
                 reason = str(error)[:500]
-                game.stop(f"{_checks.SEATS[seat]} forfeits: {reason}", 1 - seat if len(bots) == 2 else None)
+                game.stop(
+                    f"{_checks.SEATS[seat]} forfeits: {reason}",
+                    1 - seat if len(bots) == 2 else None,
+                )
                 return Played(fixture, game, (seat, reason))
             for action in turn:
                 game.play(action)
@@ -64,7 +70,9 @@ class _Referee:
             return
         pool, pending = ThreadPoolExecutor(threads), deque[Future[Played]]()
         try:
-            pending.extend(pool.submit(self._play, fixture) for fixture in islice(fixtures, 16 * threads))
+            pending.extend(
+                pool.submit(self._play, fixture) for fixture in islice(fixtures, 16 * threads)
+            )
             while pending:
                 played = pending[0].result()
                 pending.popleft()
@@ -103,12 +111,22 @@ def match(
     if sprt is not None and (_checks.instance(sprt, Sprt, "sprt") and len(lineups) > 1):
         raise SettingError("an SPRT compares two bots")
     rounds = -(-_checks.whole(games, "games", 1, 10_000_000) // start.players)
-    planned, cap = rounds * start.players * len(lineups), _checks.max_turns(max_turns, start.players)
+    planned, cap = (
+        rounds * start.players * len(lineups),
+        _checks.max_turns(max_turns, start.players),
+    )
     opening = start.players + 2 if opening_turns is None else opening_turns
     opening = _checks.whole(opening, "opening_turns", 0, 1000)
-    threads = _checks.threads(1 if threads is None and not all(map(is_built_in, entered)) else threads)
-    fixtures = islice(_schedule.fixtures(lineups, _schedule.openings(start, min(opening, cap), seed)), planned)
-    referee, ledger = _Referee(entered, seed, cap), Ledger(list(map(name_of, entered)), lineups, sprt)
+    threads = _checks.threads(
+        1 if threads is None and not all(map(is_built_in, entered)) else threads
+    )
+    fixtures = islice(
+        _schedule.fixtures(lineups, _schedule.openings(start, min(opening, cap), seed)), planned
+    )
+    referee, ledger = (
+        _Referee(entered, seed, cap),
+        Ledger(list(map(name_of, entered)), lineups, sprt),
+    )
     with nullcontext() if out is None else replacing(out) as file:
 
         def keep(played: Played) -> None:

@@ -70,7 +70,9 @@ class Played(NamedTuple):
     def points(self, bot: int) -> float:
         """A win is 1. Seats share the point of an unfinished game, and that of another's forfeit."""
         seats = self.fixture.seats
-        sharing = [seat for seat in range(len(seats)) if not self.forfeit or seat != self.forfeit[0]]
+        sharing = [
+            seat for seat in range(len(seats)) if not self.forfeit or seat != self.forfeit[0]
+        ]
         sharing = sharing if self.game.winner is None else [self.game.winner]
         return sum(seats[seat] == bot for seat in sharing) / len(sharing)
 
@@ -135,7 +137,12 @@ class Ledger:
         return self._sprt and verdict(self._sprt, self._tables[0].sample)
 
     def _standing(self, bot: int, account: _Account) -> Standing:
-        sample, games, wins, unfinished = account.sample, account.games, account.wins, account.unfinished
+        sample, games, wins, unfinished = (
+            account.sample,
+            account.games,
+            account.wins,
+            account.unfinished,
+        )
         return Standing(
             self._names[bot],
             [self._names[other] for other in sorted(account.against)],

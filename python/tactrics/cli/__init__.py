@@ -18,7 +18,9 @@ def main(arguments: list[str] | None = None) -> int:
     """Runs one command and gives its exit status."""
     try:
         try:
-            options = parser().parse_args((sys.argv[1:] if arguments is None else arguments) or ["play"])
+            options = parser().parse_args(
+                (sys.argv[1:] if arguments is None else arguments) or ["play"]
+            )
             if hasattr(sys.stdout, "reconfigure"):
                 sys.stdout.reconfigure(errors="backslashreplace")
             module, _, function = options.command.partition(":")
@@ -40,7 +42,9 @@ def main(arguments: list[str] | None = None) -> int:
         if not ours:
             _drop_output()
         failed = isinstance(error, BotError | ClusterError | MissingExtraError)
-        return _fail(explain(error), 2 if (ours and not failed) or isinstance(error, _BAD_PATHS) else 1)
+        return _fail(
+            explain(error), 2 if (ours and not failed) or isinstance(error, _BAD_PATHS) else 1
+        )
     return 0
 
 

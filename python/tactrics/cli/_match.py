@@ -28,7 +28,9 @@ def _described(result: arena.MatchResult) -> str:
     if len(result.standings) > 2:
         ranked = sorted(result.standings, key=lambda standing: -standing.elo.value)
         lines += ["", "Standings", *(line for standing in ranked for line in _standing(standing))]
-    lines += [f"Game {lost.game}: {lost.bot} forfeits: {lost.reason}" for lost in result.forfeits[:5]]
+    lines += [
+        f"Game {lost.game}: {lost.bot} forfeits: {lost.reason}" for lost in result.forfeits[:5]
+    ]
     if len(result.forfeits) > 5:
         lines.append(f"and {len(result.forfeits) - 5} more forfeits")
     if result.llr is not None:

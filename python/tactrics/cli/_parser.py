@@ -29,7 +29,12 @@ def _setup(command: argparse.ArgumentParser, *, capped: bool = False) -> None:
     flag("--minority", metavar="MODE", help="the minority rule: off (default), turn or action")
     flag("--position", metavar="TEXT", help="start from position text instead")
     if capped:
-        flag("--max-turns", type=int, metavar="N", help="then a game is unfinished (default: 100 a seat)")
+        flag(
+            "--max-turns",
+            type=int,
+            metavar="N",
+            help="then a game is unfinished (default: 100 a seat)",
+        )
 
 
 def _games(command: argparse.ArgumentParser, games: int, counted: str) -> None:
@@ -56,7 +61,9 @@ def _play(command: argparse.ArgumentParser) -> None:
 
 def _selfplay(command: argparse.ArgumentParser) -> None:
     flag = command.add_argument
-    flag("--bots", nargs="+", default=["quick"], metavar="BOT", help="one for all seats, or one each")
+    flag(
+        "--bots", nargs="+", default=["quick"], metavar="BOT", help="one for all seats, or one each"
+    )
     _games(command, 1000, "how many")
     flag("--out", metavar="DIR", help="store the games as Parquet; the same command resumes")
     flag("--random-turns", type=int, default=0, metavar="N", help="open with N random turns")
@@ -81,14 +88,18 @@ def _match(command: argparse.ArgumentParser) -> None:
     flag("bots", nargs="+", metavar="BOT", help="two, one for each seat, or more for a round robin")
     _games(command, 100, "for each pairing")
     flag("--opening-turns", type=int, metavar="N", help="random turns first (default: players + 2)")
-    flag("--sprt", type=float, nargs=2, metavar=("ELO0", "ELO1"), help="stop once one lead is clear")
+    flag(
+        "--sprt", type=float, nargs=2, metavar=("ELO0", "ELO1"), help="stop once one lead is clear"
+    )
     flag("--out", metavar="FILE", help="save the games as .tgn")
 
 
 def _analyse(command: argparse.ArgumentParser) -> None:
     flag = command.add_argument
     flag("source", nargs="?", metavar="POSITION-OR-FILE", help="default: the set-up's start")
-    flag("--bot", help="the limits (default: search:ms=1000, and search:ms=100 a turn for a record)")
+    flag(
+        "--bot", help="the limits (default: search:ms=1000, and search:ms=100 a turn for a record)"
+    )
     flag("--lines", type=int, default=3, metavar="N", help="how many turns to list (default: 3)")
     _setup(command)
 

@@ -14,7 +14,16 @@ from tactrics.tui.app import PARS, TactricsApp, listed_games
 from tactrics.tui.seats import in_order_of_play, make_seats
 from tactrics.tui.session import Session
 
-_GAME_FLAGS = (*SETUP_FLAGS, "position", "max_turns", "seats", "names", "colours", "first", "puzzle")
+_GAME_FLAGS = (
+    *SETUP_FLAGS,
+    "position",
+    "max_turns",
+    "seats",
+    "names",
+    "colours",
+    "first",
+    "puzzle",
+)
 
 
 def _session(options: Namespace) -> Session:
@@ -30,9 +39,16 @@ def _session(options: Namespace) -> Session:
     if options.first is not None or options.anticlockwise:
         if options.position is not None or options.puzzle is not None:
             raise SettingError("--first and --anticlockwise reorder start towers, not a position")
-        first = _checks.whole(1 if options.first is None else options.first, "--first", 1, start.players) - 1
+        first = (
+            _checks.whole(
+                1 if options.first is None else options.first, "--first", 1, start.players
+            )
+            - 1
+        )
         order = {"first": first, "clockwise": not options.anticlockwise}
-        start = Position.start(start.players, start.minority, starts=options.starts, targets=options.targets, **order)
+        start = Position.start(
+            start.players, start.minority, starts=options.starts, targets=options.targets, **order
+        )
         seats = in_order_of_play(seats, first, not options.anticlockwise)
     session = Session(Game(start), seats)
     if options.max_turns is not None:
@@ -41,17 +57,23 @@ def _session(options: Namespace) -> Session:
 
 
 def play(options: Namespace) -> None:
-    sets_up = options.anticlockwise or any(getattr(options, name) is not None for name in _GAME_FLAGS)
+    sets_up = options.anticlockwise or any(
+        getattr(options, name) is not None for name in _GAME_FLAGS
+    )
     if sets_up and options.file is not None:
         raise SettingError("a record has its own set-up and seats: give a file or flags, not both")
     games = None if options.file is None else listed_games(Path(options.file))
     session = _session(options) if sets_up else None
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout and sys.stdout.isatty()):
-        raise SettingError("the game needs a terminal; selfplay, solve, show and the other commands do not: see tactrics --help")
+        raise SettingError(
+            "the game needs a terminal; selfplay, solve, show and the other commands do not: see tactrics --help"
+        )
     app = TactricsApp(session, games)
     app.run()
     if app.save_error and app.session:
         print(app.session.game)
-        raise OSError(f"the game could not be saved, so its record is printed above: {app.save_error}")
+        raise OSError(
+            f"the game could not be saved, so its record is printed above: {app.save_error}"
+        )
     if app.return_code:
         raise SystemExit(app.return_code)

@@ -45,14 +45,21 @@ def _emit_games(options: Namespace, results: Iterable[tuple[dict[str, Any], str]
 
 def _title(number: int, game: Game) -> str:
     result = "no result" if game.winner is None else f"won by {SEATS[game.winner]}"
-    return printable(f"Game {number}: {' v '.join(game.names)}, {len(game.actions)} actions, {result}")
+    return printable(
+        f"Game {number}: {' v '.join(game.names)}, {len(game.actions)} actions, {result}"
+    )
 
 
 def show(options: Namespace) -> None:
     def shown(number: int, game: Game) -> tuple[dict[str, Any], str]:
         position, actions = game.position, list(map(str, game.actions))
         data = {"position": str(position), "start": str(game.start), "actions": actions}
-        notes = {"winner": game.winner, "names": game.names, "tags": game.tags, "comments": game.comments}
+        notes = {
+            "winner": game.winner,
+            "names": game.names,
+            "tags": game.tags,
+            "comments": game.comments,
+        }
         title = f"{_title(number, game)}\n" if games else ""
         return data | notes, f"{title}{position.diagram()}\n{position}"
 
@@ -68,7 +75,9 @@ def _reviewed(number: int, game: Game, bot: str) -> tuple[dict[str, Any], str]:
         played, best = turn["played"], turn["best"]
         better = f"  {turn['verdict']}; better is {best['turns'][0]}" if turn["verdict"] else ""
         figures = f"{played['chance']:6.0%} {turn['loss']:5.0%}"
-        lines.append(f"{turn['turn']:4}  {SEATS[turn['seat']]} {played['turns'][0]:12} {figures}{better}")
+        lines.append(
+            f"{turn['turn']:4}  {SEATS[turn['seat']]} {played['turns'][0]:12} {figures}{better}"
+        )
     return {"names": game.names, "winner": game.winner, "turns": turns}, "\n".join(lines)
 
 
@@ -90,7 +99,11 @@ def analyse(options: Namespace) -> None:
 def solve(options: Namespace) -> None:
     position = start_of(options, options.source, players=1)
     actions = list(map(str, _native.solve(position)))
-    emit(options, {"position": str(position), "actions": actions, "length": len(actions)}, " ".join(actions))
+    emit(
+        options,
+        {"position": str(position), "actions": actions, "length": len(actions)},
+        " ".join(actions),
+    )
 
 
 def perft(options: Namespace) -> None:

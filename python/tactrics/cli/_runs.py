@@ -19,7 +19,9 @@ def _described(summary: Summary) -> str:
         share, low, high = wilson(count / games, games)
         counted = f"{label:{max(map(len, labels))}}  {count:{len(f'{games:,}')},}"
         lines.append(f"  {counted}  {share:6.1%}  (95% interval {low:.1%} to {high:.1%})")
-    lines.append(f"A game takes {summary.turns / games:.1f} turns and {summary.actions / games:.1f} actions")
+    lines.append(
+        f"A game takes {summary.turns / games:.1f} turns and {summary.actions / games:.1f} actions"
+    )
     if summary.resumed:
         lines.append(f"{summary.resumed:,} games were already stored")
     rates = f"{summary.turns_per_second:,.0f} turns and {summary.actions_per_second:,.0f} actions"

@@ -73,7 +73,9 @@ class BatchEnv:
             self.start,
             _checks.max_turns(max_turns, self.players),
             _checks.real(shaping, "shaping", 0, 1000),
-            None if start_distance is None else _checks.whole(start_distance, "start_distance", 1, 30),
+            None
+            if start_distance is None
+            else _checks.whole(start_distance, "start_distance", 1, 30),
             opponent,
             None if seat is None else _checks.whole(seat, "seat", 0, self.players - 1),
         )
@@ -103,7 +105,9 @@ class BatchEnv:
         if ids.shape != (self.games,):
             raise SettingError(f"actions must have the shape ({self.games},), not {ids.shape}")
         if ids.dtype == np.uint64 and ids.max() >= ACTIONS:
-            raise IllegalActionError(f"game {ids.argmax()}: action ids run from 0 to 38, not {ids.max()}")
+            raise IllegalActionError(
+                f"game {ids.argmax()}: action ids run from 0 to 38, not {ids.max()}"
+            )
         with self._lock:
             self.position(0)
             step, buffers = self._buffers(out)
@@ -125,13 +129,19 @@ class BatchEnv:
         else:
             arrays = [getattr(_checks.instance(out, Step, "out"), name) for name in _FIELDS]
             self._check(arrays)
-        return out, tuple(array.view(np.uint8) if array.dtype == bool else array for array in arrays)
+        return out, tuple(
+            array.view(np.uint8) if array.dtype == bool else array for array in arrays
+        )
 
     def _check(self, arrays: list[NDArray[Any]]) -> None:
-        for i, (name, array, (shape, kind)) in enumerate(zip(_FIELDS, arrays, self._layout, strict=True)):
+        for i, (name, array, (shape, kind)) in enumerate(
+            zip(_FIELDS, arrays, self._layout, strict=True)
+        ):
             fits = _checks.instance(array, np.ndarray, f"out.{name}").flags.carray
             if not fits or (array.shape, array.dtype) != (shape, kind):
-                raise SettingError(f"out.{name} must be a writable C array of {kind}, shaped {shape}")
+                raise SettingError(
+                    f"out.{name} must be a writable C array of {kind}, shaped {shape}"
+                )
             if any(np.may_share_memory(array, other) for other in arrays[:i]):
                 raise SettingError(f"out.{name} shares memory with another array")
 

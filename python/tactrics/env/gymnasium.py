@@ -29,13 +29,19 @@ class CrossingEnv(gymnasium.Env[Observation, np.int64]):
     metadata: dict[str, Any] = {"render_modes": ["ansi"], "render_fps": 4}  # noqa: RUF012
 
     def __init__(
-        self, opponent: str = "quick", patience: int = 100, render_mode: str | None = None, **options: Any
+        self,
+        opponent: str = "quick",
+        patience: int = 100,
+        render_mode: str | None = None,
+        **options: Any,
     ) -> None:
         self._env = BatchEnv(1, opponent=opponent, **options)
         self._patience, self._refused, self.render_mode = patience, 0, render_mode
         self._last: Step | None = None
         self.action_space = gymnasium.spaces.Discrete(ACTIONS)
-        self.observation_space = gymnasium.spaces.Box(0, HIGHEST, (self._env.observation_size,), np.uint8)
+        self.observation_space = gymnasium.spaces.Box(
+            0, HIGHEST, (self._env.observation_size,), np.uint8
+        )
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None

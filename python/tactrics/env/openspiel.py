@@ -18,7 +18,13 @@ with extra("openspiel"):
 
 __all__ = ["CrossingGame", "CrossingState"]
 
-_DEFAULTS: dict[str, Any] = {"players": 2, "minority": "off", "starts": "", "targets": "", "max_turns": 0}
+_DEFAULTS: dict[str, Any] = {
+    "players": 2,
+    "minority": "off",
+    "starts": "",
+    "targets": "",
+    "max_turns": 0,
+}
 
 
 def _game_type(utility: Any) -> Any:
@@ -57,7 +63,9 @@ class CrossingGame(pyspiel.Game):  # type: ignore[misc]
             max_game_length=4 * self.max_turns,
         )
         utilities = pyspiel.GameType.Utility
-        super().__init__(_game_type(utilities.ZERO_SUM if players > 1 else utilities.GENERAL_SUM), info, given)
+        super().__init__(
+            _game_type(utilities.ZERO_SUM if players > 1 else utilities.GENERAL_SUM), info, given
+        )
 
     def new_initial_state(self) -> "CrossingState":
         return CrossingState(self)

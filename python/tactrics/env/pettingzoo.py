@@ -29,7 +29,11 @@ class CrossingEnv(AECEnv):  # type: ignore[misc]
     mover's seat, and only the mover's mask has legal actions.
     """
 
-    metadata = {"name": "tactrics_crossing_v0", "render_modes": ["ansi"], "is_parallelizable": False}  # noqa: RUF012
+    metadata = {
+        "name": "tactrics_crossing_v0",
+        "render_modes": ["ansi"],
+        "is_parallelizable": False,
+    }
 
     def __init__(self, render_mode: str | None = None, **options: Any) -> None:
         super().__init__()

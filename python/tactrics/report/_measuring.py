@@ -48,7 +48,11 @@ class Report:
     def turns_at(self, share: float) -> int:
         """The length that this share of the games does not exceed."""
         passed = 0
-        return next(n for n, games in self.lengths.items() if (passed := passed + games) >= share * self.games)
+        return next(
+            n
+            for n, games in self.lengths.items()
+            if (passed := passed + games) >= share * self.games
+        )
 
     def as_dict(self) -> dict[str, Any]:
         def plain(value: object) -> object:
@@ -73,7 +77,9 @@ def measure(folder: StrPath) -> Report:
     seats, mean = range(start.players), turns / games
     reach = Z * math.sqrt(sum(count * (n - mean) ** 2 for n, count in lengths.items())) / games
     openings = [
-        Opening(" ".join(map(str, moves)), sum(ends), wilson(ends[start.mover] / sum(ends), sum(ends)))
+        Opening(
+            " ".join(map(str, moves)), sum(ends), wilson(ends[start.mover] / sum(ends), sum(ends))
+        )
         for moves, ends in census.openings()
     ]
     spending, visits = census.spending(), census.visits()

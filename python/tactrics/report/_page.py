@@ -38,7 +38,9 @@ def _results(report: Report) -> Figure:
     turns, most = list(report.lengths), max(report.lengths)
     step = 1 + (most - turns[0]) // 100
     bins = [edge - 0.5 for edge in range(turns[0], most + step + 1, step)]
-    lengths.hist(turns, bins, weights=[n / report.games for n in report.lengths.values()], color=_BLUE)
+    lengths.hist(
+        turns, bins, weights=[n / report.games for n in report.lengths.values()], color=_BLUE
+    )
     lengths.set_title("Length in turns", loc="left")
     for axes in (wins, lengths):
         axes.yaxis.set_major_formatter(PercentFormatter(1))
@@ -61,14 +63,21 @@ def _heat(report: Report) -> Figure:
         axes.set_title(f"{SEATS[seat]}, heading for {report.settings.start.targets[seat]}", size=10)
         axes.axis("off")
     label = "How often a seat's turn leaves a router on a cell"
-    figure.colorbar(board, ax=figure.axes, location="bottom", format=PercentFormatter(1), label=label, aspect=40)
+    figure.colorbar(
+        board, ax=figure.axes, location="bottom", format=PercentFormatter(1), label=label, aspect=40
+    )
     return figure
 
 
 def page(reports: Sequence[Report]) -> str:
     template = files(__package__).joinpath("page.html").read_text("utf-8")
     runs = [
-        {"report": r, "results": _address(_results(r)), "heat": _address(_heat(r)), "tables": details(r)}
+        {
+            "report": r,
+            "results": _address(_results(r)),
+            "heat": _address(_heat(r)),
+            "tables": details(r),
+        }
         for r in reports
     ]
     return jinja2.Template(template, autoescape=True).render(summary=comparison(reports), runs=runs)

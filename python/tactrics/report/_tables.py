@@ -31,7 +31,10 @@ def _summary(report: Report) -> dict[str, str]:
 def comparison(reports: Sequence[Report]) -> list[list[str]]:
     """A column for each run."""
     summaries = list(map(_summary, reports))
-    rows = ([label, *(summary.get(label, "") for summary in summaries)] for label in max(summaries, key=len))
+    rows = (
+        [label, *(summary.get(label, "") for summary in summaries)]
+        for label in max(summaries, key=len)
+    )
     return [["", *(report.name for report in reports)], *rows]
 
 
@@ -60,12 +63,21 @@ def _heat_map(report: Report) -> str:
     heat, rows = [sum(cell) for cell in zip(*report.heat, strict=True)], [""] * 6
     for corners, share in zip(_native.geometry()[0], heat, strict=True):
         rows[min(y for _, y in corners)] += 2 * _SHADES[round(9 * share / max(heat))]
-    return "\n".join([f"Where routers stand, from never to most: '{_SHADES}'", *(f"|{row}|".center(24) for row in rows)])
+    return "\n".join(
+        [
+            f"Where routers stand, from never to most: '{_SHADES}'",
+            *(f"|{row}|".center(24) for row in rows),
+        ]
+    )
 
 
 def as_text(reports: Sequence[Report]) -> str:
     """The runs side by side, then each one's openings, controllers and heat map."""
     parts = [_aligned(comparison(reports)), "Figures in brackets are 95% intervals."]
     for report in reports:
-        parts += [_aligned([[f"== {report.name}"]]), *map(_aligned, details(report)), _heat_map(report)]
+        parts += [
+            _aligned([[f"== {report.name}"]]),
+            *map(_aligned, details(report)),
+            _heat_map(report),
+        ]
     return "\n\n".join(parts)

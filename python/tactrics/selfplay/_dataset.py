@@ -86,7 +86,9 @@ class Dataset:
         pool = _native.Pool(self.settings.start, seed, _checks.instance(augment, bool, "augment"))
         return self._batches(pool, size, full, random.Random(seed))
 
-    def _batches(self, pool: _native.Pool, size: int, full: int, rng: random.Random) -> Iterator[Batch]:
+    def _batches(
+        self, pool: _native.Pool, size: int, full: int, rng: random.Random
+    ) -> Iterator[Batch]:
         def draw() -> Batch:
             seen, legal, action, outcome = pool.draw(size)
             rows = (len(action), -1)

@@ -32,7 +32,9 @@ def survey(folder: Path, settings: Settings | None = None) -> dict[Path, Header]
         theirs = header.settings.as_dict()
         for name, value in settings.as_dict().items():
             if theirs[name] != value:
-                raise DataError(f"{path} is of another run: its {name} is {theirs[name]}, not {value}")
+                raise DataError(
+                    f"{path} is of another run: its {name} is {theirs[name]}, not {value}"
+                )
         if path.name != shard_name(header):
             raise DataError(f"{path} is a copy or was renamed: it should be {shard_name(header)}")
     return found

@@ -65,7 +65,9 @@ class PythonRunner:
         return game, list(chances.values())
 
 
-def runner(settings: Settings, bots: Sequence[Entrant], threads: int) -> _native.Runner | PythonRunner:
+def runner(
+    settings: Settings, bots: Sequence[Entrant], threads: int
+) -> _native.Runner | PythonRunner:
     if all(map(is_built_in, bots)):
         return _native.Runner(settings, threads)
     return PythonRunner(settings, bots)

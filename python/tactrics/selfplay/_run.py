@@ -66,7 +66,9 @@ def run(
     start = _checks.start(start, len(seats) if start is None and len(seats) > 1 else None)
     seats = seats * start.players if len(seats) == 1 else seats
     if len(seats) != start.players:
-        raise SettingError(f"give one bot, or one for each of {start.players} seats; not {len(seats)}")
+        raise SettingError(
+            f"give one bot, or one for each of {start.players} seats; not {len(seats)}"
+        )
     settings = Settings(
         start=start,
         bots=tuple(map(name_of, seats)),
@@ -76,7 +78,9 @@ def run(
         epsilon=_checks.real(epsilon, "epsilon", 0, 1),
         values=_checks.instance(values, bool, "values"),
     )
-    job = _Job(settings, seats, _checks.threads(threads), None if out is None else Path(out), progress)
+    job = _Job(
+        settings, seats, _checks.threads(threads), None if out is None else Path(out), progress
+    )
     return job.run(games, client)
 
 
@@ -102,7 +106,9 @@ class _Job:
             headers = self._plan(games, stack) if self.folder or client is not None else None
             before, clock = self.tally.totals(), time.perf_counter()
             if headers is None:
-                runner(self.settings, self.bots, self.threads).count(0, games, self.tally, self.tick)
+                runner(self.settings, self.bots, self.threads).count(
+                    0, games, self.tally, self.tick
+                )
             elif client is None:
                 self._play_here(headers)
             else:

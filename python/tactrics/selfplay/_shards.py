@@ -55,7 +55,9 @@ def encode(games: _native.Games, header: Header) -> bytes:
         columns["values"] = _lists(turns.cumsum(), _array(chances, ~np.isnan(chances)))
     stored = header._asdict() | {"settings": header.settings.as_dict()}
     described = {"format": FORMAT, "release": _native.VERSION, **stored}
-    table = pa.Table.from_arrays([*columns.values()], [*columns], metadata={_KEY: json.dumps(described)})
+    table = pa.Table.from_arrays(
+        [*columns.values()], [*columns], metadata={_KEY: json.dumps(described)}
+    )
     sink = pa.BufferOutputStream()
     pq.write_table(
         table,

@@ -151,7 +151,9 @@ class TactricsApp(App[None]):
                 self.notify(harmless(f"Saved as {path}"), markup=False)
 
         def named(session: Session, name: str) -> None:
-            path = Path(os.path.expanduser(name if name.lower().endswith(".tgn") else name + ".tgn"))
+            path = Path(
+                os.path.expanduser(name if name.lower().endswith(".tgn") else name + ".tgn")
+            )
             if os.path.lexists(path):
                 options = [("Keep it", lambda: None), ("Replace it", partial(save, session, path))]
                 self.ask(Choice(f"{path} exists.", options))
@@ -159,7 +161,9 @@ class TactricsApp(App[None]):
                 save(session, path)
 
         if self.session:
-            self.ask(Prompt("Save the game as", self.session.path.name, partial(named, self.session)))
+            self.ask(
+                Prompt("Save the game as", self.session.path.name, partial(named, self.session))
+            )
 
     def action_open(self) -> None:
         typed = Prompt("Open the file", "", lambda name: self.open(Path(os.path.expanduser(name))))
@@ -171,17 +175,26 @@ class TactricsApp(App[None]):
         def failed(error: Exception) -> None:
             self.complain(explain(error))
 
-        Thinker(self.screen).start(lambda _: listed_games(path), lambda games: self._offer(games, path), failed)
+        Thinker(self.screen).start(
+            lambda _: listed_games(path), lambda games: self._offer(games, path), failed
+        )
 
     def _offer(self, games: list[Game], path: Path | None) -> None:
         """Resumes an unfinished game, and reviews any other. Only autosaves are written over."""
         if len(games) > 1:
-            titles = (f"{n}. {' v '.join(game.names)}" for n, game in enumerate(games[:_MOST_LISTED], 1))
-            options = [(title, partial(self.review, game)) for title, game in zip(titles, games, strict=False)]
+            titles = (
+                f"{n}. {' v '.join(game.names)}" for n, game in enumerate(games[:_MOST_LISTED], 1)
+            )
+            options = [
+                (title, partial(self.review, game))
+                for title, game in zip(titles, games, strict=False)
+            ]
             more = f" (the first {_MOST_LISTED})" * (len(games) > _MOST_LISTED)
             self.ask(Choice(f"Which game?{more}", options))
             return
-        session = Session(games[0].copy(), path=path if path and path.parent == games_folder() else None)
+        session = Session(
+            games[0].copy(), path=path if path and path.parent == games_folder() else None
+        )
         if session.is_over:
             self.review(games[0])
         else:

@@ -85,7 +85,9 @@ class Prompt(Dialog):
         with Vertical(classes="dialog"):
             yield Static(self.question, classes="question")
             yield Input(self._answer, compact=True)
-            yield Horizontal(button("OK ⏎", "submit", True), button("Cancel Esc", "close"), classes="buttons")
+            yield Horizontal(
+                button("OK ⏎", "submit", True), button("Cancel Esc", "close"), classes="buttons"
+            )
 
     def on_input_submitted(self) -> None:
         self.action_submit()

@@ -64,7 +64,9 @@ class GameScreen(Playing):
             self._play_out(plan)
         elif session.awaits_bot:
             who = session.seats[game.position.mover].who
-            self._bot.start(lambda tick: ask(make_bot(who), game, tick), self._play_out, self._bot_failed)
+            self._bot.start(
+                lambda tick: ask(make_bot(who), game, tick), self._play_out, self._bot_failed
+            )
         self._announced &= session.is_over
         if session.is_over:
             self.set_timer(2 * self.app.pace, self._announce)
@@ -82,19 +84,27 @@ class GameScreen(Playing):
         self._next_action = self.set_timer(self.app.pace, step)
 
     def _bot_failed(self, error: Exception) -> None:
-        self.session.game.stop(f"{self.session.seats[self.session.seat_in_hand].label} forfeits: {error}")
+        self.session.game.stop(
+            f"{self.session.seats[self.session.seat_in_hand].label} forfeits: {error}"
+        )
         self.changed()
 
     def _show_side(self) -> None:
         session, game = self.session, self.session.game
-        self.table.show(seat_table(game.position, session.seats, None if session.is_over else session.seat_in_hand))
+        self.table.show(
+            seat_table(
+                game.position, session.seats, None if session.is_over else session.seat_in_hand
+            )
+        )
         self.moves.show(game.turns(), session.seats, len(game.actions), {})
         if len(session.seats) == 1 and _native.tables_ready(game.start):
             self.bar.show(f" Par {_native.distance(game.start)}, used {session.rotations}")
 
     def _evaluate(self) -> None:
         def show(found: Analysis) -> None:
-            self.bar.show(chance_bar(self.session.seats, found.position.mover, found.lines[0].chance))
+            self.bar.show(
+                chance_bar(self.session.seats, found.position.mover, found.lines[0].chance)
+            )
 
         self._judge.cancel()
         game = self.session.game.copy()
@@ -117,7 +127,9 @@ class GameScreen(Playing):
         if self.session.awaits_person and not self.session.unconfirmed:
             game = self.session.game.copy()
             self.message.show("Thinking of a hint…")
-            self._adviser.start(lambda tick: analyse(game, "search:ms=300", lines=1, tick=tick), show)
+            self._adviser.start(
+                lambda tick: analyse(game, "search:ms=300", lines=1, tick=tick), show
+            )
 
     def action_confirm(self) -> None:
         if self.session.is_over:
@@ -131,13 +143,24 @@ class GameScreen(Playing):
         if not session.is_over or self._announced or not self.is_active:
             return
         self._announced, outcome = True, session.outcome()
-        options: Options = [("Rematch", lambda: app.play(session.rematch())), ("Review the game", self._review)]
+        options: Options = [
+            ("Rematch", lambda: app.play(session.rematch())),
+            ("Review the game", self._review),
+        ]
         if len(session.seats) == 1 and _native.tables_ready(session.position):
             par = _native.distance(session.game.start)
             perfect = session.position.winner is not None and session.rotations == par
             outcome += " That is par: it cannot be done in fewer!" if perfect else f" Par is {par}."
-            options = [("Try again", options[0][1]), options[1], ("Another puzzle", app.action_puzzles)]
-        ends = [("Save as…", app.action_save_as), ("Look at the board", lambda: None), ("Main menu", app.action_home)]
+            options = [
+                ("Try again", options[0][1]),
+                options[1],
+                ("Another puzzle", app.action_puzzles),
+            ]
+        ends = [
+            ("Save as…", app.action_save_as),
+            ("Look at the board", lambda: None),
+            ("Main menu", app.action_home),
+        ]
         app.push_screen(Choice(outcome, [*options, *ends]))
 
     def _review(self) -> None:
@@ -145,7 +168,9 @@ class GameScreen(Playing):
 
     def _resign(self) -> None:
         resign = partial(self.attempt, self.session.resign)
-        self.app.push_screen(Choice("Resign this game?", [("Play on", lambda: None), ("Resign", resign)]))
+        self.app.push_screen(
+            Choice("Resign this game?", [("Play on", lambda: None), ("Resign", resign)])
+        )
 
     def action_menu(self) -> None:
         app = self.app

@@ -39,7 +39,10 @@ class Home(Page):
             ("Quit", app.leave),
         ]
         if session := self._unfinished():
-            options = [(f"Resume at turn {session.position.turn}", lambda: app.play(session)), *options]
+            options = [
+                (f"Resume at turn {session.position.turn}", lambda: app.play(session)),
+                *options,
+            ]
             scene = Scene(session.position, tuple(seat.colour for seat in session.seats))
         with Horizontal(id="table"):
             yield Board(scene)

@@ -42,20 +42,33 @@ class NewGame(Page):
     ]
 
     def content(self) -> ComposeResult:
-        self.board, self.message = Board(Scene(Position.start(), tuple(COLOURS)[:2])), Line(id="message")
+        self.board, self.message = (
+            Board(Scene(Position.start(), tuple(COLOURS)[:2])),
+            Line(id="message"),
+        )
         yield Label(" New game: Enter starts it, Tab moves between the fields", id="status")
         with Horizontal(id="table"):
             with Vertical(id="form"):
                 yield _row("Players", _select("players", _NUMBERS, "2"))
                 for number, who, colour in zip(_NUMBERS, usual_whos(6), COLOURS, strict=True):
-                    name = Input(placeholder="name", max_length=60, compact=True, id=f"name{number}")
-                    fields = _select(f"who{number}", [HUMAN, *LEVELS], who), _select(f"colour{number}", COLOURS, colour)
+                    name = Input(
+                        placeholder="name", max_length=60, compact=True, id=f"name{number}"
+                    )
+                    fields = (
+                        _select(f"who{number}", [HUMAN, *LEVELS], who),
+                        _select(f"colour{number}", COLOURS, colour),
+                    )
                     yield _row(number, *fields, name, id=f"seat{number}")
                 yield _row("First", _select("first", (f"seat {number}" for number in _NUMBERS)))
                 yield _row("Direction", _select("direction", ["clockwise", "anticlockwise"]))
                 yield _row("Minority", _select("minority", ["off", "turn", "action"]))
-                yield _row("Starts", Input(placeholder="standard, or as in hc", compact=True, id="starts"))
-                yield _row("Targets", Input(placeholder="opposite, or as in lq", compact=True, id="targets"))
+                yield _row(
+                    "Starts", Input(placeholder="standard, or as in hc", compact=True, id="starts")
+                )
+                yield _row(
+                    "Targets",
+                    Input(placeholder="opposite, or as in lq", compact=True, id="targets"),
+                )
                 start = button("Start ⏎", "start", primary=True)
                 start.can_focus = True
                 yield Horizontal(start, button("Back Esc", "close"), classes="buttons")
@@ -72,15 +85,28 @@ class NewGame(Page):
         players = int(self._value("players"))
         for number in _NUMBERS:
             self.query_one(f"#seat{number}").display = int(number) <= players
-        first, clockwise = int(self._value("first")[-1]) - 1, self._value("direction") == "clockwise"
-        columns = ([self._value(f"{what}{n}") for n in _NUMBERS[:players]] for what in ("who", "name", "colour"))
+        first, clockwise = (
+            int(self._value("first")[-1]) - 1,
+            self._value("direction") == "clockwise",
+        )
+        columns = (
+            [self._value(f"{what}{n}") for n in _NUMBERS[:players]]
+            for what in ("who", "name", "colour")
+        )
         if first >= players:
             self.message.show(f"Seat {first + 1} cannot start: there is no such seat.")
             return None
         try:
             seats = in_order_of_play(make_seats(players, *columns), first, clockwise)
             starts, targets = self._value("starts") or None, self._value("targets") or None
-            start = Position.start(players, self._value("minority"), starts=starts, targets=targets, first=first, clockwise=clockwise)
+            start = Position.start(
+                players,
+                self._value("minority"),
+                starts=starts,
+                targets=targets,
+                first=first,
+                clockwise=clockwise,
+            )
         except TactricsError as error:
             self.message.show(str(error))
             return None

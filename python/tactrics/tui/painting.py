@@ -51,9 +51,13 @@ def _palette(scene: Scene, outside: str) -> list[str]:
     if scene.chosen and scene.chosen.tower:
         for cell in position.ring(scene.chosen.tower):
             ground[cell] = _blend(ground[cell], _MARKED, 0.8)
-    filled = [ground[c] if s is None else COLOURS[scene.colours[s]] for c, s in enumerate(position.cells)]
+    filled = [
+        ground[c] if s is None else COLOURS[scene.colours[s]] for c, s in enumerate(position.cells)
+    ]
     shaded = [
-        colour if points_up(region % 54) else _blend(colour, "#000000", 0.22 if colour in COLOURS.values() else 0.11)
+        colour
+        if points_up(region % 54)
+        else _blend(colour, "#000000", 0.22 if colour in COLOURS.values() else 0.11)
         for region, colour in enumerate(filled + ground)
     ]
     return [*shaded, _FRAME, outside]
@@ -81,9 +85,13 @@ class _Canvas:
     def __init__(self, scene: Scene, raster: Raster, outside: str) -> None:
         self.scene, self.raster, self.palette = scene, raster, _palette(scene, outside)
         palette = self.palette
-        self.grid = [[(c, (palette[f], palette[b], "")) for c, f, b in row] for row in raster.glyphs]
+        self.grid = [
+            [(c, (palette[f], palette[b], "")) for c, f, b in row] for row in raster.glyphs
+        ]
 
-    def write(self, at: tuple[int, int], text: str, ink: str, paper: str, manner: str = "bold") -> None:
+    def write(
+        self, at: tuple[int, int], text: str, ink: str, paper: str, manner: str = "bold"
+    ) -> None:
         for column, letter in enumerate(text[: self.raster.width - at[0]], at[0]):
             self.grid[at[1]][column] = letter, (ink, paper, manner)
 
@@ -129,6 +137,9 @@ def paint(scene: Scene, raster: Raster, outside: str) -> list[Strip]:
     canvas.towers()
     runs = (groupby(row, key=lambda entry: entry[1]) for row in canvas.grid)
     return [
-        Strip([Segment("".join(letter for letter, _ in run), _style(*look)) for look, run in row], raster.width)
+        Strip(
+            [Segment("".join(letter for letter, _ in run), _style(*look)) for look, run in row],
+            raster.width,
+        )
         for row in runs
     ]

@@ -32,7 +32,13 @@ class Line(Widget):
 
 def button(label: str, action: str, primary: bool = False) -> Button:
     """A button for one of the screen's actions. It leaves the keys to the screen."""
-    made = Button(Text(label), "primary" if primary else "default", id=action, action=f"screen.{action}", compact=True)
+    made = Button(
+        Text(label),
+        "primary" if primary else "default",
+        id=action,
+        action=f"screen.{action}",
+        compact=True,
+    )
     made.can_focus, made.active_effect_duration = False, 0
     return made
 
@@ -46,7 +52,9 @@ def seat_table(position: Position, seats: list[Seat], in_hand: int | None) -> Te
         name.truncate(16, pad=True)
         to_go = f"{_native.distance(position, index) if ready else '…':>3}"
         held = " " + ("◆" * position.controllers[index]).ljust(2, "◇") if buys else ""
-        rows.append(Text.assemble("▶" if index == in_hand else " ", seat.chip(index), name, to_go, held))
+        rows.append(
+            Text.assemble("▶" if index == in_hand else " ", seat.chip(index), name, to_go, held)
+        )
     return Text("\n", no_wrap=True).join(rows)
 
 
@@ -55,7 +63,10 @@ def chance_bar(seats: list[Seat], seat: int, chance: float) -> Text:
     if len(seats) == 2 and seat == 1:
         seat, chance = 0, 1 - chance
     filled, other = round(16 * chance), COLOURS[seats[1].colour] if len(seats) == 2 else "#777777"
-    bar = [("█" * filled, COLOURS[seats[seat].colour]), ("▒" * (16 - filled), f"{other} on #999999")]
+    bar = [
+        ("█" * filled, COLOURS[seats[seat].colour]),
+        ("▒" * (16 - filled), f"{other} on #999999"),
+    ]
     return Text.assemble(" ", seats[seat].chip(seat), " ", *bar, f"{chance:5.0%}")
 
 
@@ -69,7 +80,9 @@ class Moves(Widget):
     _turns: Sequence[Turn] = ()
     _played = 0
 
-    def show(self, turns: Sequence[Turn], seats: list[Seat], played: int, marks: dict[int, str]) -> None:
+    def show(
+        self, turns: Sequence[Turn], seats: list[Seat], played: int, marks: dict[int, str]
+    ) -> None:
         """`played` actions are on the board; `marks` follow the turns with those numbers."""
         self._turns, self._seats, self._played, self._marks = turns, seats, played, marks
         self.refresh()
@@ -82,9 +95,13 @@ class Moves(Widget):
     def render(self) -> Text:
         rows = []
         for position, actions, first in self._shown():
-            row = Text.assemble((f"{position.turn:3} ", "dim"), self._seats[position.mover].chip(position.mover))
+            row = Text.assemble(
+                (f"{position.turn:3} ", "dim"), self._seats[position.mover].chip(position.mover)
+            )
             for number, action in enumerate(actions, first + 1):
-                look = "reverse" if number == self._played else "dim" if number > self._played else ""
+                look = (
+                    "reverse" if number == self._played else "dim" if number > self._played else ""
+                )
                 row.append(" ").append(str(action), look)
             rows.append(row.append(" " + self._marks.get(position.turn, ""), "bold"))
         return Text("\n", no_wrap=True).join(rows)
@@ -111,6 +128,8 @@ class Graph(Widget):
         for floor in reversed(range(height)):
             for turn in turns:
                 eighths = round(8 * ((self._chances[turn] or 0) * height - floor))
-                text.append(" ▁▂▃▄▅▆▇█"[max(0, min(eighths, 8))], "#f58a1f" if turn == cursor else "")
+                text.append(
+                    " ▁▂▃▄▅▆▇█"[max(0, min(eighths, 8))], "#f58a1f" if turn == cursor else ""
+                )
             text.append("\n" if floor else "")
         return text

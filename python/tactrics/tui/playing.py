@@ -40,7 +40,11 @@ class Playing(Page):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session, self.chosen = session, Action("end")
-        self.board, self.status, self.message = Board(self._scene()), Line(id="status"), Line(id="message")
+        self.board, self.status, self.message = (
+            Board(self._scene()),
+            Line(id="status"),
+            Line(id="message"),
+        )
 
     def content(self) -> ComposeResult:
         yield self.status
@@ -72,14 +76,24 @@ class Playing(Page):
         session = self.session
         inviting = session.awaits_person and not session.unconfirmed
         colours = tuple(seat.colour for seat in session.seats)
-        return Scene(session.position, colours, inviting, self.chosen if inviting else None, session.last_turn())
+        return Scene(
+            session.position,
+            colours,
+            inviting,
+            self.chosen if inviting else None,
+            session.last_turn(),
+        )
 
     def _status(self) -> Text:
         session, position = self.session, self.session.position
         if session.is_over:
             return Text(f" {session.outcome()}", "bold")
         index, left = session.seat_in_hand, 0 if session.unconfirmed else position.actions_left
-        used = session.game.positions[-2].actions_used + 1 if session.unconfirmed else position.actions_used
+        used = (
+            session.game.positions[-2].actions_used + 1
+            if session.unconfirmed
+            else position.actions_used
+        )
         seat = session.seats[index]
         return Text.assemble(
             f" Turn {position.turn - session.unconfirmed}  ",
@@ -123,7 +137,10 @@ class Playing(Page):
         self.choose(Action(tower + "+-"[self.chosen.clockwise is False]))
 
     def action_step(self, key: str) -> None:
-        (x, y), (dx, dy) = POINTS[self.chosen.tower or "j"], _ARROWS[key] if self.chosen.tower else (0, 0)
+        (x, y), (dx, dy) = (
+            POINTS[self.chosen.tower or "j"],
+            _ARROWS[key] if self.chosen.tower else (0, 0),
+        )
         # Rows are staggered, so a step up or down zigzags.
         near = [t for t in TOWERS if POINTS[t][1] == y + dy and abs(POINTS[t][0] - x - dx) <= 1]
         if near:

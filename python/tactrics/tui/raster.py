@@ -34,7 +34,9 @@ def _cell_at(x: float, y: float) -> int | None:
     for middle in (math.floor(x), math.floor(x) + 1):
         cell = _CELLS.get((middle, row))
         # A pixel on an edge goes to the cell that points up, which keeps the picture symmetric.
-        if cell is not None and abs(x - middle) < (down + 1e-6 if points_up(cell) else 1 - down - 1e-6):
+        if cell is not None and abs(x - middle) < (
+            down + 1e-6 if points_up(cell) else 1 - down - 1e-6
+        ):
             return cell
     return None
 
@@ -86,7 +88,11 @@ class Raster:
 
     def turned(self, tower: str, routers: set[int], sixths: float) -> dict[tuple[int, int], Glyph]:
         """The characters round a tower while its `routers` are `sixths` of a circle from their cells."""
-        (x0, y0), (column0, line0), ring = POINTS[tower], self.tower(tower), _native.Position.ring(tower)
+        (x0, y0), (column0, line0), ring = (
+            POINTS[tower],
+            self.tower(tower),
+            _native.Position.ring(tower),
+        )
         cos, sin = math.cos(sixths * math.pi / 3), math.sin(sixths * math.pi / 3)
 
         def region(x: float, y: float) -> int:

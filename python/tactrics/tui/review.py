@@ -43,7 +43,9 @@ class Review(Page):
         self._thinker = Thinker(self)
         self._viewer = next((i for i, seat in enumerate(self.seats) if seat.who == HUMAN), 0)
         self.board, self.moves, self.graph = Board(self._scene()), Moves(), Graph()
-        self.status, self.message, self.table, self.bar = (Line(id=id) for id in ("status", "message", "seats", "bar"))
+        self.status, self.message, self.table, self.bar = (
+            Line(id=id) for id in ("status", "message", "seats", "bar")
+        )
 
     def content(self) -> ComposeResult:
         self.table.styles.height = len(self.seats) + 1
@@ -86,14 +88,20 @@ class Review(Page):
     def _scene(self) -> Scene:
         turn = self._turns[self._turn] if self._turn >= 0 else None
         marked = turn.actions[: self.played - turn.first] if turn else ()
-        return Scene(self._positions[self.played], tuple(s.colour for s in self.seats), marked=marked)
+        return Scene(
+            self._positions[self.played], tuple(s.colour for s in self.seats), marked=marked
+        )
 
     def _go(self, played: int, arriving: Action | None = None) -> None:
         self.played = max(0, min(played, len(self._positions) - 1))
         position, index = self._positions[self.played], self._turn
         self.board.show(self._scene(), arriving)
-        busy = f", {len(self.reviews)} of {len(self._turns)} turns analysed" * (len(self.reviews) < len(self._turns) - 1)
-        self.status.show(f" Review: action {self.played} of {len(self._positions) - 1}{busy}. Arrows step.")
+        busy = f", {len(self.reviews)} of {len(self._turns)} turns analysed" * (
+            len(self.reviews) < len(self._turns) - 1
+        )
+        self.status.show(
+            f" Review: action {self.played} of {len(self._positions) - 1}{busy}. Arrows step."
+        )
         self.table.show(seat_table(position, self.seats, position.mover))
         marks = {found.turn: _MARKS[found.verdict] for found in self.reviews if found.verdict}
         self.moves.show(self._turns, self.seats, self.played, marks)
@@ -110,7 +118,9 @@ class Review(Page):
             if found.seat == self._viewer:
                 chances.append(found.played.chance)
             else:
-                chances.append(1 - found.played.chance if len(self.seats) == 2 else (chances or [None])[-1])
+                chances.append(
+                    1 - found.played.chance if len(self.seats) == 2 else (chances or [None])[-1]
+                )
         return chances + [None] * (len(self._turns) - len(chances))
 
     def _remark(self, index: int) -> Text:

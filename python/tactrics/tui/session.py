@@ -30,10 +30,14 @@ def kept_games() -> list[Path]:
 
 
 class Session:
-    def __init__(self, game: Game, seats: list[Seat] | None = None, path: Path | None = None) -> None:
+    def __init__(
+        self, game: Game, seats: list[Seat] | None = None, path: Path | None = None
+    ) -> None:
         self.game, self.seats = game, seats or seats_of(game)
         self.game.tags.update(tags_of(self.seats))
-        self.path = path or games_folder() / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(2).hex()}.tgn"
+        self.path = (
+            path or games_folder() / f"{time.strftime('%Y-%m-%d-%H%M%S')}-{os.urandom(2).hex()}.tgn"
+        )
         self.max_turns: int | None = None
         self._future: list[Action] = []
         self.unconfirmed = game.tags.pop(_UNCONFIRMED, None) is not None and self._has_just_closed()
@@ -71,7 +75,11 @@ class Session:
         """How the game ended, in words."""
         winner, reason = self.game.winner, harmless(self.game.tags.get(TERMINATION, ""), 200)
         if reason:
-            return reason[0].upper() + reason[1:] + ("." if winner is None else f": {self.seats[winner].label} wins.")
+            return (
+                reason[0].upper()
+                + reason[1:]
+                + ("." if winner is None else f": {self.seats[winner].label} wins.")
+            )
         if winner is None:
             return "The game was stopped."
         if len(self.seats) == 1:
@@ -85,7 +93,9 @@ class Session:
     def last_turn(self) -> tuple[Action, ...]:
         """The turn being played by a bot, or else the last turn before the seat in hand."""
         now = self.position.turn - self.unconfirmed
-        before = [t for t in self.game.turns()[-2:] if t.position.turn < now or not self.awaits_person]
+        before = [
+            t for t in self.game.turns()[-2:] if t.position.turn < now or not self.awaits_person
+        ]
         return before[-1].actions if before else ()
 
     def cost(self, action: Action) -> int:
@@ -141,7 +151,9 @@ class Session:
         """For the person in hand, or else the first at the board."""
         people = [i for i, seat in enumerate(self.seats) if seat.who == HUMAN]
         seat = self.seat_in_hand if self.awaits_person or not people else people[0]
-        self.game.stop(f"{self.seats[seat].label} resigned", 1 - seat if len(self.seats) == 2 else None)
+        self.game.stop(
+            f"{self.seats[seat].label} resigned", 1 - seat if len(self.seats) == 2 else None
+        )
         self.unconfirmed = False
 
     def save(self, path: Path) -> None:

@@ -18,7 +18,8 @@ pub struct Action(pub action::Action);
 #[inline]
 pub fn all(py: Python<'_>) -> PyResult<&'static [Py<Action>]> {
     static ALL: PyOnceLock<Vec<Py<Action>>> = PyOnceLock::new();
-    let make = || (0..).map_while(action::Action::from_id).map(|a| Py::new(py, Action(a))).collect();
+    let make =
+        || (0..).map_while(action::Action::from_id).map(|a| Py::new(py, Action(a))).collect();
     ALL.get_or_try_init(py, make).map(Vec::as_slice)
 }
 

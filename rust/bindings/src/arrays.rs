@@ -24,7 +24,8 @@ pub fn observation_size(players: usize) -> usize {
 /// A position's observation and its mask of legal actions.
 #[pyfunction]
 pub fn observe<'py>(py: Python<'py>, position: &Position) -> (Bytes<'py>, Bytes<'py>) {
-    let (mut seen, mut legal) = (vec![0; observation::size(position.0.players())], vec![0; Action::COUNT]);
+    let (mut seen, mut legal) =
+        (vec![0; observation::size(position.0.players())], vec![0; Action::COUNT]);
     observation::observe(&position.0, &mut seen);
     observation::mask(position.0.legal_actions(), &mut legal);
     (seen.into_pyarray(py), legal.into_pyarray(py))
@@ -82,8 +83,16 @@ impl Batch {
         opponent: Option<&Bound<PyAny>>,
         seat: Option<usize>,
     ) -> PyResult<Batch> {
-        let (start, opponent) = (start.0, opponent.map(|name| parsed(name, "opponent")).transpose()?);
-        Ok(Batch(batch::Batch::new(Settings { start, max_turns, shaping, start_distance, opponent, seat })))
+        let (start, opponent) =
+            (start.0, opponent.map(|name| parsed(name, "opponent")).transpose()?);
+        Ok(Batch(batch::Batch::new(Settings {
+            start,
+            max_turns,
+            shaping,
+            start_distance,
+            opponent,
+            seat,
+        })))
     }
 
     fn reset(&mut self, games: usize, seed: u64, mut out: Buffers) -> PyResult<()> {
@@ -138,9 +147,19 @@ impl Pool {
     }
 
     /// Flat observations, masks, actions and outcomes.
-    fn draw<'py>(&mut self, py: Python<'py>, count: usize) -> (Bytes<'py>, Bytes<'py>, Bytes<'py>, Bound<'py, PyArray1<i8>>) {
-        let examples::Examples { observations, legal, actions, outcomes } = py.detach(|| self.0.draw(count));
-        (observations.into_pyarray(py), legal.into_pyarray(py), actions.into_pyarray(py), outcomes.into_pyarray(py))
+    fn draw<'py>(
+        &mut self,
+        py: Python<'py>,
+        count: usize,
+    ) -> (Bytes<'py>, Bytes<'py>, Bytes<'py>, Bound<'py, PyArray1<i8>>) {
+        let examples::Examples { observations, legal, actions, outcomes } =
+            py.detach(|| self.0.draw(count));
+        (
+            observations.into_pyarray(py),
+            legal.into_pyarray(py),
+            actions.into_pyarray(py),
+            outcomes.into_pyarray(py),
+        )
     }
 
     fn __len__(&self) -> usize {

@@ -37,8 +37,13 @@ pub fn whole(value: &Bound<PyAny>, name: &str, range: RangeInclusive<u64>) -> Py
         _ => return Err(wrong_type(name, "an integer", value)),
     };
     number.filter(|n| range.contains(n)).ok_or_else(|| {
-        let given = value.extract::<i64>().map_or(String::new(), |number| format!(", not {number}"));
-        SettingError::new_err(format!("{name} must be from {} to {}{given}", range.start(), range.end()))
+        let given =
+            value.extract::<i64>().map_or(String::new(), |number| format!(", not {number}"));
+        SettingError::new_err(format!(
+            "{name} must be from {} to {}{given}",
+            range.start(),
+            range.end()
+        ))
     })
 }
 

@@ -69,7 +69,8 @@ impl Position {
     ) -> PyResult<Position> {
         let starts = starts.map(|starts| text(starts, "starts")).transpose()?;
         let targets = targets.map(|targets| text(targets, "targets")).transpose()?;
-        let start = position::Position::start(players, starts.as_deref(), targets.as_deref(), minority);
+        let start =
+            position::Position::start(players, starts.as_deref(), targets.as_deref(), minority);
         let start = Position(start.map_err(misspelt)?);
         Ok(Position(start.0.reordered(start.seat(first)?, !clockwise)))
     }

@@ -20,10 +20,18 @@ pub struct Games(pub selfplay::Games);
 #[pymethods]
 impl Games {
     #[new]
-    fn new(actions: &[u8], ends: &[u8], winners: &[u8], turns: &[u8], chances: &[u8]) -> PyResult<Games> {
+    fn new(
+        actions: &[u8],
+        ends: &[u8],
+        winners: &[u8],
+        turns: &[u8],
+        chances: &[u8],
+    ) -> PyResult<Games> {
         let (ends, winners) = (pod_collect_to_vec(ends), pod_collect_to_vec(winners));
-        let games = selfplay::Games::from_columns(actions.into(), ends, winners, pod_collect_to_vec(turns));
-        let mut games = games.ok_or_else(|| DataError::new_err("the columns do not fit together"))?;
+        let games =
+            selfplay::Games::from_columns(actions.into(), ends, winners, pod_collect_to_vec(turns));
+        let mut games =
+            games.ok_or_else(|| DataError::new_err("the columns do not fit together"))?;
         games.chances = pod_collect_to_vec(chances);
         Ok(Games(games))
     }
@@ -82,7 +90,14 @@ impl Runner {
     }
 
     /// Plays games `first` to `end` into `tally`, and keeps nothing else.
-    fn count(&mut self, py: Python, first: u64, end: u64, tally: &Tally, tick: Tick) -> PyResult<()> {
+    fn count(
+        &mut self,
+        py: Python,
+        first: u64,
+        end: u64,
+        tally: &Tally,
+        tick: Tick,
+    ) -> PyResult<()> {
         interruptible(py, tick, |stop| {
             self.0.play(first..end, stop, |_, games| locked(&tally.0).add(games))
         })

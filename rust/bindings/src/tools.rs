@@ -27,7 +27,11 @@ fn prepare(py: Python, position: &Position) -> PyResult<()> {
 /// The fewest actions that bring a seat home on an otherwise empty board.
 #[pyfunction]
 #[pyo3(signature = (position, seat=0))]
-pub fn distance(py: Python, position: &Position, #[pyo3(from_py_with = any_seat)] seat: usize) -> PyResult<u8> {
+pub fn distance(
+    py: Python,
+    position: &Position,
+    #[pyo3(from_py_with = any_seat)] seat: usize,
+) -> PyResult<u8> {
     let seat = position.seat(seat)?;
     prepare(py, position)?;
     Ok(position.0.distance(seat))
@@ -38,7 +42,8 @@ pub fn distance(py: Python, position: &Position, #[pyo3(from_py_with = any_seat)
 pub fn solve(py: Python, position: &Position) -> PyResult<Vec<Py<Action>>> {
     let players = position.0.players();
     if players != 1 {
-        let message = format!("only a one-player position can be solved; this has {players} players");
+        let message =
+            format!("only a one-player position can be solved; this has {players} players");
         return Err(SettingError::new_err(message));
     }
     prepare(py, position)?;
@@ -48,7 +53,10 @@ pub fn solve(py: Python, position: &Position) -> PyResult<Vec<Py<Action>>> {
 /// A one-player position exactly `par` actions from the corner `l`, drawn by `seed`.
 #[pyfunction]
 #[pyo3(signature = (par, seed=0))]
-pub fn puzzle(par: &Bound<PyAny>, #[pyo3(from_py_with = any_seed)] seed: u64) -> PyResult<Position> {
+pub fn puzzle(
+    par: &Bound<PyAny>,
+    #[pyo3(from_py_with = any_seed)] seed: u64,
+) -> PyResult<Position> {
     let (py, par) = (par.py(), whole(par, "par", 1..=tables::MAX_DISTANCE.into())? as u8);
     interruptible(py, None, |stop| tables::puzzle(par, seed, stop)).map(Position)
 }
@@ -67,7 +75,9 @@ pub fn tables_ready(position: &Position) -> bool {
 #[pyfunction]
 pub fn build_table(target: &Bound<PyAny>) -> PyResult<u8> {
     let (py, target) = (target.py(), tower(target)?);
-    interruptible(py, None, |stop| Ok(tables::build_table(target, stop)?.iter().copied().fold(0, u8::max)))
+    interruptible(py, None, |stop| {
+        Ok(tables::build_table(target, stop)?.iter().copied().fold(0, u8::max))
+    })
 }
 
 #[pyfunction]

@@ -83,7 +83,8 @@ impl Position {
         }
         for tower in Tower::all() {
             let (x, y) = place(point(tower));
-            let homing: Vec<usize> = (0..self.players()).filter(|&s| self.target(s) == tower).collect();
+            let homing: Vec<usize> =
+                (0..self.players()).filter(|&s| self.target(s) == tower).collect();
             for (ring, &seat) in homing.iter().enumerate().rev() {
                 let (radius, fill) = (15 + 4 * ring, FILLS[seat]);
                 svg += &format!(r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{fill}"/>"#);

@@ -86,7 +86,10 @@ impl FromStr for Action {
             _ => None,
         };
         let Some(action) = action else {
-            refuse!("{} is not an action: write a tower, a to s, then + or -; or end", quoted(text));
+            refuse!(
+                "{} is not an action: write a tower, a to s, then + or -; or end",
+                quoted(text)
+            );
         };
         Ok(action)
     }
@@ -191,7 +194,8 @@ impl FromStr for Position {
             );
         };
         let empty = |target| Seat { routers: 0, target, controllers: 0 };
-        let mut seats: Vec<Seat> = parse_towers("targets", targets)?.into_iter().map(empty).collect();
+        let mut seats: Vec<Seat> =
+            parse_towers("targets", targets)?.into_iter().map(empty).collect();
         read_board(board, &mut seats)?;
         let (turn, used) = (read_number("turn", turn)?, read_number("actions used", used)?);
         let (minority, paid) = read_minority(rule, &mut seats)?;

@@ -14,7 +14,9 @@ pub struct Pages<T> {
 impl<T: Pod> Pages<T> {
     pub fn zeroed(len: usize) -> Pages<T> {
         let Ok(map) = MmapMut::map_anon(len * size_of::<T>()) else {
-            std::alloc::handle_alloc_error(std::alloc::Layout::array::<T>(len).expect("a sane size"))
+            std::alloc::handle_alloc_error(
+                std::alloc::Layout::array::<T>(len).expect("a sane size"),
+            )
         };
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);

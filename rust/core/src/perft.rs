@@ -66,11 +66,12 @@ fn count_pairs<const N: usize>(position: &Position<N>) -> u64 {
     if legal.contains(Action::END) {
         total += position.after(Action::END).legal_actions().len() as u64;
     }
-    total + if position.actions_left() == 1 {
-        count_replies::<N, true>(position, legal)
-    } else {
-        count_replies::<N, false>(position, legal)
-    }
+    total
+        + if position.actions_left() == 1 {
+            count_replies::<N, true>(position, legal)
+        } else {
+            count_replies::<N, false>(position, legal)
+        }
 }
 
 /// `LAST` says that a rotation uses up the turn. If it wins, nobody has a reply either way.

@@ -85,7 +85,11 @@ impl<const N: usize> Position<N> {
     /// How many turns `seat` waits before it moves; its index in the arrays.
     #[inline(always)]
     pub fn wait(&self, seat: usize) -> usize {
-        if seat >= self.mover() { seat - self.mover() } else { seat + self.players() - self.mover() }
+        if seat >= self.mover() {
+            seat - self.mover()
+        } else {
+            seat + self.players() - self.mover()
+        }
     }
 
     #[inline(always)]

@@ -100,7 +100,8 @@ impl Position {
             }
         }
         let controllers = if minority == Minority::Off { 0 } else { CONTROLLERS };
-        let seat = |(start, target): (&Tower, _)| Seat { routers: start.ring(), target, controllers };
+        let seat =
+            |(start, target): (&Tower, _)| Seat { routers: start.ring(), target, controllers };
         let seats = starts.iter().zip(targets).map(seat).collect();
         Setup { seats, turn: 1, used: 0, minority, paid: false }.validate()
     }

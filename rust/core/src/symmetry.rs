@@ -38,7 +38,8 @@ impl Symmetry {
             symmetry.cells[bit as usize] = image.expect("a symmetry maps cells to cells");
         }
         for tower in Tower::all() {
-            symmetry.anchors[tower.0 as usize] = symmetry.cells(tower.ring()).trailing_zeros() as u8;
+            symmetry.anchors[tower.0 as usize] =
+                symmetry.cells(tower.ring()).trailing_zeros() as u8;
         }
         symmetry
     }

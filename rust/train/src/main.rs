@@ -58,21 +58,30 @@ fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let number = |index: usize| arguments.get(index)?.parse::<u32>().ok();
     let folder = arguments.first().map(Path::new).filter(|folder| folder.is_dir());
-    let (Some(folder), [Some(seed), Some(duel), Some(crowd)]) = (folder, [1, 2, 3].map(number)) else {
+    let (Some(folder), [Some(seed), Some(duel), Some(crowd)]) = (folder, [1, 2, 3].map(number))
+    else {
         eprintln!("usage: tactrics-train EXISTING-FOLDER SEED DUEL-THOUSANDS CROWD-THOUSANDS");
         return ExitCode::from(2);
     };
     let courses = [
         Course { name: "duel.bin", players: &[2], games_a_round: 250, thousands: duel },
-        Course { name: "crowd.bin", players: &[3, 4, 3, 6, 5], games_a_round: 50, thousands: crowd },
+        Course {
+            name: "crowd.bin",
+            players: &[3, 4, 3, 6, 5],
+            games_a_round: 50,
+            thousands: crowd,
+        },
     ];
     let run = |i: usize| train(&courses[i], folder, Rng::new(seed.into(), i as u64));
     let result = std::thread::scope(|scope| {
         let crowd = scope.spawn(|| run(1));
         run(0).and(crowd.join().expect("training does not panic"))
     });
-    result.map_or_else(|error| {
-        eprintln!("cannot write to {}: {error}", folder.display());
-        ExitCode::FAILURE
-    }, |()| ExitCode::SUCCESS)
+    result.map_or_else(
+        |error| {
+            eprintln!("cannot write to {}: {error}", folder.display());
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
 }

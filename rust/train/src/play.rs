@@ -8,9 +8,9 @@ use tactrics_core::bots::{Bot, Memory, Past, Weights};
 use tactrics_core::narrowed;
 use tactrics_core::position::{Minority, Position};
 use tactrics_core::rng::Rng;
-use tactrics_core::search::{MAX_PATIENCE, Settings};
-use tactrics_core::search::judge::{HAND_WEIGHTS, UNIT, hand_made};
+use tactrics_core::search::judge::{PRIOR, UNIT, hand_made};
 use tactrics_core::search::net::View;
+use tactrics_core::search::{MAX_PATIENCE, Settings};
 use tactrics_core::symmetry::SYMMETRIES;
 use tactrics_core::threads::Stop;
 
@@ -36,7 +36,7 @@ fn distances(board: &Position, seat: usize) -> (i32, i32) {
 fn input(board: &Position, seat: usize) -> Input {
     let (index, distances) = (board.wait(seat), distances(board, seat));
     let view = View::of(board.target(seat)).expect("standard targets are corners");
-    let prior = hand_made(HAND_WEIGHTS, board, index, distances) as f32 / UNIT as f32;
+    let prior = hand_made(PRIOR, board, index, distances) as f32 / UNIT as f32;
     Input { rows: view.rows(board, index, distances), prior }
 }
 
@@ -73,10 +73,11 @@ pub fn lesson(
     let minority = modes.get(rng.below(12) as usize).copied().unwrap_or_default();
     let start = Position::start(Some(players), None, None, minority).expect("a standard set-up");
     let patience = MAX_PATIENCE;
-    let settings = Settings { patience, ms: None, depth: 1, breadth: 6, mb: 10, ..Settings::default() };
+    let settings =
+        Settings { patience, ms: None, depth: 1, breadth: Some(6), mb: 10, ..Settings::default() };
     let learner = Bot::Search(settings);
     // Some opponents only race and some only block, so that the network has met both.
-    let blocking = Weights { own: 0, ..HAND_WEIGHTS };
+    let blocking = Weights { own: 0, ..PRIOR };
     let seat = |_| match rng.below(100) {
         0..=1 => Bot::Search(Settings { learned: false, weights: blocking, ..settings }),
         2..=9 => Bot::Greedy,
@@ -96,7 +97,8 @@ pub fn lesson(
             if !next_strays {
                 examples.push((seen, target));
             }
-            future = if *next_strays { estimate } else { LAMBDA * target + (1.0 - LAMBDA) * estimate };
+            future =
+                if *next_strays { estimate } else { LAMBDA * target + (1.0 - LAMBDA) * estimate };
         }
     }
 }

@@ -13,7 +13,10 @@ use crate::distance::Slopes;
 use crate::position::Position;
 use crate::rng::Rng;
 
-pub(super) fn turn<const N: usize>(
+/// A turn costs about as much time as a search spends on this many boards.
+pub(crate) const USUAL_NODES: u64 = 300;
+
+pub(crate) fn turn<const N: usize>(
     position: &Position<N>,
     past: &Past,
     rng: &mut Rng,

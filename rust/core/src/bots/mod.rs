@@ -1,7 +1,7 @@
 //! The built-in players.
 
 mod alphabeta;
-mod greedy;
+pub(crate) mod greedy;
 mod past;
 mod quick;
 pub(crate) mod race;
@@ -23,7 +23,9 @@ use crate::threads::{Stop, Stopped};
 pub enum Bot {
     Random,
     /// `slip` is the chance that an action is a random one.
-    Quick { slip: f64 },
+    Quick {
+        slip: f64,
+    },
     Greedy,
     AlphaBeta(Weights),
     Search(Settings),

@@ -37,7 +37,10 @@ impl Race {
         let own = slopes.get(position.routers[index], position.target_at(index));
         if N == 2 {
             let other = 1 - index;
-            return Race { own, rival: slopes.get(position.routers[other], position.target_at(other)) };
+            return Race {
+                own,
+                rival: slopes.get(position.routers[other], position.target_at(other)),
+            };
         }
         let mut distances = [0; N];
         let others = || (0..position.players()).filter(|&i| i != index);
@@ -45,7 +48,8 @@ impl Race {
             distances[i] = slopes.distance(position.routers[i], position.target_at(i));
         }
         let distance = others().map(|i| distances[i]).min().unwrap_or(0);
-        let (mut closer, mut farther) = (Actions::NONE, (!Actions::NONE).when(position.players() > 1));
+        let (mut closer, mut farther) =
+            (Actions::NONE, (!Actions::NONE).when(position.players() > 1));
         for i in others().filter(|&i| distances[i] <= distance + 1) {
             let slope = slopes.get(position.routers[i], position.target_at(i));
             if slope.distance == distance {

@@ -16,7 +16,7 @@ pub const LEVELS: [(&str, &str); 6] = [
     ("club", "greedy"),
     ("strong", "search:depth=2,eval=hand"),
     ("expert", "search:depth=2"),
-    ("master", "search:ms=1000"),
+    ("master", "search:ms=500,patience=60"),
 ];
 
 const BOTS: [(&str, &[&str]); 6] = [
@@ -40,7 +40,11 @@ impl<'a> Options<'a> {
                 refuse!("{name} has no options, so not {}", quoted(key));
             }
             if !known.contains(&key) {
-                refuse!("{name} has no option {}; its options are {}", quoted(key), known.join(", "));
+                refuse!(
+                    "{name} has no option {}; its options are {}",
+                    quoted(key),
+                    known.join(", ")
+                );
             }
             if options.text(key).is_some() {
                 refuse!("{name}: {key} is given twice");
@@ -61,7 +65,12 @@ impl<'a> Options<'a> {
         let Some(text) = self.text(key) else { return Ok(None) };
         match text.parse() {
             Ok(number) if range.contains(&number) => Ok(Some(number)),
-            _ => refuse!("{key} must be from {} to {}, not {}", range.start(), range.end(), quoted(text)),
+            _ => refuse!(
+                "{key} must be from {} to {}, not {}",
+                range.start(),
+                range.end(),
+                quoted(text)
+            ),
         }
     }
 
@@ -89,7 +98,7 @@ impl<'a> Options<'a> {
             threads: self.number("threads", 1..=MAX_THREADS)?.unwrap_or(usual.threads),
             mb: self.number("mb", search::MB_A_THREAD..=search::MAX_MB)?.unwrap_or(usual.mb),
             patience: self.number("patience", 0..=search::MAX_PATIENCE)?.unwrap_or(usual.patience),
-            weights: self.weights(usual.weights)?,
+            weights: self.weights(if learned { usual.weights } else { search::judge::HAND })?,
             learned,
             ..usual
         })
@@ -108,7 +117,10 @@ impl FromStr for Bot {
         }
         let Some((_, known)) = BOTS.iter().find(|bot| bot.0 == name) else {
             let (bots, levels) = (BOTS.map(|b| b.0).join(", "), LEVELS.map(|l| l.0).join(", "));
-            refuse!("no bot is called {}; the bots are {bots}, and the levels {levels}", quoted(name));
+            refuse!(
+                "no bot is called {}; the bots are {bots}, and the levels {levels}",
+                quoted(name)
+            );
         };
         let options = Options::parse(name, known, options)?;
         Ok(match name {

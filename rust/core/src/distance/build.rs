@@ -88,9 +88,8 @@ impl<'a> Side<'a> {
         let inner = Tower::all().filter(|tower| inside(rows, tower));
         let inner = inner.flat_map(|t| [false, true].map(|way| Action::turn(t, way).rotation()));
         let mut middle = Tower::all().filter(|t| !inside(rows, t) && !inside(other, t));
-        let crossing = [(); CROSSINGS].map(|()| {
-            Action::turn(middle.next().expect("five towers"), anticlockwise).rotation()
-        });
+        let crossing = [(); CROSSINGS]
+            .map(|()| Action::turn(middle.next().expect("five towers"), anticlockwise).rotation());
         let columns = std::array::from_fn(|size| {
             let moved = |column: u64, rotation: Rotation| {
                 [0, rows.cells].map(|incoming| {
@@ -236,7 +235,9 @@ pub fn build(target: Tower, stop: &Stop) -> Result<Pages<u8>, Stopped> {
         if reached.iter().all(|words| words.iter().all(|&word| word == 0)) {
             break;
         }
-        in_parallel(&mut sides, stop, |(i, side)| fast!(side.merge(&reached[*i], &reached[1 - *i])));
+        in_parallel(&mut sides, stop, |(i, side)| {
+            fast!(side.merge(&reached[*i], &reached[1 - *i]))
+        });
     }
     Ok(distances)
 }

@@ -16,11 +16,11 @@ pub use cache::read as read_table;
 pub(crate) use slope::{Slope, Slopes};
 
 use crate::action::Action;
-use crate::rng::Rng;
-use crate::setup::{Seat, Setup};
 use crate::board::{TOWERS, Tower};
 use crate::pages::Pages;
 use crate::position::Position;
+use crate::rng::Rng;
+use crate::setup::{Seat, Setup};
 use crate::symmetry::{SYMMETRIES, Symmetry};
 use crate::threads::{Stop, Stopped};
 
@@ -120,6 +120,7 @@ pub fn puzzle(par: u8, seed: u64, stop: &Stop) -> Result<Position, Stopped> {
     let pick = Rng::new(seed, par.into()).below(count as u64) as usize;
     let mut ranks = (0..distances.len()).filter(|&rank| distances[rank] == par);
     let routers = rank::placing(ranks.nth(pick).expect("every par has a placing"));
-    let (seats, minority) = (vec![Seat { routers, target: KINDS[0], controllers: 0 }], Default::default());
+    let (seats, minority) =
+        (vec![Seat { routers, target: KINDS[0], controllers: 0 }], Default::default());
     Ok(Setup { seats, turn: 1, used: 0, minority, paid: false }.validate().expect("six routers"))
 }

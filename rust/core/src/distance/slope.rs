@@ -79,7 +79,8 @@ impl Slopes {
     #[inline(always)]
     fn line(&mut self, routers: u64, target: Tower) -> (&mut Line, bool) {
         let anchor = u32::from(target.0);
-        let hash = (routers ^ routers >> 29 ^ u64::from(anchor)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let hash =
+            (routers ^ routers >> 29 ^ u64::from(anchor)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let line = &mut self.0[(hash >> (64 - LINE_BITS)) as usize];
         let known = line.routers == routers && line.target == anchor;
         (line, known)
@@ -100,6 +101,10 @@ impl Slopes {
             let (closer, farther, target) = (closer.0, farther.0, target.0.into());
             *line = Line { routers, closer, farther, target, distance };
         }
-        Slope { distance: line.distance, closer: Actions(line.closer), farther: Actions(line.farther) }
+        Slope {
+            distance: line.distance,
+            closer: Actions(line.closer),
+            farther: Actions(line.farther),
+        }
     }
 }

@@ -68,14 +68,24 @@ impl Batch {
         Batch { settings, slots: Vec::new(), memory: Memory::default() }
     }
 
-    pub fn reset(&mut self, games: usize, seed: u64, out: &mut Outputs, stop: &Stop) -> Result<(), BatchError> {
+    pub fn reset(
+        &mut self,
+        games: usize,
+        seed: u64,
+        out: &mut Outputs,
+        stop: &Stop,
+    ) -> Result<(), BatchError> {
         let Settings { start, shaping, start_distance, opponent, .. } = self.settings;
-        if shaping != 0.0 || start_distance.is_some() || opponent.is_some_and(|bot| bot.needs_tables()) {
+        if shaping != 0.0
+            || start_distance.is_some()
+            || opponent.is_some_and(|bot| bot.needs_tables())
+        {
             distance::prepare(&start, stop)?;
         }
         let slot = |game| {
             let rng = Rng::new(seed, game as u64);
-            let mut slot = Slot { position: start, rng, last_turn: 0, learner: 0, past: Past::default() };
+            let mut slot =
+                Slot { position: start, rng, last_turn: 0, learner: 0, past: Past::default() };
             slot.restart(&self.settings, &mut self.memory, stop)?;
             slot.show(game, out);
             Ok(slot)
@@ -117,12 +127,19 @@ impl Batch {
     }
 
     #[inline(always)]
-    fn advance(&mut self, actions: &[Action], out: &mut Outputs, stop: &Stop) -> Result<(), BatchError> {
+    fn advance(
+        &mut self,
+        actions: &[Action],
+        out: &mut Outputs,
+        stop: &Stop,
+    ) -> Result<(), BatchError> {
         let (settings, players) = (&self.settings, self.settings.start.players());
         for (game, (slot, &action)) in self.slots.iter_mut().zip(actions).enumerate() {
             let rewards = &mut out.rewards[game * players..][..players];
             let shape = |rewards: &mut [f32], position: &Position, sign: f32| {
-                for (seat, reward) in rewards.iter_mut().enumerate().filter(|_| settings.shaping != 0.0) {
+                for (seat, reward) in
+                    rewards.iter_mut().enumerate().filter(|_| settings.shaping != 0.0)
+                {
                     *reward += sign * f32::from(position.distance(seat));
                 }
             };
@@ -166,18 +183,29 @@ impl Slot {
     }
 
     /// Lets the bots move until the learner is to.
-    fn answer(&mut self, settings: &Settings, memory: &mut Memory, stop: &Stop) -> Result<(), Stopped> {
+    fn answer(
+        &mut self,
+        settings: &Settings,
+        memory: &mut Memory,
+        stop: &Stop,
+    ) -> Result<(), Stopped> {
         let Some(bot) = settings.opponent else { return Ok(()) };
         while !self.is_over() && self.position.mover() != self.learner {
             stop.check()?;
-            for action in bot.choose(&self.position, &self.past, &mut self.rng, memory, stop)?.turn {
+            for action in bot.choose(&self.position, &self.past, &mut self.rng, memory, stop)?.turn
+            {
                 self.position = self.past.play(&self.position, action);
             }
         }
         Ok(())
     }
 
-    fn restart(&mut self, settings: &Settings, memory: &mut Memory, stop: &Stop) -> Result<(), BatchError> {
+    fn restart(
+        &mut self,
+        settings: &Settings,
+        memory: &mut Memory,
+        stop: &Stop,
+    ) -> Result<(), BatchError> {
         for _ in 0..100 {
             self.position = settings.start;
             self.past.0.clear();
@@ -200,8 +228,11 @@ impl Slot {
         let (sloppy, last_turn) = (Bot::Quick { slip: 0.3 }, self.position.last_turn(10_000));
         stop.check()?;
         while self.position.turn < last_turn {
-            for action in sloppy.choose(&self.position, &self.past, &mut self.rng, memory, stop)?.turn {
-                if (0..self.position.players()).any(|seat| self.position.distance(seat) <= distance) {
+            for action in
+                sloppy.choose(&self.position, &self.past, &mut self.rng, memory, stop)?.turn
+            {
+                if (0..self.position.players()).any(|seat| self.position.distance(seat) <= distance)
+                {
                     return Ok(());
                 }
                 self.position = self.past.play(&self.position, action);

@@ -37,7 +37,8 @@ impl Pool {
 
     pub fn add(&mut self, game: &Game) -> Result<(), Unplayable> {
         game.replay(&self.start, |position, action, _| {
-            let outcome = game.winner.map_or(0, |seat| if seat == position.mover() { 1 } else { -1 });
+            let outcome =
+                game.winner.map_or(0, |seat| if seat == position.mover() { 1 } else { -1 });
             self.examples.push((*position, action, outcome));
         })
     }

@@ -33,7 +33,9 @@ static SPREAD: [[u8; 8]; 256] = {
 /// Closes the gaps between runs of bits, given as (first bit, length).
 #[inline(always)]
 fn packed<const RUNS: usize>(bits: u64, runs: [(usize, usize); RUNS]) -> u64 {
-    runs.iter().rev().fold(0, |word, &(first, length)| word << length | bits >> first & ((1 << length) - 1))
+    runs.iter()
+        .rev()
+        .fold(0, |word, &(first, length)| word << length | bits >> first & ((1 << length) - 1))
 }
 
 #[inline(always)]
@@ -41,7 +43,8 @@ pub fn observe(position: &Position, out: &mut [u8]) {
     let players = position.players();
     let (cells, rest) = out.split_at_mut(players * CELLS);
     let (targets, counters) = rest.split_at_mut(players * TOWERS);
-    let rows = [0, 1, 2, 3, 4, 5].map(|row| (11 * row + (11 - ROW_LENGTHS[row]) / 2, ROW_LENGTHS[row]));
+    let rows =
+        [0, 1, 2, 3, 4, 5].map(|row| (11 * row + (11 - ROW_LENGTHS[row]) / 2, ROW_LENGTHS[row]));
     for i in 0..players {
         spread::<CELLS>(packed(position.routers[i], rows), &mut cells[i * CELLS..]);
         spread::<TOWERS>(1 << position.target_at(i).index(), &mut targets[i * TOWERS..]);
@@ -55,5 +58,8 @@ pub fn observe(position: &Position, out: &mut [u8]) {
 /// One byte for each action id.
 #[inline(always)]
 pub fn mask(actions: Actions, out: &mut [u8]) {
-    spread::<{ Action::COUNT }>(packed(actions.0, [(2, 6), (12, 8), (22, 10), (34, 8), (46, 7)]), out);
+    spread::<{ Action::COUNT }>(
+        packed(actions.0, [(2, 6), (12, 8), (22, 10), (34, 8), (46, 7)]),
+        out,
+    );
 }

@@ -125,7 +125,8 @@ impl Beam {
                         if std::mem::replace(slot, key ^ self.calls) == key ^ self.calls {
                             continue;
                         }
-                        let merit = if board.is_won() { -WIN } else { sign * look.value(action, &board) };
+                        let merit =
+                            if board.is_won() { -WIN } else { sign * look.value(action, &board) };
                         let path = Path(path.0 | u32::from(action.0) << (8 * length));
                         found.push(Candidate { merit, path });
                         if merit >= enough {

@@ -1,11 +1,11 @@
 //! How good a board is for a seat, in 256ths of the unit in which the networks learn.
 
+use super::Settings;
 use super::net::{Accumulator, Net, View};
 use crate::action::Action;
+use crate::bots::Weights;
 use crate::bots::race::Race;
 use crate::distance::Slopes;
-use super::Settings;
-use crate::bots::{Past, Weights};
 use crate::position::{MAX_PLAYERS, Position};
 
 pub const UNIT: i32 = 256;
@@ -13,8 +13,11 @@ pub(super) const WIN: i32 = 30_000;
 /// Values beyond this are wins or losses that the search has seen to the end.
 pub(super) const DECIDED: i32 = WIN - 1_000;
 
-/// The ratio is the best found by `benches/strength.py weights`.
-pub const HAND_WEIGHTS: Weights = Weights { own: 90, rival: 70 };
+/// The weights of the evaluation that the networks were trained to correct.
+pub const PRIOR: Weights = Weights { own: 90, rival: 70 };
+/// The weights that do best without a network, by `benches/strength.py weights`.
+pub const HAND: Weights = Weights { own: 90, rival: 110 };
+/// A guess: about a step and a half. The networks learn their own correction.
 const CONTROLLER: i32 = 130;
 
 /// The hand-made evaluation, for the seat at `index` on a board that seat 0 has just left.
@@ -32,14 +35,17 @@ pub fn hand_made<const N: usize>(
         + tempo * (weights.own + weights.rival)
 }
 
-/// Over this many rounds after its patience ends, a seat turns from judging to racing.
-const FADING_ROUNDS: usize = 40;
+/// The haste that each round past a seat's patience adds, and that each point of its lead removes.
+const HASTE_A_ROUND: i32 = 128;
+const CALM_A_POINT: i32 = 48;
+/// In an even standoff the two seats' values differ by less than this.
+const NOISE: i32 = 64;
 
 /// The hand-made evaluation, corrected by a network for seats that head for a corner.
 ///
 /// Two good players come to a standoff in which each holds a router of the other, and whoever lets
 /// go is worse off. So in a long game `haste` blends in a value that counts the seat's own progress
-/// and nothing else. That costs strength, and ends the game.
+/// and nothing else. A seat that leads can wait, so it is the one behind that takes the risk.
 #[derive(Clone, Copy)]
 pub(super) struct Judge<'a> {
     weights: Weights,
@@ -54,22 +60,38 @@ pub(super) struct Judge<'a> {
 impl<'a> Judge<'a> {
     pub fn new<const N: usize>(
         position: &Position<N>,
-        past: &Past,
-        &Settings { weights, learned, patience, .. }: &Settings,
+        &Settings { weights, learned, .. }: &Settings,
         net: &'a Net,
     ) -> Judge<'a> {
-        let overdue = (past.0.len() / position.players()).saturating_sub(patience);
-        let haste = UNIT * overdue.min(FADING_ROUNDS) as i32 / FADING_ROUNDS as i32;
-        let rivals = (0..position.players()).filter(|&seat| seat != position.mover());
-        let even = rivals.map(|seat| position.distance(seat)).min().unwrap_or(0).into();
         let learned = |seat| learned && position.players() > 1 && seat < position.players();
-        let views = std::array::from_fn(|seat| learned(seat).then(|| View::of(position.target(seat)))?);
-        Judge { weights, haste, even, net, views }
+        let views =
+            std::array::from_fn(|seat| learned(seat).then(|| View::of(position.target(seat)))?);
+        Judge { weights, haste: 0, even: 0, net, views }
+    }
+
+    /// Sets the mover's haste, `overdue` rounds after its patience ended.
+    pub fn hurry<const N: usize>(
+        &mut self,
+        position: &Position<N>,
+        overdue: usize,
+        slopes: &mut Slopes,
+    ) {
+        let rivals = || (0..position.players()).filter(|&seat| seat != position.mover());
+        let mut value = |seat| self.look(position, seat, slopes).value(Action::END, position);
+        let lead = value(position.mover()) - rivals().map(value).max().unwrap_or(0);
+        let haste = HASTE_A_ROUND * overdue.min(1000) as i32 - CALM_A_POINT * (lead - NOISE).max(0);
+        self.haste = haste.clamp(0, UNIT);
+        self.even = rivals().map(|seat| position.distance(seat)).min().unwrap_or(0).into();
     }
 
     /// Looks at `board` for `seat`.
     #[inline(always)]
-    pub fn look<const N: usize>(&self, board: &Position<N>, seat: usize, slopes: &mut Slopes) -> Look<'a> {
+    pub fn look<const N: usize>(
+        &self,
+        board: &Position<N>,
+        seat: usize,
+        slopes: &mut Slopes,
+    ) -> Look<'a> {
         let (index, mut learned) = (board.wait(seat), None);
         let race = Race::of(board, index, slopes);
         if let Some(view) = self.views[seat] {
@@ -115,7 +137,10 @@ impl Look<'_> {
 
 /// Logistic fits of results on values, for two to six players: hand-made, then learned.
 /// `benches/calibration.py` measures them.
-const CALIBRATION: [[(f32, f32); 5]; 2] = [[(1.0, 0.0); 5], [(1.0, 0.0); 5]];
+const CALIBRATION: [[(f32, f32); 5]; 2] = [
+    [(0.40, -0.11), (0.04, -0.69), (0.12, -1.09), (0.09, -1.35), (0.09, -1.57)],
+    [(1.79, 1.21), (0.54, -0.27), (0.19, -0.87), (0.67, -0.52), (0.32, -1.17)],
+];
 
 impl<const N: usize> Position<N> {
     /// The controllers of the seat at `index`, and the most that another has.

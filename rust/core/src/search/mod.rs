@@ -1,8 +1,10 @@
-//! `search`: iterative deepening over whole turns.
+//! `search`: the best turns at the root, then a tree for two seats or rollouts for more. Alone, the
+//! distance table is the whole truth.
 
 mod beam;
 pub mod judge;
 pub mod net;
+mod rollouts;
 mod root;
 mod table;
 mod tree;
@@ -11,7 +13,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use beam::Path;
-use judge::{DECIDED, HAND_WEIGHTS, Judge};
+use judge::{DECIDED, Judge, PRIOR};
 use net::Net;
 use table::Table;
 use tree::{Tree, Worker};
@@ -31,19 +33,7 @@ pub const MAX_PATIENCE: usize = 1_000_000;
 pub const MAX_LINES: usize = 32;
 /// A thread needs 8 MB for its slopes, and the rest for a table.
 pub const MB_A_THREAD: usize = 10;
-
-pub(crate) fn knob(i: usize) -> usize {
-    static K: std::sync::LazyLock<[[usize; 10]; 2]> = std::sync::LazyLock::new(|| {
-        let mut k = [[3, 2, 1, 4, 6, 8, 4, 3, 0, 32]; 2];
-        for p in std::env::var("KNOBS").unwrap_or_default().split_whitespace() {
-            let (a, b) = p.split_once('=').unwrap();
-            k[1][a.parse::<usize>().unwrap()] = b.parse().unwrap();
-        }
-        k
-    });
-    K[ALT.get()][i]
-}
-thread_local! { static ALT: std::cell::Cell<usize> = const { std::cell::Cell::new(0) }; }
+const USUAL_NODES_A_MS: u64 = 10_000;
 
 /// A search ends at the first limit that it meets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,14 +50,34 @@ pub struct Settings {
     pub weights: Weights,
     /// The rounds of a game after which the seat begins to race.
     pub patience: usize,
-    /// How many turns stand at the root.
-    pub breadth: usize,
+    /// How many turns stand at the root; if none, as many as the limits make worthwhile.
+    pub breadth: Option<usize>,
 }
 
 impl Default for Settings {
     fn default() -> Settings {
         let (ms, nodes, depth) = (Some(100), MAX_NODES, MAX_DEPTH);
-        Settings { ms, nodes, depth, threads: 1, mb: 64, learned: true, weights: HAND_WEIGHTS, patience: 30, breadth: 32 }
+        Settings {
+            ms,
+            nodes,
+            depth,
+            threads: 1,
+            mb: 64,
+            learned: true,
+            weights: PRIOR,
+            patience: 25,
+            breadth: None,
+        }
+    }
+}
+
+impl Settings {
+    /// In this game a wide tree beats a deep one, so a larger budget goes on both.
+    fn breadth(&self) -> usize {
+        let in_time = self.ms.map_or(MAX_NODES, |ms| ms * USUAL_NODES_A_MS * self.threads as u64);
+        let nodes = Some(self.nodes.min(in_time)).filter(|&nodes| nodes < MAX_NODES);
+        let worthwhile = nodes.map_or(100, |nodes| nodes.isqrt() as usize);
+        self.breadth.unwrap_or(worthwhile.clamp(MAX_LINES, 1000))
     }
 }
 
@@ -124,35 +134,61 @@ pub fn run<const N: usize>(
     workers: &mut Workers,
     stop: &Stop,
 ) -> Result<Found, Stopped> {
-    ALT.set(usize::from(settings.depth == 63));
     distance::prepare(position, stop)?;
     let deadline = settings.ms.map(|ms| Instant::now() + Duration::from_millis(ms));
     workers.provide(settings);
     let net = workers.net.as_deref().unwrap_or_else(|| net::built_in(position));
-    let judge = Judge::new(position, past, settings, net);
+    let mut judge = Judge::new(position, settings, net);
+    if let Some(overdue) = (past.0.len() / position.players()).checked_sub(settings.patience) {
+        judge.hurry(position, overdue, &mut workers.workers[0].slopes);
+    }
     let node_limit = settings.nodes.div_ceil(workers.workers.len() as u64);
     let tree = |worker| {
-        let (root, root_turn) = (position.mover(), position.turn());
+        let (root, root_turn, breadth) = (position.mover(), position.turn(), settings.breadth());
         let (killers, stack) = ([Path(0); _], Vec::new());
-        Tree { worker, judge, past, stop, deadline, root, root_turn, nodes: 0, node_limit, killers, stack }
+        Tree {
+            worker,
+            judge,
+            past,
+            stop,
+            deadline,
+            root,
+            root_turn,
+            breadth,
+            nodes: 0,
+            node_limit,
+            killers,
+            stack,
+        }
     };
     let mut trees: Vec<Tree> = workers.workers.iter_mut().map(tree).collect();
 
-    let breadth = if settings.breadth == 32 { knob(9) } else { settings.breadth };
-    let mut roots = root::candidates(&mut trees[0], position, breadth, rng);
-    // Alone on the board, the distance table is the whole truth.
-    let deepest = if position.players() == 1 { 1 } else { settings.depth };
-    for depth in 2..=deepest {
-        let settled = roots[0].value.abs() > DECIDED;
-        if settled || !root::deepen(&mut trees, position, &mut roots, (depth, lines), stop) {
-            break;
+    let mut roots = root::candidates(&mut trees[0], position, rng);
+    let settled = |roots: &[root::Root]| roots[0].value.abs() > DECIDED;
+    let mut extra = None;
+    if position.players() > 2 && settings.depth > 1 && !settled(&roots) {
+        // One round ahead at most: further on, the noise outgrows what there is to see.
+        let turns = (settings.depth - 1).min(position.players() as u32);
+        let limited = settings.ms.is_some() || settings.nodes < MAX_NODES;
+        let passes = if limited { u64::MAX } else { 2 * u64::from(settings.depth) };
+        roots.truncate(MAX_LINES);
+        let free = roots.len();
+        roots.extend(played.and_then(|turn| root::measure(&mut trees[0], position, turn, 1)));
+        let plan = (turns, passes, roots.len() - free);
+        rollouts::rank(&mut trees, position, &mut roots, plan, rng.below(1 << 31), stop);
+        extra = roots.split_off(free).pop();
+    } else if position.players() == 2 {
+        for depth in 2..=settings.depth {
+            if settled(&roots)
+                || !root::deepen(&mut trees, position, &mut roots, (depth, lines), stop)
+            {
+                break;
+            }
         }
     }
     roots.truncate(lines);
     let depth = roots[0].depth;
-    if let Some(played) = played {
-        roots.extend(root::measure(&mut trees[0], position, played, depth));
-    }
+    roots.extend(extra.or_else(|| root::measure(&mut trees[0], position, played?, depth)));
     stop.check()?;
     let line = |root: root::Root| Line {
         turns: [root.path.turn(position)].into_iter().chain(root.expected).collect(),

@@ -142,7 +142,12 @@ pub(super) struct Accumulator<'a> {
 // The loops below run over hidden units on the outside: that is the form that compiles to SIMD.
 impl<'a> Accumulator<'a> {
     #[inline(always)]
-    pub fn new<const N: usize>(net: &'a Net, view: &'a View, board: &Position<N>, index: usize) -> Self {
+    pub fn new<const N: usize>(
+        net: &'a Net,
+        view: &'a View,
+        board: &Position<N>,
+        index: usize,
+    ) -> Self {
         let mut rows = [&net.output; TOWERS];
         for (tower, row) in rows.iter_mut().enumerate() {
             *row = net.row(view.ring_row(board, index, tower));
@@ -166,7 +171,8 @@ impl<'a> Accumulator<'a> {
         let (mut gone, mut come) = ([&self.net.output; 7], [&self.net.output; 7 + COUNTERS]);
         for (i, tower) in TOUCHED[usize::from(action.0 & 62)].into_iter().enumerate() {
             let tower = usize::from(tower).min(TOWERS - 1);
-            (gone[i], come[i]) = (self.rows[tower], self.net.row(self.view.ring_row(board, index, tower)));
+            (gone[i], come[i]) =
+                (self.rows[tower], self.net.row(self.view.ring_row(board, index, tower)));
         }
         for (i, row) in counter_rows(board, index, distances).into_iter().enumerate() {
             come[7 + i] = self.net.row(row);

@@ -21,14 +21,14 @@ pub(super) struct Root {
     pub expected: Vec<Turn>,
 }
 
-/// Up to `count` turns, best first. If any turn stops the next seat from winning, only such turns
+/// As many turns as the tree is broad, best first. If any turn stops the next seat from winning, only such turns
 /// stand; and among those, if any leaves a new board, only such.
 pub(super) fn candidates<const N: usize>(
     tree: &mut Tree,
     position: &Position<N>,
-    count: usize,
     rng: &mut Rng,
 ) -> Vec<Root> {
+    let count = tree.breadth;
     let root = |path, value| Root { path, value, depth: 1, expected: Vec::new() };
     let Worker { beam, slopes, .. } = &mut *tree.worker;
     if let Some(win) = winning_turn(position, slopes) {
@@ -63,17 +63,18 @@ pub(super) fn candidates<const N: usize>(
     standing.map(|&(_, value, _, path)| root(path, value)).collect()
 }
 
-/// One given turn, searched to `depth` however long that takes. `None` if the search is stopped.
+/// One given turn, searched to `depth` however long that takes, unless the search is stopped.
 pub(super) fn measure<const N: usize>(
     tree: &mut Tree,
     position: &Position<N>,
     turn: &[Action],
     depth: u32,
 ) -> Option<Root> {
-    (tree.deadline, tree.node_limit) = (None, u64::MAX);
+    let limits = (tree.deadline.take(), std::mem::replace(&mut tree.node_limit, u64::MAX));
     let path = Path::of(turn.strip_suffix(&[Action::END]).unwrap_or(turn));
     let board = path.board(position);
     let value = tree.value(&board, depth - 1, -WIN - 1, WIN + 1).ok()?;
+    (tree.deadline, tree.node_limit) = limits;
     Some(Root { path, value, depth, expected: tree.expected(board, depth - 1) })
 }
 
@@ -106,7 +107,8 @@ pub(super) fn deepen<const N: usize>(
             let Some(&Root { path, .. }) = before.get(rank) else { return true };
             let (board, low) = (path.board(position), bar.unwrap_or(-WIN - 1));
             let rank_for_pruning = if bar.is_some() { rank } else { 0 };
-            let Ok(value) = tree.probe(&board, depth - 1, rank_for_pruning, 1, (low, WIN + 1)) else {
+            let Ok(value) = tree.probe(&board, depth - 1, rank_for_pruning, 1, (low, WIN + 1))
+            else {
                 return false;
             };
             let expected = if value > low { tree.expected(board, depth - 1) } else { Vec::new() };

@@ -54,8 +54,16 @@ impl Table {
         Some(self.entries[slot]).filter(|entry| entry.check == check)
     }
 
-    pub fn put<const N: usize>(&mut self, at: &Position<N>, path: Path, merit: i32, depth: u32, bounds: u8) {
+    pub fn put<const N: usize>(
+        &mut self,
+        at: &Position<N>,
+        path: Path,
+        merit: i32,
+        depth: u32,
+        bounds: u8,
+    ) {
         let (slot, check) = self.slot(at);
-        self.entries[slot] = Entry { check, path: path.0, merit: merit as i16, depth: depth as u8, bounds };
+        self.entries[slot] =
+            Entry { check, path: path.0, merit: merit as i16, depth: depth as u8, bounds };
     }
 }

@@ -1,15 +1,12 @@
-//! Alpha-beta over whole turns. Every value is the root seat's.
-//!
-//! With two players the opponent plays what is worst for the root. With more, each opponent picks
-//! the few turns that it likes best itself, and of those the worst for the root is assumed. So the
-//! tree stays a minimax tree, where pruning is sound, but opponents do not throw their own game.
+//! Two seats: alpha-beta over whole turns. Every value is the root seat's, and the opponent plays
+//! what is worst for it.
 
 use std::time::Instant;
 
+use super::MAX_DEPTH;
 use super::beam::{Beam, Candidate, Path, Request, best_first};
-use super::judge::{Judge, WIN};
+use super::judge::{DECIDED, Judge, WIN};
 use super::table::{AT_LEAST, AT_MOST, Table};
-use super::{MAX_DEPTH, knob};
 use crate::action::{Action, Turn};
 use crate::bots::Past;
 use crate::bots::tactics::winning_turn;
@@ -36,6 +33,8 @@ pub(super) struct Tree<'a> {
     pub deadline: Option<Instant>,
     pub root: usize,
     pub root_turn: u64,
+    /// How many turns stand at the root. The rest of the tree is as wide in proportion.
+    pub breadth: usize,
     pub nodes: u64,
     pub node_limit: u64,
     /// By ply, the last turn to refute a line. It often refutes the next line too.
@@ -55,7 +54,11 @@ struct Node {
 impl Tree<'_> {
     pub fn check_limits(&self) -> Result<(), Halt> {
         let late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        if late || self.nodes >= self.node_limit || self.stop.check().is_err() { Err(Halt) } else { Ok(()) }
+        if late || self.nodes >= self.node_limit || self.stop.check().is_err() {
+            Err(Halt)
+        } else {
+            Ok(())
+        }
     }
 
     /// The value of a board that a turn has just left, looking `depth` more turns ahead.
@@ -112,9 +115,8 @@ impl Tree<'_> {
         remembered: Option<Path>,
         node: &mut Node,
     ) -> Result<(), Halt> {
-        let selfish = node.sign == -1 && position.players() > 2;
         let killer = self.killers[(position.turn - self.root_turn - 1) as usize];
-        let known = [remembered, Some(killer).filter(|&path| !selfish && Some(path) != remembered)];
+        let known = [remembered, Some(killer).filter(|&path| Some(path) != remembered)];
         for path in known.into_iter().flatten() {
             if let Some(board) = path.played(position) {
                 self.attempt(&board, path, depth, node)?;
@@ -124,22 +126,18 @@ impl Tree<'_> {
             }
         }
         self.check_limits()?;
-        // Beam widths and numbers of turns to try, each tuned by matches at equal time.
-        let (width, turns) = match (selfish, depth) {
-            (true, _) => (knob(0), if position.players() == 3 { knob(1) } else { knob(2) }),
-            (false, 1) => (knob(3), 1),
-            (false, _) => (knob(4), knob(5)),
-        };
-        let seat = if selfish { position.mover() } else { self.root };
-        let enough = if depth == 1 && !selfish { node.high } else { i32::MAX };
+        // These proportions were tuned by matches at equal numbers of nodes.
+        let width = 2 + self.breadth / if depth == 1 { 16 } else { 12 };
+        let turns = if depth == 1 { 1 } else { 2 + self.breadth / 6 };
+        let (seat, enough) = (self.root, if depth == 1 { node.high } else { i32::MAX });
         let (base, Worker { beam, slopes, .. }) = (self.stack.len(), &mut *self.worker);
         beam.grow(position, Request { seat, width, enough }, &self.judge, slopes, &mut self.stack);
         self.nodes += (self.stack.len() - base) as u64;
         // While every turn tried loses, spare ones get their chance.
-        let ranked = best_first(&mut self.stack[base..], turns + knob(6));
+        let ranked = best_first(&mut self.stack[base..], turns + 4);
         for rank in 0..ranked {
             let path = self.stack[base + rank].path;
-            if node.best.merit >= node.high || rank >= turns && !self.is_lost(node, selfish) {
+            if node.best.merit >= node.high || rank >= turns && node.best.merit > -DECIDED {
                 break;
             }
             if !known.contains(&Some(path)) {
@@ -147,10 +145,6 @@ impl Tree<'_> {
             }
         }
         Ok(())
-    }
-
-    fn is_lost(&self, node: &Node, selfish: bool) -> bool {
-        node.tried == 0 || !selfish && node.best.merit < -super::judge::DECIDED
     }
 
     fn attempt<const N: usize>(
@@ -162,7 +156,7 @@ impl Tree<'_> {
     ) -> Result<(), Halt> {
         let (sign, low) = (node.sign, node.low.max(node.best.merit));
         let merit = if sign == 1 && self.past.has(board) {
-            -super::judge::DECIDED
+            -DECIDED
         } else {
             self.probe(board, depth - 1, node.tried, sign, (low, node.high))?
         };
@@ -187,9 +181,9 @@ impl Tree<'_> {
             let (alpha, beta) = if sign == 1 { (low, high) } else { (-high, -low) };
             self.value(board, depth, alpha, beta).map(|value| sign * value)
         };
-        if rank >= knob(7) && depth >= 3 && board.players() == 2 {
-            let shallow = merit(depth - 2, low - knob(8) as i32, low - knob(8) as i32 + 1)?;
-            if shallow <= low - knob(8) as i32 {
+        if rank >= 3 && depth >= 3 {
+            let shallow = merit(depth - 2, low, low + 1)?;
+            if shallow <= low {
                 return Ok(shallow);
             }
         }
@@ -207,8 +201,10 @@ impl Tree<'_> {
         let mut turns = Vec::new();
         while !board.is_won() {
             let position = board.handed_on();
-            let remembered = self.worker.table.get(&position).filter(|_| turns.len() < depth as usize);
-            let legal = remembered.map(|e| e.path()).filter(|path| path.played(&position).is_some());
+            let remembered =
+                self.worker.table.get(&position).filter(|_| turns.len() < depth as usize);
+            let legal =
+                remembered.map(|e| e.path()).filter(|path| path.played(&position).is_some());
             let win = winning_turn(&position, &mut self.worker.slopes);
             let Some(turn) = win.or(legal.map(|path| path.turn(&position))) else { break };
             board = position.left_by(&turn);

@@ -31,35 +31,38 @@ impl Census {
         let (start, mut opening) = (self.start, Vec::new());
         // From the middle of a game two turns have millions of forms; keep to three actions.
         let is_opening = |at: &Position, length| at.turn < start.turn + OPENING_TURNS && length < 3;
-        fast!({ for game in games.iter() {
-            let mut end = start;
-            opening.clear();
-            game.replay(
-                &start,
-                #[inline(always)]
-                |position, action, next| {
-                    if is_opening(position, opening.len()) {
-                        opening.push(action);
-                    }
-                    if next.turn != position.turn || next.is_won() {
-                        let seat = position.mover();
-                        bits(next.routers(seat)).for_each(|bit| self.visits[seat][bit as usize] += 1);
-                        end = *next;
-                    }
-                },
-            )?;
-            if !self.openings.contains_key(&opening) {
-                self.openings.insert(opening.clone(), Default::default());
+        fast!({
+            for game in games.iter() {
+                let mut end = start;
+                opening.clear();
+                game.replay(
+                    &start,
+                    #[inline(always)]
+                    |position, action, next| {
+                        if is_opening(position, opening.len()) {
+                            opening.push(action);
+                        }
+                        if next.turn != position.turn || next.is_won() {
+                            let seat = position.mover();
+                            bits(next.routers(seat))
+                                .for_each(|bit| self.visits[seat][bit as usize] += 1);
+                            end = *next;
+                        }
+                    },
+                )?;
+                if !self.openings.contains_key(&opening) {
+                    self.openings.insert(opening.clone(), Default::default());
+                }
+                if let Some(results) = self.openings.get_mut(&opening) {
+                    results[game.winner.unwrap_or(MAX_PLAYERS)] += 1;
+                }
+                for seat in 0..start.players() {
+                    let spent = usize::from(start.controllers(seat) - end.controllers(seat));
+                    self.spending[seat][spent][0] += 1;
+                    self.spending[seat][spent][1] += u64::from(game.winner == Some(seat));
+                }
             }
-            if let Some(results) = self.openings.get_mut(&opening) {
-                results[game.winner.unwrap_or(MAX_PLAYERS)] += 1;
-            }
-            for seat in 0..start.players() {
-                let spent = usize::from(start.controllers(seat) - end.controllers(seat));
-                self.spending[seat][spent][0] += 1;
-                self.spending[seat][spent][1] += u64::from(game.winner == Some(seat));
-            }
-        }
-        Ok(()) })
+            Ok(())
+        })
     }
 }

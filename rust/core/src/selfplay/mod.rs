@@ -90,7 +90,8 @@ impl Runner {
                 }
                 games.clear();
                 let numbers = first..numbers.end.min(first + run);
-                narrowed!(settings.start, |start| worker.play(settings, &start, numbers, &mut games, stop))?;
+                narrowed!(settings.start, |start| worker
+                    .play(settings, &start, numbers, &mut games, stop))?;
                 deliver.lock().expect("nothing panics under the lock")(first, &games);
             }
         });

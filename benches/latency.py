@@ -1,0 +1,114 @@
+"""How soon things answer: the game in a real pseudo-terminal, a timed search, and Ctrl-C."""
+
+import os
+import pty
+import select
+import signal
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+import tactrics as tx
+from measuring import COMMAND, heading, row, seconds
+
+
+@contextmanager
+def terminal(size: tuple[int, int], *words: str, **env: str) -> Iterator[int]:
+    ours, theirs = pty.openpty()
+    with tempfile.TemporaryDirectory() as home:
+        env |= {
+            "TACTRICS_HOME": home,
+            "COLUMNS": str(size[0]),
+            "LINES": str(size[1]),
+            "COLORTERM": "truecolor",
+        }
+        process = subprocess.Popen(
+            [*COMMAND, *words], stdin=theirs, stdout=theirs, stderr=theirs, env=os.environ | env
+        )
+        try:
+            yield ours
+        finally:
+            process.kill()
+            process.wait()
+            os.close(ours)
+            os.close(theirs)
+
+
+def wait_for(screen: int, text: str) -> None:
+    seen = b""
+    while text.encode() not in seen:
+        if not select.select([screen], [], [], 10)[0]:
+            raise TimeoutError(f"{text!r} never came")
+        seen += os.read(screen, 1 << 16)
+
+
+def settle(screen: int) -> None:
+    while select.select([screen], [], [], 0.15)[0]:
+        os.read(screen, 1 << 16)
+
+
+def report(work: str, times: list[float]) -> None:
+    row(work, f"{1000 * statistics.median(times):.1f}", f"{1000 * max(times):.1f}", len(times))
+
+
+def first_frame(cached: bool) -> float:
+    with tempfile.TemporaryDirectory() as empty:
+        clock, env = time.perf_counter(), {} if cached else {"TACTRICS_CACHE": empty}
+        with terminal((80, 24), "play", "--players", "2", **env) as screen:
+            wait_for(screen, "(i)")
+            return time.perf_counter() - clock
+
+
+def keys(size: tuple[int, int]) -> Iterator[float]:
+    """From a key to the board drawn anew: choosing, turning, undoing and confirming."""
+    with terminal(size, "play", "--seats", "human", "human") as screen:
+        wait_for(screen, "(i)")
+        for key in "hi+u-u+\rlk+u+-u+\r" + "hi+u-u" * 4:
+            settle(screen)
+            os.write(screen, key.encode())
+            yield seconds(partial(wait_for, screen, "⌂A"))
+
+
+def overruns(players: int) -> Iterator[float]:
+    game, bot = tx.Game(tx.Position.start(players, "turn")), tx.make_bot("search:ms=20", 1)
+    while game.winner is None and game.position.turn < 100:
+        clock, turn = time.perf_counter(), bot.choose(game)
+        yield max(time.perf_counter() - clock - 0.02, 0)
+        for action in turn:
+            game.play(action)
+
+
+def interruption(*words: str) -> float:
+    process = subprocess.Popen(
+        [*COMMAND, *words], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    time.sleep(1)
+    process.send_signal(signal.SIGINT)
+    return seconds(process.wait)
+
+
+if __name__ == "__main__":
+    tx.distance(tx.Position.start())
+    heading("Wait", "Median ms", "Worst ms", "Tries")
+    for cached in (True, False):
+        report(
+            f"the first frame, {'with' if cached else 'without'} a cached table",
+            [first_frame(cached) for _ in range(5)],
+        )
+    for size in [(80, 24), (160, 50)]:
+        report(f"a key at {size[0]}x{size[1]}", list(keys(size)))
+    report(
+        "`search:ms=20` past its time",
+        [late for players in (2, 3, 6) for late in overruns(players)],
+    )
+    endless = [
+        "perft 30",
+        "selfplay --games 999999999",
+        "match master master",
+        "analyse --bot search:ms=99999",
+    ]
+    report("from Ctrl-C to a command's exit", [interruption(*words.split()) for words in endless])

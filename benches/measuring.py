@@ -1,0 +1,75 @@
+"""What the benchmarks share."""
+
+import os
+import platform
+import re
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from tactrics import _native
+
+COMMAND = [sys.executable, "-m", "tactrics"]
+
+
+def heading(*columns: str) -> None:
+    """Starts a Markdown table, under a line that names the machine."""
+    if _native.DEBUG:
+        sys.exit("This is a debug build, and its speed says nothing. Install with: pip install .")
+    print(
+        f"\n{cpu('model name') or platform.machine()}, {os.cpu_count()} cores, {_native.cpu_level()}\n"
+    )
+    row(*columns)
+    row(*["---"] * len(columns))
+
+
+def cpu(field: str) -> str:
+    info = Path("/proc/cpuinfo")
+    found = re.search(rf"{field}\s*: (.*)", info.read_text() if info.exists() else "")
+    return found[1] if found else ""
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def seconds(work: Callable[[], object]) -> float:
+    clock = time.perf_counter()
+    work()
+    return time.perf_counter() - clock
+
+
+def side_by_side(*measures: Callable[[], float], rounds: int = 3) -> list[float]:
+    """Each measure's median. They take turns, so that all meet the same noise."""
+    found = [[measure() for measure in measures] for _ in range(rounds)]
+    return list(map(statistics.median, zip(*found, strict=True)))
+
+
+def output(command: Iterable[object]) -> str:
+    return subprocess.run(
+        list(map(str, command)), check=True, capture_output=True, text=True
+    ).stdout
+
+
+def peak_megabytes(command: Sequence[object]) -> float:
+    """A command's peak resident memory. A small process starts it, since a child's figure begins
+    at its parent's."""
+    code = (
+        "import resource, subprocess, sys;"
+        "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    return int(output([sys.executable, "-c", code, *command])) / (
+        1e6 if sys.platform == "darwin" else 976.6
+    )
+
+
+def chosen(parts: dict[str, Callable[[], None]]) -> None:
+    """Runs the parts named on the command line, or all."""
+    if unknown := set(sys.argv[1:]) - set(parts):
+        sys.exit(f"unknown: {', '.join(unknown)}; choose from {', '.join(parts)}")
+    for name in sys.argv[1:] or parts:
+        parts[name]()

@@ -1,0 +1,76 @@
+//! What only Rust can reach. The Python tests hold the rules to the reference.
+
+use tactrics_core::action::Action;
+use tactrics_core::board::Tower;
+use tactrics_core::bots::Past;
+use tactrics_core::distance::{MAX_DISTANCE, build_table, read_table};
+use tactrics_core::position::{Minority, Position};
+use tactrics_core::rng::Rng;
+use tactrics_core::selfplay::Games;
+use tactrics_core::threads::Stop;
+
+fn tower(letter: char) -> Tower {
+    Tower::from_letter(letter).unwrap()
+}
+
+#[test]
+fn ids_and_names_never_change() {
+    let actions: Vec<Action> = (0..).map_while(Action::from_id).collect();
+    assert!(actions.iter().map(|action| action.id()).eq(0..39));
+    assert_eq!([0, 17, 37, 38].map(|id| actions[id].to_string()), ["a+", "i-", "s-", "end"]);
+}
+
+#[test]
+fn the_generator_never_changes() {
+    let mut rng = Rng::new(1, 2);
+    assert_eq!([(); 4].map(|()| rng.below(1000)), [0, 0, 0, 0]);
+}
+
+#[test]
+fn every_kind_of_table_has_one_goal_and_a_known_depth() {
+    for (letter, depth) in [('l', MAX_DISTANCE), ('b', 28), ('k', 24), ('j', 24)] {
+        let table = build_table(tower(letter), &Stop::never()).unwrap();
+        assert_eq!(table.iter().filter(|&&distance| distance == 0).count(), 1);
+        assert_eq!(table.iter().max(), Some(&depth));
+    }
+}
+
+#[test]
+fn a_build_can_be_stopped() {
+    assert!(build_table(tower('l'), &Stop::new(&|| true)).is_err());
+}
+
+#[test]
+fn a_cache_file_is_taken_whole_or_not_at_all() {
+    let body = vec![7; 25_827_165];
+    let header = format!("tactrics distances 1 l {:08x}\n", crc32fast::hash(&body));
+    let mut file = [header.as_bytes(), &body].concat();
+    assert_eq!(read_table(tower('l'), &file[..]).as_deref(), Some(&body[..]));
+    assert!(read_table(tower('k'), &file[..]).is_none());
+    assert!(read_table(tower('l'), &file[..file.len() - 1]).is_none());
+    file.push(7);
+    assert!(read_table(tower('l'), &file[..]).is_none());
+}
+
+#[test]
+fn narrow_and_wide_positions_remember_the_same_boards() {
+    let start = Position::start(None, None, None, Minority::Off).unwrap();
+    let (mut wide, mut narrow, action) = (Past::default(), Past::default(), "i+".parse().unwrap());
+    wide.play(&start, action);
+    narrow.play(&start.resized::<2>(), action);
+    assert_eq!((wide.0.len(), wide.0), (1, narrow.0));
+}
+
+#[test]
+fn stored_games_are_checked_before_they_are_believed() {
+    let start = Position::start(None, None, None, Minority::Off).unwrap();
+    let replays = |actions: &[u8], winner| {
+        let games = Games::from_columns(actions.into(), vec![1], vec![winner], vec![1]);
+        games
+            .is_some_and(|games| games.iter().all(|game| game.replay(&start, |_, _, _| ()).is_ok()))
+    };
+    assert!(replays(&[16], -1));
+    for (actions, winner) in [(&[16][..], 0), (&[16], 6), (&[0], -1), (&[39], -1), (&[], -1)] {
+        assert!(!replays(actions, winner));
+    }
+}
