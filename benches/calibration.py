@@ -53,7 +53,9 @@ if __name__ == "__main__":
     for kind in ("hand", "learned"):
         for players in range(2, 7):
             values, chances, results = samples(
-                f"search:depth={2 if players == 2 else 1},eval={kind}", players, int([*sys.argv, "0"][1])
+                f"search:depth={2 if players == 2 else 1},eval={kind}",
+                players,
+                int([*sys.argv, "0"][1]),
             )
             undecided, fifths = abs(values) < 100, np.minimum(chances * 5, 4).astype(int)
             fit = "({:.2f}, {:.2f})".format(*logistic_fit(values[undecided], results[undecided]))

@@ -14,7 +14,7 @@ import tactrics as tx
 from measuring import heading, row
 
 BASELINE = Path(__file__).with_suffix(".json")
-SETUP = "import tactrics as tx, tactrics.selfplay as s; p = tx.Position.start(); tx.distance(p); s.run(1)"
+SETUP = "import tactrics as tx, tactrics.selfplay as s; p = tx.Position.start(); s.run(1)"
 WORK = {
     "perft 8": "tx.perft(p, 8)",
     "5,000 random games": "s.run(5000, 'random', threads=1)",

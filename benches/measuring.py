@@ -9,8 +9,11 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from tactrics import _native
+
+T = TypeVar("T")
 
 COMMAND = [sys.executable, "-m", "tactrics"]
 
@@ -19,9 +22,8 @@ def heading(*columns: str) -> None:
     """Starts a Markdown table, under a line that names the machine."""
     if _native.DEBUG:
         sys.exit("This is a debug build, and its speed says nothing. Install with: pip install .")
-    print(
-        f"\n{cpu('model name') or platform.machine()}, {os.cpu_count()} cores, {_native.cpu_level()}\n"
-    )
+    model = cpu("model name") or platform.machine()
+    print(f"\n{model}, {os.cpu_count()} cores, {_native.cpu_level()}\n")
     row(*columns)
     row(*["---"] * len(columns))
 
@@ -37,9 +39,12 @@ def row(*cells: object) -> None:
 
 
 def seconds(work: Callable[[], object]) -> float:
+    return timed(work)[1]
+
+
+def timed(work: Callable[..., T], *arguments: object) -> tuple[T, float]:
     clock = time.perf_counter()
-    work()
-    return time.perf_counter() - clock
+    return work(*arguments), time.perf_counter() - clock
 
 
 def side_by_side(*measures: Callable[[], float], rounds: int = 3) -> list[float]:

@@ -55,7 +55,11 @@ def one_round(yardstick: Path) -> dict[str, tuple[str, float, float]]:
     return found | {
         "`random`, six players against two": ("actions", rate("random", 1, 6), alone["random"]),
         "a distance table, two threads": ("placings", *table),
-        "a Python loop against python-chess": ("moves", 1e6 / seconds(our_loop), 2e4 / seconds(chess_loop)),
+        "a Python loop against python-chess": (
+            "moves",
+            1e6 / seconds(our_loop),
+            2e4 / seconds(chess_loop),
+        ),
     }
 
 
@@ -68,10 +72,20 @@ def main(yardstick: Path) -> None:
     for work, (unit, _, _) in rounds[0].items():
         ours, base = median(r[work][1] for r in rounds), median(r[work][2] for r in rounds)
         # At the clock speed that the system reports, for one thread.
-        cycles = f"{float(cpu('cpu MHz')) * 1e6 / ours:,.1f}" if cpu("cpu MHz") and "threads" not in work else ""
+        cycles = (
+            f"{float(cpu('cpu MHz')) * 1e6 / ours:,.1f}"
+            if cpu("cpu MHz") and "threads" not in work
+            else ""
+        )
         row(work, f"{ours:,.0f} {unit}/s", f"{base:,.0f}", f"{ours / base:.2f}", cycles)
     build = "import tactrics; tactrics._native.build_table('l')"
-    row("peak memory while building a table", f"{peak_megabytes([sys.executable, '-c', build]):.0f} MB", "", "", "")
+    row(
+        "peak memory while building a table",
+        f"{peak_megabytes([sys.executable, '-c', build]):.0f} MB",
+        "",
+        "",
+        "",
+    )
     launches = (
         python("-c", "pass"),
         python("-c", "import tactrics"),

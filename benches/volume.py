@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 import tactrics as tx
-from measuring import COMMAND, chosen, heading, peak_megabytes, row, seconds, side_by_side
+from measuring import COMMAND, chosen, heading, peak_megabytes, row, seconds, side_by_side, timed
 from tactrics import selfplay
 from tactrics.env import BatchEnv
 
@@ -20,7 +20,7 @@ BATCH, STEPS = 4096, 50
 
 def rate(stored: bool, **options: Any) -> float:
     out = next(FOLDERS) if stored else None
-    return selfplay.run(2**19, "quick", out=out, **options).turns_per_second
+    return selfplay.run(2**18, "quick", out=out, **options).turns_per_second
 
 
 def storage() -> None:
@@ -29,7 +29,7 @@ def storage() -> None:
             *(partial(rate, stored, threads=threads) for stored in (True, False)), rounds=5
         )
         row(
-            f"`quick` with `--out` against without, {threads} threads",
+            f"`quick` with `--out` against without, threads: {threads}",
             f"{ours:,.0f} turns/s",
             f"{base:,.0f}",
             f"{ours / base:.2f}",
@@ -66,9 +66,8 @@ def our_steps() -> float:
     step = env.reset()
     for _ in range(STEPS):
         actions = (rng.random(step.legal.shape) + step.legal).argmax(axis=1)
-        steps = []
-        spent += seconds(lambda: steps.append(env.step(actions)))  # noqa: B023
-        step = steps[0]
+        step, took = timed(env.step, actions)
+        spent += took
     return BATCH * STEPS / spent
 
 
@@ -82,15 +81,14 @@ def environments() -> None:
     start, advance = jax.jit(jax.vmap(othello.init)), jax.jit(jax.vmap(othello.step))
 
     def othello_steps() -> float:
-        states, spent = [start(jax.random.split(jax.random.key(0), BATCH))], 0.0
+        state, spent = start(jax.random.split(jax.random.key(0), BATCH)), 0.0
         for _ in range(STEPS):
-            legal = np.asarray(states[0].legal_action_mask)
-            actions = jax.block_until_ready(
-                jax.numpy.asarray((np.random.random(legal.shape) + legal).argmax(axis=1))
+            legal = np.asarray(state.legal_action_mask)
+            actions = jax.numpy.asarray((np.random.random(legal.shape) + legal).argmax(axis=1))
+            state, took = timed(
+                lambda *given: jax.block_until_ready(advance(*given)), state, actions
             )
-            spent += seconds(
-                lambda: states.append(jax.block_until_ready(advance(states.pop(), actions)))
-            )
+            spent += took
         return BATCH * STEPS / spent
 
     def breakthrough_steps() -> float:
@@ -123,14 +121,13 @@ def environments() -> None:
 def cluster() -> None:
     import distributed
 
-    dask: Any = distributed
     options = {
         "n_workers": 2,
         "threads_per_worker": 1,
         "host": "127.0.0.1",
         "dashboard_address": None,
     }
-    with dask.LocalCluster(**options) as workers, dask.Client(workers) as client:
+    with distributed.LocalCluster(**options) as workers, distributed.Client(workers) as client:
         ours, base = side_by_side(
             partial(rate, True, client=client), partial(rate, True, threads=2), rounds=5
         )

@@ -14,7 +14,7 @@ from tactrics.arena._statistics import Sample, elo_of, score_of, verdict
 
 
 def pair(rng, elo, lopsided):
-    """A pair's score. A `lopsided` share of openings wins for one seat; the rest make up the mean."""
+    """A pair's score. A `lopsided` share of openings always wins for the same seat."""
     if rng.random() < lopsided:
         return 0.5
     chance = 0.5 + (score_of(elo, 0.5) - 0.5) / (1 - lopsided)

@@ -79,13 +79,14 @@ def test_every_instruction_set_gives_the_same_results(level):
 
 @pytest.mark.parametrize("minority", MODES)
 @pytest.mark.parametrize("players", [1, 2, 3, 6])
-def test_simd_lanes_play_the_scalar_games(players, minority):
-    """Asking for values takes random games off the SIMD path."""
+@pytest.mark.parametrize("bot", ["random", "quick"])
+def test_games_side_by_side_are_the_games_one_by_one(bot, players, minority):
+    """Asking for values takes a run off the paths that play many games at once."""
     start = tx.Position.start(players, minority)
     if players == 2:
         start = middle("BB.BB.AA.AA/BB.......AA", f"lh 5 1 {str(start).split()[-1]}")
-    lanes = selfplay.run(300, "random", start=start, max_turns=30, out="lanes")
-    scalar = selfplay.run(300, "random", start=start, max_turns=30, out="scalar", values=True)
+    lanes = selfplay.run(300, bot, start=start, max_turns=30, out="lanes")
+    scalar = selfplay.run(300, bot, start=start, max_turns=30, out="scalar", values=True)
     assert [g.actions for g in selfplay.Dataset("lanes")] == [
         g.actions for g in selfplay.Dataset("scalar")
     ]

@@ -19,8 +19,13 @@ fn checked(position: &Position, action: Action, byte: u8) -> Position {
     assert_eq!(next.occupied().count_ones() as usize, 6 * next.players());
     assert_eq!(next.to_string().parse::<Position>().unwrap(), next);
     assert_eq!(next.legal_actions().is_empty(), next.winner().is_some());
-    assert_eq!(position.transformed(symmetry).after(symmetry.action(action)), next.transformed(symmetry));
-    assert!((0..next.players()).all(|seat| next.distance(seat).abs_diff(position.distance(seat)) <= 1));
+    assert_eq!(
+        position.transformed(symmetry).after(symmetry.action(action)),
+        next.transformed(symmetry)
+    );
+    assert!(
+        (0..next.players()).all(|seat| next.distance(seat).abs_diff(position.distance(seat)) <= 1)
+    );
     next
 }
 
@@ -28,7 +33,8 @@ libfuzzer_sys::fuzz_target!(|game: (u8, [u8; 6], &[u8])| {
     let (rules, targets, bytes) = game;
     let players = 1 + usize::from(rules % 6);
     let minority = [Minority::Off, Minority::Turn, Minority::Action][usize::from(rules / 6 % 3)];
-    let targets: String = targets[..players].iter().map(|byte| char::from(b'a' + byte % 19)).collect();
+    let targets: String =
+        targets[..players].iter().map(|byte| char::from(b'a' + byte % 19)).collect();
     let Ok(mut position) = Position::start(None, None, Some(&targets), minority) else { return };
     for &byte in bytes.iter().take(200) {
         let turn = match Action::from_id(usize::from(byte % 64)) {
@@ -38,7 +44,10 @@ libfuzzer_sys::fuzz_target!(|game: (u8, [u8; 6], &[u8])| {
             None => MEMORY.with_borrow_mut(|memory| {
                 let bot: Bot = BOTS[usize::from(byte / 64)].parse().unwrap();
                 let rng = &mut Rng::new(byte.into(), 0);
-                bot.choose(&position, &Past::default(), rng, memory, &Stop::never()).unwrap().turn.to_vec()
+                bot.choose(&position, &Past::default(), rng, memory, &Stop::never())
+                    .unwrap()
+                    .turn
+                    .to_vec()
             }),
         };
         position = turn.into_iter().fold(position, |at, action| checked(&at, action, byte));

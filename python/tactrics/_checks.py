@@ -24,7 +24,10 @@ def instance(value: object, kind: type[T], name: str) -> T:
 def real(value: object, name: str, least: float, most: float) -> float:
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise TypeError(f"{name} must be a number, not {type(value).__name__}")
-    number = float(value) if abs(value) < 1e300 else math.inf
+    try:
+        number = float(value)
+    except OverflowError:
+        number = math.inf
     if not least <= number <= most:
         raise SettingError(f"{name} must be from {least:g} to {most:g}, not {number:g}")
     return number

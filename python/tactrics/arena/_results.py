@@ -20,7 +20,7 @@ class Forfeit:
 
 @dataclass(frozen=True)
 class Standing:
-    """One bot's results `against` others. `score` and `elo` rest on `sets` different, whole sets."""
+    """One bot's results `against` others. `score` and `elo` rest on `sets` distinct sets."""
 
     bot: str
     against: list[str]
@@ -68,7 +68,7 @@ class Played(NamedTuple):
     """The seat that forfeited, and why."""
 
     def points(self, bot: int) -> float:
-        """A win is 1. Seats share the point of an unfinished game, and that of another's forfeit."""
+        """A win is 1. Seats share the point of an unfinished game, or of another's forfeit."""
         seats = self.fixture.seats
         sharing = [
             seat for seat in range(len(seats)) if not self.forfeit or seat != self.forfeit[0]
@@ -134,7 +134,7 @@ class Ledger:
             account.pentanomial[round(4 * score)] += 1
 
     def verdict(self) -> str | None:
-        return self._sprt and verdict(self._sprt, self._tables[0].sample)
+        return verdict(self._sprt, self._tables[0].sample) if self._sprt else None
 
     def _standing(self, bot: int, account: _Account) -> Standing:
         sample, games, wins, unfinished = (
@@ -158,6 +158,6 @@ class Ledger:
             standings=[self._standing(bot, account) for bot, account in enumerate(self._bots)],
             pairings=[self._standing(lineup[0], account) for lineup, account in tables],
             forfeits=self._forfeits.copy(),
-            llr=self._sprt and log_likelihood_ratio(self._sprt, self._tables[0].sample),
+            llr=log_likelihood_ratio(self._sprt, self._tables[0].sample) if self._sprt else None,
             verdict=self.verdict(),
         )

@@ -45,9 +45,13 @@ def _session(options: Namespace) -> Session:
             )
             - 1
         )
-        order = {"first": first, "clockwise": not options.anticlockwise}
         start = Position.start(
-            start.players, start.minority, starts=options.starts, targets=options.targets, **order
+            start.players,
+            start.minority,
+            starts=options.starts,
+            targets=options.targets,
+            first=first,
+            clockwise=not options.anticlockwise,
         )
         seats = in_order_of_play(seats, first, not options.anticlockwise)
     session = Session(Game(start), seats)
@@ -66,7 +70,7 @@ def play(options: Namespace) -> None:
     session = _session(options) if sets_up else None
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout and sys.stdout.isatty()):
         raise SettingError(
-            "the game needs a terminal; selfplay, solve, show and the other commands do not: see tactrics --help"
+            "the game needs a terminal; for selfplay and the other commands, see tactrics --help"
         )
     app = TactricsApp(session, games)
     app.run()

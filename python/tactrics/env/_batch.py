@@ -45,7 +45,7 @@ _FIELDS = [field.name for field in fields(Step)]
 class BatchEnv:
     """`games` games from one start. A game that ends starts again within the same step.
 
-    A win pays 1 and costs every other seat 1; `shaping` pays that much for each step closer to home.
+    A win pays 1 and costs every other seat 1; `shaping` is the pay for a step closer to home.
     With `start_distance`, games begin where sloppy play first brings a seat that close to home.
     With `opponent`, that bot plays all seats but `seat`, which None draws anew for each game.
     """

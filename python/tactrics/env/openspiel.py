@@ -49,7 +49,7 @@ def _game_type(utility: Any) -> Any:
 class CrossingGame(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, params: dict[str, Any] | None = None) -> None:
         given = _DEFAULTS | (params or {})
-        towers = {name: given[name] or None for name in ("starts", "targets")}
+        towers: dict[str, Any] = {name: given[name] or None for name in ("starts", "targets")}
         self.start = Position.start(given["players"], given["minority"], **towers)
         players = self.start.players
         self.max_turns = _checks.max_turns(given["max_turns"] or None, players)

@@ -1,6 +1,6 @@
 """PettingZoo: an AEC environment with action masks. Agents are `player_0` and on."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -29,7 +29,7 @@ class CrossingEnv(AECEnv):  # type: ignore[misc]
     mover's seat, and only the mover's mask has legal actions.
     """
 
-    metadata = {
+    metadata: ClassVar[dict[str, Any]] = {
         "name": "tactrics_crossing_v0",
         "render_modes": ["ansi"],
         "is_parallelizable": False,

@@ -80,4 +80,7 @@ def page(reports: Sequence[Report]) -> str:
         }
         for r in reports
     ]
-    return jinja2.Template(template, autoescape=True).render(summary=comparison(reports), runs=runs)
+    filled: str = jinja2.Template(template, autoescape=True).render(
+        summary=comparison(reports), runs=runs
+    )
+    return filled

@@ -17,6 +17,7 @@ def percent(share: Estimate) -> str:
 def _summary(report: Report) -> dict[str, str]:
     settings, mean = report.settings, report.mean_turns
     bots = settings.bots[:1] if len(set(settings.bots)) == 1 else settings.bots
+    short, median, long = map(report.turns_at, (0.05, 0.5, 0.95))
     return {
         "Bots": ", ".join(bots),
         "Set-up": f"targets {settings.start.targets}, minority {settings.start.minority}",
@@ -24,7 +25,7 @@ def _summary(report: Report) -> dict[str, str]:
         **{f"{SEATS[seat]} wins": percent(share) for seat, share in enumerate(report.win_shares)},
         "Unfinished": percent(report.unfinished_share),
         "Mean turns": f"{mean.value:.2f} ({mean.low:.2f} to {mean.high:.2f})",
-        "Median turns": f"{report.turns_at(0.5)} (90%: {report.turns_at(0.05)} to {report.turns_at(0.95)})",
+        "Median turns": f"{median}; 9 games in 10 take {short} to {long}",
     }
 
 

@@ -77,7 +77,7 @@ class Dataset:
     ) -> Iterator[Batch]:
         """Every position once, shuffled; only the last batch can be short.
 
-        Shards are taken in random order into a shuffle buffer of `buffer` positions, 144 bytes each.
+        Shards go in random order into a shuffle buffer of `buffer` positions, 144 bytes each.
         With `augment`, each example comes under a random one of the board's 12 symmetries.
         """
         size = _checks.whole(size, "size", 1, _native.MAX_BATCH)

@@ -27,7 +27,7 @@ class PythonRunner:
             tally.add(self.play(number, number + 1, tick))
 
     def play(self, first: int, end: int, tick: Tick) -> _native.Games:
-        columns = actions, ends, winners, turns = [array(code) for code in "BQbI"]
+        actions, ends, winners, turns = (array(code) for code in "BQbI")
         chances = array("f")
         for number in range(first, end):
             game, seen = self._game(number)
@@ -38,7 +38,9 @@ class PythonRunner:
             chances.extend(seen if self._settings.values else [])
             if tick:
                 tick()
-        return _native.Games(*(column.tobytes() for column in columns), chances.tobytes())
+        return _native.Games(
+            bytes(actions), bytes(ends), bytes(winners), bytes(turns), bytes(chances)
+        )
 
     def _game(self, number: int) -> tuple[Game, list[float]]:
         """One game, and the mover's winning chance at each turn."""

@@ -25,4 +25,5 @@ class Settings:
 
 def from_dict(stored: dict[str, Any]) -> Settings:
     given = {field.name: stored[field.name] for field in fields(Settings)}
-    return Settings(**given | {"start": Position(given["start"]), "bots": tuple(given["bots"])})
+    given.update(start=Position(given["start"]), bots=tuple(given["bots"]))
+    return Settings(**given)

@@ -104,9 +104,10 @@ def _games(file: Any, header: Header) -> _native.Games:
         _values(actions.offsets, np.int32)[1:].astype(np.int64),
         _values(winner, np.int8),
         _values(turns, np.int32),
+        b"",
     )
     try:
-        return _native.Games(*(column.tobytes() for column in columns), b"")
+        return _native.Games(*map(bytes, columns))
     except DataError as error:
         raise ValueError(error) from None
 

@@ -16,7 +16,7 @@ from tactrics._files import explain
 from tactrics._native import Position
 from tactrics.errors import NotationError, TactricsError
 from tactrics.game import Game, read_games
-from tactrics.tui.dialogs import MIN_HEIGHT, MIN_WIDTH, Choice, Page, Prompt, Rules
+from tactrics.tui.dialogs import MIN_HEIGHT, MIN_WIDTH, Choice, Options, Page, Prompt, Rules
 from tactrics.tui.game_screen import GameScreen
 from tactrics.tui.home import Home
 from tactrics.tui.new_game import NewGame
@@ -155,7 +155,10 @@ class TactricsApp(App[None]):
                 os.path.expanduser(name if name.lower().endswith(".tgn") else name + ".tgn")
             )
             if os.path.lexists(path):
-                options = [("Keep it", lambda: None), ("Replace it", partial(save, session, path))]
+                options: Options = [
+                    ("Keep it", lambda: None),
+                    ("Replace it", partial(save, session, path)),
+                ]
                 self.ask(Choice(f"{path} exists.", options))
             else:
                 save(session, path)

@@ -29,7 +29,7 @@ class Page(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield from self.content()
-        notice = f"The window is too small: Tactrics needs {MIN_WIDTH}x{MIN_HEIGHT}. Ctrl-Q saves and quits."
+        notice = f"The window is too small: it needs {MIN_WIDTH}x{MIN_HEIGHT}. Ctrl-Q quits."
         yield Static(notice, id="too-small")
 
     def content(self) -> ComposeResult:

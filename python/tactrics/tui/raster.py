@@ -87,7 +87,7 @@ class Raster:
         return tower if away(tower) < 2 else None
 
     def turned(self, tower: str, routers: set[int], sixths: float) -> dict[tuple[int, int], Glyph]:
-        """The characters round a tower while its `routers` are `sixths` of a circle from their cells."""
+        """The characters round a tower, with its `routers` turned `sixths` of a circle."""
         (x0, y0), (column0, line0), ring = (
             POINTS[tower],
             self.tower(tower),

@@ -33,7 +33,7 @@ class Thinker:
         done: Callable[[T], object],
         failed: Callable[[Exception], object] = lambda error: None,
     ) -> None:
-        """Runs `work(tick)`, where `tick` raises once cancelled; then `done` on the screen's thread."""
+        """Runs `work(tick)`, then `done` on the screen's thread. `tick` raises once cancelled."""
         self.cancel()
         self._cancelled = cancelled = threading.Event()
 

@@ -45,8 +45,10 @@ LESSONS = [
     Lesson(
         "The opening",
         "AAA.....BBB/AAA.....BBB lh 1 0 off",
-        "The first turn of a game has one action, the second two, the third three, and all others four.\n\n"
-        "Play both sides up to turn 4. Enter confirms a turn, or ends it early. Until then, u takes it back.",
+        "The first turn of a game has one action, the second two, the third three, "
+        "and all others four.\n\n"
+        "Play both sides up to turn 4. Enter confirms a turn, or ends it early. "
+        "Until then, u takes it back.",
         "Play i+ and press Enter; k+ k+ and Enter; then h+ and Enter.",
         lambda game: game.position.turn >= 4,
     ),

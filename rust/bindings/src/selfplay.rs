@@ -36,9 +36,9 @@ impl Games {
         Ok(Games(games))
     }
 
-    fn columns(&self) -> (&[u8], &[u8], &[u8], &[u8], &[u8]) {
+    fn columns(&self) -> [&[u8]; 5] {
         let selfplay::Games { actions, ends, winners, turns, chances, .. } = &self.0;
-        (actions, cast_slice(ends), cast_slice(winners), cast_slice(turns), cast_slice(chances))
+        [actions, cast_slice(ends), cast_slice(winners), cast_slice(turns), cast_slice(chances)]
     }
 
     fn __len__(&self) -> usize {
@@ -137,7 +137,6 @@ impl Census {
     }
 
     /// Each opening's actions, with its wins by seat and last its unfinished games.
-    #[allow(clippy::type_complexity)]
     fn openings(&self, py: Python) -> PyResult<Vec<(Vec<Py<Action>>, [u64; 7])>> {
         let openings = self.0.openings.iter();
         openings.map(|(actions, &results)| Ok((action::objects(py, actions)?, results))).collect()

@@ -64,12 +64,6 @@ impl Tower {
         Tower::from_index((letter.to_ascii_lowercase() as usize).checked_sub('a' as usize)?)
     }
 
-    /// The towers whose anchors are in `anchors`.
-    #[inline(always)]
-    pub(crate) fn among(anchors: u64) -> impl Iterator<Item = Tower> {
-        bits(anchors).map(|bit| Tower(bit as u8))
-    }
-
     #[inline(always)]
     pub fn index(self) -> usize {
         INDEX_OF_ANCHOR[self.0 as usize & 63] as usize

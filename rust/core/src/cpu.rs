@@ -71,3 +71,16 @@ pub(crate) fn dispatch<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(not(target_arch = "x86_64"))]
     work()
 }
+
+/// Starts loading `item` into the cache.
+#[inline(always)]
+pub(crate) fn prefetch<T>(item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has SSE, and a prefetch changes nothing that a program can see.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = item;
+}

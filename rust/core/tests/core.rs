@@ -23,7 +23,7 @@ fn ids_and_names_never_change() {
 #[test]
 fn the_generator_never_changes() {
     let mut rng = Rng::new(1, 2);
-    assert_eq!([(); 4].map(|()| rng.below(1000)), [0, 0, 0, 0]);
+    assert_eq!([(); 4].map(|()| rng.below(1000)), [604, 476, 364, 31]);
 }
 
 #[test]

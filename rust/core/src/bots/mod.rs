@@ -3,7 +3,7 @@
 mod alphabeta;
 pub(crate) mod greedy;
 mod past;
-mod quick;
+pub(crate) mod quick;
 pub(crate) mod race;
 mod spec;
 pub(crate) mod tactics;

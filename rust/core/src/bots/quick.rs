@@ -47,7 +47,7 @@ pub(super) fn turn<const N: usize>(
 }
 
 #[inline(always)]
-fn action<const N: usize>(
+pub(crate) fn action<const N: usize>(
     position: &Position<N>,
     past: &Past,
     rng: &mut Rng,

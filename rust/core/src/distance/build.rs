@@ -137,11 +137,12 @@ impl<'a> Side<'a> {
                 words.zip(line).for_each(|(word, new)| *word |= new);
             }
         }
-        let cells = self.rows.cells;
+        let (cells, own) = (self.rows.cells, self.start_of(row));
         let (mut leaves, mut starts) = ([0; CROSSINGS], [[0; 2]; CROSSINGS]);
         for (i, rotation) in self.crossing.iter().enumerate() {
             leaves[i] = usize::from(rotation.apply(row) & !cells != 0);
-            starts[i][0] = self.start_of(rotation.apply(row) & cells);
+            let moved = rotation.apply(row) & cells;
+            starts[i][0] = if moved == row { own } else { self.start_of(moved) };
             starts[i][1] = self.start_of(rotation.apply(row | !cells) & cells);
         }
         for (&word, columns) in line.iter().zip(columns.chunks(64)) {

@@ -4,7 +4,7 @@
 //! then actions used, actions left, whether the turn is paid for, the mode, and the mover's seat.
 
 use crate::action::{Action, Actions};
-use crate::board::{CELLS, ROW_LENGTHS, TOWERS};
+use crate::board::{CELLS, TOWERS};
 use crate::position::Position;
 
 pub const fn size(players: usize) -> usize {
@@ -14,11 +14,11 @@ pub const fn size(players: usize) -> usize {
 /// Writes the low bits of `bits`, one to a byte.
 #[inline(always)]
 fn spread<const LEN: usize>(bits: u64, out: &mut [u8]) {
-    let mut bytes = [0; 64];
-    for (i, word) in bytes.chunks_exact_mut(8).enumerate().take(LEN.div_ceil(8)) {
-        word.copy_from_slice(&SPREAD[(bits >> (8 * i)) as usize & 255]);
+    for i in 0..LEN.div_ceil(8) {
+        // The last eight overlap those before, so that every store is a whole word.
+        let first = (8 * i).min(LEN - 8);
+        out[..LEN][first..first + 8].copy_from_slice(&SPREAD[(bits >> first) as usize & 255]);
     }
-    out[..LEN].copy_from_slice(&bytes[..LEN]);
 }
 
 static SPREAD: [[u8; 8]; 256] = {
@@ -29,6 +29,8 @@ static SPREAD: [[u8; 8]; 256] = {
     }
     table
 };
+
+const ROWS: [(usize, usize); 6] = [(2, 7), (12, 9), (22, 11), (33, 11), (45, 9), (57, 7)];
 
 /// Closes the gaps between runs of bits, given as (first bit, length).
 #[inline(always)]
@@ -43,10 +45,8 @@ pub fn observe(position: &Position, out: &mut [u8]) {
     let players = position.players();
     let (cells, rest) = out.split_at_mut(players * CELLS);
     let (targets, counters) = rest.split_at_mut(players * TOWERS);
-    let rows =
-        [0, 1, 2, 3, 4, 5].map(|row| (11 * row + (11 - ROW_LENGTHS[row]) / 2, ROW_LENGTHS[row]));
     for i in 0..players {
-        spread::<CELLS>(packed(position.routers[i], rows), &mut cells[i * CELLS..]);
+        spread::<CELLS>(packed(position.routers[i], ROWS), &mut cells[i * CELLS..]);
         spread::<TOWERS>(1 << position.target_at(i).index(), &mut targets[i * TOWERS..]);
         counters[i] = (position.controllers >> (2 * i) & 3) as u8;
     }

@@ -6,6 +6,7 @@ pub mod census;
 mod games;
 mod lanes;
 mod tally;
+mod weave;
 
 use std::ops::Range;
 use std::sync::Mutex;
@@ -53,6 +54,7 @@ struct Worker {
     memory: Memory,
     past: Past,
     trace: lanes::Trace,
+    strands: weave::Strands,
 }
 
 pub struct Runner {
@@ -100,8 +102,10 @@ impl Runner {
 }
 
 impl Settings {
-    fn is_all_random(&self) -> bool {
-        self.bots.iter().all(|&bot| bot == Bot::Random) && self.epsilon == 0.0 && !self.values
+    /// Whether `bot` makes every choice, so that a path of its own can play the games.
+    fn is_only(&self, bot: Bot) -> bool {
+        let explores = self.epsilon > 0.0 || self.random_turns > 0;
+        self.bots.iter().all(|&seated| seated == bot) && !explores && !self.values
     }
 
     /// Enough that threads seldom meet, few enough that they finish together.
@@ -124,9 +128,13 @@ impl Worker {
         games: &mut Games,
         stop: &Stop,
     ) -> Result<(), Stopped> {
-        if settings.is_all_random() {
+        if settings.is_only(Bot::Random) {
             lanes::play(settings, start, numbers, &mut self.trace, games);
             return Ok(());
+        }
+        if settings.is_only(Bot::Quick { slip: 0.0 }) {
+            let memory = (&mut self.strands, &mut self.memory.slopes);
+            return weave::play(settings, start, numbers, memory, games, stop);
         }
         for number in numbers {
             let rng = &mut Rng::new(settings.seed, number);

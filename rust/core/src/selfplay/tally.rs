@@ -2,7 +2,10 @@
 
 use std::hash::Hasher;
 
+use arrayvec::ArrayVec;
+
 use super::Games;
+use crate::cpu::prefetch;
 use crate::pages::Pages;
 use crate::position::MAX_PLAYERS;
 use crate::rng::mix;
@@ -32,6 +35,7 @@ impl Tally {
     pub fn add(&mut self, games: &Games) {
         self.games += games.ends.len() as u64;
         self.actions += games.actions.len() as u64;
+        let mut hashes = ArrayVec::<u64, 32>::new();
         for game in games.iter() {
             self.turns += u64::from(game.turns);
             if let Some(winner) = game.winner {
@@ -39,8 +43,14 @@ impl Tally {
             }
             let mut hasher = rustc_hash::FxHasher::default();
             hasher.write(game.actions);
-            self.keep(mix(hasher.finish()).max(1));
+            let hash = mix(hasher.finish()).max(1);
+            prefetch(&self.hashes[hash as usize % (2 * CAPACITY)]);
+            hashes.push(hash);
+            if hashes.is_full() {
+                hashes.drain(..).for_each(|hash| self.keep(hash));
+            }
         }
+        hashes.into_iter().for_each(|hash| self.keep(hash));
     }
 
     fn keep(&mut self, hash: u64) {
