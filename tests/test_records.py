@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 import tactrics as tx
+from tactrics._records.record import tidy_comment
 from hypothesis import given
 from hypothesis import strategies as st
 from support import DATA, played_out, positions
@@ -50,6 +51,10 @@ def test_format_1_opens_whole_and_is_written_back_the_same():
 )
 def test_a_record_as_people_save_it_reads_like_a_clean_one(content):
     assert [str(game) for game in read(content)] == [CLEAN]
+
+
+def test_trailing_spaces_do_not_change_a_comment():
+    assert read(FIXTURE.replace("\n", " \t\n")) == read(FIXTURE)
 
 
 def test_tags_and_numbers_are_optional_and_a_number_implies_end():
@@ -124,7 +129,7 @@ def test_reading_is_lazy_and_its_memory_does_not_grow():
 NOTES = st.text(st.characters() | st.sampled_from('"\\{}[]“”\n\r\ud800u0'))
 
 
-@given(positions(), st.integers(0, 5), NOTES, NOTES.map(str.strip))
+@given(positions(), st.integers(0, 5), NOTES, NOTES.map(tidy_comment))
 def test_any_game_survives_a_save(start, turns, name, comment):
     game = played_out(start, "random", turns=turns)
     game.tags["A"] = game.tags["Odd_tag"] = name

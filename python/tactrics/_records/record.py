@@ -25,3 +25,8 @@ class Record:
     tags: dict[str, str] = field(default_factory=dict)
     comments: dict[int, str] = field(default_factory=dict)
     winner: int | None = None
+
+
+def tidy_comment(text: str) -> str:
+    """Without the space at the ends of lines, which editors add and remove."""
+    return "\n".join(line.rstrip() for line in text.split("\n")).strip()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
-from tactrics._records.record import MAX_TEXT, TAG_NAME
+from tactrics._records.record import MAX_TEXT, TAG_NAME, tidy_comment
 from tactrics.errors import NotationError
 
 Kind = Literal["tag", "comment", "number", "action", "stop", "blank"]
@@ -90,7 +90,7 @@ class Tokens:
             parts.append(body[0])
             size += len(body[0]) + 50
             if body.end() < len(text):
-                return _unescaped("".join(parts).strip()), text, body.end() + 1
+                return tidy_comment(_unescaped("".join(parts))), text, body.end() + 1
             text, at = next(self._lines, ""), 0
             self.line += 1
         self.line = opened

@@ -5,7 +5,7 @@ import re
 from tactrics._checks import SEATS, instance
 from tactrics._native import Position
 from tactrics._records import record as limits
-from tactrics._records.record import DERIVED_TAGS, FORMAT, TAG_NAME, Record
+from tactrics._records.record import DERIVED_TAGS, FORMAT, TAG_NAME, Record, tidy_comment
 from tactrics.errors import NotationError
 
 _UNPRINTABLE = r"\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff"
@@ -35,7 +35,7 @@ def _header(record: Record) -> list[str]:
 
 def _moves(record: Record) -> list[str]:
     def comment(place: int) -> list[str]:
-        text = instance(record.comments.get(place, ""), str, "a comment").strip()
+        text = tidy_comment(instance(record.comments.get(place, ""), str, "a comment"))
         return ["{" + _escaped(text, "}") + "}"] if text else []
 
     rows, position, turn = [comment(0)], record.start, 0

@@ -1,0 +1,60 @@
+"""Every example in the README and the docs runs."""
+
+import doctest
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+from support import ROOT, run
+
+import tactrics as tx
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def blocks(page, language):
+    return re.findall(
+        rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE
+    )
+
+
+@each_page
+def test_python_sessions(page):
+    assert not blocks(page, "python"), "write Python examples as pycon sessions"
+    assert doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed == 0
+
+
+@each_page
+def test_commands(page, tmp_path):
+    """With few games, to be quick. Without a terminal, `play` stops once its flags are accepted.
+    The cluster's commands run in test_cluster.py, and installing is how the tests got here."""
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    tx.Game.parse("1. i+ 2. k+ k+").save("game.tgn")
+    for line in "".join(blocks(page, "sh")).splitlines():
+        program, *words = shlex.split(re.sub(r"--games \d+", "--games 4", line), comments=True) or [
+            ""
+        ]
+        if program == "tactrics" and "--scheduler" not in words:
+            done = run(*words, stdin=subprocess.DEVNULL)
+            assert done.returncode == 0 or "needs a terminal" in done.stderr, (line, done.stderr)
+            assert "forfeits" not in done.stdout
+        elif program == "python" and words[0].startswith("examples/"):
+            subprocess.run([sys.executable, *words, "--games", "200"], check=True)
+        elif program == "make":
+            assert re.search(rf"^{words[0]}:", (ROOT / "Makefile").read_text(), re.MULTILINE)
+
+
+def test_the_formats_examples():
+    page = ROOT / "docs" / "formats.md"
+    (record,), (position,) = blocks(page, "tgn"), blocks(page, "text")
+    assert str(tx.Game.parse(record)) == record
+    assert tx.Position(position) == tx.Position.start().play("i+")
+
+
+@each_page
+def test_links(page):
+    links = re.findall(r"\]\(([^):#]+)[)#]", page.read_text("utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
