@@ -7,9 +7,8 @@ import subprocess
 import sys
 
 import pytest
-from support import ROOT, run
-
 import tactrics as tx
+from support import ROOT, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 import tactrics as tx
-from tactrics._records.record import tidy_comment
 from hypothesis import given
 from hypothesis import strategies as st
 from support import DATA, played_out, positions
+from tactrics._records.record import tidy_comment
 
 FIXTURE = (DATA / "format-1.tgn").read_text("utf-8")
 CLEAN = FIXTURE[: FIXTURE.index("\n[Format")]

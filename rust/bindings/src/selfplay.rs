@@ -122,6 +122,9 @@ impl Runner {
     }
 }
 
+/// An opening's actions, with its wins by seat and last its unfinished games.
+type Opening = (Vec<Py<Action>>, [u64; 7]);
+
 #[pyclass(module = "tactrics._native")]
 pub struct Census(census::Census);
 
@@ -136,8 +139,7 @@ impl Census {
         py.detach(|| self.0.add(&games.0)).map_err(|error| DataError::new_err(error.to_string()))
     }
 
-    /// Each opening's actions, with its wins by seat and last its unfinished games.
-    fn openings(&self, py: Python) -> PyResult<Vec<(Vec<Py<Action>>, [u64; 7])>> {
+    fn openings(&self, py: Python) -> PyResult<Vec<Opening>> {
         let openings = self.0.openings.iter();
         openings.map(|(actions, &results)| Ok((action::objects(py, actions)?, results))).collect()
     }
