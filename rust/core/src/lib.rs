@@ -17,6 +17,7 @@ pub mod cpu;
 pub mod distance;
 pub mod draw;
 pub mod illegal;
+mod lanes;
 pub mod learning;
 pub mod notation;
 mod pages;

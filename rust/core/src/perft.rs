@@ -1,88 +1,94 @@
-//! Counting action sequences, with no hashing.
+//! Counting action sequences, with no hashing. The last two actions are played in SIMD lanes.
 
-use crate::action::{Action, Actions};
-use crate::board::{ANCHORS, TOWERS};
+use crate::action::Action;
+use crate::board::ALL_TOWERS;
 use crate::cpu::fast;
+use crate::lanes::{LANES, Lanes, in_each_mode};
 use crate::narrowed;
 use crate::position::{Minority, Position};
 use crate::threads::{Stop, Stopped};
 
 pub const MAX_DEPTH: u32 = 64;
 
-/// Every rotation's code, and two of no action to fill the last vector.
-const ROTATIONS: [u64; 40] = {
-    let (mut codes, mut id) = ([0; 40], 0);
-    while id < 2 * TOWERS {
-        codes[id] = (ANCHORS[id / 2] as usize + id % 2) as u64;
-        id += 1;
-    }
-    codes
-};
-
 /// The number of legal action sequences of exactly `depth` actions.
 pub fn perft(position: &Position, depth: u32, stop: &Stop) -> Result<u64, Stopped> {
-    narrowed!(position, |start| match start.minority {
-        Minority::Off => count::<_, true>(&start, depth, stop),
-        _ => count::<_, false>(&start, depth, stop),
-    })
-}
-
-/// `PLAIN` tells the compiler that the minority rule is off.
-fn count<const N: usize, const PLAIN: bool>(
-    position: &Position<N>,
-    depth: u32,
-    stop: &Stop,
-) -> Result<u64, Stopped> {
-    fast!({
-        let minority = if PLAIN { Minority::Off } else { position.minority };
-        let position = Position { minority, ..*position };
-        let mut total = 0;
-        match depth {
-            0 => total = 1,
-            1 => total = position.legal_actions().len() as u64,
-            3 => {
-                for action in position.legal_actions().iter() {
-                    total += count_pairs(&position.after(action));
-                }
+    match depth {
+        0 => Ok(1),
+        1 => Ok(position.legal_actions().len() as u64),
+        _ => narrowed!(position, |start| {
+            let mut count = Count { lanes: Lanes::filled(&start), waiting: 1, total: 0 };
+            if depth > 2 {
+                count.waiting = 0;
+                count.walk(&start, depth, stop)?;
             }
-            _ => {
-                if depth >= 5 {
-                    stop.check()?;
-                }
-                for action in position.legal_actions().iter() {
-                    total += count::<N, PLAIN>(&position.after(action), depth - 1, stop)?;
-                }
-            }
-        }
-        Ok(total)
-    })
-}
-
-/// Sequences of two actions. All first rotations are played side by side in SIMD lanes, and the
-/// illegal ones then dropped, which is quicker than picking out the legal ones.
-#[inline(always)]
-fn count_pairs<const N: usize>(position: &Position<N>) -> u64 {
-    let (legal, mut total) = (position.legal_actions(), 0);
-    if legal.contains(Action::END) {
-        total += position.after(Action::END).legal_actions().len() as u64;
+            count.flush(&start);
+            Ok(count.total)
+        }),
     }
-    total
-        + if position.actions_left() == 1 {
-            count_replies::<N, true>(position, legal)
-        } else {
-            count_replies::<N, false>(position, legal)
-        }
 }
 
-/// `LAST` says that a rotation uses up the turn. If it wins, nobody has a reply either way.
+struct Count<const N: usize> {
+    /// The first `waiting` hold positions that are two actions from the end.
+    lanes: Lanes<N>,
+    waiting: usize,
+    total: u64,
+}
+
+impl<const N: usize> Count<N> {
+    fn walk(&mut self, position: &Position<N>, depth: u32, stop: &Stop) -> Result<(), Stopped> {
+        if depth >= 5 {
+            stop.check()?;
+        }
+        fast!({
+            for action in position.legal_actions().iter() {
+                let next = position.after(action);
+                if depth > 3 {
+                    self.walk(&next, depth - 1, stop)?;
+                    continue;
+                }
+                self.lanes.set(self.waiting % LANES, &next);
+                self.waiting += 1;
+                if self.waiting == LANES {
+                    self.flush(position);
+                }
+            }
+            Ok(())
+        })
+    }
+
+    #[inline(never)]
+    fn flush(&mut self, position: &Position<N>) {
+        let waiting = std::mem::take(&mut self.waiting);
+        self.total += in_each_mode!(position, |rules| pairs(&self.lanes, waiting, rules));
+    }
+}
+
+/// Sequences of two actions from the first `waiting` lanes. Each round, every lane turns its next
+/// tower both ways.
 #[inline(always)]
-fn count_replies<const N: usize, const LAST: bool>(position: &Position<N>, legal: Actions) -> u64 {
-    let mut total = 0;
-    // An opaque length keeps this a loop, which the compiler vectorises more surely.
-    for &code in std::hint::black_box(&ROTATIONS[..]) {
-        let acted = position.acted_by_code(code);
-        let next = if LAST { acted.handed_on() } else { acted };
-        total += next.legal_actions().len() as u64 & (legal.0 >> (code & 63) & 1).wrapping_neg();
+fn pairs<const N: usize>(lanes: &Lanes<N>, waiting: usize, rules: &Position<N>) -> u64 {
+    let (mut towers, mut total, mut any) = ([0; LANES], 0, 0);
+    for (lane, towers) in towers.iter_mut().enumerate() {
+        let position = lanes.get(lane, rules);
+        let legal = position.legal_actions().when(lane < waiting);
+        total +=
+            position.handed_on().legal_actions().when(legal.contains(Action::END)).len() as u64;
+        *towers = legal.0 & ALL_TOWERS;
+        any |= *towers;
+    }
+    while std::mem::take(&mut any) != 0 {
+        for (lane, towers) in towers.iter_mut().enumerate() {
+            let (position, code) =
+                (lanes.get(lane, rules), u64::from(towers.trailing_zeros()) & 62);
+            for anticlockwise in 0..2 {
+                let acted = position.acted_by_code(code | anticlockwise);
+                // If the action wins, nobody has a reply either way.
+                let next = if acted.actions_left() == 0 { acted.handed_on() } else { acted };
+                total += next.legal_actions().when(*towers != 0).len() as u64;
+            }
+            *towers &= towers.wrapping_sub(1);
+            any |= *towers;
+        }
     }
     total
 }

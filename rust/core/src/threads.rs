@@ -36,6 +36,12 @@ impl<'a> Stop<'a> {
     }
 }
 
+/// Hands each of `tasks` to the first thread that asks.
+pub(crate) fn queue<T>(tasks: impl Iterator<Item = T> + Send) -> impl Fn() -> Option<T> + Sync {
+    let tasks = Mutex::new(tasks);
+    move || tasks.lock().expect("nothing panics under the lock").next()
+}
+
 /// Calls `work` on each of `workers`, each in a thread, while this thread polls `stop`.
 /// If the system refuses a thread, the others take over its worker.
 pub(crate) fn in_parallel<W: Send, R: Send>(
@@ -44,8 +50,7 @@ pub(crate) fn in_parallel<W: Send, R: Send>(
     work: impl Fn(&mut W) -> R + Sync,
 ) -> Vec<R> {
     let threads = if workers.len() == 1 { 0 } else { workers.len() };
-    let (waiting, results) = (Mutex::new(workers.iter_mut()), Mutex::new(Vec::new()));
-    let next = || waiting.lock().expect("nothing panics under the lock").next();
+    let (next, results) = (queue(workers.iter_mut()), Mutex::new(Vec::new()));
     let drain = || {
         while let Some(worker) = next() {
             let result = work(worker);

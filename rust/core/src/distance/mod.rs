@@ -4,6 +4,8 @@
 
 mod build;
 mod cache;
+mod halves;
+mod matrix;
 mod rank;
 mod slope;
 
@@ -93,7 +95,7 @@ pub fn prepare<const N: usize>(position: &Position<N>, stop: &Stop) -> Result<()
 #[inline(always)]
 pub fn distance(routers: u64, target: Tower) -> u8 {
     let (distances, symmetry) = table(target);
-    distances[rank::WHOLE_BOARD.rank(symmetry.cells(routers))]
+    distances[rank::rank(symmetry.cells(routers))]
 }
 
 impl<const N: usize> Position<N> {

@@ -15,35 +15,28 @@ pub const fn choose(n: usize, k: usize) -> usize {
 }
 
 /// What a set's first, second, ... cell adds to its rank, by the cell's bit.
-pub struct Weights([[u32; 65]; 6]);
-
-pub static WHOLE_BOARD: Weights = Weights::from_cell(0);
-
-impl Weights {
-    /// For sets that have no cell below `first`.
-    pub const fn from_cell(first: usize) -> Weights {
-        let (mut weights, mut i) = ([[0; 65]; 6], 6 * first);
-        while i < 6 * CELLS {
-            let (cell, place) = (i / 6, i % 6);
-            weights[place][CELL_BITS[cell] as usize] = choose(cell - first, place + 1) as u32;
-            i += 1;
-        }
-        Weights(weights)
+static WEIGHTS: [[u32; 65]; 6] = {
+    let (mut weights, mut i) = ([[0; 65]; 6], 0);
+    while i < 6 * CELLS {
+        let (cell, place) = (i / 6, i % 6);
+        weights[place][CELL_BITS[cell] as usize] = choose(cell, place + 1) as u32;
+        i += 1;
     }
+    weights
+};
 
-    /// The rank of up to six cells among the sets of their size.
-    #[inline(always)]
-    pub fn rank(&self, mut cells: u64) -> usize {
-        let mut rank = 0;
-        for weights in &self.0 {
-            rank += weights[cells.trailing_zeros() as usize];
-            cells &= cells.wrapping_sub(1);
-        }
-        rank as usize
+/// The rank of up to six cells among the sets of their size.
+#[inline(always)]
+pub fn rank(mut cells: u64) -> usize {
+    let mut rank = 0;
+    for weights in &WEIGHTS {
+        rank += weights[cells.trailing_zeros() as usize];
+        cells &= cells.wrapping_sub(1);
     }
+    rank as usize
 }
 
-/// The six cells that have this rank on the whole board.
+/// The six cells that have this rank.
 pub fn placing(mut rank: usize) -> u64 {
     (1..=6).rev().fold(0, |cells, place| {
         let cell = (0..CELLS).rfind(|&cell| choose(cell, place) <= rank).unwrap_or(0);

@@ -5,7 +5,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::rank::WHOLE_BOARD;
+use super::rank::rank;
 use crate::action::{Action, Actions};
 use crate::board::{Tower, towers_touching};
 use crate::cpu::{fast, prefetch};
@@ -31,10 +31,10 @@ impl Probe {
     fn new(routers: u64, target: Tower) -> Probe {
         let (distances, symmetry) = super::table(target);
         let (image, moving) = (symmetry.cells(routers), Actions::turning(towers_touching(routers)));
-        let mut ranks = [WHOLE_BOARD.rank(image) as u32; 64];
+        let mut ranks = [rank(image) as u32; 64];
         for action in moving.iter() {
             let moved = symmetry.action(action).rotation().apply(image);
-            ranks[action.0 as usize & 63] = WHOLE_BOARD.rank(moved) as u32;
+            ranks[action.0 as usize & 63] = rank(moved) as u32;
         }
         Probe { distances, ranks, moving }
     }

@@ -5,7 +5,6 @@
 //! and the samples go to the turns that could still be best.
 
 use std::cmp::Reverse;
-use std::sync::Mutex;
 
 use super::beam::{Request, best_first};
 use super::judge::{DECIDED, UNIT};
@@ -17,7 +16,7 @@ use crate::bots::tactics::winning_turn;
 use crate::cpu::fast;
 use crate::position::Position;
 use crate::rng::Rng;
-use crate::threads::{Stop, in_parallel};
+use crate::threads::{Stop, in_parallel, queue};
 
 /// What the networks take a narrow win to be worth.
 const WON: i32 = 3 * UNIT;
@@ -101,8 +100,7 @@ pub(super) fn rank<const N: usize>(
             let hope = *rank < 2 || *rank >= free || sample.mean() + sample.doubt() >= bar;
             hope && sample.root.value.abs() < DECIDED
         };
-        let waiting = Mutex::new(samples.iter_mut().enumerate().filter(hopeful));
-        let next = || waiting.lock().expect("nothing panics under the lock").next();
+        let next = queue(samples.iter_mut().enumerate().filter(hopeful));
         let results = in_parallel(trees, stop, |tree| {
             tree.check_limits()?;
             while let Some((_, sample)) = next() {

@@ -4,7 +4,7 @@
 
 pub mod census;
 mod games;
-mod lanes;
+mod random;
 mod tally;
 mod weave;
 
@@ -17,6 +17,7 @@ pub use tally::Tally;
 
 use crate::bots::{Bot, Memory, Past};
 use crate::cpu::fast;
+use crate::lanes::LANES;
 use crate::position::Position;
 use crate::rng::Rng;
 use crate::setup::MAX_TURN;
@@ -53,7 +54,7 @@ impl<const N: usize> Position<N> {
 struct Worker {
     memory: Memory,
     past: Past,
-    trace: lanes::Trace,
+    trace: random::Trace,
     strands: weave::Strands,
 }
 
@@ -111,7 +112,7 @@ impl Settings {
     /// Enough that threads seldom meet, few enough that they finish together.
     fn games_at_a_time(&self) -> u64 {
         let size = |bot: &Bot| match bot {
-            Bot::Random | Bot::Quick { .. } => lanes::LANES as u64,
+            Bot::Random | Bot::Quick { .. } => LANES as u64,
             Bot::Greedy => 8,
             Bot::AlphaBeta(_) | Bot::Search(_) => 1,
         };
@@ -129,7 +130,7 @@ impl Worker {
         stop: &Stop,
     ) -> Result<(), Stopped> {
         if settings.is_only(Bot::Random) {
-            lanes::play(settings, start, numbers, &mut self.trace, games);
+            random::play(settings, start, numbers, &mut self.trace, games);
             return Ok(());
         }
         if settings.is_only(Bot::Quick { slip: 0.0 }) {
