@@ -149,6 +149,7 @@ async def test_the_new_game_form():
         for name, value in (fields | {"who2": "human", "name2": "Ada", "starts": "hij"}).items():
             app.screen.query_one(f"#{name}").value = value
         await sees(pilot, "overlap")
+        await sees(pilot, "3 casual")
         await pilot.press("enter")
         assert app.session is None
         app.screen.query_one("#starts").value = "hcr"

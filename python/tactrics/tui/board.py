@@ -55,7 +55,7 @@ class Board(Widget):
 
     def render_line(self, y: int) -> Strip:
         scene = replace(self.scene, arriving=(self._arriving, self.to_go) if self.to_go else None)
-        wanted = (scene, self.raster, self.background_colors[1].hex6)
+        wanted = (scene, self.raster, self.background_colors[1].hex6, self.app.no_color)
         if self._painted[0] != wanted:
             self._painted = wanted, paint(*wanted)
         (left, top), lines = self._corner(), self._painted[1]

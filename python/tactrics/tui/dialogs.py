@@ -71,7 +71,10 @@ class Choice(Dialog):
         self.question, self._options = question, options
 
     def content(self) -> ComposeResult:
-        with Vertical(classes="dialog"):
+        with Vertical(classes="dialog") as box:
+            # Short options fit beside the board, and leave in sight what they are about.
+            longest = max(len(label) for label, _ in self._options)
+            box.styles.width = max(27, min(longest + 7, 76))
             yield Static(Text(harmless(self.question)), classes="question")
             yield Menu(self._options)
 

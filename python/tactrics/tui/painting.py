@@ -17,6 +17,7 @@ from tactrics.tui.raster import TOWERS, Raster, points_up
 from tactrics.tui.seats import COLOURS, ink_on
 
 _GROUND, _FRAME, _CHOSEN, _MARKED, _COSTLY = "#eadcbd", "#8a6540", "#0b62d6", "#8ed0f5", "#c9a2f2"
+_BLACK = "#000000"
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,8 @@ def _style(ink: str, paper: str, manner: str) -> Style:
     return Style.parse(f"{manner} {ink} on {paper}")
 
 
-def _palette(scene: Scene, outside: str) -> list[str]:
-    """The colour of each region."""
+def _palette(scene: Scene, outside: str, grey: bool) -> list[str]:
+    """The colour of each region. In `grey`, a pale router would melt into the ground."""
     position, ground = scene.position, [_GROUND] * 54
     for colour, target in zip(scene.colours, position.targets, strict=True):
         for cell in position.ring(target):
@@ -51,16 +52,16 @@ def _palette(scene: Scene, outside: str) -> list[str]:
     if scene.chosen and scene.chosen.tower:
         for cell in position.ring(scene.chosen.tower):
             ground[cell] = _blend(ground[cell], _MARKED, 0.8)
-    filled = [
-        ground[c] if s is None else COLOURS[scene.colours[s]] for c, s in enumerate(position.cells)
-    ]
+    paints = [COLOURS[colour] for colour in scene.colours]
+    paints = [_blend(p, _BLACK, 0.5) if grey and ink_on(p) == _BLACK else p for p in paints]
+    filled = [ground[c] if s is None else paints[s] for c, s in enumerate(position.cells)]
     shaded = [
         colour
-        if points_up(region % 54)
-        else _blend(colour, "#000000", 0.22 if colour in COLOURS.values() else 0.11)
-        for region, colour in enumerate(filled + ground)
+        if points_up(cell % 54)
+        else _blend(colour, _BLACK, 0.22 if colour in paints else 0.11)
+        for cell, colour in enumerate(filled + ground)
     ]
-    return [*shaded, _FRAME, outside]
+    return [*shaded, _FRAME, outside, *(_tower_label(scene, tower)[2] for tower in TOWERS)]
 
 
 def _tower_label(scene: Scene, tower: str) -> tuple[str, str, str, str]:
@@ -69,7 +70,7 @@ def _tower_label(scene: Scene, tower: str) -> tuple[str, str, str, str]:
     form, ink, paper, manner = " {} ", "#f3e9d2", _FRAME, ""
     if scene.inviting and position.is_legal(action):
         form, paper = ("[{}]", _COSTLY) if position.cost(action) else ("({})", "#ffffff")
-        ink, manner = "#000000", "bold"
+        ink, manner = _BLACK, "bold"
     if scene.chosen and scene.chosen.tower == tower:
         ink, paper, manner = "#ffffff", _CHOSEN, "bold underline"
     return form.format(tower), ink, paper, manner
@@ -82,9 +83,8 @@ def _arrow(raster: Raster, cell: int, to: int) -> str:
 
 
 class _Canvas:
-    def __init__(self, scene: Scene, raster: Raster, outside: str) -> None:
-        self.scene, self.raster, self.palette = scene, raster, _palette(scene, outside)
-        palette = self.palette
+    def __init__(self, scene: Scene, raster: Raster, palette: list[str]) -> None:
+        self.scene, self.raster, self.palette = scene, raster, palette
         self.grid = [
             [(c, (palette[f], palette[b], "")) for c, f, b in row] for row in raster.glyphs
         ]
@@ -125,14 +125,14 @@ class _Canvas:
             self.write((x - 1, y), *_tower_label(scene, tower))
             if signs := "".join(str(action)[1] for action in scene.marked if action.tower == tower):
                 signs = signs if len(signs) < 3 else signs[-1] + str(len(signs))
-                self.write((x - 1 - len(signs), y), signs, "#000000", _MARKED)
+                self.write((x - 1 - len(signs), y), signs, _BLACK, _MARKED)
             for place, seat in enumerate(s for s, target in enumerate(targets) if target == tower):
                 paper, flag = COLOURS[scene.colours[seat]], "⌂" * (place == 0) + SEATS[seat]
                 self.write((x + 2 + place + (place > 0), y), flag, ink_on(paper), paper)
 
 
-def paint(scene: Scene, raster: Raster, outside: str) -> list[Strip]:
-    canvas = _Canvas(scene, raster, outside)
+def paint(scene: Scene, raster: Raster, outside: str, grey: bool) -> list[Strip]:
+    canvas = _Canvas(scene, raster, _palette(scene, outside, grey))
     canvas.routers()
     canvas.towers()
     runs = (groupby(row, key=lambda entry: entry[1]) for row in canvas.grid)

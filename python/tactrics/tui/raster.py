@@ -14,14 +14,15 @@ TOWERS = "abcdefghijklmnopqrs"
 CORNERS, _POINTS = _native.geometry()
 POINTS = dict(zip(TOWERS, _POINTS, strict=True))
 
-# A pixel shows a region: a cell (0 to 53), a cell without its router, the frame, or nothing.
-BARE, FRAME, OUTSIDE = 54, 108, 109
+# A pixel shows a region: a cell (0 to 53), a cell without its router, the frame, nothing, a tower.
+BARE, FRAME, OUTSIDE, DISC = 54, 108, 109, 110
 
 Glyph = tuple[str, int, int]
 """A character, and the regions that give its foreground and background."""
 
 _QUADRANTS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
 _MARGIN = 2
+_DISCS = {point: DISC + number for number, point in enumerate(_POINTS)}
 _CELLS = {(tip[0], min(tip[1], base[1])): cell for cell, (tip, base, _) in enumerate(CORNERS)}
 
 
@@ -45,7 +46,9 @@ def _cell_at(x: float, y: float) -> int | None:
 def _glyph(pixels: tuple[int, ...]) -> Glyph:
     (back, _), *others = Counter(pixels).most_common(2)
     front = others[0][0] if others else back
-    shape = sum(1 << i for i, pixel in enumerate(pixels) if pixel == front != back)
+    # A character has two colours. A third cell takes that of a cell, not of the frame or a tower.
+    in_front = {front} | {p for p in pixels if p < FRAME and front < FRAME <= back}
+    shape = sum(1 << i for i, pixel in enumerate(pixels) if pixel in in_front and pixel != back)
     return _QUADRANTS[shape], front, back
 
 
@@ -66,6 +69,11 @@ class Raster:
         return [(x, (line + offset) / self.lines) for offset in (-0.25, 0.25) for x in xs]
 
     def _region(self, x: float, y: float) -> int:
+        # On a small board a tower is its label alone.
+        if self.lines >= 5 and (disc := _DISCS.get((round(x), round(y)))):
+            across, down = (x - round(x)) * self.half, 2 * (y - round(y)) * self.lines
+            if math.hypot(across, down) < 0.42 * self.lines + 0.1:
+                return disc
         if (cell := _cell_at(x, y)) is not None:
             return cell
         return FRAME if abs(x - 6) + abs(y - 3) < 6 + 1.9 / self.half else OUTSIDE
@@ -96,11 +104,11 @@ class Raster:
         cos, sin = math.cos(sixths * math.pi / 3), math.sin(sixths * math.pi / 3)
 
         def region(x: float, y: float) -> int:
-            dx, dy = x - x0, (y - y0) * math.sqrt(3)
+            dx, dy, under = x - x0, (y - y0) * math.sqrt(3), self._region(x, y)
             source = _cell_at(x0 + dx * cos + dy * sin, y0 + (dy * cos - dx * sin) / math.sqrt(3))
-            if source in routers:
+            if source in routers and under < DISC:
                 return source
-            return BARE + under if (under := self._region(x, y)) in ring else under
+            return BARE + under if under in ring else under
 
         return {
             (column, line): _glyph(tuple(region(*pixel) for pixel in self._pixels(column, line)))
