@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import tactrics as tx
 from support import python
-from tactrics import selfplay
+from tactrics import reference, selfplay
 from tactrics.env import BatchEnv
 
 START = tx.Position.start()
@@ -25,6 +25,8 @@ TAKES_AN_INTEGER = {
     "match": lambda n: tx.match(["quick", "quick"], n),
     "lines": lambda n: tx.analyse(START, "search:depth=1", lines=n),
     "batch": BatchEnv,
+    "reference's play": reference.Position.start().play,
+    "reference's depth": lambda n: reference.perft(reference.Position.start(), n),
 }
 
 
@@ -37,6 +39,14 @@ def test_bad_integers(call):
     for value in (1.0, True, np.True_, None, b"1", [1]):
         with pytest.raises(TypeError):
             call(value)
+
+
+@pytest.mark.parametrize("engine", [tx, reference])
+def test_both_engines_refuse_the_wrong_type(engine):
+    for call in (engine.Position.parse, engine.Position.start):
+        for value in (True, 2.0, b"2"):
+            with pytest.raises(TypeError):
+                call(value)
 
 
 def test_numpy_integers_are_integers():

@@ -77,6 +77,8 @@ def test_perft_solve_and_analyse():
         (["selfplay", "--starts", "hi"], "overlap"),
         (["selfplay", "--starts", "j"], "already won"),
         (["selfplay", "--out", "file"], "file: File exists"),
+        (["selfplay", "--out", ""], "the path is empty"),
+        (["report", ""], "the path is empty"),
         (["selfplay", "--position", START, "--players", "3"], "does not go with"),
         (["perft", "-1"], "depth must be"),
         (["perft", "65"], "depth must be"),

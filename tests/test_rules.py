@@ -78,7 +78,11 @@ def test_perft_counts_what_play_reaches(position):
         legal = now.legal_actions()
         return len(legal) if depth == 1 else sum(walk(now.play(a), depth - 1) for a in legal)
 
-    assert tx.perft(position, 3) == walk(position, 3)
+    assert [tx.perft(position, depth) for depth in (1, 2, 3)] == [
+        walk(position, depth) for depth in (1, 2, 3)
+    ]
+    onward = (tx.perft(position.play(action), 3) for action in position.legal_actions())
+    assert tx.perft(position, 4) == sum(onward)
 
 
 @settings(max_examples=500)

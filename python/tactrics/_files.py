@@ -37,10 +37,3 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             temporary.unlink()
-
-
-def explain(error: Exception) -> str:
-    """An error in one line for a person, without Python's error numbers."""
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    return " ".join(str(error).split())

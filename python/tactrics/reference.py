@@ -8,7 +8,7 @@ import re
 from dataclasses import dataclass, replace
 from typing import SupportsIndex
 
-from tactrics.errors import IllegalActionError, NotationError
+from tactrics.errors import IllegalActionError, NotationError, SettingError
 
 __all__ = ["Action", "Position", "perft"]
 
@@ -80,10 +80,11 @@ class Position:
     ) -> "Position":
         if players is None:
             players = len(starts or targets or "hl")
+        players = _read_number(players, "players", 1, 6)
         if starts is None:
-            starts = STANDARD_STARTS.get(players, "")
-        if not 1 <= players <= 6 or len(starts) != players or not set(starts) <= set(TOWERS):
-            raise NotationError("starts: give a tower for each of one to six seats")
+            starts = STANDARD_STARTS[players]
+        if len(starts) != players or not set(starts) <= set(TOWERS):
+            raise NotationError("starts: give a tower for each seat")
         if targets is None:
             targets = "".join(TOWERS[-1 - TOWERS.index(tower)] for tower in starts)  # opposite
         board = ["."] * 54
@@ -189,6 +190,8 @@ class Position:
     @staticmethod
     def parse(text: str) -> "Position":
         """Reads position text in its written form, in either case and with any spacing."""
+        if not isinstance(text, str):
+            raise TypeError(f"a position must be a string, not {type(text).__name__}")
         rows = "/".join(f"[.a-f]{{{length}}}" for length in ROW_LENGTHS)
         rule = r"(?:off|(turn|action):([012]+)(!?))"
         form = rf"({rows}) ([a-s]{{1,6}}) ([0-9]{{1,10}}) ([0-4]) {rule}"
@@ -224,21 +227,24 @@ class Position:
             raise NotationError("minority rule: no controller can have been spent in this turn")
 
 
+def _read_number(value: SupportsIndex, name: str, least: int, most: int) -> int:
+    if isinstance(value, bool):
+        raise TypeError(f"{name} must be an integer, not bool")
+    if not least <= operator.index(value) <= most:
+        raise SettingError(f"{name} must be from {least} to {most}")
+    return operator.index(value)
+
+
 def _read_action(action: Action | SupportsIndex | str) -> Action:
-    if isinstance(action, bool):
-        raise TypeError("an action is an Action, its id or its name")
-    if isinstance(action, str):
-        if Action(action.strip().lower()) in ACTIONS:
-            return Action(action.strip().lower())
-    elif 0 <= operator.index(action) < len(ACTIONS):
-        return ACTIONS[operator.index(action)]
-    raise NotationError(f"{action!r} is not an action")
+    if not isinstance(action, str):
+        return ACTIONS[_read_number(action, "an action's id", 0, len(ACTIONS) - 1)]
+    if Action(action.strip().lower()) not in ACTIONS:
+        raise NotationError(f"{action!r} is not an action")
+    return Action(action.strip().lower())
 
 
 def perft(position: Position, depth: int) -> int:
     """The number of legal sequences of exactly `depth` actions."""
-    if operator.index(depth) < 0:
-        raise ValueError("depth must not be negative")
-    if depth == 0:
+    if _read_number(depth, "depth", 0, 64) == 0:
         return 1
     return sum(perft(position.play(action), depth - 1) for action in position.legal_actions())

@@ -6,6 +6,7 @@ import importlib
 import os
 import sys
 
+from tactrics._text import explain, printable
 from tactrics.cli._parser import parser
 from tactrics.errors import BotError, ClusterError, MissingExtraError, TactricsError
 
@@ -36,8 +37,6 @@ def main(arguments: list[str] | None = None) -> int:
     except MemoryError:
         return _fail("out of memory", 1)
     except (TactricsError, OSError) as error:
-        from tactrics._files import explain
-
         ours = isinstance(error, TactricsError)
         if not ours:
             _drop_output()
@@ -49,7 +48,7 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _fail(message: str, status: int) -> int:
-    print("tactrics:", "".join(c if c.isprintable() else "?" for c in message), file=sys.stderr)
+    print("tactrics:", printable(message), file=sys.stderr)
     return status
 
 

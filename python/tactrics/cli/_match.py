@@ -5,7 +5,8 @@ from argparse import Namespace
 from contextlib import redirect_stdout
 
 from tactrics import arena
-from tactrics.cli._shared import emit, printable, progress_bar, start_of
+from tactrics._text import counted, printable
+from tactrics.cli._shared import emit, progress_bar, start_of
 
 
 def _standing(standing: arena.Standing) -> list[str]:
@@ -20,7 +21,8 @@ def _standing(standing: arena.Standing) -> list[str]:
 
 
 def _described(result: arena.MatchResult) -> str:
-    lines = [f"{result.games} games, {result.unfinished} unfinished; brackets hold 95% intervals"]
+    games = counted(result.games, "game")
+    lines = [f"{games}, {result.unfinished} unfinished; brackets hold 95% intervals"]
     if result.repeated:
         lines.append(f"{result.repeated} games repeat others, and do not count towards the scores")
     if len(result.standings) == 2 or len(result.pairings) > 1:

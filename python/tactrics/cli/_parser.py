@@ -21,6 +21,13 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {' '.join(message.split())} (see {self.prog} --help)\n")
 
 
+def _path(text: str) -> str:
+    """An empty one, as from an unset shell variable, would mean the working folder."""
+    if not text:
+        raise argparse.ArgumentTypeError("the path is empty")
+    return text
+
+
 def _setup(command: argparse.ArgumentParser, *, capped: bool = False) -> None:
     flag = command.add_argument_group("set-up").add_argument
     flag("--players", type=int, metavar="N", help="1 to 6 (default: 2)")
@@ -48,7 +55,7 @@ def _games(command: argparse.ArgumentParser, games: int, counted: str) -> None:
 
 def _play(command: argparse.ArgumentParser) -> None:
     flag = command.add_argument
-    flag("file", nargs="?", metavar="FILE", help="a .tgn record to resume or review")
+    flag("file", nargs="?", type=_path, metavar="FILE", help="a .tgn record to resume or review")
     flag("--seats", nargs="+", metavar="WHO", help="human, a level or a bot for each seat")
     flag("--names", nargs="+", metavar="NAME", help="each seat's name")
     flag("--colours", nargs="+", metavar="COLOUR", help="red, yellow, green, orange, grey or black")
@@ -65,7 +72,12 @@ def _selfplay(command: argparse.ArgumentParser) -> None:
         "--bots", nargs="+", default=["quick"], metavar="BOT", help="one for all seats, or one each"
     )
     _games(command, 1000, "how many")
-    flag("--out", metavar="DIR", help="store the games as Parquet; the same command resumes")
+    flag(
+        "--out",
+        type=_path,
+        metavar="DIR",
+        help="store the games as Parquet; the same command resumes",
+    )
     flag("--random-turns", type=int, default=0, metavar="N", help="open with N random turns")
     flag("--epsilon", type=float, default=0.0, metavar="P", help="the chance of a random action")
     flag("--values", action="store_true", help="store the search's winning chance for each turn")
@@ -73,13 +85,17 @@ def _selfplay(command: argparse.ArgumentParser) -> None:
 
 
 def _report(command: argparse.ArgumentParser) -> None:
-    command.add_argument("folders", nargs="+", metavar="DIR", help="several go side by side")
-    command.add_argument("--html", metavar="FILE", help="also write one page with plots")
+    command.add_argument(
+        "folders", nargs="+", type=_path, metavar="DIR", help="several go side by side"
+    )
+    command.add_argument(
+        "--html", type=_path, metavar="FILE", help="also write one page with plots"
+    )
 
 
 def _export(command: argparse.ArgumentParser) -> None:
-    command.add_argument("folder", metavar="DIR", help="a self-play folder")
-    command.add_argument("file", metavar="FILE", help="the .tgn file to write")
+    command.add_argument("folder", type=_path, metavar="DIR", help="a self-play folder")
+    command.add_argument("file", type=_path, metavar="FILE", help="the .tgn file to write")
     command.add_argument("--games", type=int, metavar="N", help="only the first N")
 
 
@@ -91,7 +107,7 @@ def _match(command: argparse.ArgumentParser) -> None:
     flag(
         "--sprt", type=float, nargs=2, metavar=("ELO0", "ELO1"), help="stop once one lead is clear"
     )
-    flag("--out", metavar="FILE", help="save the games as .tgn")
+    flag("--out", type=_path, metavar="FILE", help="save the games as .tgn")
 
 
 def _analyse(command: argparse.ArgumentParser) -> None:

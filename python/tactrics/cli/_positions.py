@@ -11,7 +11,8 @@ from typing import Any
 
 from tactrics import _native, analysis
 from tactrics._checks import SEATS
-from tactrics.cli._shared import SETUP_FLAGS, emit, printable, start_of, warn_if_debug
+from tactrics._text import counted, printable
+from tactrics.cli._shared import SETUP_FLAGS, emit, start_of, warn_if_debug
 from tactrics.errors import NotationError, SettingError
 from tactrics.game import Game, read_games
 
@@ -45,9 +46,8 @@ def _emit_games(options: Namespace, results: Iterable[tuple[dict[str, Any], str]
 
 def _title(number: int, game: Game) -> str:
     result = "no result" if game.winner is None else f"won by {SEATS[game.winner]}"
-    return printable(
-        f"Game {number}: {' v '.join(game.names)}, {len(game.actions)} actions, {result}"
-    )
+    actions = counted(len(game.actions), "action")
+    return printable(f"Game {number}: {' v '.join(game.names)}, {actions}, {result}")
 
 
 def show(options: Namespace) -> None:

@@ -6,7 +6,8 @@ from contextlib import redirect_stdout
 
 from tactrics._checks import SEATS
 from tactrics._intervals import wilson
-from tactrics.cli._shared import emit, printable, progress_bar, start_of, warn_if_debug
+from tactrics._text import counted, printable
+from tactrics.cli._shared import emit, progress_bar, start_of, warn_if_debug
 from tactrics.selfplay import Dataset, Summary, run
 
 
@@ -14,11 +15,11 @@ def _described(summary: Summary) -> str:
     games, bots = summary.games, map(printable, summary.settings.bots)
     labels = [*(f"{seat} {bot}" for seat, bot in zip(SEATS, bots, strict=False)), "unfinished"]
     about = "" if summary.distinct_is_exact else "about "
-    lines = [f"{games:,} games, {about}{summary.distinct:,} distinct"]
+    lines = [f"{counted(games, 'game')}, {about}{summary.distinct:,} distinct"]
     for label, count in zip(labels, [*summary.wins, summary.unfinished], strict=True):
         share, low, high = wilson(count / games, games)
-        counted = f"{label:{max(map(len, labels))}}  {count:{len(f'{games:,}')},}"
-        lines.append(f"  {counted}  {share:6.1%}  (95% interval {low:.1%} to {high:.1%})")
+        figures = f"{label:{max(map(len, labels))}}  {count:{len(f'{games:,}')},}"
+        lines.append(f"  {figures}  {share:6.1%}  (95% interval {low:.1%} to {high:.1%})")
     lines.append(
         f"A game takes {summary.turns / games:.1f} turns and {summary.actions / games:.1f} actions"
     )
@@ -56,4 +57,6 @@ def report(options: Namespace) -> None:
 
 def export(options: Namespace) -> None:
     count = Dataset(options.folder).export(options.file, options.games)
-    emit(options, {"games": count}, f"{count:,} games written to {printable(options.file)}")
+    emit(
+        options, {"games": count}, f"{counted(count, 'game')} written to {printable(options.file)}"
+    )

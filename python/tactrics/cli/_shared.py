@@ -33,11 +33,6 @@ def emit(options: Namespace, data: dict[str, Any], text: str) -> None:
     print(json.dumps(data) if options.json else text)
 
 
-def printable(text: str) -> str:
-    """A user's text without the codes that a terminal would obey."""
-    return "".join(letter if letter.isprintable() else "?" for letter in text)
-
-
 def warn_if_debug() -> None:
     if _native.DEBUG:
         print("tactrics: this is a debug build; its speed says nothing", file=sys.stderr)

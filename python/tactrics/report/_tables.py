@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from tactrics import _native
-from tactrics._checks import SEATS
+from tactrics._checks import SEATS, instance
 from tactrics._intervals import Estimate, wilson
+from tactrics._text import printable
+from tactrics.errors import SettingError
 from tactrics.report._measuring import Report
 
 _SHADES = " .:-=+*#%@"
@@ -31,7 +33,8 @@ def _summary(report: Report) -> dict[str, str]:
 
 def comparison(reports: Sequence[Report]) -> list[list[str]]:
     """A column for each run."""
-    summaries = list(map(_summary, reports))
+    if not (summaries := [_summary(instance(report, Report, "a report")) for report in reports]):
+        raise SettingError("give at least one report")
     rows = (
         [label, *(summary.get(label, "") for summary in summaries)]
         for label in max(summaries, key=len)
@@ -55,7 +58,7 @@ def details(report: Report) -> list[list[list[str]]]:
 
 
 def _aligned(rows: list[list[str]]) -> str:
-    rows = [["".join(c if c.isprintable() else "?" for c in cell) for cell in row] for row in rows]
+    rows = [list(map(printable, row)) for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("   ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 

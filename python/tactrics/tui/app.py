@@ -12,8 +12,8 @@ from textual.app import App
 from textual.binding import Binding, BindingType
 
 from tactrics import _native
-from tactrics._files import explain
 from tactrics._native import Position
+from tactrics._text import explain
 from tactrics.errors import NotationError, TactricsError
 from tactrics.game import Game, read_games
 from tactrics.tui.dialogs import MIN_HEIGHT, MIN_WIDTH, Choice, Options, Page, Prompt, Rules

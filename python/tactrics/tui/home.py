@@ -4,8 +4,8 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Static
 
-from tactrics._files import explain
 from tactrics._native import Position
+from tactrics._text import explain
 from tactrics.errors import TactricsError
 from tactrics.game import Game
 from tactrics.tui.board import Board

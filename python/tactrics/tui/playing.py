@@ -9,6 +9,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 
 from tactrics._native import Action
+from tactrics._text import counted
 from tactrics.errors import IllegalActionError
 from tactrics.tui.board import Board
 from tactrics.tui.dialogs import Choice, Page
@@ -99,7 +100,7 @@ class Playing(Page):
             f" Turn {position.turn - session.unconfirmed}  ",
             seat.chip(index),
             (f" {seat.label} {'to move' if session.awaits_person else 'is playing'}  ", "bold"),
-            f"{'● ' * left}{'○ ' * used} {left} action{'s' * (left != 1)} left",
+            f"{'● ' * left}{'○ ' * used} {counted(left, 'action')} left",
             ", minority paid for" * position.paid,
         )
 

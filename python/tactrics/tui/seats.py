@@ -7,6 +7,7 @@ from rich.text import Text
 from textual.color import Color
 
 from tactrics._checks import SEATS
+from tactrics._text import printable
 from tactrics.bots import Bot, make_bot
 from tactrics.errors import NotationError, SettingError
 from tactrics.game import Game
@@ -29,7 +30,7 @@ def ink_on(paper: str) -> str:
 
 def harmless(text: str, width: int = 2000) -> str:
     """A user's text without control codes, cut to a width on the screen."""
-    shown = Text("".join(letter if letter.isprintable() else "?" for letter in text[: 4 * width]))
+    shown = Text(printable(text[: 4 * width]))
     shown.truncate(width, overflow="ellipsis")
     return shown.plain
 

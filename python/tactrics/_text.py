@@ -1,0 +1,17 @@
+"""Text for people."""
+
+
+def printable(text: str) -> str:
+    """A user's text without the codes that a terminal would obey."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def explain(error: Exception) -> str:
+    """An error in one line for a person, without Python's error numbers."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return " ".join(str(error).split())
