@@ -1,18 +1,22 @@
 """The installed build against the yardstick, python-chess and a bare Python."""
 
+import json
 import random
 import sys
 import tempfile
 from collections.abc import Callable
+from operator import itemgetter
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 import chess
 import tactrics as tx
-from measuring import cpu, heading, output, peak_megabytes, row, seconds, side_by_side
+from measuring import COMMAND, cpu, heading, output, peak_megabytes, row, seconds, side_by_side
 from tactrics import _native, selfplay
 
 PLACINGS = 25_827_165
+LEVELS = ("avx2", "portable")
 GAMES = {"random": 600_000, "quick": 200_000, "greedy": 60_000}
 
 
@@ -63,12 +67,32 @@ def one_round(yardstick: Path) -> dict[str, tuple[str, float, float]]:
     }
 
 
+def instruction_sets(yardstick: Path) -> None:
+    """The work that runs in lanes, as it would on a CPU without AVX-512, or without AVX2."""
+
+    def ours(level: str, words: str, figure: Callable[[Any], float]) -> Callable[[], float]:
+        command = ["env", f"TACTRICS_CPU={level}", *COMMAND, *words.split(), "--json"]
+        return lambda: figure(json.loads(output(command)))
+
+    def compare(work: str, words: str, figure: Callable[[Any], float]) -> None:
+        base, *rates = side_by_side(
+            lambda: float(output([yardstick, work]).split()[1]),
+            *(ours(level, words, figure) for level in LEVELS),
+        )
+        row(work, *(f"{rate / base:.2f}" for rate in rates))
+
+    heading("Against the yardstick", *LEVELS)
+    compare("perft", "perft 9", lambda found: found["count"] / found["seconds"])
+    games = "selfplay --bots random --games 100000 --threads 1"
+    compare("random", games, itemgetter("actions_per_second"))
+
+
 def main(yardstick: Path) -> None:
     def python(*words: str) -> Callable[[], float]:
         return lambda: 1000 * seconds(lambda: output([sys.executable, *words]))
 
     heading("Work", "Tactrics", "Baseline", "Ratio", "Cycles each")
-    rounds = [one_round(yardstick) for _ in range(3)]
+    rounds = [one_round(yardstick) for _ in range(5)]
     for work, (unit, _, _) in rounds[0].items():
         ours, base = median(r[work][1] for r in rounds), median(r[work][2] for r in rounds)
         # At the clock speed that the system reports, for one thread.
@@ -107,3 +131,4 @@ if __name__ == "__main__":
         source, built = Path(__file__).with_name("yardstick.rs"), Path(folder, "yardstick")
         output(["rustc", "--edition", "2021", "-O", "-C", "target-cpu=native", source, "-o", built])
         main(built)
+        instruction_sets(built)

@@ -64,6 +64,7 @@ def blockades() -> None:
     play("search:ms=5,patience=100", "search:ms=5,patience=100", 40)
     play("search:ms=5", "search:ms=5,patience=100", 100)
     play("search:ms=5", "search:ms=5")
+    play("search:ms=100", "search:ms=100", 40)
 
 
 def openings() -> None:

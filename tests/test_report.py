@@ -57,3 +57,13 @@ def test_runs_side_by_side_with_names_as_text():
     assert page.count('src="data:image/svg+xml') == page.count("src=") == 4
     assert [found["games"] for found in run_json("report", hostile, "five")["runs"]] == [50, 20]
     assert run_json("report", "five")["unfinished_share"]["value"] == 1
+
+
+def test_one_command_answers_whether_a_setup_is_fair():
+    flags = ["--games", 500, "--starts", "hc", "--html", "fair.html"]
+    wins = run_json("selfplay", *flags)["wins"]
+    page, best = Path("fair.html").read_text("utf-8"), max(wins)
+    assert "hc to lq, minority off" in page
+    assert f"{'AB'[wins.index(best)]}, {2 * best / sum(wins):.2f} times its share" in page
+    assert page.count("<img") == 2
+    assert [path.name for path in Path().iterdir()] == ["fair.html"]

@@ -12,6 +12,7 @@ from tactrics.errors import SettingError
 T = TypeVar("T")
 
 SEATS = "ABCDEF"
+TOWERS = "abcdefghijklmnopqrs"
 whole = _native.check_whole
 
 

@@ -78,6 +78,7 @@ def _selfplay(command: argparse.ArgumentParser) -> None:
         metavar="DIR",
         help="store the games as Parquet; the same command resumes",
     )
+    flag("--html", type=_path, metavar="FILE", help="also write the run's report, with plots")
     flag("--random-turns", type=int, default=0, metavar="N", help="open with N random turns")
     flag("--epsilon", type=float, default=0.0, metavar="P", help="the chance of a random action")
     flag("--values", action="store_true", help="store the search's winning chance for each turn")

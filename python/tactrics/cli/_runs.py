@@ -3,6 +3,8 @@
 import sys
 from argparse import Namespace
 from contextlib import redirect_stdout
+from dataclasses import replace
+from tempfile import TemporaryDirectory
 
 from tactrics._checks import SEATS
 from tactrics._intervals import wilson
@@ -29,20 +31,33 @@ def _described(summary: Summary) -> str:
     return "\n".join([*lines, f"{summary.seconds:.2f} s: {rates} a second"])
 
 
-def selfplay(options: Namespace) -> None:
+def _play(options: Namespace, folder: str | None) -> None:
     warn_if_debug()
     start = start_of(options, players=len(options.bots) if 1 < len(options.bots) <= 6 else 2)
-    passed = ("seed", "threads", "max_turns", "random_turns", "epsilon", "values", "out")
+    passed = ("seed", "threads", "max_turns", "random_turns", "epsilon", "values")
     with redirect_stdout(sys.stderr), progress_bar() as show:
         summary = run(
             options.games,
             options.bots,
             start=start,
+            out=folder,
             client=options.scheduler,
             progress=lambda done: show(done, options.games),
             **{name: getattr(options, name) for name in passed},
         )
     emit(options, summary.as_dict(), _described(summary))
+
+
+def selfplay(options: Namespace) -> None:
+    if options.html is None:
+        _play(options, options.out)
+        return
+    # A missing extra shows now, not after the games.
+    from tactrics.report import _page, measure, write_html  # noqa: F401
+
+    with TemporaryDirectory() as scratch:
+        _play(options, folder := options.out or scratch)
+        write_html(options.html, [replace(measure(folder), name=options.out or "This run")])
 
 
 def report(options: Namespace) -> None:

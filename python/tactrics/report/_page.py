@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from importlib.resources import files
 
 from tactrics import _native
-from tactrics._checks import SEATS
+from tactrics._checks import SEATS, TOWERS
 from tactrics._extras import extra
 from tactrics.report._measuring import Report
 from tactrics.report._tables import comparison, details
@@ -56,7 +56,7 @@ def _heat(report: Report) -> Figure:
         axes = figure.add_subplot(rows, min(players, 2), seat + 1)
         board = PolyCollection(cells, array=heat, cmap="Blues", clim=(0, most), edgecolor="#bbbbbb")
         axes.add_collection(board)
-        for letter, (x, y) in zip("abcdefghijklmnopqrs", towers, strict=True):
+        for letter, (x, y) in zip(TOWERS, towers, strict=True):
             disc = {"boxstyle": "circle,pad=0.1", "facecolor": "white", "linewidth": 0}
             axes.text(x, y, letter, ha="center", va="center", size=7, bbox=disc)
         axes.set(xlim=(0, 12), ylim=(6, 0), aspect=3**0.5)

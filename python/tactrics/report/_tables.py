@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tactrics import _native
-from tactrics._checks import SEATS, instance
+from tactrics._checks import SEATS, TOWERS, instance
 from tactrics._intervals import Estimate, wilson
 from tactrics._text import printable
 from tactrics.errors import SettingError
@@ -16,16 +16,35 @@ def percent(share: Estimate) -> str:
     return f"{share.value:.1%} ({share.low:.1%} to {share.high:.1%})"
 
 
+def _setup(start: _native.Position) -> str:
+    rings = {tuple(sorted(start.ring(tower))): tower for tower in TOWERS}
+    starts = [rings.get(start.routers(seat), "") for seat in range(start.players)]
+    origin = "".join(starts) if all(starts) else "a position"
+    return f"{origin} to {start.targets}, minority {start.minority}"
+
+
+def _favourite(report: Report) -> str:
+    """The seat that won most, and its wins as a multiple of an even share of the finished games."""
+    most, finished, players = max(report.wins), sum(report.wins), len(report.wins)
+    if not finished or players == 1:
+        return "none"
+    times, low, high = (players * share for share in wilson(most / finished, finished))
+    return (
+        f"{SEATS[report.wins.index(most)]}, {times:.2f} times its share ({low:.2f} to {high:.2f})"
+    )
+
+
 def _summary(report: Report) -> dict[str, str]:
     settings, mean = report.settings, report.mean_turns
     bots = settings.bots[:1] if len(set(settings.bots)) == 1 else settings.bots
     short, median, long = map(report.turns_at, (0.05, 0.5, 0.95))
     return {
         "Bots": ", ".join(bots),
-        "Set-up": f"targets {settings.start.targets}, minority {settings.start.minority}",
+        "Set-up": _setup(settings.start),
         "Games": f"{report.games:,} ({report.distinct:,} distinct)",
         **{f"{SEATS[seat]} wins": percent(share) for seat, share in enumerate(report.win_shares)},
         "Unfinished": percent(report.unfinished_share),
+        "Favourite": _favourite(report),
         "Mean turns": f"{mean.value:.2f} ({mean.low:.2f} to {mean.high:.2f})",
         "Median turns": f"{median}; 9 games in 10 take {short} to {long}",
     }

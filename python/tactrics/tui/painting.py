@@ -11,9 +11,9 @@ from rich.style import Style
 from textual.color import Color
 from textual.strip import Strip
 
-from tactrics._checks import SEATS
+from tactrics._checks import SEATS, TOWERS
 from tactrics._native import Action, Position
-from tactrics.tui.raster import TOWERS, Raster, points_up
+from tactrics.tui.raster import Raster, points_up
 from tactrics.tui.seats import COLOURS, ink_on
 
 _GROUND, _FRAME, _CHOSEN, _MARKED, _COSTLY = "#eadcbd", "#8a6540", "#0b62d6", "#8ed0f5", "#c9a2f2"

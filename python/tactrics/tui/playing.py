@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 
+from tactrics._checks import TOWERS
 from tactrics._native import Action
 from tactrics._text import counted
 from tactrics.errors import IllegalActionError
@@ -15,7 +16,7 @@ from tactrics.tui.board import Board
 from tactrics.tui.dialogs import Choice, Page
 from tactrics.tui.painting import Scene
 from tactrics.tui.panels import Line, button
-from tactrics.tui.raster import POINTS, TOWERS
+from tactrics.tui.raster import POINTS
 from tactrics.tui.session import Session
 
 _ARROWS = {"left": (-2, 0), "right": (2, 0), "up": (0, -1), "down": (0, 1)}

@@ -9,8 +9,8 @@ from collections import Counter
 from functools import lru_cache
 
 from tactrics import _native
+from tactrics._checks import TOWERS
 
-TOWERS = "abcdefghijklmnopqrs"
 CORNERS, _POINTS = _native.geometry()
 POINTS = dict(zip(TOWERS, _POINTS, strict=True))
 
