@@ -20,7 +20,7 @@ BATCH, STEPS = 4096, 50
 
 def rate(stored: bool, **options: Any) -> float:
     out = next(FOLDERS) if stored else None
-    return selfplay.run(2**18, "quick", out=out, **options).turns_per_second
+    return selfplay.run(2**20, "quick", out=out, **options).turns_per_second
 
 
 def storage() -> None:

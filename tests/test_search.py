@@ -12,6 +12,7 @@ SEARCHES = [
     "search:nodes=1",
     "search:depth=1,eval=hand",
     "search:depth=3",
+    "search:ms=1",
     "search:nodes=20000,threads=2",
 ]
 
@@ -79,7 +80,7 @@ def test_the_node_signature():
     starts = [played_out(tx.Position.start(n), "quick", 1, turns=4 * n).position for n in (2, 3, 6)]
     assert [tx.analyse(start, "search:depth=4").nodes for start in starts] == [
         256575,
-        619865,
+        619887,
         600523,
     ]
 
@@ -116,6 +117,23 @@ def test_lines_are_legal_different_and_ranked(players):
     for line in found.lines:
         end = after(game.position, [action for turn in line.turns for action in turn])
         assert end.turn == game.position.turn + len(line.turns)
+
+
+def test_a_lost_position_lists_each_turn_once():
+    position = middle("BBBB.....AA/BB.....AAAA", "qh 5 2 off")
+    lines = tx.analyse(position, "search:ms=5", lines=32).lines
+    assert all(line.chance == 0 for line in lines)
+    assert len({after(position, line.turns[0]) for line in lines}) == len(lines) > 1
+
+
+def test_against_the_clock_controllers_still_buy_a_defence():
+    def with_controllers(seed):
+        threatened = played_out(tx.Position.start(6, "turn"), seed=seed).turns()[-2].position
+        return tx.Position(str(threatened).partition(":")[0] + ":222222")
+
+    for position in map(with_controllers, range(20)):
+        end = after(position, tx.make_bot("search:ms=1", 0).choose(position))
+        assert end.winner == position.mover or is_safe(end)
 
 
 def test_a_review_finds_the_missed_win():

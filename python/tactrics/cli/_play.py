@@ -1,5 +1,6 @@
 """`play`."""
 
+import gc
 import random
 import sys
 from argparse import Namespace
@@ -73,6 +74,7 @@ def play(options: Namespace) -> None:
             "the game needs a terminal; for selfplay and the other commands, see tactrics --help"
         )
     app = TactricsApp(session, games)
+    gc.freeze()  # a collection that walks all that was imported holds a key up for 40 ms
     app.run()
     if app.save_error and app.session:
         print(app.session.game)

@@ -63,8 +63,8 @@ def encode(games: _native.Games, header: Header) -> bytes:
         table,
         sink,
         compression="none",
-        use_dictionary=["start", "actions.list.element", "winner", "turns"],
-        column_encoding={"game": "DELTA_BINARY_PACKED"},
+        use_dictionary=["start", "winner", "turns"],
+        column_encoding=dict.fromkeys(["game", "actions.list.element"], "DELTA_BINARY_PACKED"),
         write_statistics=["game", "winner", "turns"],
         write_page_checksum=True,
     )

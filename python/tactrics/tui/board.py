@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from textual import events
+from textual.geometry import Region
 from textual.message import Message
 from textual.reactive import reactive
 from textual.strip import Strip
@@ -30,7 +31,8 @@ class Board(Widget):
     def __init__(self, scene: Scene) -> None:
         super().__init__()
         self.scene, self._arriving = scene, Action("end")
-        self._painted: tuple[object, list[Strip]] = (None, [])
+        self._painted: object = None
+        self._lines: list[Strip] = []
 
     def show(self, scene: Scene, arriving: Action | None = None) -> None:
         if scene.position != self.scene.position:
@@ -53,16 +55,24 @@ class Board(Widget):
         (left, top), (x, y) = self._corner(), self.raster.tower(tower)
         return left + x, top + y
 
-    def render_line(self, y: int) -> Strip:
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Paints once a frame: asking a widget for its size and style takes long."""
         scene = replace(self.scene, arriving=(self._arriving, self.to_go) if self.to_go else None)
         wanted = (scene, self.raster, self.background_colors[1].hex6, self.app.no_color)
-        if self._painted[0] != wanted:
-            self._painted = wanted, paint(*wanted)
-        (left, top), lines = self._corner(), self._painted[1]
-        if not 0 <= y - top < len(lines):
-            return Strip.blank(self.size.width, self.rich_style)
-        padded = Strip.join([Strip.blank(left, self.rich_style), lines[y - top]])
-        return padded.adjust_cell_length(self.size.width, self.rich_style)
+        if self._painted != (wanted, self.size):
+            (left, top), (width, height), style = self._corner(), self.size, self.rich_style
+            margin, blank = Strip.blank(left, style), Strip.blank(width, style)
+            rows = [
+                Strip.join([margin, r]).adjust_cell_length(width, style) for r in paint(*wanted)
+            ]
+            self._painted, self._lines = (
+                (wanted, self.size),
+                [blank] * top + rows + [blank] * height,
+            )
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        return self._lines[y]
 
     def _point(self, event: events.MouseEvent, button: int) -> None:
         left, top = self._corner()

@@ -5,6 +5,7 @@ import math
 from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
+from operator import itemgetter
 
 from rich.segment import Segment
 from rich.style import Style
@@ -135,10 +136,10 @@ def paint(scene: Scene, raster: Raster, outside: str, grey: bool) -> list[Strip]
     canvas = _Canvas(scene, raster, _palette(scene, outside, grey))
     canvas.routers()
     canvas.towers()
-    runs = (groupby(row, key=lambda entry: entry[1]) for row in canvas.grid)
+    letter, runs = itemgetter(0), (groupby(row, itemgetter(1)) for row in canvas.grid)
     return [
         Strip(
-            [Segment("".join(letter for letter, _ in run), _style(*look)) for look, run in row],
+            [Segment("".join(map(letter, run)), _style(*look)) for look, run in row],
             raster.width,
         )
         for row in runs

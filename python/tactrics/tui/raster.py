@@ -22,6 +22,8 @@ Glyph = tuple[str, int, int]
 
 _QUADRANTS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
 _MARGIN = 2
+_ROW = math.sqrt(3)
+"""A row's height in half edges."""
 _DISCS = {point: DISC + number for number, point in enumerate(_POINTS)}
 _CELLS = {(tip[0], min(tip[1], base[1])): cell for cell, (tip, base, _) in enumerate(CORNERS)}
 
@@ -58,15 +60,17 @@ class Raster:
     def __init__(self, lines: int, half: int) -> None:
         self.lines, self.half = lines, half
         self.width, self.height = 12 * half + 2 * _MARGIN + 1, 6 * lines + 1
-        self.glyphs = [
-            [_glyph(tuple(self._region(*p) for p in self._pixels(x, y))) for x in range(self.width)]
+        self._regions = [
+            [tuple(self._region(*pixel) for pixel in self._pixels(x, y)) for x in range(self.width)]
             for y in range(self.height)
         ]
+        self.glyphs = [list(map(_glyph, row)) for row in self._regions]
 
     def _pixels(self, column: int, line: int) -> list[tuple[float, float]]:
         """The centres of a character's pixels, in the board's units."""
-        xs = [(column - _MARGIN + offset) / self.half for offset in (-0.25, 0.25)]
-        return [(x, (line + offset) / self.lines) for offset in (-0.25, 0.25) for x in xs]
+        left, right = (column - _MARGIN - 0.25) / self.half, (column - _MARGIN + 0.25) / self.half
+        top, bottom = (line - 0.25) / self.lines, (line + 0.25) / self.lines
+        return [(left, top), (right, top), (left, bottom), (right, bottom)]
 
     def _region(self, x: float, y: float) -> int:
         # On a small board a tower is its label alone.
@@ -89,31 +93,26 @@ class Raster:
     def nearest_tower(self, column: int, line: int) -> str | None:
         def away(tower: str) -> float:
             x, y = self.tower(tower)
-            return math.hypot((column - x) / self.half, math.sqrt(3) * (line - y) / self.lines)
+            return math.hypot((column - x) / self.half, _ROW * (line - y) / self.lines)
 
         tower = min(TOWERS, key=away)
         return tower if away(tower) < 2 else None
 
     def turned(self, tower: str, routers: set[int], sixths: float) -> dict[tuple[int, int], Glyph]:
         """The characters round a tower, with its `routers` turned `sixths` of a circle."""
-        (x0, y0), (column0, line0), ring = (
-            POINTS[tower],
-            self.tower(tower),
-            _native.Position.ring(tower),
-        )
+        (x0, y0), (column0, line0) = POINTS[tower], self.tower(tower)
+        bare = {cell: BARE + cell for cell in _native.Position.ring(tower)}
         cos, sin = math.cos(sixths * math.pi / 3), math.sin(sixths * math.pi / 3)
 
-        def region(x: float, y: float) -> int:
-            dx, dy, under = x - x0, (y - y0) * math.sqrt(3), self._region(x, y)
-            source = _cell_at(x0 + dx * cos + dy * sin, y0 + (dy * cos - dx * sin) / math.sqrt(3))
-            if source in routers and under < DISC:
-                return source
-            return BARE + under if under in ring else under
+        def region(pixel: tuple[float, float], under: int) -> int:
+            dx, dy = pixel[0] - x0, (pixel[1] - y0) * _ROW
+            source = _cell_at(x0 + dx * cos + dy * sin, y0 + (dy * cos - dx * sin) / _ROW)
+            return source if source in routers and under < DISC else bare.get(under, under)
 
         return {
-            (column, line): _glyph(tuple(region(*pixel) for pixel in self._pixels(column, line)))
-            for line in range(line0 - self.lines, line0 + self.lines + 1)
-            for column in range(column0 - 2 * self.half, column0 + 2 * self.half + 1)
+            (x, y): _glyph(tuple(map(region, self._pixels(x, y), self._regions[y][x])))
+            for y in range(line0 - self.lines, line0 + self.lines + 1)
+            for x in range(column0 - 2 * self.half, column0 + 2 * self.half + 1)
         }
 
 

@@ -4,11 +4,11 @@ use super::observation::{mask, observe, size};
 use crate::action::Action;
 use crate::bots::{Bot, Memory, Past};
 use crate::cpu::fast;
-use crate::distance;
 use crate::illegal::IllegalAction;
 use crate::position::Position;
 use crate::rng::Rng;
 use crate::threads::{Stop, Stopped};
+use crate::{distance, narrowed};
 
 pub const MAX_GAMES: usize = 1 << 20;
 
@@ -87,7 +87,7 @@ impl Batch {
             let mut slot =
                 Slot { position: start, rng, last_turn: 0, learner: 0, past: Past::default() };
             slot.restart(&self.settings, &mut self.memory, stop)?;
-            slot.show(game, out);
+            show(&slot.position, game, out);
             Ok(slot)
         };
         self.slots = (0..games).map(slot).collect::<Result<_, BatchError>>()?;
@@ -100,11 +100,21 @@ impl Batch {
 
     /// Plays one action in each game. After an error no game has moved.
     pub fn step(&mut self, ids: &[i64], out: &mut Outputs, stop: &Stop) -> Result<(), BatchError> {
-        let actions = fast!(self.checked(ids))?;
+        narrowed!(self.settings.start, |start| self.step_from(&start, ids, out, stop))
+    }
+
+    fn step_from<const N: usize>(
+        &mut self,
+        start: &Position<N>,
+        ids: &[i64],
+        out: &mut Outputs,
+        stop: &Stop,
+    ) -> Result<(), BatchError> {
+        let actions = fast!(self.checked::<N>(ids))?;
         // Only bots and searched starts can fail halfway.
         let may_fail = self.settings.opponent.is_some() || self.settings.start_distance.is_some();
         let before = may_fail.then(|| self.slots.clone());
-        let result = fast!(self.advance(&actions, out, stop));
+        let result = fast!(self.advance(start, &actions, out, stop));
         if let (Err(_), Some(before)) = (&result, before) {
             self.slots = before;
         }
@@ -112,13 +122,13 @@ impl Batch {
     }
 
     #[inline(always)]
-    fn checked(&self, ids: &[i64]) -> Result<Vec<Action>, BatchError> {
+    fn checked<const N: usize>(&self, ids: &[i64]) -> Result<Vec<Action>, BatchError> {
         let mut actions = Vec::with_capacity(ids.len());
         for (game, (slot, &id)) in self.slots.iter().zip(ids).enumerate() {
             let Some(action) = usize::try_from(id).ok().and_then(Action::from_id) else {
                 return Err(BatchError::NoSuchAction(game, id));
             };
-            if !slot.position.legal_actions().contains(action) {
+            if !slot.position.resized::<N>().legal_actions().contains(action) {
                 slot.position.play(action).map_err(|why| BatchError::Illegal(game, why))?;
             }
             actions.push(action);
@@ -127,13 +137,14 @@ impl Batch {
     }
 
     #[inline(always)]
-    fn advance(
+    fn advance<const N: usize>(
         &mut self,
+        start: &Position<N>,
         actions: &[Action],
         out: &mut Outputs,
         stop: &Stop,
     ) -> Result<(), BatchError> {
-        let (settings, players) = (&self.settings, self.settings.start.players());
+        let (settings, players) = (&self.settings, start.players());
         for (game, (slot, &action)) in self.slots.iter_mut().zip(actions).enumerate() {
             let rewards = &mut out.rewards[game * players..][..players];
             let shape = |rewards: &mut [f32], position: &Position, sign: f32| {
@@ -149,37 +160,42 @@ impl Batch {
                 slot.position = slot.past.play(&slot.position, action);
                 slot.answer(settings, &mut self.memory, stop)?;
             } else {
-                slot.position = slot.position.after(action);
+                slot.position = slot.position.resized::<N>().after(action).resized();
             }
             shape(rewards, &slot.position, -1.0);
-            let winner = slot.position.winner();
+            let (position, row) = (slot.position.resized::<N>(), game * size(players));
+            let winner = position.winner();
             for (seat, reward) in rewards.iter_mut().enumerate() {
                 let result = winner.map_or(0.0, |winner| if seat == winner { 1.0 } else { -1.0 });
                 *reward = *reward * settings.shaping + result;
             }
             out.terminated[game] = winner.is_some().into();
-            out.truncated[game] = (slot.is_over() && winner.is_none()).into();
-            observe(&slot.position, &mut out.final_observation[game * size(players)..]);
-            if slot.is_over() {
+            out.truncated[game] = (position.turn > slot.last_turn && winner.is_none()).into();
+            if out.terminated[game] | out.truncated[game] == 0 {
+                show(&position, game, out);
+                let seen = &out.observation[row..][..size(players)];
+                out.final_observation[row..][..size(players)].copy_from_slice(seen);
+            } else {
+                observe(&position, &mut out.final_observation[row..]);
                 slot.restart(settings, &mut self.memory, stop)?;
+                show(&slot.position, game, out);
             }
-            slot.show(game, out);
         }
         Ok(())
     }
+}
+
+#[inline(always)]
+fn show<const N: usize>(position: &Position<N>, game: usize, out: &mut Outputs) {
+    observe(position, &mut out.observation[game * size(position.players())..]);
+    mask(position.legal_actions(), &mut out.legal[game * Action::COUNT..]);
+    out.mover[game] = position.mover() as i8;
 }
 
 impl Slot {
     #[inline(always)]
     fn is_over(&self) -> bool {
         self.position.is_won() || self.position.turn > self.last_turn
-    }
-
-    #[inline(always)]
-    fn show(&self, game: usize, out: &mut Outputs) {
-        observe(&self.position, &mut out.observation[game * size(self.position.players())..]);
-        mask(self.position.legal_actions(), &mut out.legal[game * Action::COUNT..]);
-        out.mover[game] = self.position.mover() as i8;
     }
 
     /// Lets the bots move until the learner is to.

@@ -41,7 +41,7 @@ fn packed<const RUNS: usize>(bits: u64, runs: [(usize, usize); RUNS]) -> u64 {
 }
 
 #[inline(always)]
-pub fn observe(position: &Position, out: &mut [u8]) {
+pub fn observe<const N: usize>(position: &Position<N>, out: &mut [u8]) {
     let players = position.players();
     let (cells, rest) = out.split_at_mut(players * CELLS);
     let (targets, counters) = rest.split_at_mut(players * TOWERS);

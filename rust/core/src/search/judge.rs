@@ -69,6 +69,12 @@ impl<'a> Judge<'a> {
         Judge { weights, haste: 0, even: 0, net, views }
     }
 
+    /// A judge for whom a seat's own distance is all that counts.
+    pub fn of_distance(self) -> Judge<'a> {
+        let weights = Weights { own: 500, rival: 0 };
+        Judge { weights, haste: 0, views: [None; MAX_PLAYERS], ..self }
+    }
+
     /// Sets the mover's haste, `overdue` rounds after its patience ended.
     pub fn hurry<const N: usize>(
         &mut self,

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::sync::Mutex;
 
+use rustc_hash::FxHashSet;
+
 use super::beam::{Path, Request, best_first};
 use super::judge::{DECIDED, WIN};
 use super::tree::{Tree, Worker};
@@ -21,8 +23,36 @@ pub(super) struct Root {
     pub expected: Vec<Turn>,
 }
 
-/// As many turns as the tree is broad, best first. If any turn stops the next seat from winning, only such turns
-/// stand; and among those, if any leaves a new board, only such.
+/// Where to look for turns, until one is found that is safe and new.
+enum Source {
+    Best,
+    /// The turns that set the next seat back furthest.
+    Hindering,
+    All,
+}
+
+impl Source {
+    fn paths<const N: usize>(&self, tree: &mut Tree, position: &Position<N>) -> Vec<Path> {
+        let (seat, judge) = match self {
+            Source::Best => (tree.root, tree.judge),
+            // With controllers there can be 200,000 turns. Only a clock is a reason not to try all.
+            Source::Hindering if tree.deadline.is_none() => return Vec::new(),
+            Source::Hindering => (position.handed_on().mover(), tree.judge.of_distance()),
+            Source::All => {
+                return all_turns(position).iter().map(|(_, turn)| Path::of(turn)).collect();
+            }
+        };
+        let (Worker { beam, slopes, .. }, mut found) = (&mut *tree.worker, Vec::new());
+        let request = Request { seat, width: tree.breadth, enough: i32::MAX };
+        beam.grow(position, request, &judge, slopes, &mut found);
+        tree.nodes += found.len() as u64;
+        let ranked = best_first(&mut found, 4 * tree.breadth);
+        found[..ranked].iter().map(|candidate| candidate.path).collect()
+    }
+}
+
+/// As many turns as the tree is broad, best first. If any turn stops the next seat from winning,
+/// only such turns stand; and among those, if any leaves a new board, only such.
 pub(super) fn candidates<const N: usize>(
     tree: &mut Tree,
     position: &Position<N>,
@@ -30,20 +60,12 @@ pub(super) fn candidates<const N: usize>(
 ) -> Vec<Root> {
     let count = tree.breadth;
     let root = |path, value| Root { path, value, depth: 1, expected: Vec::new() };
-    let Worker { beam, slopes, .. } = &mut *tree.worker;
-    if let Some(win) = winning_turn(position, slopes) {
+    if let Some(win) = winning_turn(position, &mut tree.worker.slopes) {
         return vec![root(Path::of(&win), WIN)];
     }
-    let request = Request { seat: tree.root, width: count, enough: i32::MAX };
-    let mut found = Vec::new();
-    beam.grow(position, request, &tree.judge, slopes, &mut found);
-    tree.nodes += found.len() as u64;
-    let ranked = best_first(&mut found, 4 * count);
-    let mut paths: Vec<Path> = found[..ranked].iter().map(|candidate| candidate.path).collect();
-    let mut rated = Vec::new();
-    for exhaustive in [false, true] {
-        let mut good = 0;
-        for &path in &paths {
+    let (mut rated, mut good) = (Vec::new(), 0);
+    for source in [Source::Best, Source::Hindering, Source::All] {
+        for path in source.paths(tree, position) {
             let board = path.board(position);
             let value = tree.value(&board, 0, -WIN, WIN).unwrap_or(-WIN);
             let standing = if value < -DECIDED { 0 } else { 2 - u8::from(tree.past.has(&board)) };
@@ -53,12 +75,13 @@ pub(super) fn candidates<const N: usize>(
                 break;
             }
         }
-        if good > 0 || exhaustive {
+        if good > 0 {
             break;
         }
-        paths = all_turns(position).iter().map(|(_, turn)| Path::of(turn)).collect();
     }
     rated.sort_by_key(|&(standing, value, lot, _)| Reverse((standing, value, lot)));
+    let mut boards = FxHashSet::default();
+    rated.retain(|&(.., path)| boards.insert(path.board(position).state_key()));
     let standing = rated.iter().take(count).take_while(|turn| turn.0 == rated[0].0);
     standing.map(|&(_, value, _, path)| root(path, value)).collect()
 }
