@@ -61,6 +61,7 @@ def blockades() -> None:
     heading(*COLUMNS)
     for bot in ("greedy", "alphabeta", "search:ms=10"):
         play(bot, "blocker", 40)
+    play("search:ms=100", "blocker", 20)
     play("search:ms=5,patience=100", "search:ms=5,patience=100", 40)
     play("search:ms=5", "search:ms=5,patience=100", 100)
     play("search:ms=5", "search:ms=5")

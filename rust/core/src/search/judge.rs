@@ -144,7 +144,7 @@ impl Look<'_> {
 /// Logistic fits of results on values, for two to six players: hand-made, then learned.
 /// `benches/calibration.py` measures them.
 const CALIBRATION: [[(f32, f32); 5]; 2] = [
-    [(0.40, -0.11), (0.04, -0.69), (0.12, -1.09), (0.09, -1.35), (0.09, -1.57)],
+    [(0.52, -0.17), (0.06, -0.73), (0.02, -1.10), (0.05, -1.38), (0.03, -1.60)],
     [(1.79, 1.21), (0.54, -0.27), (0.19, -0.87), (0.67, -0.52), (0.32, -1.17)],
 ];
 
