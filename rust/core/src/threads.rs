@@ -7,6 +7,7 @@ use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
 pub const MAX_THREADS: usize = 1024;
+const PAUSE: Duration = Duration::from_millis(20);
 
 #[derive(Debug, thiserror::Error)]
 #[error("the work was stopped")]
@@ -65,11 +66,28 @@ pub(crate) fn in_parallel<W: Send, R: Send>(
                 drop(alive);
             });
         }
-        let pause = Duration::from_millis(20);
-        while all_ended.recv_timeout(pause) == Err(mpsc::RecvTimeoutError::Timeout) {
+        // Poll before waiting: long work can be a series of calls, each shorter than the pause.
+        loop {
             let _ = stop.check();
+            if all_ended.recv_timeout(PAUSE) != Err(mpsc::RecvTimeoutError::Timeout) {
+                break;
+            }
         }
     });
     drain();
     results.into_inner().expect("nothing panics under the lock")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_caller_polls_however_short_the_work() {
+        let caller = std::thread::current().id();
+        let poll = || std::thread::current().id() == caller;
+        let stop = Stop::new(&poll);
+        in_parallel(&mut [(); 2], &stop, |()| ());
+        assert!(stop.stopped.load(Relaxed));
+    }
 }
