@@ -125,35 +125,6 @@ impl Actions {
         }
         Action(rest.trailing_zeros() as u8)
     }
-
-    /// The code of the same pick, by a binary search that compiles to SIMD.
-    #[inline(always)]
-    pub(crate) fn pick_code(self, rng: &mut Rng) -> u64 {
-        const HALVES: [u64; 6] = [
-            0x5555_5555_5555_5555,
-            0x3333_3333_3333_3333,
-            0x0f0f_0f0f_0f0f_0f0f,
-            0x00ff_00ff_00ff_00ff,
-            0x0000_ffff_0000_ffff,
-            0x0000_0000_ffff_ffff,
-        ];
-        // sums[k] holds the number of members in each field of 2^k bits.
-        let mut sums = [self.0; 7];
-        sums[1] = self.0 - (self.0 >> 1 & HALVES[0]);
-        sums[2] = (sums[1] & HALVES[1]) + (sums[1] >> 2 & HALVES[1]);
-        for k in 2..6 {
-            sums[k + 1] = (sums[k] + (sums[k] >> (1 << k))) & HALVES[k];
-        }
-        let (mut skip, mut at) = (rng.below(sums[6] & 63), 0u64);
-        for k in (0..6).rev() {
-            let lower = sums[k] >> at & ((1 << (1 << k)) - 1);
-            let beyond = skip.wrapping_sub(lower);
-            if beyond as i64 >= 0 {
-                (skip, at) = (beyond, at + (1 << k));
-            }
-        }
-        at
-    }
 }
 
 impl BitAnd for Actions {

@@ -4,46 +4,77 @@ use std::array::from_fn;
 use std::ops::Range;
 
 use super::{Games, Settings};
-use crate::action::{Action, Actions};
+use crate::action::Action;
+use crate::cpu::fast;
 use crate::lanes::{Column, LANES, Lanes, in_each_mode};
 use crate::position::{Minority, Position};
 use crate::rng::Rng;
 
-/// Each step's action in each lane.
-pub(super) type Trace = Vec<[u8; LANES]>;
+/// The code that a game picks once it is over. It moves nothing.
+const OVER: u8 = 62;
 
-struct Crowd<const N: usize> {
-    lanes: Lanes<N>,
-    rng: Column,
-    steps: Column,
+/// Each lane's action codes, eight steps to a word.
+pub(super) type Trace = Vec<Column>;
+
+/// Plays one action in every game that goes on, and says whether there was one. Short loops beat
+/// one long one, because the CPU then overlaps their rounds.
+#[inline(always)]
+fn step<const N: usize>(
+    lanes: &mut Lanes<N>,
+    rngs: &mut Column,
+    rules: &Position<N>,
+    last_turn: u64,
+    played: &mut Column,
+) -> bool {
+    let (mut any, mut legal) = (0, [0; LANES]);
+    for (lane, legal) in legal.iter_mut().enumerate() {
+        let position = lanes.get(lane, rules);
+        *legal = position.legal_actions().when(position.turn as i64 <= last_turn as i64).0;
+        any |= *legal;
+    }
+    let codes = pick(&legal, rngs);
+    for lane in 0..LANES {
+        let acted = lanes.get(lane, rules).acted_by_code(codes[lane]);
+        let closed = (legal[lane] != 0) & acted.is_closed_by(Action(codes[lane] as u8));
+        lanes.set(lane, &if closed { acted.handed_on() } else { acted });
+        played[lane] = played[lane] >> 8 | codes[lane] << 56;
+    }
+    any != 0
 }
 
-impl<const N: usize> Crowd<N> {
-    /// Plays one action in every game that goes on, and says whether there was one. Three short
-    /// loops beat one long one, because the CPU then overlaps their rounds.
-    #[inline(always)]
-    fn step(&mut self, rules: &Position<N>, last_turn: u64, played: &mut [u8; LANES]) -> bool {
-        let (mut any, mut legal, mut codes) = (0, [0; LANES], [0; LANES]);
-        for (lane, legal) in legal.iter_mut().enumerate() {
-            let position = self.lanes.get(lane, rules);
-            *legal = position.legal_actions().when(position.turn as i64 <= last_turn as i64).0;
-            self.steps[lane] += u64::from(*legal != 0);
-            any |= *legal;
-        }
-        for lane in 0..LANES {
-            let mut rng = Rng(self.rng[lane]);
-            codes[lane] = Actions(legal[lane]).pick_code(&mut rng);
-            self.rng[lane] = rng.0;
-        }
-        for lane in 0..LANES {
-            // A game that is over picks code 63, which moves nothing, and is never handed on.
-            let acted = self.lanes.get(lane, rules).acted_by_code(codes[lane]);
-            let closed = (legal[lane] != 0) & acted.is_closed_by(Action(codes[lane] as u8));
-            self.lanes.set(lane, &if closed { acted.handed_on() } else { acted });
-        }
-        *played = codes.map(|code| Action(code as u8).id());
-        any != 0
+/// The codes that `Actions::pick` would draw from each lane's legal actions. Rotations come in
+/// pairs, so it finds the pair: first its byte, by running totals, and then by halving.
+#[inline(always)]
+fn pick(legal: &Column, rngs: &mut Column) -> Column {
+    const BYTES: u64 = 0x0101_0101_0101_0101;
+    let [mut totals, mut draws, mut skips, mut codes] = [[0; LANES]; 4];
+    let pairs = |lane: usize| legal[lane] & (0x55 * BYTES);
+    let nibbles = |lane| (pairs(lane) + (pairs(lane) >> 2)) & (0x33 * BYTES);
+    for lane in 0..LANES {
+        let mut rng = Rng(rngs[lane]);
+        let bytes = (nibbles(lane) + (nibbles(lane) >> 4)) & (0x0f * BYTES);
+        totals[lane] = bytes.wrapping_mul(BYTES);
+        draws[lane] = rng.below(2 * (totals[lane] >> 56) - (legal[lane] >> Action::END.0));
+        rngs[lane] = rng.0;
     }
+    for lane in 0..LANES {
+        let skip = draws[lane] >> 1;
+        // A byte keeps its top bit if the pairs up to it are all skipped.
+        let passed = (((skip * BYTES) | (0x80 * BYTES)) - totals[lane]) & (0x80 * (BYTES >> 8));
+        codes[lane] = 8 * u64::from(passed.count_ones());
+        skips[lane] = skip - (totals[lane] << 8 >> codes[lane] & 0xff);
+    }
+    for lane in 0..LANES {
+        let (mut skip, mut at) = (skips[lane], codes[lane]);
+        for (counts, width) in [(nibbles(lane), 4), (pairs(lane), 2)] {
+            let beyond = skip.wrapping_sub(counts >> (at & 63) & 3);
+            if beyond as i64 >= 0 {
+                (skip, at) = (beyond, at + width);
+            }
+        }
+        codes[lane] = at | draws[lane] & 1;
+    }
+    codes
 }
 
 /// Plays up to [`LANES`] games.
@@ -54,17 +85,24 @@ pub(super) fn play<const N: usize>(
     trace: &mut Trace,
     games: &mut Games,
 ) {
-    let rng = from_fn(|lane| Rng::new(settings.seed, numbers.start + lane as u64).0);
-    let mut crowd = Crowd { lanes: Lanes::filled(start), rng, steps: [0; LANES] };
-    let last_turn = start.last_turn(settings.max_turns);
-    trace.resize(4 * settings.max_turns as usize + 1, [0; LANES]);
-    in_each_mode!(start, |rules| for played in trace.iter_mut() {
-        if !crowd.step(rules, last_turn, played) {
-            break;
+    let mut rngs = from_fn(|lane| Rng::new(settings.seed, numbers.start + lane as u64).0);
+    let (mut lanes, last_turn) = (Lanes::filled(start), start.last_turn(settings.max_turns));
+    trace.clear();
+    in_each_mode!(start, |rules| {
+        let (mut played, mut going) = ([0; LANES], true);
+        while going {
+            for _ in 0..8 {
+                going = step(&mut lanes, &mut rngs, rules, last_turn, &mut played);
+            }
+            trace.push(played);
         }
     });
-    for lane in 0..LANES.min((numbers.end - numbers.start) as usize) {
-        games.actions.extend(trace[..crowd.steps[lane] as usize].iter().map(|played| played[lane]));
-        games.close(start, &crowd.lanes.get(lane, start));
-    }
+    fast!(for lane in 0..LANES.min((numbers.end - numbers.start) as usize) {
+        let first = games.actions.len();
+        games.actions.extend(trace.iter().flat_map(|played| played[lane].to_le_bytes()));
+        let length = games.actions[first..].partition_point(|&code| code != OVER);
+        games.actions.truncate(first + length);
+        games.actions[first..].iter_mut().for_each(|code| *code = Action(*code).id());
+        games.close(start, &lanes.get(lane, start));
+    });
 }
