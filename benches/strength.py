@@ -1,7 +1,8 @@
 """The matches and self-play runs behind docs/strength.md. Every bot has one thread."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from itertools import pairwise
+from statistics import mean
 from tempfile import TemporaryDirectory
 
 import tactrics as tx
@@ -11,6 +12,8 @@ from tactrics._intervals import wilson
 from tactrics.arena import Estimate, Sprt
 
 COLUMNS = ("Bot", "Against", "Won", "Lost", "Unfinished", "Score", "Elo")
+SLIPS = 0.01
+"""The share of random actions, so that a result does not hang on a bot's few favourite lines."""
 
 
 def shown(estimate: Estimate, form: str = ".1%") -> str:
@@ -69,18 +72,21 @@ def blockades() -> None:
 
 
 def openings() -> None:
-    """The first turn is random, so that each gets its share; mirror images count together."""
-    heading("First turn", "Games", "A wins", "B wins", "Unfinished")
-    results = defaultdict[str, Counter[int | None]](Counter)
-    with TemporaryDirectory() as folder:
-        selfplay.run(3000, "search:depth=2", random_turns=1, epsilon=0.002, out=folder)
-        for game in selfplay.Dataset(folder):
-            name = " or ".join(map(str, sorted([game.actions[0], game.actions[0].transformed(6)])))
-            for key in (name, "any"):
-                results[key][game.winner] += 1
-    for name, ends in sorted(results.items()):
-        games = ends.total()
-        row(name, games, *(shown(wilson(ends[seat] / games, games)) for seat in (0, 1)), ends[None])
+    """A's wins after each first turn, which is random. Mirror images count together."""
+    bots = {"greedy": 8000, "search:depth=1": 4000, "search:depth=2": 2000, "search:ms=10": 800}
+    heading("First turn", *(f"`{bot}`, {games:,} games" for bot, games in bots.items()))
+    results = defaultdict[tuple[str, str], list[bool]](list)
+    for bot, games in bots.items():
+        with TemporaryDirectory() as folder:
+            selfplay.run(games, bot, random_turns=1, epsilon=SLIPS, out=folder)
+            for game in selfplay.Dataset(folder):
+                twins = sorted([game.actions[0], game.actions[0].transformed(6)])
+                for name in (" or ".join(f"`{action}`" for action in twins), "any"):
+                    results[name, bot].append(game.winner == 0)
+    for name in sorted({name for name, _ in results}):
+        row(
+            name, *(shown(wilson(mean(won := results[name, bot]), len(won)), ".0%") for bot in bots)
+        )
 
 
 def controllers() -> None:
@@ -98,9 +104,10 @@ def controllers() -> None:
 def fairness() -> None:
     heading("Players", "Bot", "Games", *"ABCDEF", "Widest interval")
     for players in range(2, 7):
-        for bot, games in (("quick", 100_000), ("search:depth=1", 2000)):
+        for bot, games in (("quick", 100_000), ("greedy", 20_000), ("search:depth=1", 2000)):
             with TemporaryDirectory() as folder:
-                selfplay.run(games, bot, start=tx.Position.start(players), out=folder)
+                start = tx.Position.start(players)
+                selfplay.run(games, bot, start=start, epsilon=SLIPS, out=folder)
                 shares = report.measure(folder).win_shares
             cells = [f"{share.value:.1%}" for share in shares] + [""] * (6 - players)
             row(
