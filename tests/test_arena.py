@@ -141,7 +141,8 @@ def test_ctrl_c_keeps_the_finished_games():
     assert 7 <= caught.value.result.games == len(list(tx.read_games("games.tgn"))) < 100
 
 
-def test_the_command_reports_an_interrupted_match_with_a_users_bot():
+@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
+def test_the_command_reports_an_interrupted_match_with_a_users_bot(sent):
     Path("noisy.py").write_text(
         "import pathlib, time, tactrics as tx\n"
         "class Bot:\n"
@@ -152,7 +153,7 @@ def test_the_command_reports_an_interrupted_match_with_a_users_bot():
     )
     process = launch("match", "py:noisy:Bot", "quick", "--out", "games.tgn", "--json")
     wait_until(Path("stuck").exists)
-    process.send_signal(signal.SIGINT)
+    process.send_signal(sent)
     result = json.loads(process.communicate()[0])
     assert (process.returncode, result["interrupted"], result["games"]) == (130, True, 4)
     assert len(list(tx.read_games("games.tgn"))) == 4

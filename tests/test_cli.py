@@ -133,3 +133,22 @@ def test_a_closed_output_pipe_is_no_traceback(words):
     done = subprocess.run([*COMMAND, *words], stdout=writing, stderr=subprocess.PIPE)
     os.close(writing)
     assert (done.returncode, done.stderr) == (1, b"")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems do not enforce the cap")
+@pytest.mark.parametrize(
+    ("words", "status"),
+    [
+        (["analyse", "--bot", "search:mb=4096,depth=2"], 0),
+        (["analyse", "--bot", "search:mb=4097"], 2),
+        (["selfplay", "--threads", "1025"], 2),
+        (["show", "/dev/zero"], 2),
+    ],
+)
+def test_limits_hold_under_a_memory_cap(words, status):
+    import resource
+
+    def cap():
+        resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+
+    assert run(*words, preexec_fn=cap).returncode == status

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import importlib
 import os
+import signal
 import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 
 from tactrics._text import explain, printable
 from tactrics.cli._parser import parser
@@ -25,7 +28,8 @@ def main(arguments: list[str] | None = None) -> int:
             if hasattr(sys.stdout, "reconfigure"):
                 sys.stdout.reconfigure(errors="backslashreplace")
             module, _, function = options.command.partition(":")
-            getattr(importlib.import_module(f"tactrics.cli.{module}"), function)(options)
+            with _terminated_gently():
+                getattr(importlib.import_module(f"tactrics.cli.{module}"), function)(options)
         finally:
             if sys.stdout:
                 sys.stdout.flush()
@@ -45,6 +49,16 @@ def main(arguments: list[str] | None = None) -> int:
             explain(error), 2 if (ours and not failed) or isinstance(error, _BAD_PATHS) else 1
         )
     return 0
+
+
+@contextmanager
+def _terminated_gently() -> Iterator[None]:
+    """`kill` and `timeout` act as Ctrl-C does, so that finished work is kept."""
+    with ExitStack() as stack:
+        with suppress(ValueError):  # Only the main thread may set a handler.
+            before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+            stack.callback(signal.signal, signal.SIGTERM, before or signal.SIG_DFL)
+        yield
 
 
 def _fail(message: str, status: int) -> int:

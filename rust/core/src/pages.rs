@@ -1,5 +1,6 @@
 //! Zeroed memory on huge pages, where the system has them: random reads then rarely miss the TLB.
 
+use std::alloc::{Layout, handle_alloc_error};
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
@@ -13,14 +14,16 @@ pub struct Pages<T> {
 
 impl<T: Pod> Pages<T> {
     pub fn zeroed(len: usize) -> Pages<T> {
-        let Ok(map) = MmapMut::map_anon(len * size_of::<T>()) else {
-            std::alloc::handle_alloc_error(
-                std::alloc::Layout::array::<T>(len).expect("a sane size"),
-            )
-        };
+        Pages::granted(len)
+            .unwrap_or_else(|| handle_alloc_error(Layout::array::<T>(len).expect("a sane size")))
+    }
+
+    /// None if the system refuses so much memory.
+    pub fn granted(len: usize) -> Option<Pages<T>> {
+        let map = MmapMut::map_anon(len * size_of::<T>()).ok()?;
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
-        Pages { map, item: PhantomData }
+        Some(Pages { map, item: PhantomData })
     }
 }
 

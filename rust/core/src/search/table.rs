@@ -34,13 +34,16 @@ pub(super) struct Table {
 }
 
 impl Table {
+    /// Of `bytes`, or smaller if the system refuses that much.
     pub fn new(bytes: usize) -> Table {
-        Table { entries: Pages::zeroed(bytes / size_of::<Entry>()), in_use: 0, salt: 0 }
+        let entries =
+            (0..16).find_map(|halved| Pages::granted((bytes >> halved) / size_of::<Entry>()));
+        Table { entries: entries.unwrap_or_else(|| Pages::zeroed(1)), in_use: 0, salt: 0 }
     }
 
     /// Forgets everything, and uses only the first `bytes` from here on.
     pub fn reset(&mut self, bytes: usize) {
-        self.in_use = bytes / size_of::<Entry>();
+        self.in_use = self.entries.len().min(bytes / size_of::<Entry>());
         self.salt = mix(self.salt.wrapping_add(1));
     }
 
