@@ -3,6 +3,7 @@
 import itertools
 import random
 import tempfile
+import time
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,12 +16,12 @@ from tactrics.env import BatchEnv
 
 SCRATCH = tempfile.TemporaryDirectory()
 FOLDERS = (Path(SCRATCH.name, str(number)) for number in itertools.count())
-BATCH, STEPS = 4096, 50
+GAMES, BATCH, STEPS = 2**20, 4096, 50
 
 
 def rate(stored: bool, **options: Any) -> float:
     out = next(FOLDERS) if stored else None
-    return selfplay.run(2**20, "quick", out=out, **options).turns_per_second
+    return selfplay.run(GAMES, "quick", out=out, **options).turns_per_second
 
 
 def storage() -> None:
@@ -131,6 +132,12 @@ def cluster() -> None:
         ours, base = side_by_side(
             partial(rate, True, client=client), partial(rate, True, threads=2), rounds=5
         )
+        clock = time.process_time()
+        rate(True, client=client)
+        handled = GAMES / (time.process_time() - clock)
+    row(
+        "what one core of the Dask client and scheduler takes in", f"{handled:,.0f} games/s", "", ""
+    )
     row(
         "two Dask workers against two threads, both storing",
         f"{ours:,.0f} turns/s",
