@@ -27,12 +27,25 @@ def middle(rows, rest):
     return tx.Position(f"......./........./{rows}/........./....... {rest}")
 
 
+def hemmed_in(mover, count, rng):
+    """Cells on which the mover stands only in three corners, outnumbered in each."""
+    cells, rivals = [None] * 54, rng.sample([seat for seat in range(count) if seat != mover], 2)
+    for index, corner in enumerate(rng.sample("achlqs", 3)):
+        ring = rng.sample(reference.RINGS[corner], 6)
+        ring.sort(key=lambda cell: sum(cell in other for other in reference.RINGS.values()))
+        for cell, seat in zip(ring, [mover] * 2 + [rivals[index % 2]] * 3, strict=False):
+            cells[cell] = seat
+    return cells
+
+
 @st.composite
 def position_texts(draw, players=st.integers(1, 6)):
-    """Valid positions: scattered, crowded round one tower, or a few rotations from won."""
+    """Valid positions: scattered, crowded round one tower, a few rotations from won, or blocked."""
     count, rng = draw(players), draw(st.randoms(use_true_random=False))
     targets = [draw(st.sampled_from(reference.TOWERS)) for _ in range(count)]
-    kind, cells = draw(st.sampled_from(["scattered", "crowded", "nearly won"])), [None] * 54
+    turn, rule = draw(st.integers(1, 14)), draw(st.sampled_from(MODES))
+    kind = draw(st.sampled_from(["scattered", "crowded", "nearly won"] + ["blocked"] * (count > 2)))
+    cells = hemmed_in((turn - 1) % count, count, rng) if kind == "blocked" else [None] * 54
     order = rng.sample(range(54), 54)
     if kind == "crowded":
         near = reference.RINGS[targets[0]]
@@ -41,14 +54,14 @@ def position_texts(draw, players=st.integers(1, 6)):
         order[: 6 * count] = rng.sample(order[: 6 * count], 6 * count)
     for seat in rng.sample(range(count), count):
         home = reference.RINGS[targets[seat]] if kind == "nearly won" else []
-        for cell in [cell for cell in dict.fromkeys([*home, *order]) if cells[cell] is None][:6]:
+        empty = [cell for cell in dict.fromkeys([*home, *order]) if cells[cell] is None]
+        for cell in empty[: 6 - cells.count(seat)]:
             cells[cell] = seat
     for _ in range(rng.randrange(1, 4) if kind == "nearly won" else 0):
         home = set(reference.RINGS[rng.choice(targets)])
         ring = rng.choice([ring for ring in reference.RINGS.values() if len(home & set(ring)) == 2])
         for cell, seat in zip(ring, [cells[cell] for cell in ring[1:] + ring[:1]], strict=True):
             cells[cell] = seat
-    turn, rule = draw(st.integers(1, 14)), draw(st.sampled_from(MODES))
     used = draw(st.integers(0, min(turn, 4) - 1))
     if rule != "off":
         held = [draw(st.integers(0, 2)) for _ in range(count)]

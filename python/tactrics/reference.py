@@ -228,7 +228,7 @@ class Position:
 
 
 def _read_number(value: SupportsIndex, name: str, least: int, most: int) -> int:
-    if isinstance(value, bool):
+    if type(value).__name__ in ("bool", "bool_"):  # Python's or NumPy's
         raise TypeError(f"{name} must be an integer, not bool")
     if not least <= operator.index(value) <= most:
         raise SettingError(f"{name} must be from {least} to {most}")

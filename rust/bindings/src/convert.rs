@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyString};
+use pyo3::types::{PyInt, PyString};
 use tactrics_core::board::Tower;
 use tactrics_core::notation;
 
@@ -29,10 +29,15 @@ pub fn misspelt(error: notation::NotationError) -> PyErr {
     NotationError::new_err(error.0)
 }
 
+/// Python's bool, or NumPy's, which passes for an integer before NumPy 2.3.
+fn is_bool(value: &Bound<PyAny>) -> bool {
+    !value.is_exact_instance_of::<PyInt>() && value.extract::<bool>().is_ok()
+}
+
 /// An integer of any kind, but no bool, within `range`.
 pub fn whole(value: &Bound<PyAny>, name: &str, range: RangeInclusive<u64>) -> PyResult<u64> {
     let number = match value.extract::<u64>() {
-        Ok(number) if !value.is_instance_of::<PyBool>() => Some(number),
+        Ok(number) if !is_bool(value) => Some(number),
         Err(error) if error.is_instance_of::<PyOverflowError>(value.py()) => None,
         _ => return Err(wrong_type(name, "an integer", value)),
     };
