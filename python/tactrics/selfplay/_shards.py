@@ -60,7 +60,8 @@ def encode(games: _native.Games, header: Header) -> bytes:
     )
     sink = pa.BufferOutputStream()
     pq.write_table(
-        table,
+        # Arrow widens each chunk to 8 bytes an action. Small chunks leave the bots their caches.
+        pa.Table.from_batches(table.to_batches(1024), table.schema),
         sink,
         compression="none",
         use_dictionary=["start", "winner", "turns"],
