@@ -37,7 +37,8 @@ fn is_bool(value: &Bound<PyAny>) -> bool {
 /// An integer of any kind, but no bool, within `range`.
 pub fn whole(value: &Bound<PyAny>, name: &str, range: RangeInclusive<u64>) -> PyResult<u64> {
     let number = match value.extract::<u64>() {
-        Ok(number) if !is_bool(value) => Some(number),
+        // Asking NumPy's integers whether they are bools is slow, and only 0 and 1 can be.
+        Ok(number) if number > 1 || !is_bool(value) => Some(number),
         Err(error) if error.is_instance_of::<PyOverflowError>(value.py()) => None,
         _ => return Err(wrong_type(name, "an integer", value)),
     };
