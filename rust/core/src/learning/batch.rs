@@ -164,21 +164,21 @@ impl Batch {
             }
             shape(rewards, &slot.position, -1.0);
             let (position, row) = (slot.position.resized::<N>(), game * size(players));
-            let winner = position.winner();
+            let (winner, over) = (position.winner(), slot.is_over());
             for (seat, reward) in rewards.iter_mut().enumerate() {
                 let result = winner.map_or(0.0, |winner| if seat == winner { 1.0 } else { -1.0 });
                 *reward = *reward * settings.shaping + result;
             }
             out.terminated[game] = winner.is_some().into();
-            out.truncated[game] = (position.turn > slot.last_turn && winner.is_none()).into();
-            if out.terminated[game] | out.truncated[game] == 0 {
-                show(&position, game, out);
-                let seen = &out.observation[row..][..size(players)];
-                out.final_observation[row..][..size(players)].copy_from_slice(seen);
-            } else {
+            out.truncated[game] = (over && winner.is_none()).into();
+            if over {
                 observe(&position, &mut out.final_observation[row..]);
                 slot.restart(settings, &mut self.memory, stop)?;
                 show(&slot.position, game, out);
+            } else {
+                show(&position, game, out);
+                let seen = &out.observation[row..][..size(players)];
+                out.final_observation[row..][..size(players)].copy_from_slice(seen);
             }
         }
         Ok(())
