@@ -104,7 +104,7 @@ impl Workers {
             self.table_bytes = bytes;
         }
         // A short search cannot fill a large table, and would wait for the system to clear it.
-        let useful = settings.ms.map_or(bytes, |ms| bytes.min((2 + ms as usize / 50) << 20));
+        let useful = settings.ms.map_or(bytes, |ms| (2 + ms as usize / 50) << 20);
         self.workers.iter_mut().for_each(|worker| worker.table.reset(useful));
     }
 }

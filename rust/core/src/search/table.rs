@@ -41,7 +41,7 @@ impl Table {
         Table { entries: entries.unwrap_or_else(|| Pages::zeroed(1)), in_use: 0, salt: 0 }
     }
 
-    /// Forgets everything, and uses only the first `bytes` from here on.
+    /// Forgets everything, and uses at most the first `bytes` from here on.
     pub fn reset(&mut self, bytes: usize) {
         self.in_use = self.entries.len().min(bytes / size_of::<Entry>());
         self.salt = mix(self.salt.wrapping_add(1));
