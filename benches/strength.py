@@ -84,9 +84,8 @@ def openings() -> None:
                 for name in (" or ".join(f"`{action}`" for action in twins), "any"):
                     results[name, bot].append(game.winner == 0)
     for name in sorted({name for name, _ in results}):
-        row(
-            name, *(shown(wilson(mean(won := results[name, bot]), len(won)), ".0%") for bot in bots)
-        )
+        columns = [results[name, bot] for bot in bots]
+        row(name, *(shown(wilson(mean(won), len(won)), ".0%") for won in columns))
 
 
 def controllers() -> None:
