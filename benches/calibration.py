@@ -1,6 +1,6 @@
 """How well the search's winning chance matches results, and the fit that would match them best.
 
-The fits are the constants `CALIBRATION` in rust/core/src/search/judge.rs. Give a seed other than
+The fits are the constants in rust/core/src/eval/calibration.rs. Give a seed other than
 the one that they were fitted on, 0, to check them on new games.
 """
 

@@ -1,7 +1,7 @@
 //! Any text is refused in one printable line, or is an action that keeps its name and id.
 #![no_main]
 
-use tactrics_core::action::Action;
+use tactrics_core::board::action::Action;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     match text.parse::<Action>() {

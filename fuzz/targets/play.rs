@@ -3,14 +3,15 @@
 
 use std::cell::RefCell;
 
-use tactrics_core::action::Action;
-use tactrics_core::bots::{Bot, Memory, Past};
-use tactrics_core::position::{Minority, Position};
-use tactrics_core::rng::Rng;
-use tactrics_core::symmetry::SYMMETRIES;
-use tactrics_core::threads::Stop;
+use tactrics_core::board::action::Action;
+use tactrics_core::board::symmetry::SYMMETRIES;
+use tactrics_core::bots::{Bot, Caches};
+use tactrics_core::platform::rng::Rng;
+use tactrics_core::platform::threads::Stop;
+use tactrics_core::rules::{GameState, Limits, Minority, Position};
+use tactrics_core::search::SeenBoards;
 
-thread_local!(static MEMORY: RefCell<Memory> = RefCell::default());
+thread_local!(static CACHES: RefCell<Caches> = RefCell::default());
 
 const BOTS: [&str; 4] = ["random", "quick", "greedy", "search:nodes=300,mb=10"];
 
@@ -24,7 +25,7 @@ fn checked(position: &Position, action: Action, byte: u8) -> Position {
         next.transformed(symmetry)
     );
     assert!(
-        (0..next.players()).all(|seat| next.distance(seat).abs_diff(position.distance(seat)) <= 1)
+        next.seats().all(|seat| next.distance(seat).abs_diff(position.distance(seat)) <= 1)
     );
     next
 }
@@ -41,10 +42,10 @@ libfuzzer_sys::fuzz_target!(|game: (u8, [u8; 6], &[u8])| {
             _ if position.is_won() => return,
             Some(action) if position.play(action).is_err() => continue,
             Some(action) => vec![action],
-            None => MEMORY.with_borrow_mut(|memory| {
+            None => CACHES.with_borrow_mut(|caches| {
                 let bot: Bot = BOTS[usize::from(byte / 64)].parse().unwrap();
                 let rng = &mut Rng::new(byte.into(), 0);
-                bot.choose(&position, &Past::default(), rng, memory, &Stop::never())
+                bot.choose(&GameState::new(position, Limits::default()), &SeenBoards::default(), rng, caches, &Stop::never())
                     .unwrap()
                     .turn
                     .to_vec()

@@ -1,7 +1,7 @@
 //! Any text is refused, or is a position that can be written, drawn and played.
 #![no_main]
 
-use tactrics_core::position::{Minority, Position};
+use tactrics_core::rules::{Minority, Position};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let (starts, targets) = text.split_once('>').map_or((text, None), |(s, t)| (s, Some(t)));

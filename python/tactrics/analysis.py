@@ -75,9 +75,9 @@ def analyse(
     tick: Callable[[], object] | None = None,
 ) -> Analysis:
     """The best few turns, best first. `bot` sets the search's limits; `tick` is as for `Bot`."""
-    found, depth, nodes = _native.analyse(bot, history(game), lines, None, tick)
+    found = _native.analyse(bot, history(game), lines, None, tick)
     position = game.position if isinstance(game, Game) else game
-    return Analysis(position, [Line(*line) for line in found], depth, nodes)
+    return Analysis(position, [Line(**line) for line in found["lines"]], found["depth"], found["nodes"])
 
 
 def review(
@@ -88,14 +88,15 @@ def review(
     A turn that keeps a sure win but puts it off has the verdict "slow".
     """
     _native.check_bot(bot)
-    actions, turns, end = _checks.instance(game, Game, "game").actions, game.turns(), game.position
+    whole, turns, end = history(_checks.instance(game, Game, "game")), game.turns(), game.position
     if turns and end.winner is None and end.turn == turns[-1].position.turn:
         turns.pop()
 
     def reviews() -> Iterator[TurnReview]:
         for position, turn, first in turns:
-            found = _native.analyse(bot, (game.start, actions[:first]), 1, list(turn), tick)[0]
-            best, played = Line(*found[0]), Line(*found[-1])
+            before = whole._replace(actions=whole.actions[:first])
+            found = _native.analyse(bot, before, 1, list(turn), tick)["lines"]
+            best, played = Line(**found[0]), Line(**found[-1])
             is_best = played.value >= best.value or played.turns[0] == best.turns[0]
             yield TurnReview(position.turn, position.mover, played, played if is_best else best)
 

@@ -6,10 +6,10 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
-from typing import Any, Protocol, SupportsIndex
+from typing import Any, NamedTuple, Protocol, SupportsIndex
 
 from tactrics import _checks, _native
-from tactrics._native import Action, Position
+from tactrics._native import Action, GameState, Position
 from tactrics.errors import NotationError
 from tactrics.game import Game
 
@@ -43,20 +43,26 @@ class Bot:
 
         A long think calls `tick` 25 times a second, and gives up with any error that it raises.
         """
-        stream = (self._seed, self._choices)
-        turn, self.chance = _native.choose(self.name, history(game), stream, tick)
-        self._choices += 1
-        return turn
+        choice = _native.choose(self.name, history(game), self._seed, self._choices, tick)
+        self.chance, self._choices = choice["chance"], self._choices + 1
+        return choice["turn"]
 
     def __repr__(self) -> str:
         return f"Bot({self.name!r}, seed={self._seed})"
 
 
-def history(game: Game | Position) -> tuple[Position, list[Action]]:
+class History(NamedTuple):
+    """A game as the core's bots take it."""
+
+    start: GameState
+    actions: list[Action]
+
+
+def history(game: Game | Position) -> History:
     if isinstance(game, Game):
-        return game.start, game.actions
+        return History(GameState(game.start, None), game.actions)
     if isinstance(game, Position):
-        return game, []
+        return History(GameState(game, None), [])
     raise TypeError(f"expected a Game or a Position, not {type(game).__name__}")
 
 

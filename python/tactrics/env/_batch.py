@@ -69,17 +69,17 @@ class BatchEnv:
         self.players = self.start.players
         self.observation_size = _native.observation_size(self.players)
         self._seed = _checks.seed_or_fresh(seed)
-        self._settings = (
-            self.start,
-            _checks.max_turns(max_turns, self.players),
-            _checks.real(shaping, "shaping", 0, 1000),
-            None
-            if start_distance is None
-            else _checks.whole(start_distance, "start_distance", 1, 30),
-            opponent,
-            None if seat is None else _checks.whole(seat, "seat", 0, self.players - 1),
-        )
-        self._batch, self._lock = _native.Batch(*self._settings), threading.RLock()
+        if start_distance is not None:
+            start_distance = _checks.whole(start_distance, "start_distance", 1, 30)
+        self._settings: dict[str, Any] = {
+            "start": self.start,
+            "max_turns": _checks.max_turns(max_turns, self.players),
+            "shaping": _checks.real(shaping, "shaping", 0, 1000),
+            "start_distance": start_distance,
+            "opponent": opponent,
+            "seat": None if seat is None else _checks.whole(seat, "seat", 0, self.players - 1),
+        }
+        self._batch, self._lock = _native.Environment(**self._settings), threading.RLock()
         rows, seen = (self.games,), (self.games, self.observation_size)
         shapes = [seen, (*rows, ACTIONS), rows, (*rows, self.players), rows, rows, seen]
         kinds = ["uint8", "bool", "int8", "float32", "bool", "bool", "uint8"]
@@ -117,21 +117,22 @@ class BatchEnv:
     def position(self, game: int) -> Position:
         """Where one game stands."""
         with self._lock:
-            position = self._batch.position(_checks.whole(game, "game", 0, self.games - 1))
-        if position is None:
+            state = self._batch.state(_checks.whole(game, "game", 0, self.games - 1), False)
+        if state is None:
             raise SettingError("no game has started: call reset first")
-        return position
+        return state.position
 
-    def _buffers(self, out: Step | None) -> tuple[Step, tuple[NDArray[Any], ...]]:
+    def _buffers(self, out: Step | None) -> tuple[Step, dict[str, NDArray[Any]]]:
         if out is None:
             arrays = [np.empty(shape, kind) for shape, kind in self._layout]
             out = Step(*arrays)
         else:
             arrays = [getattr(_checks.instance(out, Step, "out"), name) for name in _FIELDS]
             self._check(arrays)
-        return out, tuple(
-            array.view(np.uint8) if array.dtype == bool else array for array in arrays
-        )
+        return out, {
+            name: array.view(np.uint8) if array.dtype == bool else array
+            for name, array in zip(_FIELDS, arrays, strict=True)
+        }
 
     def _check(self, arrays: list[NDArray[Any]]) -> None:
         for i, (name, array, (shape, kind)) in enumerate(
@@ -150,5 +151,5 @@ class BatchEnv:
             return vars(self) | {"_batch": self._batch.save(), "_lock": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _batch=_native.Batch(*state["_settings"]), _lock=threading.RLock())
+        vars(self).update(state, _batch=_native.Environment(**state["_settings"]), _lock=threading.RLock())
         self._batch.restore(state["_batch"])

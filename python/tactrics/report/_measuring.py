@@ -67,36 +67,35 @@ class Report:
 def measure(folder: StrPath) -> Report:
     """Replays every game in a self-play folder."""
     data, tally, lengths = Dataset(folder), _native.Tally(), Counter[int]()
-    start, census = data.settings.start, _native.Census(data.settings.start)
+    start, census = data.settings.start, _native.Census(data.settings._first_state)
     for path in data._shards:
         with data._opened(path) as shard:
             census.add(shard)
             tally.add(shard)
             lengths.update(memoryview(shard.columns()[3]).cast("I"))
-    games, wins, actions, turns, (distinct, _) = tally.totals()
+    totals = tally.totals()
+    games, wins, turns = totals.games, totals.wins, totals.turns
     seats, mean = range(start.players), turns / games
     reach = Z * math.sqrt(sum(count * (n - mean) ** 2 for n, count in lengths.items())) / games
     openings = [
-        Opening(
-            " ".join(map(str, moves)), sum(ends), wilson(ends[start.mover] / sum(ends), sum(ends))
-        )
-        for moves, ends in census.openings()
+        Opening(actions, count["games"], wilson(count["wins"] / count["games"], count["games"]))
+        for actions, count in census.openings().items()
     ]
     spending, visits = census.spending(), census.visits()
     return Report(
         name=str(folder),
         settings=data.settings,
         games=games,
-        distinct=distinct,
+        distinct=totals.distinct,
         wins=wins[: start.players],
         win_shares=[wilson(wins[seat] / games, games) for seat in seats],
         unfinished=games - sum(wins),
         unfinished_share=wilson((games - sum(wins)) / games, games),
-        actions=actions,
+        actions=totals.actions,
         turns=turns,
         mean_turns=Estimate(mean, mean - reach, mean + reach),
         lengths=dict(sorted(lengths.items())),
         openings=sorted(openings, key=lambda opening: (-opening.games, opening.actions)),
-        controllers=[[{"games": n, "wins": won} for n, won in spending[seat]] for seat in seats],
+        controllers=spending[: start.players],
         heat=[[6 * count / max(sum(visits[seat]), 1) for count in visits[seat]] for seat in seats],
     )

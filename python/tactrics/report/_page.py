@@ -49,7 +49,8 @@ def _results(report: Report) -> Figure:
 
 
 def _heat(report: Report) -> Figure:
-    players, (cells, towers) = len(report.heat), _native.geometry()
+    players, geometry = len(report.heat), _native.geometry()
+    cells, towers = geometry["cells"], geometry["towers"]
     rows, most = (players + 1) // 2, max(map(max, report.heat))
     figure = Figure((5, 0.7 + 2.2 * rows), layout="constrained")
     for seat, heat in enumerate(report.heat):

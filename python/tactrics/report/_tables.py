@@ -84,7 +84,7 @@ def _aligned(rows: list[list[str]]) -> str:
 
 def _heat_map(report: Report) -> str:
     heat, rows = [sum(cell) for cell in zip(*report.heat, strict=True)], [""] * 6
-    for corners, share in zip(_native.geometry()[0], heat, strict=True):
+    for corners, share in zip(_native.geometry()["cells"], heat, strict=True):
         rows[min(y for _, y in corners)] += 2 * _SHADES[round(9 * share / max(heat))]
     return "\n".join(
         [

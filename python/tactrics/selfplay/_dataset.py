@@ -83,21 +83,22 @@ class Dataset:
         size = _checks.whole(size, "size", 1, _native.MAX_BATCH)
         full = max(size, _checks.whole(buffer, "buffer", 1, 100_000_000))
         seed = _checks.seed(seed)
-        pool = _native.Pool(self.settings.start, seed, _checks.instance(augment, bool, "augment"))
-        return self._batches(pool, size, full, random.Random(seed))
+        examples = _native.ShuffleBuffer(self.settings._first_state, seed, _checks.instance(augment, bool, "augment"))
+        return self._batches(examples, size, full, random.Random(seed))
 
     def _batches(
-        self, pool: _native.Pool, size: int, full: int, rng: random.Random
+        self, examples: _native.ShuffleBuffer, size: int, full: int, rng: random.Random
     ) -> Iterator[Batch]:
         def draw() -> Batch:
-            seen, legal, action, outcome = pool.draw(size)
-            rows = (len(action), -1)
-            return Batch(seen.reshape(rows), legal.view(bool).reshape(rows), action, outcome)
+            flat = examples.draw(size)
+            rows = (len(flat["action"]), -1)
+            seen, legal = flat["observation"].reshape(rows), flat["legal"].view(bool).reshape(rows)
+            return Batch(seen, legal, flat["action"], flat["outcome"])
 
         for path in rng.sample(list(self._shards), len(self._shards)):
             with self._opened(path) as games:
                 taken = 0
-                while (taken := pool.fill(games, taken, full)) < len(games):
+                while (taken := examples.fill(games, taken, full)) < len(games):
                     yield draw()
-        while len(pool):
+        while len(examples):
             yield draw()

@@ -95,7 +95,7 @@ class _Job:
     ) -> None:
         self.settings, self.bots, self.threads, self.folder = settings, bots, threads, folder
         self.tally = _native.Tally()
-        self.tick: Tick = progress and (lambda: progress(self.tally.totals()[0]))
+        self.tick: Tick = progress and (lambda: progress(self.tally.totals().games))
 
     def run(self, games: int, client: object) -> Summary:
         with ExitStack() as stack:
@@ -118,10 +118,21 @@ class _Job:
         seconds = time.perf_counter() - clock
         if self.tick:
             self.tick()
-        _, wins, actions, turns, distinct = self.tally.totals()
-        totals = (games, wins[: self.settings.start.players], games - sum(wins), actions, turns)
-        rates = ((actions - before[2]) / seconds, (turns - before[3]) / seconds)
-        return Summary(self.settings, *totals, *distinct, before[0], seconds, *rates)
+        totals = self.tally.totals()
+        return Summary(
+            settings=self.settings,
+            games=games,
+            wins=totals.wins[: self.settings.start.players],
+            unfinished=games - sum(totals.wins),
+            actions=totals.actions,
+            turns=totals.turns,
+            distinct=totals.distinct,
+            distinct_is_exact=totals.distinct_is_exact,
+            resumed=before.games,
+            seconds=seconds,
+            actions_per_second=(totals.actions - before.actions) / seconds,
+            turns_per_second=(totals.turns - before.turns) / seconds,
+        )
 
     def _plan(self, games: int, stack: ExitStack) -> Iterator["Header"]:
         from tactrics.selfplay import _folder

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, fields
 from typing import Any
 
-from tactrics._native import Position
+from tactrics._native import GameState, Position
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,10 @@ class Settings:
     random_turns: int
     epsilon: float
     values: bool
+
+    @property
+    def _first_state(self) -> GameState:
+        return GameState(self.start, self.max_turns)
 
     def as_dict(self) -> dict[str, Any]:
         plain = {field.name: getattr(self, field.name) for field in fields(self)}

@@ -11,7 +11,8 @@ from functools import lru_cache
 from tactrics import _native
 from tactrics._checks import TOWERS
 
-CORNERS, _POINTS = _native.geometry()
+_GEOMETRY = _native.geometry()
+CORNERS, _POINTS = _GEOMETRY["cells"], _GEOMETRY["towers"]
 POINTS = dict(zip(TOWERS, _POINTS, strict=True))
 
 # A pixel shows a region: a cell (0 to 53), a cell without its router, the frame, nothing, a tower.

@@ -4,10 +4,9 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyString, PyType};
-use tactrics_core::action;
-use tactrics_core::symmetry::SYMMETRIES;
+use tactrics_core::board::action;
 
-use crate::convert::{NotationError, parsed, whole, wrong_type};
+use crate::convert::{NotationError, parsed, symmetry, whole, wrong_type};
 
 /// A rotation of one tower, or `end`. Make one from its name or id: `Action("i+")`, `Action(16)`.
 #[pyclass(frozen, eq, ord, hash, module = "tactrics")]
@@ -40,7 +39,7 @@ pub fn read(value: &Bound<PyAny>) -> PyResult<action::Action> {
     if value.is_instance_of::<PyString>() {
         return parsed(value, "an action");
     }
-    match whole(value, "an action's id", 0..=38) {
+    match whole(value, "an action's id", 0..=action::Action::END.id().into()) {
         Ok(id) => Ok(action::Action::from_id(id as usize).expect("ids run to 38")),
         Err(error) if error.is_instance_of::<PyTypeError>(value.py()) => {
             Err(wrong_type("an action", "an Action, its id or its name", value))
@@ -70,8 +69,7 @@ impl Action {
 
     /// The same action under one of the board's symmetries, as in `Position.transformed`.
     fn transformed(&self, symmetry: &Bound<PyAny>) -> PyResult<Py<Action>> {
-        let number = whole(symmetry, "symmetry", 0..=11)? as usize;
-        object(symmetry.py(), SYMMETRIES[number].action(self.0))
+        object(symmetry.py(), self::symmetry(symmetry)?.action(self.0))
     }
 
     fn __index__(&self) -> u8 {

@@ -1,16 +1,12 @@
-//! Everything that reads or fills NumPy arrays. Python checks their shapes.
+//! Observations and training examples as NumPy arrays.
 
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadwriteArrayDyn};
+use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
-use tactrics_core::action::Action;
-use tactrics_core::bots::Past;
-use tactrics_core::learning::batch::{self, BatchError, Outputs, Settings, Slot};
-use tactrics_core::learning::{examples, observation};
-use tactrics_core::rng::Rng;
-use tactrics_core::threads::Stop;
+use tactrics_core::batch::{examples, observation};
+use tactrics_core::board::action::Action;
 
-use crate::convert::{DataError, SettingError, illegal, parsed};
-use crate::interrupt::interruptible;
+use crate::convert::DataError;
+use crate::game::GameState;
 use crate::position::Position;
 use crate::selfplay::Games;
 
@@ -31,108 +27,23 @@ pub fn observe<'py>(py: Python<'py>, position: &Position) -> (Bytes<'py>, Bytes<
     (seen.into_pyarray(py), legal.into_pyarray(py))
 }
 
-/// The arrays of a `tactrics.env.Step`, with its flags viewed as bytes.
-#[derive(FromPyObject)]
-struct Buffers<'py>(
-    PyReadwriteArrayDyn<'py, u8>,
-    PyReadwriteArrayDyn<'py, u8>,
-    PyReadwriteArrayDyn<'py, i8>,
-    PyReadwriteArrayDyn<'py, f32>,
-    PyReadwriteArrayDyn<'py, u8>,
-    PyReadwriteArrayDyn<'py, u8>,
-    PyReadwriteArrayDyn<'py, u8>,
-);
-
-impl Buffers<'_> {
-    fn fill(
-        &mut self,
-        work: impl FnOnce(&mut Outputs, &Stop) -> Result<(), BatchError> + Send,
-    ) -> PyResult<()> {
-        let py = self.0.py();
-        let mut outputs = Outputs {
-            observation: self.0.as_slice_mut()?,
-            legal: self.1.as_slice_mut()?,
-            mover: self.2.as_slice_mut()?,
-            rewards: self.3.as_slice_mut()?,
-            terminated: self.4.as_slice_mut()?,
-            truncated: self.5.as_slice_mut()?,
-            final_observation: self.6.as_slice_mut()?,
-        };
-        let result = interruptible(py, None, |stop| Ok(work(&mut outputs, stop)))?;
-        result.map_err(|error| match error {
-            BatchError::NoMove => SettingError::new_err(error.to_string()),
-            _ => illegal(error),
-        })
-    }
-}
-
-/// One game of a batch: position, generator, last turn, the learner's seat, and the past.
-type Saved = (Py<Position>, u64, u64, usize, Vec<u64>);
-
-#[pyclass(module = "tactrics._native")]
-pub struct Batch(batch::Batch);
-
-#[pymethods]
-impl Batch {
-    #[new]
-    fn new(
-        start: &Position,
-        max_turns: u64,
-        shaping: f32,
-        start_distance: Option<u8>,
-        opponent: Option<&Bound<PyAny>>,
-        seat: Option<usize>,
-    ) -> PyResult<Batch> {
-        let (start, opponent) =
-            (start.0, opponent.map(|name| parsed(name, "opponent")).transpose()?);
-        Ok(Batch(batch::Batch::new(Settings {
-            start,
-            max_turns,
-            shaping,
-            start_distance,
-            opponent,
-            seat,
-        })))
-    }
-
-    fn reset(&mut self, games: usize, seed: u64, mut out: Buffers) -> PyResult<()> {
-        out.fill(|out, stop| self.0.reset(games, seed, out, stop))
-    }
-
-    fn step(&mut self, actions: PyReadonlyArray1<i64>, mut out: Buffers) -> PyResult<()> {
-        let actions = actions.as_slice()?;
-        out.fill(|out, stop| self.0.step(actions, out, stop))
-    }
-
-    fn position(&self, game: usize) -> Option<Position> {
-        self.0.slots.get(game).map(|slot| Position(slot.position))
-    }
-
-    fn save(&self, py: Python) -> PyResult<Vec<Saved>> {
-        let saved = |slot: &Slot| {
-            let (position, past) = (Py::new(py, Position(slot.position))?, slot.past.0.iter());
-            Ok((position, slot.rng.0, slot.last_turn, slot.learner, past.copied().collect()))
-        };
-        self.0.slots.iter().map(saved).collect()
-    }
-
-    fn restore(&mut self, saved: Vec<Saved>) {
-        let slot = |(position, rng, last_turn, learner, past): Saved| {
-            let past = Past(past.into_iter().collect());
-            Slot { position: position.get().0, rng: Rng(rng), last_turn, learner, past }
-        };
-        self.0.slots = saved.into_iter().map(slot).collect();
-    }
+/// The arrays are flat.
+#[derive(IntoPyObject)]
+struct Examples<'py> {
+    observation: Bytes<'py>,
+    legal: Bytes<'py>,
+    action: Bytes<'py>,
+    outcome: Bound<'py, PyArray1<i8>>,
 }
 
 #[pyclass(module = "tactrics._native")]
-pub struct Pool(examples::Pool);
+pub struct ShuffleBuffer(examples::ShuffleBuffer);
 
 #[pymethods]
-impl Pool {
+impl ShuffleBuffer {
     #[new]
-    fn new(start: &Position, seed: u64, augment: bool) -> Pool {
-        Pool(examples::Pool::new(start.0, seed, augment))
+    fn new(start: &GameState, seed: u64, augment: bool) -> ShuffleBuffer {
+        ShuffleBuffer(examples::ShuffleBuffer::new(start.0, seed, augment))
     }
 
     /// Adds `games` from number `next` on until `size` examples are held; gives the new `next`.
@@ -146,20 +57,14 @@ impl Pool {
         })
     }
 
-    /// Flat observations, masks, actions and outcomes.
-    fn draw<'py>(
-        &mut self,
-        py: Python<'py>,
-        count: usize,
-    ) -> (Bytes<'py>, Bytes<'py>, Bytes<'py>, Bound<'py, PyArray1<i8>>) {
-        let examples::Examples { observations, legal, actions, outcomes } =
-            py.detach(|| self.0.draw(count));
-        (
-            observations.into_pyarray(py),
-            legal.into_pyarray(py),
-            actions.into_pyarray(py),
-            outcomes.into_pyarray(py),
-        )
+    fn draw<'py>(&mut self, py: Python<'py>, count: usize) -> Examples<'py> {
+        let drawn = py.detach(|| self.0.draw(count));
+        Examples {
+            observation: drawn.observations.into_pyarray(py),
+            legal: drawn.legal.into_pyarray(py),
+            action: drawn.actions.into_pyarray(py),
+            outcome: drawn.outcomes.into_pyarray(py),
+        }
     }
 
     fn __len__(&self) -> usize {

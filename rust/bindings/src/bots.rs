@@ -3,35 +3,50 @@
 use std::cell::Cell;
 
 use pyo3::prelude::*;
-use tactrics_core::action::Turn;
-use tactrics_core::bots::{Bot, Memory, Past};
-use tactrics_core::rng::Rng;
-use tactrics_core::search::{self, MAX_LINES};
-use tactrics_core::{distance, narrowed, position};
+use tactrics_core::board::action::Turn;
+use tactrics_core::bots::{Bot, Caches};
+use tactrics_core::platform::rng::Rng;
+use tactrics_core::search::{self, MAX_LINES, Query, SeenBoards};
+use tactrics_core::{distance, narrowed, rules};
 
 use crate::action::{self, Action};
 use crate::convert::{IllegalActionError, SettingError, illegal, parsed, whole};
+use crate::game::GameState;
 use crate::interrupt::{Tick, interruptible};
-use crate::position::Position;
 
 type Actions = Vec<Py<Action>>;
 
-/// Lends this thread's memos, which are made on first use and go with the thread.
-fn with_memory<R>(work: impl FnOnce(&mut Memory) -> R) -> R {
-    thread_local!(static MEMORY: Cell<Option<Memory>> = const { Cell::new(None) });
-    let mut memory = MEMORY.take().unwrap_or_default();
-    let result = work(&mut memory);
-    MEMORY.set(Some(memory));
+/// Lends this thread's caches, which are made on first use and go with the thread.
+fn with_caches<R>(work: impl FnOnce(&mut Caches) -> R) -> R {
+    thread_local!(static CACHES: Cell<Option<Caches>> = const { Cell::new(None) });
+    let mut caches = CACHES.take().unwrap_or_default();
+    let result = work(&mut caches);
+    CACHES.set(Some(caches));
     result
 }
 
-fn replayed((start, actions): &(Py<Position>, Actions)) -> PyResult<(position::Position, Past)> {
-    let actions: Vec<_> = actions.iter().map(|action| action.get().0).collect();
-    let (position, past) = Past::of(&start.get().0, &actions).map_err(illegal)?;
-    if position.is_won() {
-        return Err(IllegalActionError::new_err("the game is over: there is no turn to choose"));
+/// A game as its first state and the actions since.
+#[derive(FromPyObject)]
+pub struct History {
+    start: Py<GameState>,
+    actions: Actions,
+}
+
+impl History {
+    /// Where the game stands, if it goes on. The boards that it has been through go into `seen`.
+    fn replayed(&self, seen: &mut SeenBoards) -> PyResult<rules::GameState> {
+        let mut game = self.start.get().0;
+        for action in &self.actions {
+            game.play(action.get().0).map_err(illegal)?;
+            seen.play(&mut game, action.get().0);
+        }
+        match game.outcome() {
+            None => Ok(game),
+            Some(outcome) => Err(IllegalActionError::new_err(format!(
+                "the game is over, {outcome}: there is no turn to choose"
+            ))),
+        }
     }
-    Ok((position, past))
 }
 
 #[pyfunction]
@@ -39,53 +54,78 @@ pub fn check_bot(name: &Bound<PyAny>) -> PyResult<()> {
     parsed::<Bot>(name, "a bot's name").map(drop)
 }
 
-/// The rest of the turn in a game (start, actions), and the bot's winning chance if it has one.
+#[derive(IntoPyObject)]
+pub struct Choice {
+    turn: Actions,
+    chance: Option<f32>,
+}
+
+/// The rest of the mover's turn. The bot draws on stream number `stream` of `seed`.
 #[pyfunction]
 pub fn choose(
     name: &Bound<PyAny>,
-    game: (Py<Position>, Actions),
-    stream: (u64, u64),
+    history: History,
+    seed: u64,
+    stream: u64,
     tick: Tick,
-) -> PyResult<(Actions, Option<f32>)> {
-    let (bot, (position, past)) = (parsed::<Bot>(name, "a bot's name")?, replayed(&game)?);
+) -> PyResult<Choice> {
+    let (bot, seen) = (parsed::<Bot>(name, "a bot's name")?, &mut SeenBoards::default());
+    let game = history.replayed(seen)?;
     let choice = interruptible(name.py(), tick, |stop| {
         if bot.needs_tables() {
-            distance::prepare(&position, stop)?;
+            distance::prepare(game.position(), stop)?;
         }
-        let rng = &mut Rng::new(stream.0, stream.1);
-        with_memory(|memory| narrowed!(position, |at| bot.choose(&at, &past, rng, memory, stop)))
+        let rng = &mut Rng::new(seed, stream);
+        with_caches(|caches| narrowed!(game, |game| bot.choose(&game, seen, rng, caches, stop)))
     })?;
-    Ok((action::objects(name.py(), &choice.turn)?, choice.chance))
+    Ok(Choice { turn: action::objects(name.py(), &choice.turn)?, chance: choice.chance })
 }
 
-type Line = (Vec<Actions>, i32, f32);
+#[derive(IntoPyObject)]
+struct Line {
+    turns: Vec<Actions>,
+    value: i32,
+    chance: f32,
+}
 
-/// (lines, depth, nodes), where a line is (turns, value, chance). `played`, a legal and whole turn,
-/// adds a last line.
+#[derive(IntoPyObject)]
+pub struct Analysis {
+    lines: Vec<Line>,
+    depth: u32,
+    nodes: u64,
+}
+
+/// The best `lines` turns. `played`, a legal and whole turn, adds a last line.
 #[pyfunction]
 pub fn analyse(
     name: &Bound<PyAny>,
-    game: (Py<Position>, Actions),
+    history: History,
     lines: &Bound<PyAny>,
     played: Option<Actions>,
     tick: Tick,
-) -> PyResult<(Vec<Line>, u32, u64)> {
+) -> PyResult<Analysis> {
     let Bot::Search(settings) = parsed(name, "a bot's name")? else {
         return Err(SettingError::new_err("only the bot search can analyse, as in search:ms=500"));
     };
     let settings = search::Settings { patience: search::MAX_PATIENCE, ..settings };
-    let (py, (position, past)) = (name.py(), replayed(&game)?);
-    let played: Option<Turn> = played.map(|turn| turn.iter().take(4).map(|a| a.get().0).collect());
-    let wanted = (whole(lines, "lines", 1..=MAX_LINES as u64)? as usize, played.as_ref());
+    let (py, seen) = (name.py(), &mut SeenBoards::default());
+    let game = history.replayed(seen)?;
+    let actions =
+        |turn: Actions| turn.iter().take(rules::FULL_TURN as usize).map(|a| a.get().0).collect();
+    let played: Option<Turn> = played.map(actions);
+    let (lines, played) = (whole(lines, "lines", 1..=MAX_LINES as u64)? as usize, played.as_ref());
     let found = interruptible(py, tick, |stop| {
-        with_memory(|Memory { search: workers, .. }| {
-            let rng = &mut Rng::new(0, 0);
-            narrowed!(position, |at| search::run(&at, &past, &settings, wanted, rng, workers, stop))
+        with_caches(|Caches { search: workers, .. }| {
+            narrowed!(game, |game| {
+                let query = Query { game: &game, seen, lines, played };
+                search::run(query, &settings, &mut Rng::new(0, 0), workers, stop)
+            })
         })
     })?;
     let line = |line: &search::Line| {
-        let turns = line.turns.iter().map(|turn| action::objects(py, turn));
-        Ok((turns.collect::<PyResult<_>>()?, line.value, line.chance))
+        let turns = line.principal_variation.iter().map(|turn| action::objects(py, turn));
+        Ok(Line { turns: turns.collect::<PyResult<_>>()?, value: line.score, chance: line.chance })
     };
-    Ok((found.lines.iter().map(line).collect::<PyResult<_>>()?, found.depth, found.nodes))
+    let lines = found.lines.iter().map(line).collect::<PyResult<_>>()?;
+    Ok(Analysis { lines, depth: found.depth, nodes: found.nodes })
 }

@@ -9,7 +9,8 @@ use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyString};
 use tactrics_core::board::Tower;
-use tactrics_core::notation;
+use tactrics_core::board::symmetry::{SYMMETRIES, Symmetry};
+use tactrics_core::rules::{self, MAX_PLAYERS, Seat};
 
 pyo3::import_exception!(tactrics.errors, DataError);
 pyo3::import_exception!(tactrics.errors, IllegalActionError);
@@ -25,7 +26,7 @@ pub fn illegal(error: impl Display) -> PyErr {
     IllegalActionError::new_err(error.to_string())
 }
 
-pub fn misspelt(error: notation::NotationError) -> PyErr {
+pub fn misspelt(error: rules::NotationError) -> PyErr {
     NotationError::new_err(error.0)
 }
 
@@ -65,11 +66,21 @@ pub fn text<'a>(value: &'a Bound<PyAny>, name: &str) -> PyResult<Cow<'a, str>> {
 
 pub fn parsed<T>(value: &Bound<PyAny>, name: &str) -> PyResult<T>
 where
-    T: FromStr<Err = notation::NotationError>,
+    T: FromStr<Err = rules::NotationError>,
 {
     text(value, name)?.parse().map_err(misspelt)
 }
 
 pub fn tower(value: &Bound<PyAny>) -> PyResult<Tower> {
     parsed(value, "a tower")
+}
+
+pub fn symmetry(value: &Bound<PyAny>) -> PyResult<&'static Symmetry> {
+    Ok(&SYMMETRIES[whole(value, "symmetry", 0..=SYMMETRIES.len() as u64 - 1)? as usize])
+}
+
+/// A seat of the largest table. `Position::seat` says whether a game has it.
+pub fn any_seat(value: &Bound<PyAny>) -> PyResult<Seat> {
+    let index = whole(value, "a seat", 0..=MAX_PLAYERS as u64 - 1)?;
+    Ok(Seat::from_index(index as usize).expect("the range was checked"))
 }

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
-use tactrics_core::threads::{Stop, Stopped};
+use tactrics_core::platform::threads::{Stop, Stopped};
 
 const PAUSE: Duration = Duration::from_millis(40);
 

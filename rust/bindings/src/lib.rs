@@ -4,6 +4,8 @@ mod action;
 mod arrays;
 mod bots;
 mod convert;
+mod environment;
+mod game;
 mod interrupt;
 mod position;
 mod selfplay;
@@ -17,11 +19,13 @@ mod _native {
     #[pymodule_export]
     use super::{
         action::Action,
-        arrays::{Batch, Pool, observation_size, observe},
+        arrays::{ShuffleBuffer, observation_size, observe},
         bots::{analyse, check_bot, choose},
         convert::check_whole,
+        environment::Environment,
+        game::{GameState, Outcome},
         position::Position,
-        selfplay::{Census, Games, Runner, Tally},
+        selfplay::{Census, Games, Runner, Tally, Totals},
         tools::{build_table, cpu_level, distance, geometry, perft, puzzle, solve, tables_ready},
     };
 
@@ -29,10 +33,10 @@ mod _native {
     fn constants(module: &Bound<PyModule>) -> PyResult<()> {
         module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
         module.add("DEBUG", cfg!(debug_assertions))?;
-        module.add("LEVELS", core::bots::LEVELS.to_vec())?;
-        module.add("MAX_BATCH", core::learning::batch::MAX_GAMES)?;
+        module.add("LEVELS", core::bots::LEVELS.map(|level| (level.name, level.bot)))?;
+        module.add("MAX_BATCH", core::batch::environment::MAX_GAMES)?;
         module.add("MAX_GAMES", core::selfplay::MAX_GAMES)?;
-        module.add("MAX_THREADS", core::threads::MAX_THREADS)?;
-        module.add("MAX_TURNS", core::selfplay::MAX_TURNS)
+        module.add("MAX_THREADS", core::platform::threads::MAX_THREADS)?;
+        module.add("MAX_TURNS", core::rules::MAX_TURN_CAP)
     }
 }

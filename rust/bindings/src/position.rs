@@ -3,16 +3,17 @@
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple, PyType};
 use tactrics_core::board::{CELLS, bits, cell_of_bit};
-use tactrics_core::position::{self, MAX_PLAYERS, Minority};
-use tactrics_core::symmetry::SYMMETRIES;
+use tactrics_core::rules::{self, MAX_PLAYERS, Minority, Seat};
 
 use crate::action;
-use crate::convert::{illegal, misspelt, parsed, text, tower, whole};
+use crate::convert::{
+    SettingError, any_seat, illegal, misspelt, parsed, symmetry, text, tower, whole,
+};
 
 /// A state of the game. It never changes: `play` gives a new one. `Position(text)` parses text.
 #[pyclass(frozen, eq, hash, module = "tactrics")]
 #[derive(PartialEq, Eq, Hash)]
-pub struct Position(pub position::Position);
+pub struct Position(pub rules::Position);
 
 fn player_count(value: &Bound<PyAny>) -> PyResult<Option<usize>> {
     Ok(Some(whole(value, "players", 1..=MAX_PLAYERS as u64)? as usize))
@@ -22,16 +23,12 @@ fn mode(value: &Bound<PyAny>) -> PyResult<Minority> {
     parsed(value, "minority")
 }
 
-pub fn any_seat(value: &Bound<PyAny>) -> PyResult<usize> {
-    Ok(whole(value, "a seat", 0..=MAX_PLAYERS as u64 - 1)? as usize)
-}
-
 impl Position {
-    pub fn seat(&self, seat: usize) -> PyResult<usize> {
+    pub fn seat(&self, seat: Seat) -> PyResult<Seat> {
         let last = self.0.players() - 1;
-        if seat > last {
-            let message = format!("a seat must be from 0 to {last}, not {seat}");
-            return Err(crate::convert::SettingError::new_err(message));
+        if seat.index() > last {
+            let message = format!("a seat must be from 0 to {last}, not {}", seat.index());
+            return Err(SettingError::new_err(message));
         }
         Ok(seat)
     }
@@ -56,7 +53,7 @@ impl Position {
     /// that moves first, and with `clockwise=False` play goes through the starts backwards.
     #[staticmethod]
     #[pyo3(
-        signature = (players=None, minority=Minority::Off, *, starts=None, targets=None, first=0, clockwise=true),
+        signature = (players=None, minority=Minority::Off, *, starts=None, targets=None, first=Seat::A, clockwise=true),
         text_signature = "(players=..., minority='off', *, starts=None, targets=None, first=0, clockwise=True)"
     )]
     fn start(
@@ -64,13 +61,13 @@ impl Position {
         #[pyo3(from_py_with = mode)] minority: Minority,
         starts: Option<&Bound<PyAny>>,
         targets: Option<&Bound<PyAny>>,
-        #[pyo3(from_py_with = any_seat)] first: usize,
+        #[pyo3(from_py_with = any_seat)] first: Seat,
         clockwise: bool,
     ) -> PyResult<Position> {
         let starts = starts.map(|starts| text(starts, "starts")).transpose()?;
         let targets = targets.map(|targets| text(targets, "targets")).transpose()?;
         let start =
-            position::Position::start(players, starts.as_deref(), targets.as_deref(), minority);
+            rules::Position::start(players, starts.as_deref(), targets.as_deref(), minority);
         let start = Position(start.map_err(misspelt)?);
         Ok(Position(start.0.reordered(start.seat(first)?, !clockwise)))
     }
@@ -83,7 +80,7 @@ impl Position {
     /// The seat to move, from 0.
     #[getter]
     fn mover(&self) -> usize {
-        self.0.mover()
+        self.0.mover().index()
     }
 
     /// The turn's number, from 1.
@@ -111,7 +108,7 @@ impl Position {
     /// Each seat's controllers left; zeros when the minority rule is off.
     #[getter]
     fn controllers<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        PyTuple::new(py, (0..self.0.players()).map(|seat| self.0.controllers(seat)))
+        PyTuple::new(py, self.0.seats().map(|seat| self.0.controllers(seat)).collect::<Vec<_>>())
     }
 
     /// Whether a controller has bought the rest of this turn.
@@ -123,19 +120,19 @@ impl Position {
     /// The seat that has won, or None.
     #[getter]
     fn winner(&self) -> Option<usize> {
-        self.0.winner()
+        self.0.winner().map(Seat::index)
     }
 
     /// The letter of each seat's target.
     #[getter]
     fn targets(&self) -> String {
-        (0..self.0.players()).map(|seat| self.0.target(seat).to_string()).collect()
+        self.0.seats().map(|seat| self.0.target(seat).to_string()).collect()
     }
 
     /// For each of the 54 cells, the seat whose router stands there, or None.
     #[getter]
     fn cells<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        PyTuple::new(py, (0..CELLS).map(|cell| self.0.owner(cell)))
+        PyTuple::new(py, (0..CELLS).map(|cell| self.0.owner(cell).map(Seat::index)))
     }
 
     /// The cells of a seat's six routers.
@@ -153,7 +150,10 @@ impl Position {
     /// How many routers each seat has on a tower's ring.
     fn counts<'py>(&self, tower: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyTuple>> {
         let at = self::tower(tower)?;
-        PyTuple::new(tower.py(), (0..self.0.players()).map(|seat| self.0.count(seat, at)))
+        PyTuple::new(
+            tower.py(),
+            self.0.seats().map(|seat| self.0.count(seat, at)).collect::<Vec<_>>(),
+        )
     }
 
     /// The legal actions, in order of id. A won position has none.
@@ -184,7 +184,7 @@ impl Position {
 
     /// The same game on a board turned by 0 to 5 sixths clockwise; 6 to 11 flip it over first.
     fn transformed(&self, symmetry: &Bound<PyAny>) -> PyResult<Position> {
-        Ok(Position(self.0.transformed(&SYMMETRIES[whole(symmetry, "symmetry", 0..=11)? as usize])))
+        Ok(Position(self.0.transformed(self::symmetry(symmetry)?)))
     }
 
     /// The board drawn in ASCII.

@@ -5,13 +5,14 @@ use std::sync::Mutex;
 
 use bytemuck::{cast_slice, pod_collect_to_vec};
 use pyo3::prelude::*;
-use tactrics_core::board::CELL_BITS;
+use tactrics_core::board::action::Action;
+use tactrics_core::board::{CELL_BITS, CELLS};
+use tactrics_core::rules::MAX_PLAYERS;
 use tactrics_core::selfplay::{self, Settings, census};
 
-use crate::action::{self, Action};
 use crate::convert::{DataError, parsed};
+use crate::game::GameState;
 use crate::interrupt::{Tick, interruptible, locked};
-use crate::position::Position;
 
 /// Games as native-endian columns: u8 actions, u64 ends, i8 winners, u32 turns and f32 chances.
 #[pyclass(frozen, module = "tactrics._native")]
@@ -60,11 +61,22 @@ impl Tally {
         py.detach(|| locked(&self.0).add(&games.0));
     }
 
-    /// Games, wins by seat, actions, turns, and (distinct games, whether that is exact).
-    fn totals(&self) -> (u64, [u64; 6], u64, u64, (u64, bool)) {
+    fn totals(&self) -> Totals {
         let tally = locked(&self.0);
-        (tally.games, tally.wins, tally.actions, tally.turns, tally.distinct())
+        let selfplay::Tally { games, wins, actions, turns, .. } = *tally;
+        let (distinct, distinct_is_exact) = (tally.distinct(), tally.distinct_is_exact());
+        Totals { games, wins, actions, turns, distinct, distinct_is_exact }
     }
+}
+
+#[pyclass(frozen, get_all, module = "tactrics._native")]
+pub struct Totals {
+    games: u64,
+    wins: [u64; MAX_PLAYERS],
+    actions: u64,
+    turns: u64,
+    distinct: u64,
+    distinct_is_exact: bool,
 }
 
 #[pyclass(module = "tactrics._native")]
@@ -78,10 +90,9 @@ impl Runner {
         let get = |name| settings.getattr(name);
         let bots = get("bots")?.try_iter()?.map(|name| parsed(&name?, "a bot's name"));
         let settings = Settings {
-            start: get("start")?.cast::<Position>()?.get().0,
+            start: get("_first_state")?.cast::<GameState>()?.get().0,
             bots: bots.collect::<PyResult<_>>()?,
             seed: get("seed")?.extract()?,
-            max_turns: get("max_turns")?.extract()?,
             random_turns: get("random_turns")?.extract()?,
             epsilon: get("epsilon")?.extract()?,
             values: get("values")?.extract()?,
@@ -122,8 +133,17 @@ impl Runner {
     }
 }
 
-/// An opening's actions, with its wins by seat and last its unfinished games.
-type Opening = (Vec<Py<Action>>, [u64; 7]);
+#[derive(IntoPyObject)]
+struct WinCount {
+    games: u64,
+    wins: u64,
+}
+
+impl From<census::WinCount> for WinCount {
+    fn from(census::WinCount { games, wins }: census::WinCount) -> WinCount {
+        WinCount { games, wins }
+    }
+}
 
 #[pyclass(module = "tactrics._native")]
 pub struct Census(census::Census);
@@ -131,7 +151,7 @@ pub struct Census(census::Census);
 #[pymethods]
 impl Census {
     #[new]
-    fn new(start: &Position) -> Census {
+    fn new(start: &GameState) -> Census {
         Census(census::Census::new(start.0))
     }
 
@@ -139,18 +159,23 @@ impl Census {
         py.detach(|| self.0.add(&games.0)).map_err(|error| DataError::new_err(error.to_string()))
     }
 
-    fn openings(&self, py: Python) -> PyResult<Vec<Opening>> {
-        let openings = self.0.openings.iter();
-        openings.map(|(actions, &results)| Ok((action::objects(py, actions)?, results))).collect()
+    /// By an opening's actions, as text: its games, and the wins of the seat that moved first.
+    fn openings(&self) -> BTreeMap<String, WinCount> {
+        let text = |actions: &[Action]| actions.iter().map(Action::to_string).collect::<Vec<_>>();
+        self.0
+            .openings
+            .iter()
+            .map(|(actions, &count)| (text(actions).join(" "), count.into()))
+            .collect()
     }
 
-    /// By seat and by controllers spent: [games, wins].
-    fn spending(&self) -> [[[u64; 2]; 3]; 6] {
-        self.0.spending
+    /// By seat, and by the controllers that it spent.
+    fn spending(&self) -> [[WinCount; 3]; MAX_PLAYERS] {
+        self.0.spending.map(|counts| counts.map(WinCount::from))
     }
 
     /// By seat and cell: how often a turn of the seat left a router there.
-    fn visits(&self) -> [[u64; 54]; 6] {
+    fn visits(&self) -> [[u64; CELLS]; MAX_PLAYERS] {
         self.0.visits.map(|visits| CELL_BITS.map(|bit| visits[usize::from(bit)]))
     }
 }

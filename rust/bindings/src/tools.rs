@@ -1,20 +1,22 @@
 //! Functions of a position: perft and the distance tables. And the board's shape, for drawing.
 
 use pyo3::prelude::*;
-use tactrics_core::board::{CELLS, Tower};
-use tactrics_core::perft::MAX_DEPTH;
-use tactrics_core::{cpu, distance as tables, draw};
+use tactrics_core::board::{CELLS, Tower, shape};
+use tactrics_core::distance as tables;
+use tactrics_core::platform::cpu;
+use tactrics_core::rules::perft::{self as counting, MAX_DEPTH};
+use tactrics_core::rules::{RelativeSeat, Seat};
 
 use crate::action::{self, Action};
-use crate::convert::{SettingError, tower, whole};
+use crate::convert::{SettingError, any_seat, tower, whole};
 use crate::interrupt::interruptible;
-use crate::position::{Position, any_seat};
+use crate::position::Position;
 
 /// The number of legal sequences of exactly `depth` actions.
 #[pyfunction]
 pub fn perft(position: &Position, depth: &Bound<PyAny>) -> PyResult<u64> {
     let plies = whole(depth, "depth", 0..=MAX_DEPTH.into())? as u32;
-    interruptible(depth.py(), None, |stop| tactrics_core::perft::perft(&position.0, plies, stop))
+    interruptible(depth.py(), None, |stop| counting::perft(&position.0, plies, stop))
 }
 
 fn prepare(py: Python, position: &Position) -> PyResult<()> {
@@ -26,11 +28,11 @@ fn prepare(py: Python, position: &Position) -> PyResult<()> {
 
 /// The fewest actions that bring a seat home on an otherwise empty board.
 #[pyfunction]
-#[pyo3(signature = (position, seat=0))]
+#[pyo3(signature = (position, seat=Seat::A), text_signature = "(position, seat=0)")]
 pub fn distance(
     py: Python,
     position: &Position,
-    #[pyo3(from_py_with = any_seat)] seat: usize,
+    #[pyo3(from_py_with = any_seat)] seat: Seat,
 ) -> PyResult<u8> {
     let seat = position.seat(seat)?;
     prepare(py, position)?;
@@ -47,7 +49,7 @@ pub fn solve(py: Python, position: &Position) -> PyResult<Vec<Py<Action>>> {
         return Err(SettingError::new_err(message));
     }
     prepare(py, position)?;
-    action::objects(py, &tables::solve(position.0.routers(0), position.0.target(0)))
+    action::objects(py, &tables::solve(position.0.placing(RelativeSeat::MOVER)))
 }
 
 /// A one-player position exactly `par` actions from the corner `l`, drawn by `seed`.
@@ -85,10 +87,19 @@ pub fn cpu_level() -> String {
     format!("{:?}", *cpu::LEVEL).to_lowercase()
 }
 
-type Point = (usize, usize);
+/// Points are pairs of x, in half edges, and y, in rows.
+#[derive(IntoPyObject)]
+pub struct Geometry {
+    /// Each cell's corners, tip first.
+    cells: Vec<[(usize, usize); 3]>,
+    towers: Vec<(usize, usize)>,
+}
 
-/// Each cell's corners, tip first, and each tower's point: x in half edges, y in rows.
 #[pyfunction]
-pub fn geometry() -> (Vec<[Point; 3]>, Vec<Point>) {
-    ((0..CELLS).map(draw::corners).collect(), Tower::all().map(draw::point).collect())
+pub fn geometry() -> Geometry {
+    let pair = |point: shape::Point| (point.x, point.y);
+    Geometry {
+        cells: (0..CELLS).map(|cell| shape::corners(cell).map(pair)).collect(),
+        towers: Tower::all().map(shape::point).map(pair).collect(),
+    }
 }

@@ -1,13 +1,17 @@
 //! What only Rust can reach. The Python tests hold the rules to the reference.
 
-use tactrics_core::action::Action;
 use tactrics_core::board::Tower;
-use tactrics_core::bots::Past;
+use tactrics_core::board::action::Action;
 use tactrics_core::distance::{MAX_DISTANCE, build_table, read_table};
-use tactrics_core::position::{Minority, Position};
-use tactrics_core::rng::Rng;
+use tactrics_core::platform::rng::Rng;
+use tactrics_core::platform::threads::Stop;
+use tactrics_core::rules::{GameState, Limits, Minority, Position};
+use tactrics_core::search::SeenBoards;
 use tactrics_core::selfplay::Games;
-use tactrics_core::threads::Stop;
+
+fn start() -> GameState {
+    GameState::new(Position::start(None, None, None, Minority::Off).unwrap(), Limits::capped(1))
+}
 
 fn tower(letter: char) -> Tower {
     Tower::from_letter(letter).unwrap()
@@ -54,20 +58,20 @@ fn a_cache_file_is_taken_whole_or_not_at_all() {
 
 #[test]
 fn narrow_and_wide_positions_remember_the_same_boards() {
-    let start = Position::start(None, None, None, Minority::Off).unwrap();
-    let (mut wide, mut narrow, action) = (Past::default(), Past::default(), "i+".parse().unwrap());
-    wide.play(&start, action);
-    narrow.play(&start.resized::<2>(), action);
+    let (mut wide, mut narrow, action) =
+        (SeenBoards::default(), SeenBoards::default(), "i+".parse().unwrap());
+    wide.play(&mut start(), action);
+    narrow.play(&mut start().resized::<2>(), action);
     assert_eq!((wide.0.len(), wide.0), (1, narrow.0));
 }
 
 #[test]
 fn stored_games_are_checked_before_they_are_believed() {
-    let start = Position::start(None, None, None, Minority::Off).unwrap();
     let replays = |actions: &[u8], winner| {
         let games = Games::from_columns(actions.into(), vec![1], vec![winner], vec![1]);
-        games
-            .is_some_and(|games| games.iter().all(|game| game.replay(&start, |_, _, _| ()).is_ok()))
+        games.is_some_and(|games| {
+            games.iter().all(|game| game.replay(&start(), |_, _, _| ()).is_ok())
+        })
     };
     assert!(replays(&[16], -1));
     for (actions, winner) in [(&[16][..], 0), (&[16], 6), (&[0], -1), (&[39], -1), (&[], -1)] {

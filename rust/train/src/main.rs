@@ -10,47 +10,53 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use model::Model;
-use tactrics_core::bots::Memory;
-use tactrics_core::rng::Rng;
+use model::{Example, Model};
+use tactrics_core::bots::Caches;
+use tactrics_core::platform::rng::Rng;
 
-/// Each falls geometrically, from the first round to the last.
-const LEANS: (f32, f32) = (0.3, 0.05);
-const RATES: (f32, f32) = (0.03, 0.004);
+/// A setting that falls geometrically, from the first round to the last.
+struct Decay {
+    first: f32,
+    last: f32,
+}
 
-struct Course {
+const PRIOR_WEIGHT: Decay = Decay { first: 0.3, last: 0.05 };
+const LEARNING_RATE: Decay = Decay { first: 0.03, last: 0.004 };
+
+struct Schedule {
     name: &'static str,
     players: &'static [usize],
     games_a_round: usize,
     thousands: u32,
 }
 
-fn train(course: &Course, folder: &Path, mut rng: Rng) -> io::Result<()> {
-    let rounds = 1000 * course.thousands as usize / course.games_a_round;
-    let (mut model, mut memory) = (Model::new(&mut rng), Memory::default());
+fn train(schedule: &Schedule, folder: &Path, mut rng: Rng) -> io::Result<()> {
+    let rounds = 1000 * schedule.thousands as usize / schedule.games_a_round;
+    let (mut model, mut caches) = (Model::new(&mut rng), Caches::default());
     let (mut examples, mut error, mut seen) = (Vec::new(), 0.0, 0);
     for round in 1..=rounds {
         let progress = round as f32 / rounds as f32;
-        let fading = |(first, last): (f32, f32)| first * (last / first).powf(progress);
-        let (rate, lean) = (fading(RATES), fading(LEANS));
-        memory.search.net = Some(model.quantised());
-        for &players in course.players.iter().cycle().take(course.games_a_round) {
-            play::lesson(players, lean, &model, &mut rng, &mut memory, &mut examples);
+        let decayed = |Decay { first, last }| first * (last / first).powf(progress);
+        let (rate, prior_weight) = (decayed(LEARNING_RATE), decayed(PRIOR_WEIGHT));
+        caches.search.network = Some(model.quantised());
+        for &players in schedule.players.iter().cycle().take(schedule.games_a_round) {
+            play::add_examples(players, prior_weight, &model, &mut rng, &mut caches, &mut examples);
         }
         while !examples.is_empty() {
-            let (input, target) = examples.swap_remove(rng.below(examples.len() as u64) as usize);
+            let Example { input, target } =
+                examples.swap_remove(rng.below(examples.len() as u64) as usize);
             error += f64::from(model.learn(&input, target, rate));
             seen += 1;
         }
         if round % rounds.div_ceil(20) == 0 {
-            let (name, mean) = (course.name, error / f64::from(seen));
+            let (name, mean) = (schedule.name, error / f64::from(seen));
             eprintln!("{name} {:3.0}%: {seen} examples, squared error {mean:.5}", 100.0 * progress);
             (error, seen) = (0.0, 0);
         }
     }
     let mut file = tempfile::NamedTempFile::new_in(folder)?;
     file.write_all(bytemuck::bytes_of(&*model.quantised()))?;
-    file.persist(folder.join(course.name))?;
+    file.persist(folder.join(schedule.name))?;
     Ok(())
 }
 
@@ -63,16 +69,16 @@ fn main() -> ExitCode {
         eprintln!("usage: tactrics-train EXISTING-FOLDER SEED DUEL-THOUSANDS CROWD-THOUSANDS");
         return ExitCode::from(2);
     };
-    let courses = [
-        Course { name: "duel.bin", players: &[2], games_a_round: 250, thousands: duel },
-        Course {
+    let schedules = [
+        Schedule { name: "duel.bin", players: &[2], games_a_round: 250, thousands: duel },
+        Schedule {
             name: "crowd.bin",
             players: &[3, 4, 3, 6, 5],
             games_a_round: 50,
             thousands: crowd,
         },
     ];
-    let run = |i: usize| train(&courses[i], folder, Rng::new(seed.into(), i as u64));
+    let run = |i: usize| train(&schedules[i], folder, Rng::new(seed.into(), i as u64));
     let result = std::thread::scope(|scope| {
         let crowd = scope.spawn(|| run(1));
         run(0).and(crowd.join().expect("training does not panic"))

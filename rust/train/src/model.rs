@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use tactrics_core::rng::Rng;
-use tactrics_core::search::judge::UNIT;
-use tactrics_core::search::net::{FEATURES, HIDDEN, Net, ROW_UNIT, ROWS};
+use tactrics_core::eval::UNIT;
+use tactrics_core::eval::network::{FEATURES, HIDDEN, Network, ROW_UNIT, ROWS};
+use tactrics_core::platform::rng::Rng;
 
 /// One seat's view of one board.
 #[derive(Clone, Copy)]
@@ -14,11 +14,17 @@ pub struct Input {
     pub prior: f32,
 }
 
+/// A training example: an input, and the value that the model should give it.
+pub struct Example {
+    pub input: Input,
+    pub target: f32,
+}
+
 pub struct Model {
     rows: Vec<[f32; HIDDEN]>,
     output: [f32; HIDDEN],
     /// How often each row has learned. Rare patterns take larger steps.
-    lessons: Vec<u64>,
+    updates: Vec<u64>,
 }
 
 impl Model {
@@ -26,7 +32,7 @@ impl Model {
         let mut noise = || (rng.below(2001) as f32 - 1000.0) * 2e-5;
         let rows = (0..ROWS).map(|_| [(); HIDDEN].map(|()| noise())).collect();
         let output = std::array::from_fn(|i| if i % 2 == 0 { 0.25 } else { -0.25 });
-        Model { rows, output, lessons: vec![0; ROWS] }
+        Model { rows, output, updates: vec![0; ROWS] }
     }
 
     fn forward(&self, input: &Input) -> ([f32; HIDDEN], f32) {
@@ -49,8 +55,8 @@ impl Model {
         let change: [f32; HIDDEN] =
             std::array::from_fn(|i| if hidden[i] > 0.0 { step * self.output[i] } else { 0.0 });
         for row in input.rows.map(usize::from) {
-            self.lessons[row] += 1;
-            let share = (1.0 + self.lessons[row] as f32 / 100.0).sqrt().sqrt().recip();
+            self.updates[row] += 1;
+            let share = (1.0 + self.updates[row] as f32 / 100.0).sqrt().sqrt().recip();
             self.rows[row].iter_mut().zip(&change).for_each(|(w, by)| *w += share * by);
         }
         // Every example moves the output weights, so they take smaller steps.
@@ -58,9 +64,9 @@ impl Model {
         (target - value).powi(2)
     }
 
-    pub fn quantised(&self) -> Arc<Net> {
+    pub fn quantised(&self) -> Arc<Network> {
         let fixed = |row: &[f32; HIDDEN], unit: i32| row.map(|w| (w * unit as f32).round() as i16);
-        let mut net: Box<Net> = bytemuck::zeroed_box();
+        let mut net: Box<Network> = bytemuck::zeroed_box();
         net.rows.iter_mut().zip(&self.rows).for_each(|(to, from)| *to = fixed(from, ROW_UNIT));
         net.output = fixed(&self.output, UNIT);
         net.into()

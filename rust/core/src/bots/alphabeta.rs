@@ -3,52 +3,54 @@
 
 use std::cmp::Reverse;
 
-use super::Past;
-use super::greedy::Aim;
-use super::race::{Race, Weights};
-use super::tactics::{LOST, STALE, all_turns, winning_turn};
-use crate::action::Turn;
-use crate::distance::Slopes;
-use crate::position::Position;
-use crate::rng::Rng;
-use crate::threads::{Stop, Stopped};
+use crate::board::action::Turn;
+use crate::distance::GradientCache;
+use crate::eval::{Race, Weights};
+use crate::platform::rng::Rng;
+use crate::platform::threads::{Stop, Stopped};
+use crate::rules::{Position, RelativeSeat};
+use crate::search::SeenBoards;
+use crate::search::greedy::{BestTurn, Objective};
+use crate::search::tactics::{LOST, REPETITION, TurnEnd, all_turns, winning_turn};
 
 pub(super) fn turn<const N: usize>(
     position: &Position<N>,
     weights: Weights,
-    past: &Past,
+    seen: &SeenBoards,
     rng: &mut Rng,
-    slopes: &mut Slopes,
+    gradients: &mut GradientCache,
     stop: &Stop,
 ) -> Result<Turn, Stopped> {
-    if let Some(win) = winning_turn(position, slopes) {
+    if let Some(win) = winning_turn(position, gradients) {
         return Ok(win);
     }
     let mut turns = all_turns(position);
-    turns.sort_by_cached_key(|(board, _)| {
-        let race = Race::of(board, 0, slopes);
-        (Reverse(weights.score(race.own.distance, race.rival.distance)), rng.below(1 << 31))
+    turns.sort_by_cached_key(|end| {
+        let race = Race::of(&end.board, RelativeSeat::MOVER, gradients);
+        (Reverse(weights.score(race.distances())), rng.draw())
     });
+    let (mover, none_seen) = (position.mover(), SeenBoards::default());
     let against = Weights { own: -weights.own, rival: -weights.rival };
-    let (reply, no_past) = (Aim::new(position.players() - 1, against), Past::default());
-    let mut best = (2 * LOST, Turn::new());
-    for (board, turn) in turns {
+    let reply = Objective::new(position.left_by(&[]).handed_on().relative(mover), against);
+    let mut best = BestTurn { score: 2 * LOST, rotations: Turn::new() };
+    for TurnEnd { board, rotations } in turns {
         stop.check()?;
-        let spent = (position.controllers - board.controllers) as i32;
-        let price = Weights::CONTROLLER * spent + if past.has(&board) { STALE } else { 0 };
+        let spent = i32::from(position.controllers(mover) - board.controllers(mover));
+        let price =
+            Weights::CONTROLLER * spent + if seen.contains(&board) { REPETITION } else { 0 };
         let next = board.handed_on();
         let score = if board.is_won() {
             LOST - 1
         } else if position.players() == 1 {
-            -i32::from(board.distance(0)) * weights.own - price
-        } else if winning_turn(&next, slopes).is_some() {
+            -i32::from(board.distance(mover)) * weights.own - price
+        } else if winning_turn(&next, gradients).is_some() {
             LOST
         } else {
-            -reply.best_turn(&next, -(best.0 + price), &no_past, rng, slopes).0 - price
+            -reply.best_turn(&next, -(best.score + price), &none_seen, rng, gradients).score - price
         };
-        if score > best.0 {
-            best = (score, turn);
+        if score > best.score {
+            best = BestTurn { score, rotations };
         }
     }
-    Ok(position.completed(best.1))
+    Ok(position.completed(best.rotations))
 }

@@ -1,23 +1,18 @@
 //! The built-in players.
 
 mod alphabeta;
-pub(crate) mod greedy;
-mod past;
 pub(crate) mod quick;
-pub(crate) mod race;
 mod spec;
-pub(crate) mod tactics;
 
-pub use past::Past;
-pub use race::Weights;
 pub use spec::LEVELS;
 
-use crate::action::{Action, Turn};
-use crate::distance::Slopes;
-use crate::position::Position;
-use crate::rng::Rng;
-use crate::search::{self, Settings};
-use crate::threads::{Stop, Stopped};
+use crate::board::action::Turn;
+use crate::distance::GradientCache;
+use crate::eval::Weights;
+use crate::platform::rng::Rng;
+use crate::platform::threads::{Stop, Stopped};
+use crate::rules::GameState;
+use crate::search::{self, Query, SeenBoards, Settings, greedy};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Bot {
@@ -31,10 +26,10 @@ pub enum Bot {
     Search(Settings),
 }
 
-/// One thread's memos. They save time and never change a choice, so all bots can share them.
+/// One thread's caches. They save time and never change a choice, so all bots can share them.
 #[derive(Default)]
-pub struct Memory {
-    pub(crate) slopes: Slopes,
+pub struct Caches {
+    pub(crate) gradients: GradientCache,
     pub search: search::Workers,
 }
 
@@ -53,60 +48,27 @@ impl Bot {
     #[inline(always)]
     pub fn choose<const N: usize>(
         &self,
-        position: &Position<N>,
-        past: &Past,
+        game: &GameState<N>,
+        seen: &SeenBoards,
         rng: &mut Rng,
-        memory: &mut Memory,
+        caches: &mut Caches,
         stop: &Stop,
     ) -> Result<Choice, Stopped> {
-        let slopes = &mut memory.slopes;
+        let (position, gradients) = (game.position(), &mut caches.gradients);
         let turn = match *self {
             Bot::Random => position.turn_by(|now| now.legal_actions().pick(rng)),
-            Bot::Quick { slip } => quick::turn(position, slip, past, rng, slopes),
-            Bot::Greedy => greedy::turn(position, past, rng, slopes),
-            Bot::AlphaBeta(weights) => alphabeta::turn(position, weights, past, rng, slopes, stop)?,
+            Bot::Quick { slip } => quick::turn(position, slip, seen, rng, gradients),
+            Bot::Greedy => greedy::turn(position, seen, rng, gradients),
+            Bot::AlphaBeta(weights) => {
+                alphabeta::turn(position, weights, seen, rng, gradients, stop)?
+            }
             Bot::Search(ref settings) => {
-                let workers = &mut memory.search;
-                let found = search::run(position, past, settings, (1, None), rng, workers, stop)?;
-                let best = &found.lines[0];
-                return Ok(Choice { turn: best.turns[0].clone(), chance: Some(best.chance) });
+                let query = Query { game, seen, lines: 1, played: None };
+                let best = &search::run(query, settings, rng, &mut caches.search, stop)?.lines[0];
+                let turn = best.principal_variation[0].clone();
+                return Ok(Choice { turn, chance: Some(best.chance) });
             }
         };
         Ok(Choice { turn, chance: None })
-    }
-}
-
-impl<const N: usize> Position<N> {
-    /// Asks `next` for actions until the mover's turn is over.
-    #[inline(always)]
-    pub(crate) fn turn_by(&self, mut next: impl FnMut(&Self) -> Action) -> Turn {
-        let (mut now, mut turn) = (*self, Turn::new());
-        loop {
-            let action = next(&now);
-            turn.push(action);
-            now = now.acted(action);
-            if now.is_closed_by(action) || now.is_won() {
-                return turn;
-            }
-        }
-    }
-
-    /// The board that `turn` leaves, with its player still first.
-    #[inline(always)]
-    pub fn left_by(&self, turn: &[Action]) -> Self {
-        let mut now = *self;
-        for &action in turn {
-            now = now.acted(action);
-        }
-        now
-    }
-
-    /// `rotations`, with an `end` if the turn would otherwise go on.
-    pub(crate) fn completed(&self, mut rotations: Turn) -> Turn {
-        let left = self.left_by(&rotations);
-        if left.actions_left() > 0 && !left.is_won() {
-            rotations.push(Action::END);
-        }
-        rotations
     }
 }

@@ -1,26 +1,44 @@
 //! `quick`: one action at a time, each with the best score.
 
-use super::Past;
-use super::race::{Race, Weights};
-use crate::action::{Action, Actions, Turn};
-use crate::distance::Slopes;
-use crate::position::Position;
-use crate::rng::Rng;
+use crate::board::action::{Action, Actions, Turn};
+use crate::distance::GradientCache;
+use crate::eval::{Distances, Race, Weights};
+use crate::platform::rng::Rng;
+use crate::rules::{Position, RelativeSeat};
+use crate::search::SeenBoards;
 
-/// Every kind of action as (change of own distance, change of rival's, spends a controller), best
-/// first.
-const KINDS: [(i32, i32, bool); 18] = {
-    let (mut kinds, mut count, mut gain) = ([(0, 0, false); 18], 0, 16);
-    while count < 18 {
-        let mut kind = 0;
-        while kind < 18 {
-            let (own, rival, spends) = (kind % 3 - 1, kind / 3 % 3 - 1, kind / 9);
-            let Weights { own: per_own, rival: per_rival } = Weights::RACER;
-            if rival * per_rival - own * per_own - spends * Weights::CONTROLLER == gain {
-                kinds[count] = (own, rival, spends == 1);
+/// What an action does to the two distances, and whether it spends a controller.
+#[derive(Clone, Copy)]
+struct Kind {
+    steps: Distances,
+    spends: bool,
+}
+
+const KIND_COUNT: usize = 3 * 3 * 2;
+
+impl Kind {
+    const fn numbered(number: usize) -> Kind {
+        let steps = Distances { own: number as i32 % 3 - 1, rival: number as i32 / 3 % 3 - 1 };
+        Kind { steps, spends: number >= KIND_COUNT / 2 }
+    }
+
+    const fn gain(self) -> i32 {
+        Weights::RACER.score(self.steps) - self.spends as i32 * Weights::CONTROLLER
+    }
+}
+
+/// Every kind of action, best first.
+const KINDS: [Kind; KIND_COUNT] = {
+    let (mut kinds, mut count) = ([Kind::numbered(0); KIND_COUNT], 0);
+    let mut gain = Weights::RACER.own + Weights::RACER.rival;
+    while count < KIND_COUNT {
+        let mut number = 0;
+        while number < KIND_COUNT {
+            if Kind::numbered(number).gain() == gain {
+                kinds[count] = Kind::numbered(number);
                 count += 1;
             }
-            kind += 1;
+            number += 1;
         }
         gain -= 1;
     }
@@ -31,9 +49,9 @@ const KINDS: [(i32, i32, bool); 18] = {
 pub(super) fn turn<const N: usize>(
     position: &Position<N>,
     slip: f64,
-    past: &Past,
+    seen: &SeenBoards,
     rng: &mut Rng,
-    slopes: &mut Slopes,
+    gradients: &mut GradientCache,
 ) -> Turn {
     position.turn_by(
         #[inline(always)]
@@ -41,7 +59,7 @@ pub(super) fn turn<const N: usize>(
             if slip > 0.0 && rng.chance(slip) {
                 return now.legal_actions().pick(rng);
             }
-            action(now, past, rng, slopes)
+            action(now, seen, rng, gradients)
         },
     )
 }
@@ -49,27 +67,27 @@ pub(super) fn turn<const N: usize>(
 #[inline(always)]
 pub(crate) fn action<const N: usize>(
     position: &Position<N>,
-    past: &Past,
+    seen: &SeenBoards,
     rng: &mut Rng,
-    slopes: &mut Slopes,
+    gradients: &mut GradientCache,
 ) -> Action {
-    let race = Race::of(position, 0, slopes);
+    let race = Race::of(position, RelativeSeat::MOVER, gradients);
     let (legal, costly) = (position.legal_actions(), position.costly_actions());
     let winning = (legal & race.own.closer).when(race.own.distance == 1);
     if !winning.is_empty() {
         return winning.pick(rng);
     }
-    let (safe, mut stale) = (legal & !race.losing(), None);
-    for (own, rival, spends) in KINDS {
-        let mut tied = safe & race.changing(own, rival) & if spends { costly } else { !costly };
+    let (safe, mut repeating) = (legal & !race.losing(), None);
+    for Kind { steps, spends } in KINDS {
+        let mut tied = safe & race.changing(steps) & if spends { costly } else { !costly };
         while !tied.is_empty() {
             let action = tied.pick(rng);
-            if !past.has(&position.acted(action)) {
+            if !seen.contains(&position.acted(action)) {
                 return action;
             }
-            stale = stale.or(Some(action));
+            repeating = repeating.or(Some(action));
             tied = tied & !Actions::only(action);
         }
     }
-    stale.unwrap_or_else(|| legal.pick(rng))
+    repeating.unwrap_or_else(|| legal.pick(rng))
 }

@@ -1,38 +1,56 @@
 //! Bots by name: `name` or `name:key=value,key=value`.
 
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::{Bot, Weights};
-use crate::notation::{NotationError, quoted, refuse, tidied};
+use super::Bot;
+use crate::eval::{HAND, Weights};
+use crate::platform::threads::MAX_THREADS;
+use crate::rules::text::{NotationError, quoted, refuse, tidied};
 use crate::search::{self, Settings};
-use crate::threads::MAX_THREADS;
 
-/// Opponents for people, weakest first, and the bots that they stand for.
-pub const LEVELS: [(&str, &str); 6] = [
-    ("beginner", "quick:slip=0.3"),
-    ("casual", "quick"),
-    ("club", "greedy"),
-    ("strong", "search:depth=2,eval=hand"),
-    ("expert", "search:depth=2"),
-    ("master", "search:ms=500,patience=60"),
+/// A name for people, and the bot that it stands for.
+pub struct Level {
+    pub name: &'static str,
+    pub bot: &'static str,
+}
+
+/// Weakest first.
+pub const LEVELS: [Level; 6] = [
+    Level { name: "beginner", bot: "quick:slip=0.3" },
+    Level { name: "casual", bot: "quick" },
+    Level { name: "club", bot: "greedy" },
+    Level { name: "strong", bot: "search:depth=2,eval=hand" },
+    Level { name: "expert", bot: "search:depth=2" },
+    Level { name: "master", bot: "search:ms=500,patience=60" },
 ];
 
-const BOTS: [(&str, &[&str]); 6] = [
-    ("random", &[]),
-    ("quick", &["slip"]),
-    ("greedy", &[]),
-    ("search", &["ms", "nodes", "depth", "threads", "mb", "patience", "eval", "own", "rival"]),
-    ("alphabeta", &["own", "rival"]),
-    ("blocker", &[]),
+struct Family {
+    name: &'static str,
+    options: &'static [&'static str],
+}
+
+const MAX_WEIGHT: i32 = 200;
+
+const FAMILIES: [Family; 6] = [
+    Family { name: "random", options: &[] },
+    Family { name: "quick", options: &["slip"] },
+    Family { name: "greedy", options: &[] },
+    Family {
+        name: "search",
+        options: &["ms", "nodes", "depth", "threads", "mb", "patience", "eval", "own", "rival"],
+    },
+    Family { name: "alphabeta", options: &["own", "rival"] },
+    Family { name: "blocker", options: &[] },
 ];
 
-struct Options<'a>(Vec<(&'a str, &'a str)>);
+struct Options<'a>(HashMap<&'a str, &'a str>);
 
 impl<'a> Options<'a> {
     fn parse(name: &str, known: &[&str], text: &'a str) -> Result<Options<'a>, NotationError> {
-        let mut options = Options(Vec::new());
+        let mut options = Options(HashMap::new());
         for pair in text.split(',').filter(|pair| !pair.trim().is_empty()) {
             let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
             let (key, value) = (key.trim(), value.trim());
@@ -46,16 +64,15 @@ impl<'a> Options<'a> {
                     known.join(", ")
                 );
             }
-            if options.text(key).is_some() {
+            if options.0.insert(key, value).is_some() {
                 refuse!("{name}: {key} is given twice");
             }
-            options.0.push((key, value));
         }
         Ok(options)
     }
 
     fn text(&self, key: &str) -> Option<&'a str> {
-        self.0.iter().find(|option| option.0 == key).map(|option| option.1)
+        self.0.get(key).copied()
     }
 
     fn number<T>(&self, key: &str, range: RangeInclusive<T>) -> Result<Option<T>, NotationError>
@@ -75,8 +92,8 @@ impl<'a> Options<'a> {
     }
 
     fn weights(&self, usual: Weights) -> Result<Weights, NotationError> {
-        let own = self.number("own", 0..=200)?.unwrap_or(usual.own);
-        Ok(Weights { own, rival: self.number("rival", 0..=200)?.unwrap_or(usual.rival) })
+        let own = self.number("own", 0..=MAX_WEIGHT)?.unwrap_or(usual.own);
+        Ok(Weights { own, rival: self.number("rival", 0..=MAX_WEIGHT)?.unwrap_or(usual.rival) })
     }
 
     fn search(&self) -> Result<Settings, NotationError> {
@@ -98,7 +115,7 @@ impl<'a> Options<'a> {
             threads: self.number("threads", 1..=MAX_THREADS)?.unwrap_or(usual.threads),
             mb: self.number("mb", search::MB_A_THREAD..=search::MAX_MB)?.unwrap_or(usual.mb),
             patience: self.number("patience", 0..=search::MAX_PATIENCE)?.unwrap_or(usual.patience),
-            weights: self.weights(if learned { usual.weights } else { search::judge::HAND })?,
+            weights: self.weights(if learned { usual.weights } else { HAND })?,
             learned,
             ..usual
         })
@@ -112,17 +129,18 @@ impl FromStr for Bot {
         let tidy = tidied(text)?;
         let (name, options) = tidy.split_once(':').unwrap_or((&tidy, ""));
         let name = name.trim();
-        if let Some((_, bot)) = LEVELS.iter().find(|level| level.0 == name) {
+        if let Some(Level { bot, .. }) = LEVELS.iter().find(|level| level.name == name) {
             return Options::parse(name, &[], options).and_then(|_| bot.parse());
         }
-        let Some((_, known)) = BOTS.iter().find(|bot| bot.0 == name) else {
-            let (bots, levels) = (BOTS.map(|b| b.0).join(", "), LEVELS.map(|l| l.0).join(", "));
+        let Some(family) = FAMILIES.iter().find(|family| family.name == name) else {
+            let (bots, levels) =
+                (FAMILIES.map(|f| f.name).join(", "), LEVELS.map(|l| l.name).join(", "));
             refuse!(
                 "no bot is called {}; the bots are {bots}, and the levels {levels}",
                 quoted(name)
             );
         };
-        let options = Options::parse(name, known, options)?;
+        let options = Options::parse(name, family.options, options)?;
         Ok(match name {
             "random" => Bot::Random,
             "quick" => Bot::Quick { slip: options.number("slip", 0.0..=1.0)?.unwrap_or(0.0) },

@@ -9,9 +9,9 @@ use super::halves::{CROSSINGS, Halves, crossed, mirrored};
 use super::matrix::{Band, WORDS, bands, bit_of, start_of};
 use super::rank::{PLACINGS, rank};
 use crate::board::{Tower, bits};
-use crate::cpu::fast;
-use crate::pages::Pages;
-use crate::threads::{Stop, Stopped, in_parallel, queue};
+use crate::platform::cpu::fast;
+use crate::platform::pages::Pages;
+use crate::platform::threads::{Stop, Stopped, in_parallel, queue};
 
 const THREADS: usize = 2;
 

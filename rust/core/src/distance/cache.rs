@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::rank::PLACINGS;
 use crate::board::Tower;
-use crate::pages::Pages;
+use crate::platform::pages::Pages;
 
 const MAGIC: &str = "tactrics distances 1 ";
 

@@ -1,7 +1,7 @@
 //! Half of the board: its sets of cells, and what rotations do to them.
 
 use super::rank::{choose, rank};
-use crate::action::Action;
+use crate::board::action::Action;
 use crate::board::{CELL_BITS, CELLS, Rotation, Tower};
 
 pub const HALF: usize = CELLS / 2;

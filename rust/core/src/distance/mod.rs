@@ -4,10 +4,10 @@
 
 mod build;
 mod cache;
+mod gradient;
 mod halves;
 mod matrix;
 mod rank;
-mod slope;
 
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use std::sync::{LazyLock, OnceLock};
@@ -15,30 +15,35 @@ use std::time::Duration;
 
 pub use build::build as build_table;
 pub use cache::read as read_table;
-pub(crate) use slope::{Slope, Slopes};
+pub(crate) use gradient::{Gradient, GradientCache};
 
-use crate::action::Action;
+use crate::board::action::Action;
+use crate::board::symmetry::{SYMMETRIES, Symmetry};
 use crate::board::{TOWERS, Tower};
-use crate::pages::Pages;
-use crate::position::Position;
-use crate::rng::Rng;
-use crate::setup::{Seat, Setup};
-use crate::symmetry::{SYMMETRIES, Symmetry};
-use crate::threads::{Stop, Stopped};
+use crate::platform::pages::Pages;
+use crate::platform::rng::Rng;
+use crate::platform::threads::{Stop, Stopped};
+use crate::rules::{Placing, Position, Seat, SeatSetup, Setup};
 
 /// No placing is further than this from any target.
 pub const MAX_DISTANCE: u8 = 30;
 
-/// A corner, an edge, an inner tower and the centre: `l`, `b`, `k` and `j`.
-const KINDS: [Tower; 4] = [Tower(30), Tower(4), Tower(28), Tower(26)];
+/// A corner, an edge, an inner tower and the centre.
+const KINDS: [Tower; 4] = [Tower::L, Tower::B, Tower::K, Tower::J];
 
 static TABLES: [OnceLock<Pages<u8>>; 4] = [const { OnceLock::new() }; 4];
 
-/// For each tower, its kind and a symmetry that takes it to the tower of that kind.
-static FRAMES: LazyLock<[(usize, &Symmetry); TOWERS]> = LazyLock::new(|| {
+/// A tower's kind, and a symmetry that takes it to the tower of that kind.
+#[derive(Clone, Copy)]
+struct Frame {
+    kind: usize,
+    symmetry: &'static Symmetry,
+}
+
+static FRAMES: LazyLock<[Frame; TOWERS]> = LazyLock::new(|| {
     let mut frames = Tower::all().filter_map(|tower| {
         let kind = |symmetry: &Symmetry| KINDS.iter().position(|&k| k == symmetry.tower(tower));
-        SYMMETRIES.iter().find_map(|symmetry| Some((kind(symmetry)?, symmetry)))
+        SYMMETRIES.iter().find_map(|symmetry| Some(Frame { kind: kind(symmetry)?, symmetry }))
     });
     [(); TOWERS].map(|()| frames.next().expect("every tower is of some kind"))
 });
@@ -46,7 +51,7 @@ static FRAMES: LazyLock<[(usize, &Symmetry); TOWERS]> = LazyLock::new(|| {
 /// The table for `target`, and the symmetry under which to look placings up in it.
 #[inline(always)]
 fn table(target: Tower) -> (&'static [u8], &'static Symmetry) {
-    let (kind, symmetry) = FRAMES[target.index()];
+    let Frame { kind, symmetry } = FRAMES[target.index()];
     let fetched = || fetch(kind, &Stop::never()).expect("nothing stops it");
     (TABLES[kind].get().unwrap_or_else(fetched), symmetry)
 }
@@ -75,7 +80,7 @@ fn fetch(kind: usize, stop: &Stop) -> Result<&'static Pages<u8>, Stopped> {
 }
 
 fn missing<const N: usize>(position: &Position<N>) -> Option<usize> {
-    let mut kinds = (0..position.players()).map(|seat| FRAMES[position.target(seat).index()].0);
+    let mut kinds = position.seats().map(|seat| FRAMES[position.target(seat).index()].kind);
     kinds.find(|&kind| TABLES[kind].get().is_none())
 }
 
@@ -93,23 +98,23 @@ pub fn prepare<const N: usize>(position: &Position<N>, stop: &Stop) -> Result<()
 }
 
 #[inline(always)]
-pub fn distance(routers: u64, target: Tower) -> u8 {
+pub fn distance(Placing { routers, target }: Placing) -> u8 {
     let (distances, symmetry) = table(target);
     distances[rank::rank(symmetry.cells(routers))]
 }
 
 impl<const N: usize> Position<N> {
     #[inline(always)]
-    pub fn distance(&self, seat: usize) -> u8 {
-        distance(self.routers(seat), self.target(seat))
+    pub fn distance(&self, seat: Seat) -> u8 {
+        distance(self.placing(self.relative(seat)))
     }
 }
 
 /// A shortest win for a seat that has the board to itself.
-pub fn solve(mut routers: u64, target: Tower) -> Vec<Action> {
+pub fn solve(mut placing: Placing) -> Vec<Action> {
     let step = || {
-        let action = Slope::of(routers, target).closer.iter().next()?;
-        routers = action.rotation().apply(routers);
+        let action = Gradient::of(placing).closer.iter().next()?;
+        placing.routers = action.rotation().apply(placing.routers);
         Some(action)
     };
     std::iter::from_fn(step).collect()
@@ -122,7 +127,6 @@ pub fn puzzle(par: u8, seed: u64, stop: &Stop) -> Result<Position, Stopped> {
     let pick = Rng::new(seed, par.into()).below(count as u64) as usize;
     let mut ranks = (0..distances.len()).filter(|&rank| distances[rank] == par);
     let routers = rank::placing(ranks.nth(pick).expect("every par has a placing"));
-    let (seats, minority) =
-        (vec![Seat { routers, target: KINDS[0], controllers: 0 }], Default::default());
-    Ok(Setup { seats, turn: 1, used: 0, minority, paid: false }.validate().expect("six routers"))
+    let seats = vec![SeatSetup { routers, target: Tower::L, controllers: 0 }];
+    Ok(Setup::of(seats).validate().expect("six routers"))
 }

@@ -3,19 +3,22 @@
 
 use std::cmp::Reverse;
 
-use super::judge::{Judge, WIN};
-use crate::action::{Action, Turn};
-use crate::cpu::fast;
-use crate::distance::Slopes;
-use crate::position::Position;
+use crate::board::action::{Action, Turn};
+use crate::distance::GradientCache;
+use crate::eval::{Evaluator, WIN};
+use crate::platform::cpu::fast;
+use crate::rules::{Afterstate, GameState, Position, Seat};
 
 /// Up to four rotations in a word, the first lowest. No rotation's code is zero.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Path(pub u32);
+pub(super) struct PackedTurn(pub u32);
 
-impl Path {
-    pub fn of(rotations: &[Action]) -> Path {
-        Path(rotations.iter().rev().fold(0, |word, action| word << 8 | u32::from(action.0)))
+impl PackedTurn {
+    /// The turn with no rotation.
+    pub const PASS: PackedTurn = PackedTurn(0);
+
+    pub fn of(rotations: &[Action]) -> PackedTurn {
+        PackedTurn(rotations.iter().rev().fold(0, |word, action| word << 8 | u32::from(action.0)))
     }
 
     #[inline(always)]
@@ -23,14 +26,14 @@ impl Path {
         self.0.to_le_bytes().into_iter().take_while(|&code| code != 0).map(Action)
     }
 
-    pub fn turn<const N: usize>(self, position: &Position<N>) -> Turn {
+    pub fn unpacked<const N: usize>(self, position: &Position<N>) -> Turn {
         position.completed(self.actions().collect())
     }
 
     /// The board that these rotations leave, if they make a legal turn here.
     #[inline(always)]
-    pub fn played<const N: usize>(self, position: &Position<N>) -> Option<Position<N>> {
-        let mut now = *position;
+    pub fn played<const N: usize>(self, position: &Position<N>) -> Option<Afterstate<N>> {
+        let mut now = position.left_by(&[]);
         for action in self.actions() {
             if now.actions_left() == 0 || !now.legal_actions().contains(action) {
                 return None;
@@ -42,8 +45,8 @@ impl Path {
 
     /// The same for rotations known to be legal.
     #[inline(always)]
-    pub fn board<const N: usize>(self, position: &Position<N>) -> Position<N> {
-        let mut now = *position;
+    pub fn board<const N: usize>(self, position: &Position<N>) -> Afterstate<N> {
+        let mut now = position.left_by(&[]);
         for action in self.actions() {
             now = now.acted(action);
         }
@@ -53,30 +56,30 @@ impl Path {
 
 #[derive(Clone, Copy)]
 pub(super) struct Candidate {
-    pub merit: i32,
-    pub path: Path,
+    pub score: i32,
+    pub turn: PackedTurn,
 }
 
-/// Whose value ranks the turns: the mover's own, or the opposite of another seat's.
+/// Whose score ranks the turns: the mover's own, or the opposite of another seat's.
 #[derive(Clone, Copy)]
 pub(super) struct Request {
-    pub seat: usize,
+    pub seat: Seat,
     pub width: usize,
-    /// Stop at the first turn of this merit.
+    /// Stop at the first turn of this score.
     pub enough: i32,
 }
 
-const SEEN_BITS: u32 = 12;
+const VISITED_BITS: u32 = 12;
 
 pub(super) struct Beam {
     /// Boards of this call, direct-mapped. A clash only lets a twin through.
-    seen: Box<[u64; 1 << SEEN_BITS]>,
+    visited: Box<[u64; 1 << VISITED_BITS]>,
     calls: u64,
 }
 
 impl Default for Beam {
     fn default() -> Beam {
-        Beam { seen: Box::new([0; 1 << SEEN_BITS]), calls: 0 }
+        Beam { visited: Box::new([0; 1 << VISITED_BITS]), calls: 0 }
     }
 }
 
@@ -84,7 +87,7 @@ impl Default for Beam {
 #[inline(always)]
 pub(super) fn best_first(candidates: &mut [Candidate], count: usize) -> usize {
     let rank = |candidate: &Candidate| {
-        Reverse(i64::from(candidate.merit) << 32 | i64::from(candidate.path.0))
+        Reverse(i64::from(candidate.score) << 32 | i64::from(candidate.turn.0))
     };
     let count = count.min(candidates.len());
     if count < candidates.len() {
@@ -98,38 +101,42 @@ impl Beam {
     /// Adds turns to `found`: at least one. The mover must have no win.
     pub fn grow<const N: usize>(
         &mut self,
-        position: &Position<N>,
+        game: &GameState<N>,
         Request { seat, width, enough }: Request,
-        judge: &Judge,
-        slopes: &mut Slopes,
+        evaluator: &Evaluator,
+        gradients: &mut GradientCache,
         found: &mut Vec<Candidate>,
     ) {
         self.calls += 1;
+        let position = game.position();
         let sign = if seat == position.mover() { 1 } else { -1 };
         fast!({
             if position.legal_actions().contains(Action::END) {
-                let value = judge.look(position, seat, slopes).value(Action::END, position);
-                found.push(Candidate { merit: sign * value, path: Path(0) });
+                let score = evaluator.score(&position.left_by(&[]), seat, gradients);
+                found.push(Candidate { score: sign * score, turn: PackedTurn::PASS });
             }
             let mut parents = 0..1;
             for length in 0..position.actions_left() {
                 let first_child = found.len();
                 for parent in parents {
-                    let path = if length == 0 { Path(0) } else { found[parent].path };
-                    let now = path.board(position);
-                    let look = judge.look(&now, seat, slopes);
+                    let turn = if length == 0 { PackedTurn::PASS } else { found[parent].turn };
+                    let now = turn.board(position);
+                    let incremental = evaluator.incremental(&now, seat, gradients);
                     for action in now.legal_actions().rotations().iter() {
                         let board = now.acted(action);
                         let key = board.state_key();
-                        let slot = &mut self.seen[(key >> (64 - SEEN_BITS)) as usize];
+                        let slot = &mut self.visited[(key >> (64 - VISITED_BITS)) as usize];
                         if std::mem::replace(slot, key ^ self.calls) == key ^ self.calls {
                             continue;
                         }
-                        let merit =
-                            if board.is_won() { -WIN } else { sign * look.value(action, &board) };
-                        let path = Path(path.0 | u32::from(action.0) << (8 * length));
-                        found.push(Candidate { merit, path });
-                        if merit >= enough {
+                        let score = if board.is_won() {
+                            -WIN
+                        } else {
+                            sign * incremental.score(action, &board)
+                        };
+                        let turn = PackedTurn(turn.0 | u32::from(action.0) << (8 * length));
+                        found.push(Candidate { score, turn });
+                        if score >= enough {
                             return;
                         }
                     }

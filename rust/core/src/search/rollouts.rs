@@ -7,126 +7,154 @@
 use std::cmp::Reverse;
 
 use super::beam::{Request, best_first};
-use super::judge::{DECIDED, UNIT};
-use super::root::Root;
-use super::tree::{Halt, Tree, Worker};
-use crate::action::{Action, Turn};
-use crate::bots::greedy;
-use crate::bots::tactics::winning_turn;
-use crate::cpu::fast;
-use crate::position::Position;
-use crate::rng::Rng;
-use crate::threads::{Stop, in_parallel, queue};
+use super::root::RootTurn;
+use super::tactics::winning_turn;
+use super::tree::{LimitReached, Tree, Worker};
+use super::{MAX_NODES, Settings, greedy};
+use crate::board::action::Turn;
+use crate::eval::{DECIDED, UNIT};
+use crate::platform::cpu::fast;
+use crate::platform::rng::Rng;
+use crate::platform::threads::{Stop, in_parallel, queue};
+use crate::rules::{Afterstate, GameState};
 
 /// What the networks take a narrow win to be worth.
 const WON: i32 = 3 * UNIT;
-const GAMES_A_PASS: u64 = 4;
-/// A rough guess at how much one game's value varies.
+/// What each step that a loser still had to go adds to its loss.
+const MARGIN_A_STEP: i32 = UNIT / 5;
+const BEAM_WIDTH: usize = 3;
+/// Without a limit in time or nodes, the passes for each turn of depth.
+const PASSES_A_TURN: u64 = 2;
+const ROLLOUTS_A_PASS: u64 = 4;
+/// A rough guess at how much one rollout's score varies.
 const SPREAD: i32 = 150;
-/// A board's own value counts as this many games, so that a few lucky ones do not outweigh it.
-const PRIOR_GAMES: i64 = 16;
+/// A board's own score counts as this many rollouts, so that a few lucky ones do not outweigh it.
+const PRIOR_ROLLOUTS: i64 = 16;
 
 struct Sample {
-    root: Root,
-    games: i64,
+    root: RootTurn,
+    rollouts: i64,
     total: i64,
 }
 
 impl Sample {
     fn mean(&self) -> i32 {
-        (self.total / self.games) as i32
+        (self.total / self.rollouts) as i32
     }
 
-    /// About one standard error.
-    fn doubt(&self) -> i32 {
-        SPREAD / self.games.isqrt() as i32
+    fn standard_error(&self) -> i32 {
+        SPREAD / self.rollouts.isqrt() as i32
     }
 }
 
-/// The root seat's value after `turns` more turns, which are added to `played`. An opponent either
+/// The root seat's score after `turns` more turns, which are added to `played`. An opponent either
 /// races or plays by the evaluation, at the toss of a coin.
-fn play_on<const N: usize>(
+fn roll_out<const N: usize>(
     tree: &mut Tree,
-    mut board: Position<N>,
+    mut game: GameState<N>,
+    mut board: Afterstate<N>,
     turns: u32,
     rng: &mut Rng,
     played: &mut Vec<Turn>,
 ) -> i32 {
-    let Worker { beam, slopes, .. } = &mut *tree.worker;
+    let Worker { beam, gradients, .. } = &mut *tree.worker;
     for _ in 0..turns {
-        let position = board.handed_on();
+        game = game.after_turn(&board);
+        let position = game.position();
         let seat = position.mover();
         let turn = if seat != tree.root && rng.chance(0.5) {
             tree.nodes += greedy::USUAL_NODES;
-            greedy::turn(&position, tree.past, rng, slopes)
-        } else if let Some(win) = winning_turn(&position, slopes) {
+            greedy::turn(position, tree.seen, rng, gradients)
+        } else if let Some(win) = winning_turn(position, gradients) {
             win
         } else {
-            let (request, found) = (Request { seat, width: 3, enough: i32::MAX }, &mut tree.stack);
+            let (request, found) =
+                (Request { seat, width: BEAM_WIDTH, enough: i32::MAX }, &mut tree.stack);
             found.clear();
-            beam.grow(&position, request, &tree.judge, slopes, found);
+            beam.grow(&game, request, &tree.evaluator, gradients, found);
             tree.nodes += found.len() as u64;
             best_first(found, 1);
-            found[0].path.turn(&position)
+            found[0].turn.unpacked(position)
         };
         board = position.left_by(&turn);
         played.push(turn);
         if let Some(winner) = board.winner() {
-            let margin = UNIT / 5 * i32::from(board.distance(tree.root));
+            let margin = MARGIN_A_STEP * i32::from(board.distance(tree.root));
             return if winner == tree.root { WON } else { -WON - margin };
         }
     }
-    fast!(tree.judge.look(&board, tree.root, slopes).value(Action::END, &board)).min(WON)
+    fast!(tree.evaluator.score(&board, tree.root, gradients)).min(WON)
 }
 
-/// Ranks `roots` anew by games of `turns` turns, in up to `passes` passes. The last `kept` roots
-/// are sampled in every pass, and stay last.
+#[derive(Clone, Copy)]
+pub(super) struct Plan {
+    /// The length of a rollout.
+    turns: u32,
+    passes: u64,
+    /// How many of the roots compete. Any others are sampled in every pass, and stay last.
+    ranked: usize,
+    seed: u64,
+}
+
+impl Plan {
+    pub fn new(settings: &Settings, players: usize, ranked: usize, rng: &mut Rng) -> Plan {
+        // One round ahead at most: further on, the noise outgrows what there is to see.
+        let turns = (settings.depth - 1).min(players as u32);
+        let limited = settings.ms.is_some() || settings.nodes < MAX_NODES;
+        let passes = if limited { u64::MAX } else { PASSES_A_TURN * u64::from(settings.depth) };
+        Plan { turns, passes, ranked, seed: rng.draw() }
+    }
+}
+
+/// Ranks `roots` anew by rollouts.
 pub(super) fn rank<const N: usize>(
     trees: &mut [Tree],
-    position: &Position<N>,
-    roots: &mut Vec<Root>,
-    (turns, passes, kept): (u32, u64, usize),
-    seed: u64,
+    game: &GameState<N>,
+    roots: &mut Vec<RootTurn>,
+    Plan { turns, passes, ranked, seed }: Plan,
     stop: &Stop,
 ) {
-    let games = PRIOR_GAMES;
-    let sample = |root: Root| Sample { games, total: games * i64::from(root.value.min(WON)), root };
+    let sample = |root: RootTurn| {
+        let total = PRIOR_ROLLOUTS * i64::from(root.score.min(WON));
+        Sample { root, rollouts: PRIOR_ROLLOUTS, total }
+    };
     let mut samples: Vec<Sample> = roots.drain(..).map(sample).collect();
-    let free = samples.len() - kept;
     for pass in 0..passes {
-        samples[..free].sort_by_key(|sample| Reverse(sample.mean()));
-        let bar = samples[0].mean() - samples[0].doubt();
+        samples[..ranked].sort_by_key(|sample| Reverse(sample.mean()));
+        let threshold = samples[0].mean() - samples[0].standard_error();
         let hopeful = |(rank, sample): &(usize, &mut Sample)| {
-            let hope = *rank < 2 || *rank >= free || sample.mean() + sample.doubt() >= bar;
-            hope && sample.root.value.abs() < DECIDED
+            let hope = *rank < 2
+                || *rank >= ranked
+                || sample.mean() + sample.standard_error() >= threshold;
+            hope && sample.root.score.abs() < DECIDED
         };
         let next = queue(samples.iter_mut().enumerate().filter(hopeful));
         let results = in_parallel(trees, stop, |tree| {
             tree.check_limits()?;
             while let Some((_, sample)) = next() {
-                let board = sample.root.path.board(position);
-                for game in pass * GAMES_A_PASS..(pass + 1) * GAMES_A_PASS {
+                let board = sample.root.turn.board(game.position());
+                for rollout in pass * ROLLOUTS_A_PASS..(pass + 1) * ROLLOUTS_A_PASS {
                     tree.check_limits()?;
                     // Every root meets the same coins, so that luck cancels between them.
-                    let (rng, played) = (&mut Rng::new(seed, game), &mut sample.root.expected);
+                    let (rng, played) = (&mut Rng::new(seed, rollout), &mut sample.root.replies);
                     played.clear();
-                    sample.total += i64::from(play_on(tree, board, turns, rng, played));
-                    (sample.games, sample.root.depth) = (sample.games + 1, turns + 1);
+                    sample.total += i64::from(roll_out(tree, *game, board, turns, rng, played));
+                    (sample.rollouts, sample.root.depth) = (sample.rollouts + 1, turns + 1);
                 }
             }
-            Ok::<(), Halt>(())
+            Ok::<(), LimitReached>(())
         });
         if results.iter().any(Result::is_err) {
             break;
         }
     }
-    // A turn that was little sampled must not win on doubt alone.
-    samples[..free].sort_by_key(|sample| Reverse(sample.mean() - sample.doubt() / 2));
+    // A turn that was little sampled must not win on luck alone.
+    samples[..ranked].sort_by_key(|sample| Reverse(sample.mean() - sample.standard_error() / 2));
     let mut ceiling = i32::MAX;
     for (rank, sample) in samples.into_iter().enumerate() {
-        let value =
-            if sample.root.value.abs() < DECIDED { sample.mean() } else { sample.root.value };
-        ceiling = if rank < free { ceiling.min(value) } else { value };
-        roots.push(Root { value: ceiling, ..sample.root });
+        let score =
+            if sample.root.score.abs() < DECIDED { sample.mean() } else { sample.root.score };
+        ceiling = if rank < ranked { ceiling.min(score) } else { score };
+        roots.push(RootTurn { score: ceiling, ..sample.root });
     }
 }

@@ -5,22 +5,26 @@ use std::sync::Mutex;
 
 use rustc_hash::FxHashSet;
 
-use super::beam::{Path, Request, best_first};
-use super::judge::{DECIDED, WIN};
-use super::tree::{Tree, Worker};
-use crate::action::{Action, Turn};
-use crate::bots::tactics::{all_turns, winning_turn};
-use crate::position::Position;
-use crate::rng::Rng;
-use crate::threads::{Stop, in_parallel};
+use super::beam::{PackedTurn, Request, best_first};
+use super::tactics::{all_turns, winning_turn};
+use super::tree::{Tree, Window, Worker};
+use crate::board::action::{Action, Turn};
+use crate::eval::{DECIDED, WIN};
+use crate::platform::rng::Rng;
+use crate::platform::threads::{Stop, in_parallel};
+use crate::rules::GameState;
+
+/// The beam's turns that are looked at for each one that is to stand. Some are unsafe or not new.
+const LOOKED_AT: usize = 4;
 
 #[derive(Clone)]
-pub(super) struct Root {
-    pub path: Path,
-    pub value: i32,
+pub(super) struct RootTurn {
+    pub turn: PackedTurn,
+    pub score: i32,
     /// Turns searched, this one included.
     pub depth: u32,
-    pub expected: Vec<Turn>,
+    /// The rest of the principal variation.
+    pub replies: Vec<Turn>,
 }
 
 /// Where to look for turns, until one is found that is safe and new.
@@ -32,122 +36,155 @@ enum Source {
 }
 
 impl Source {
-    fn paths<const N: usize>(&self, tree: &mut Tree, position: &Position<N>) -> Vec<Path> {
-        let (seat, judge) = match self {
-            Source::Best => (tree.root, tree.judge),
-            // With controllers there can be 200,000 turns. Only a clock is a reason not to try all.
+    fn turns<const N: usize>(&self, tree: &mut Tree, game: &GameState<N>) -> Vec<PackedTurn> {
+        let position = game.position();
+        let (seat, evaluator) = match self {
+            Source::Best => (tree.root, tree.evaluator),
+            // With controllers there can be 200,000 turns. Only a deadline is a reason not to try all.
             Source::Hindering if tree.deadline.is_none() => return Vec::new(),
-            Source::Hindering => (position.handed_on().mover(), tree.judge.of_distance()),
+            Source::Hindering => {
+                (position.left_by(&[]).handed_on().mover(), tree.evaluator.of_distance())
+            }
             Source::All => {
-                return all_turns(position).iter().map(|(_, turn)| Path::of(turn)).collect();
+                return all_turns(position)
+                    .iter()
+                    .map(|end| PackedTurn::of(&end.rotations))
+                    .collect();
             }
         };
-        let (Worker { beam, slopes, .. }, mut found) = (&mut *tree.worker, Vec::new());
+        let (Worker { beam, gradients, .. }, mut found) = (&mut *tree.worker, Vec::new());
         let request = Request { seat, width: tree.breadth, enough: i32::MAX };
-        beam.grow(position, request, &judge, slopes, &mut found);
+        beam.grow(game, request, &evaluator, gradients, &mut found);
         tree.nodes += found.len() as u64;
-        let ranked = best_first(&mut found, 4 * tree.breadth);
-        found[..ranked].iter().map(|candidate| candidate.path).collect()
+        let ranked = best_first(&mut found, LOOKED_AT * tree.breadth);
+        found[..ranked].iter().map(|candidate| candidate.turn).collect()
     }
+}
+
+/// Worst first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Class {
+    Losing,
+    Repeating,
+    Sound,
+}
+
+struct Rated {
+    class: Class,
+    score: i32,
+    tie_break: u64,
+    turn: PackedTurn,
 }
 
 /// As many turns as the tree is broad, best first. If any turn stops the next seat from winning,
 /// only such turns stand; and among those, if any leaves a new board, only such.
 pub(super) fn candidates<const N: usize>(
     tree: &mut Tree,
-    position: &Position<N>,
+    game: &GameState<N>,
     rng: &mut Rng,
-) -> Vec<Root> {
-    let count = tree.breadth;
-    let root = |path, value| Root { path, value, depth: 1, expected: Vec::new() };
-    if let Some(win) = winning_turn(position, &mut tree.worker.slopes) {
-        return vec![root(Path::of(&win), WIN)];
+) -> Vec<RootTurn> {
+    let (position, count) = (game.position(), tree.breadth);
+    let root = |turn, score| RootTurn { turn, score, depth: 1, replies: Vec::new() };
+    if let Some(win) = winning_turn(position, &mut tree.worker.gradients) {
+        return vec![root(PackedTurn::of(&win), WIN)];
     }
-    let (mut rated, mut good) = (Vec::new(), 0);
+    let (mut rated, mut sound) = (Vec::new(), 0);
     for source in [Source::Best, Source::Hindering, Source::All] {
-        for path in source.paths(tree, position) {
-            let board = path.board(position);
-            let value = tree.value(&board, 0, -WIN, WIN).unwrap_or(-WIN);
-            let standing = if value < -DECIDED { 0 } else { 2 - u8::from(tree.past.has(&board)) };
-            rated.push((standing, value, rng.below(1 << 31), path));
-            good += usize::from(standing == 2);
-            if good == count {
+        for turn in source.turns(tree, game) {
+            let board = turn.board(position);
+            let score = tree.score(game, &board, 0, Window::FULL).unwrap_or(-WIN);
+            let class = if score < -DECIDED {
+                Class::Losing
+            } else if tree.seen.contains(&board) {
+                Class::Repeating
+            } else {
+                Class::Sound
+            };
+            rated.push(Rated { class, score, tie_break: rng.draw(), turn });
+            sound += usize::from(class == Class::Sound);
+            if sound == count {
                 break;
             }
         }
-        if good > 0 {
+        if sound > 0 {
             break;
         }
     }
-    rated.sort_by_key(|&(standing, value, lot, _)| Reverse((standing, value, lot)));
+    rated.sort_by_key(|rated| Reverse((rated.class, rated.score, rated.tie_break)));
     let mut boards = FxHashSet::default();
-    rated.retain(|&(.., path)| boards.insert(path.board(position).state_key()));
-    let standing = rated.iter().take(count).take_while(|turn| turn.0 == rated[0].0);
-    standing.map(|&(_, value, _, path)| root(path, value)).collect()
+    rated.retain(|rated| boards.insert(rated.turn.board(position).state_key()));
+    let standing = rated.iter().take(count).take_while(|turn| turn.class == rated[0].class);
+    standing.map(|rated| root(rated.turn, rated.score)).collect()
 }
 
 /// One given turn, searched to `depth` however long that takes, unless the search is stopped.
 pub(super) fn measure<const N: usize>(
     tree: &mut Tree,
-    position: &Position<N>,
+    game: &GameState<N>,
     turn: &[Action],
     depth: u32,
-) -> Option<Root> {
+) -> Option<RootTurn> {
     let limits = (tree.deadline.take(), std::mem::replace(&mut tree.node_limit, u64::MAX));
-    let path = Path::of(turn.strip_suffix(&[Action::END]).unwrap_or(turn));
-    let board = path.board(position);
-    let value = tree.value(&board, depth - 1, -WIN - 1, WIN + 1).ok()?;
+    let turn = PackedTurn::of(turn.strip_suffix(&[Action::END]).unwrap_or(turn));
+    let board = turn.board(game.position());
+    let score = tree.score(game, &board, depth - 1, Window::FULL).ok()?;
     (tree.deadline, tree.node_limit) = limits;
-    Some(Root { path, value, depth, expected: tree.expected(board, depth - 1) })
+    let replies = tree.principal_variation(game.after_turn(&board), depth - 1);
+    Some(RootTurn { turn, score, depth, replies })
 }
 
-struct Progress<'a> {
-    roots: &'a mut [Root],
+/// What the threads share while they search the roots to one depth.
+struct Iteration<'a> {
+    roots: &'a mut [RootTurn],
     next: usize,
-    /// The values found at this depth, best first.
-    values: Vec<i32>,
+    /// The scores found at this depth, best first.
+    scores: Vec<i32>,
 }
 
 /// Searches every root to `depth`, the best `lines` of them exactly, and ranks them anew.
-/// Returns whether it got through. Threads take roots in turn and share the bar to beat.
+/// Returns whether it got through. Threads take roots in turn and share alpha.
 pub(super) fn deepen<const N: usize>(
     trees: &mut [Tree],
-    position: &Position<N>,
-    roots: &mut [Root],
-    (depth, lines): (u32, usize),
+    game: &GameState<N>,
+    roots: &mut [RootTurn],
+    depth: u32,
+    lines: usize,
     stop: &Stop,
 ) -> bool {
     let before = roots.to_vec();
-    let progress = Mutex::new(Progress { roots, next: 0, values: Vec::new() });
-    let lock = || progress.lock().expect("nothing panics under the lock");
+    let iteration = Mutex::new(Iteration { roots, next: 0, scores: Vec::new() });
+    let lock = || iteration.lock().expect("nothing panics under the lock");
     let finished = in_parallel(trees, stop, |tree| {
         loop {
-            let (rank, bar) = {
-                let mut progress = lock();
-                progress.next += 1;
-                (progress.next - 1, progress.values.get(lines - 1).copied())
+            let (rank, alpha) = {
+                let mut iteration = lock();
+                iteration.next += 1;
+                (iteration.next - 1, iteration.scores.get(lines - 1).copied())
             };
-            let Some(&Root { path, .. }) = before.get(rank) else { return true };
-            let (board, low) = (path.board(position), bar.unwrap_or(-WIN - 1));
-            let rank_for_pruning = if bar.is_some() { rank } else { 0 };
-            let Ok(value) = tree.probe(&board, depth - 1, rank_for_pruning, 1, (low, WIN + 1))
-            else {
+            let Some(&RootTurn { turn, .. }) = before.get(rank) else { return true };
+            let rank_for_pruning = if alpha.is_some() { rank } else { 0 };
+            let window = Window { alpha: alpha.unwrap_or(Window::FULL.alpha), ..Window::FULL };
+            let board = turn.board(game.position());
+            let Ok(score) = tree.probe(game, &board, depth - 1, rank_for_pruning, window) else {
                 return false;
             };
-            let expected = if value > low { tree.expected(board, depth - 1) } else { Vec::new() };
-            let mut progress = lock();
-            // A turn that failed to beat the bar keeps its place behind those that did.
-            let value = if value > low { value } else { -WIN - 1 };
-            progress.roots[rank] = Root { path, value, depth, expected };
-            progress.values.push(value);
-            progress.values.sort_by_key(|&value| Reverse(value));
+            // A turn that failed to beat alpha keeps its place behind those that did.
+            let mut root = RootTurn { turn, score: Window::FULL.alpha, depth, replies: Vec::new() };
+            if score > window.alpha {
+                root.score = score;
+                root.replies = tree.principal_variation(game.after_turn(&board), depth - 1);
+            }
+            let mut iteration = lock();
+            iteration.scores.push(root.score);
+            iteration.scores.sort_by_key(|&score| Reverse(score));
+            iteration.roots[rank] = root;
         }
     });
-    let Progress { roots, .. } = progress.into_inner().expect("nothing panics under the lock");
+    let Iteration { roots, .. } = iteration.into_inner().expect("nothing panics under the lock");
     let through = finished.into_iter().all(|finished| finished);
-    // Part of a pass still counts once it has measured the former favourite.
+    // Part of an iteration still counts once it has measured the former favourite.
     if through || lines == 1 && roots[0].depth == depth {
-        roots.sort_by_key(|root| Reverse((root.depth, root.value)));
+        roots.sort_by_key(|root| Reverse((root.depth, root.score)));
     } else {
         roots.clone_from_slice(&before);
     }

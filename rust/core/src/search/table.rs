@@ -3,27 +3,27 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::beam::Path;
-use crate::pages::Pages;
-use crate::position::Position;
-use crate::rng::mix;
+use super::beam::{Candidate, PackedTurn};
+use crate::platform::pages::Pages;
+use crate::platform::rng::mix;
+use crate::rules::GameState;
 
-pub(super) const AT_LEAST: u8 = 1;
-pub(super) const AT_MOST: u8 = 2;
+pub(super) const LOWER_BOUND: u8 = 1;
+pub(super) const UPPER_BOUND: u8 = 2;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Entry {
     check: u64,
-    path: u32,
-    pub merit: i16,
+    turn: u32,
+    pub score: i16,
     pub depth: u8,
     pub bounds: u8,
 }
 
 impl Entry {
-    pub fn path(&self) -> Path {
-        Path(self.path)
+    pub fn turn(&self) -> PackedTurn {
+        PackedTurn(self.turn)
     }
 }
 
@@ -47,26 +47,25 @@ impl Table {
         self.salt = mix(self.salt.wrapping_add(1));
     }
 
-    fn slot<const N: usize>(&self, position: &Position<N>) -> (usize, u64) {
-        let key = mix(position.state_key() ^ position.turn);
+    fn slot<const N: usize>(&self, game: &GameState<N>) -> (usize, u64) {
+        let key = mix(game.position().state_key() ^ game.position().turn());
         (((u128::from(key) * self.in_use as u128) >> 64) as usize, key ^ self.salt)
     }
 
-    pub fn get<const N: usize>(&self, position: &Position<N>) -> Option<Entry> {
-        let (slot, check) = self.slot(position);
+    pub fn get<const N: usize>(&self, game: &GameState<N>) -> Option<Entry> {
+        let (slot, check) = self.slot(game);
         Some(self.entries[slot]).filter(|entry| entry.check == check)
     }
 
     pub fn put<const N: usize>(
         &mut self,
-        at: &Position<N>,
-        path: Path,
-        merit: i32,
+        game: &GameState<N>,
+        Candidate { score, turn }: Candidate,
         depth: u32,
         bounds: u8,
     ) {
-        let (slot, check) = self.slot(at);
+        let (slot, check) = self.slot(game);
         self.entries[slot] =
-            Entry { check, path: path.0, merit: merit as i16, depth: depth as u8, bounds };
+            Entry { check, turn: turn.0, score: score as i16, depth: depth as u8, bounds };
     }
 }

@@ -1,147 +1,177 @@
-//! Two seats: alpha-beta over whole turns. Every value is the root seat's, and the opponent plays
-//! what is worst for it.
+//! Two seats: alpha-beta over whole turns. The evaluation is always the root seat's, and the
+//! opponent plays what is worst for it.
 
 use std::time::Instant;
 
-use super::MAX_DEPTH;
-use super::beam::{Beam, Candidate, Path, Request, best_first};
-use super::judge::{DECIDED, Judge, WIN};
-use super::table::{AT_LEAST, AT_MOST, Table};
-use crate::action::{Action, Turn};
-use crate::bots::Past;
-use crate::bots::tactics::winning_turn;
-use crate::cpu::fast;
-use crate::distance::Slopes;
-use crate::position::Position;
-use crate::threads::Stop;
+use super::beam::{Beam, Candidate, PackedTurn, Request, best_first};
+use super::table::{LOWER_BOUND, Table, UPPER_BOUND};
+use super::tactics::winning_turn;
+use super::{MAX_DEPTH, SeenBoards};
+use crate::board::action::Turn;
+use crate::distance::GradientCache;
+use crate::eval::{DECIDED, Evaluator, WIN};
+use crate::platform::cpu::fast;
+use crate::platform::threads::Stop;
+use crate::rules::{Afterstate, GameState, Seat};
+
+// A node's beam width and its number of turns are shares of the root's breadth. The shares were
+// tuned by matches at equal numbers of nodes.
+const LEAST_WIDTH: usize = 2;
+const BREADTH_TO_WIDTH: usize = 12;
+const BREADTH_TO_LEAF_WIDTH: usize = 16;
+const BREADTH_TO_TURNS: usize = 6;
+/// The further turns that get their chance while every turn tried loses.
+const SPARE_TURNS: usize = 4;
+// Late move reductions: from this rank and this depth on, a turn is first searched less deep.
+const LATE_RANK: usize = 3;
+const REDUCED_FROM_DEPTH: u32 = 3;
+const REDUCTION: u32 = 2;
 
 /// One thread's lasting memory.
 pub(super) struct Worker {
     pub table: Table,
-    pub slopes: Slopes,
+    pub gradients: GradientCache,
     pub beam: Beam,
 }
 
-/// A limit was reached.
-pub(super) struct Halt;
+pub(super) struct LimitReached;
 
 pub(super) struct Tree<'a> {
     pub worker: &'a mut Worker,
-    pub judge: Judge<'a>,
-    pub past: &'a Past,
+    pub evaluator: Evaluator<'a>,
+    pub seen: &'a SeenBoards,
     pub stop: &'a Stop<'a>,
     pub deadline: Option<Instant>,
-    pub root: usize,
+    pub root: Seat,
     pub root_turn: u64,
     /// How many turns stand at the root. The rest of the tree is as wide in proportion.
     pub breadth: usize,
     pub nodes: u64,
     pub node_limit: u64,
-    /// By ply, the last turn to refute a line. It often refutes the next line too.
-    pub killers: [Path; MAX_DEPTH as usize + 2],
+    /// By ply, the last turn to cause a cut-off. It often causes the next one too.
+    pub killers: [PackedTurn; MAX_DEPTH as usize + 2],
     pub stack: Vec<Candidate>,
+}
+
+/// Scores strictly between `alpha` and `beta` are exact; the others are bounds.
+#[derive(Clone, Copy)]
+pub(super) struct Window {
+    pub alpha: i32,
+    pub beta: i32,
+}
+
+impl Window {
+    pub const FULL: Window = Window { alpha: -WIN - 1, beta: WIN + 1 };
+
+    /// As the other side sees it if `sign` is -1.
+    fn signed(self, sign: i32) -> Window {
+        if sign == 1 { self } else { Window { alpha: -self.beta, beta: -self.alpha } }
+    }
 }
 
 /// The window and the best turn so far at one node, as its mover sees them.
 struct Node {
-    sign: i32,
-    low: i32,
-    high: i32,
+    window: Window,
     best: Candidate,
     tried: usize,
 }
 
 impl Tree<'_> {
-    pub fn check_limits(&self) -> Result<(), Halt> {
+    pub fn check_limits(&self) -> Result<(), LimitReached> {
         let late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         if late || self.nodes >= self.node_limit || self.stop.check().is_err() {
-            Err(Halt)
+            Err(LimitReached)
         } else {
             Ok(())
         }
     }
 
-    /// The value of a board that a turn has just left, looking `depth` more turns ahead.
-    pub fn value<const N: usize>(
+    /// 1 if the root seat is to move in `game`, and otherwise -1.
+    fn sign<const N: usize>(&self, game: &GameState<N>) -> i32 {
+        if game.position().mover() == self.root { 1 } else { -1 }
+    }
+
+    /// The root seat's score if the turn in `before` ends on `board`, `depth` more turns ahead.
+    pub fn score<const N: usize>(
         &mut self,
-        board: &Position<N>,
+        before: &GameState<N>,
+        board: &Afterstate<N>,
         depth: u32,
-        alpha: i32,
-        beta: i32,
-    ) -> Result<i32, Halt> {
-        let ply = (board.turn - self.root_turn) as i32;
-        if let Some(winner) = board.winner() {
-            return Ok(if winner == self.root { WIN - ply } else { ply - WIN });
+        window: Window,
+    ) -> Result<i32, LimitReached> {
+        let (game, ply) = (before.after_turn(board), (board.turn() - self.root_turn) as i32);
+        if let Some(outcome) = game.outcome() {
+            return Ok(i32::from(outcome.sign_for(self.root)) * (WIN - ply));
         }
-        let position = board.handed_on();
-        let sign = if position.mover() == self.root { 1 } else { -1 };
+        let (sign, gradients) = (self.sign(&game), &mut self.worker.gradients);
         // Alone, a win in the next turn says less than the distance does.
-        if position.players() > 1 && winning_turn(&position, &mut self.worker.slopes).is_some() {
+        if game.players() > 1 && winning_turn(game.position(), gradients).is_some() {
             return Ok(sign * (WIN - ply - 1));
         }
         if depth == 0 {
             self.nodes += 1;
-            let slopes = &mut self.worker.slopes;
-            return Ok(fast!(self.judge.look(board, self.root, slopes).value(Action::END, board)));
+            return Ok(fast!(self.evaluator.score(board, self.root, gradients)));
         }
-        let (low, high) = if sign == 1 { (alpha, beta) } else { (-beta, -alpha) };
-        let entry = self.worker.table.get(&position);
+        let window @ Window { alpha, beta } = window.signed(sign);
+        let entry = self.worker.table.get(&game);
         if let Some(entry) = entry.filter(|entry| u32::from(entry.depth) >= depth) {
-            let merit = i32::from(entry.merit);
-            let (at_least, at_most) = (entry.bounds & AT_LEAST != 0, entry.bounds & AT_MOST != 0);
-            if (at_least || merit <= low) && (at_most || merit >= high) {
-                return Ok(sign * merit);
+            let score = i32::from(entry.score);
+            let (lower, upper) = (entry.bounds & LOWER_BOUND != 0, entry.bounds & UPPER_BOUND != 0);
+            if (lower || score <= alpha) && (upper || score >= beta) {
+                return Ok(sign * score);
             }
         }
-        let best = Candidate { merit: -WIN - 1, path: Path(0) };
-        let mut node = Node { sign, low, high, best, tried: 0 };
+        let best = Candidate { score: Window::FULL.alpha, turn: PackedTurn::PASS };
+        let mut node = Node { window, best, tried: 0 };
         let base = self.stack.len();
-        let searched = self.search(&position, depth, entry.map(|entry| entry.path()), &mut node);
+        let searched = self.search(&game, depth, entry.map(|entry| entry.turn()), &mut node);
         self.stack.truncate(base);
         searched?;
-        let Candidate { merit, path } = node.best;
-        if merit >= high {
-            self.killers[ply as usize] = path;
+        let Candidate { score, turn } = node.best;
+        if score >= beta {
+            self.killers[ply as usize] = turn;
         }
-        let bounds = u8::from(merit > low) * AT_LEAST + u8::from(merit < high) * AT_MOST;
-        self.worker.table.put(&position, path, merit, depth, bounds);
-        Ok(sign * merit)
+        let bounds = u8::from(score > alpha) * LOWER_BOUND + u8::from(score < beta) * UPPER_BOUND;
+        self.worker.table.put(&game, node.best, depth, bounds);
+        Ok(sign * score)
     }
 
     fn search<const N: usize>(
         &mut self,
-        position: &Position<N>,
+        game: &GameState<N>,
         depth: u32,
-        remembered: Option<Path>,
+        remembered: Option<PackedTurn>,
         node: &mut Node,
-    ) -> Result<(), Halt> {
-        let killer = self.killers[(position.turn - self.root_turn - 1) as usize];
-        let known = [remembered, Some(killer).filter(|&path| Some(path) != remembered)];
-        for path in known.into_iter().flatten() {
-            if let Some(board) = path.played(position) {
-                self.attempt(&board, path, depth, node)?;
-                if node.best.merit >= node.high {
+    ) -> Result<(), LimitReached> {
+        let (position, beta) = (game.position(), node.window.beta);
+        let killer = self.killers[(position.turn() - self.root_turn - 1) as usize];
+        let known = [remembered, Some(killer).filter(|&turn| Some(turn) != remembered)];
+        for turn in known.into_iter().flatten() {
+            if let Some(board) = turn.played(position) {
+                self.attempt(game, &board, turn, depth, node)?;
+                if node.best.score >= beta {
                     return Ok(());
                 }
             }
         }
         self.check_limits()?;
-        // These proportions were tuned by matches at equal numbers of nodes.
-        let width = 2 + self.breadth / if depth == 1 { 16 } else { 12 };
-        let turns = if depth == 1 { 1 } else { 2 + self.breadth / 6 };
-        let (seat, enough) = (self.root, if depth == 1 { node.high } else { i32::MAX });
-        let (base, Worker { beam, slopes, .. }) = (self.stack.len(), &mut *self.worker);
-        beam.grow(position, Request { seat, width, enough }, &self.judge, slopes, &mut self.stack);
+        let (share, turns, enough) = match depth {
+            1 => (BREADTH_TO_LEAF_WIDTH, 1, beta),
+            _ => (BREADTH_TO_WIDTH, LEAST_WIDTH + self.breadth / BREADTH_TO_TURNS, i32::MAX),
+        };
+        let request =
+            Request { seat: self.root, width: LEAST_WIDTH + self.breadth / share, enough };
+        let (base, Worker { beam, gradients, .. }) = (self.stack.len(), &mut *self.worker);
+        beam.grow(game, request, &self.evaluator, gradients, &mut self.stack);
         self.nodes += (self.stack.len() - base) as u64;
-        // While every turn tried loses, spare ones get their chance.
-        let ranked = best_first(&mut self.stack[base..], turns + 4);
+        let ranked = best_first(&mut self.stack[base..], turns + SPARE_TURNS);
         for rank in 0..ranked {
-            let path = self.stack[base + rank].path;
-            if node.best.merit >= node.high || rank >= turns && node.best.merit > -DECIDED {
+            let turn = self.stack[base + rank].turn;
+            if node.best.score >= beta || rank >= turns && node.best.score > -DECIDED {
                 break;
             }
-            if !known.contains(&Some(path)) {
-                self.attempt(&path.board(position), path, depth, node)?;
+            if !known.contains(&Some(turn)) {
+                self.attempt(game, &turn.board(position), turn, depth, node)?;
             }
         }
         Ok(())
@@ -149,65 +179,68 @@ impl Tree<'_> {
 
     fn attempt<const N: usize>(
         &mut self,
-        board: &Position<N>,
-        path: Path,
+        game: &GameState<N>,
+        board: &Afterstate<N>,
+        turn: PackedTurn,
         depth: u32,
         node: &mut Node,
-    ) -> Result<(), Halt> {
-        let (sign, low) = (node.sign, node.low.max(node.best.merit));
-        let merit = if sign == 1 && self.past.has(board) {
+    ) -> Result<(), LimitReached> {
+        let score = if self.sign(game) == 1 && self.seen.contains(board) {
             -DECIDED
         } else {
-            self.probe(board, depth - 1, node.tried, sign, (low, node.high))?
+            let window = Window { alpha: node.window.alpha.max(node.best.score), ..node.window };
+            self.probe(game, board, depth - 1, node.tried, window)?
         };
         node.tried += 1;
-        if merit > node.best.merit {
-            node.best = Candidate { merit, path };
+        if score > node.best.score {
+            node.best = Candidate { score, turn };
         }
         Ok(())
     }
 
-    /// The merit for its mover of the `rank`th turn at a node. Later turns must first show, in a
-    /// shallower and then in a narrow search, that they beat `low`.
+    /// The mover's score for the `rank`th turn at a node. Later turns must first show, in a
+    /// shallower search and then in a null window, that they beat alpha.
     pub fn probe<const N: usize>(
         &mut self,
-        board: &Position<N>,
+        game: &GameState<N>,
+        board: &Afterstate<N>,
         depth: u32,
         rank: usize,
-        sign: i32,
-        (low, high): (i32, i32),
-    ) -> Result<i32, Halt> {
-        let mut merit = |depth, low: i32, high: i32| {
-            let (alpha, beta) = if sign == 1 { (low, high) } else { (-high, -low) };
-            self.value(board, depth, alpha, beta).map(|value| sign * value)
+        window @ Window { alpha, beta }: Window,
+    ) -> Result<i32, LimitReached> {
+        let (sign, null_window) = (self.sign(game), Window { alpha, beta: alpha + 1 });
+        let mut score = |depth, window: Window| {
+            self.score(game, board, depth, window.signed(sign)).map(|score| sign * score)
         };
-        if rank >= 3 && depth >= 3 {
-            let shallow = merit(depth - 2, low, low + 1)?;
-            if shallow <= low {
+        if rank >= LATE_RANK && depth >= REDUCED_FROM_DEPTH {
+            let shallow = score(depth - REDUCTION, null_window)?;
+            if shallow <= alpha {
                 return Ok(shallow);
             }
         }
-        if rank > 0 && depth > 0 && high > low + 1 {
-            let narrow = merit(depth, low, low + 1)?;
-            if narrow <= low || narrow >= high {
+        if rank > 0 && depth > 0 && beta > null_window.beta {
+            let narrow = score(depth, null_window)?;
+            if narrow <= alpha || narrow >= beta {
                 return Ok(narrow);
             }
         }
-        merit(depth, low, high)
+        score(depth, window)
     }
 
-    /// The turns that the table expects after `board`.
-    pub fn expected<const N: usize>(&mut self, mut board: Position<N>, depth: u32) -> Vec<Turn> {
+    /// The turns that the table expects from `game` on.
+    pub fn principal_variation<const N: usize>(
+        &mut self,
+        mut game: GameState<N>,
+        depth: u32,
+    ) -> Vec<Turn> {
         let mut turns = Vec::new();
-        while !board.is_won() {
-            let position = board.handed_on();
-            let remembered =
-                self.worker.table.get(&position).filter(|_| turns.len() < depth as usize);
-            let legal =
-                remembered.map(|e| e.path()).filter(|path| path.played(&position).is_some());
-            let win = winning_turn(&position, &mut self.worker.slopes);
-            let Some(turn) = win.or(legal.map(|path| path.turn(&position))) else { break };
-            board = position.left_by(&turn);
+        while !game.is_over() {
+            let position = game.position();
+            let remembered = self.worker.table.get(&game).filter(|_| turns.len() < depth as usize);
+            let legal = remembered.map(|e| e.turn()).filter(|turn| turn.played(position).is_some());
+            let win = winning_turn(position, &mut self.worker.gradients);
+            let Some(turn) = win.or(legal.map(|turn| turn.unpacked(position))) else { break };
+            game = game.after_turn(&position.left_by(&turn));
             turns.push(turn);
         }
         turns

@@ -2,64 +2,77 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Games, Unplayable};
-use crate::action::Action;
+use super::{Games, StoredGame, Unplayable};
+use crate::board::action::Action;
 use crate::board::bits;
-use crate::cpu::fast;
-use crate::position::{MAX_PLAYERS, Position};
+use crate::platform::cpu::fast;
+use crate::rules::{CONTROLLERS, GameState, MAX_PLAYERS, Seat};
 
 /// How many turns make an opening.
-pub const OPENING_TURNS: u64 = 2;
+const OPENING_TURNS: u64 = 2;
+/// From the middle of a game two turns have millions of forms, so an opening is no longer than this.
+const OPENING_ACTIONS: usize = 3;
+
+/// Some games, and how many of them one seat won.
+#[derive(Clone, Copy, Default)]
+pub struct WinCount {
+    pub games: u64,
+    pub wins: u64,
+}
+
+impl WinCount {
+    fn add(&mut self, game: &StoredGame, seat: Seat) {
+        self.games += 1;
+        self.wins += u64::from(game.winner == Some(seat));
+    }
+}
 
 pub struct Census {
-    start: Position,
-    /// By the actions of the first turns: wins by seat, and last the unfinished games.
-    pub openings: FxHashMap<Vec<Action>, [u64; MAX_PLAYERS + 1]>,
-    /// By seat and by the controllers that it spent in a game: those games, and its wins in them.
-    pub spending: [[[u64; 2]; 3]; MAX_PLAYERS],
+    start: GameState,
+    /// By the actions of the first turns, for the seat that moves first.
+    pub openings: FxHashMap<Vec<Action>, WinCount>,
+    /// By seat, and by the controllers that it spent in a game.
+    pub spending: [[WinCount; CONTROLLERS as usize + 1]; MAX_PLAYERS],
     /// By seat and bit: at how many ends of its own turns it had a router there.
     pub visits: [[u64; 64]; MAX_PLAYERS],
 }
 
 impl Census {
-    pub fn new(start: Position) -> Census {
-        let (spending, visits) = ([[[0; 2]; 3]; MAX_PLAYERS], [[0; 64]; MAX_PLAYERS]);
-        Census { start, openings: FxHashMap::default(), spending, visits }
+    pub fn new(start: GameState) -> Census {
+        let visits = [[0; 64]; MAX_PLAYERS];
+        Census { start, openings: FxHashMap::default(), spending: Default::default(), visits }
     }
 
     pub fn add(&mut self, games: &Games) -> Result<(), Unplayable> {
-        let (start, mut opening) = (self.start, Vec::new());
-        // From the middle of a game two turns have millions of forms; keep to three actions.
-        let is_opening = |at: &Position, length| at.turn < start.turn + OPENING_TURNS && length < 3;
+        let (start, mut opening) = (*self.start.position(), Vec::new());
         fast!({
             for game in games.iter() {
                 let mut end = start;
                 opening.clear();
                 game.replay(
-                    &start,
+                    &self.start,
                     #[inline(always)]
-                    |position, action, next| {
-                        if is_opening(position, opening.len()) {
+                    |state, action, next| {
+                        if opening.len() < OPENING_ACTIONS && state.turns_played() < OPENING_TURNS {
                             opening.push(action);
                         }
-                        if next.turn != position.turn || next.is_won() {
-                            let seat = position.mover();
-                            bits(next.routers(seat))
-                                .for_each(|bit| self.visits[seat][bit as usize] += 1);
-                            end = *next;
+                        if next.turns_played() != state.turns_played() {
+                            let seat = state.position().mover();
+                            end = *next.position();
+                            bits(end.routers(seat))
+                                .for_each(|bit| self.visits[seat.index()][bit as usize] += 1);
                         }
                     },
                 )?;
                 if !self.openings.contains_key(&opening) {
-                    self.openings.insert(opening.clone(), Default::default());
+                    self.openings.insert(opening.clone(), WinCount::default());
                 }
-                if let Some(results) = self.openings.get_mut(&opening) {
-                    results[game.winner.unwrap_or(MAX_PLAYERS)] += 1;
+                if let Some(count) = self.openings.get_mut(&opening) {
+                    count.add(&game, start.mover());
                 }
-                for seat in 0..start.players() {
+                for seat in start.seats() {
                     let spent = usize::from(start.controllers(seat) - end.controllers(seat));
-                    self.spending[seat][spent][0] += 1;
-                    self.spending[seat][spent][1] += u64::from(game.winner == Some(seat));
+                    self.spending[seat.index()][spent].add(&game, seat);
                 }
             }
             Ok(())

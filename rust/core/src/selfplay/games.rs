@@ -1,7 +1,7 @@
 //! Finished games, in the columns in which they are stored.
 
-use crate::action::Action;
-use crate::position::Position;
+use crate::board::action::Action;
+use crate::rules::{GameState, MAX_PLAYERS, Seat};
 
 /// Lists lie end to end, and `ends` says where each stops, as in Arrow.
 #[derive(Clone, Default)]
@@ -17,9 +17,9 @@ pub struct Games {
     closed_chances: usize,
 }
 
-pub struct Game<'a> {
+pub struct StoredGame<'a> {
     pub actions: &'a [u8],
-    pub winner: Option<usize>,
+    pub winner: Option<Seat>,
     pub turns: u32,
 }
 
@@ -34,7 +34,7 @@ impl Games {
         let fit = ends.is_sorted()
             && ends.last().copied().unwrap_or(0) == actions.len() as u64
             && [winners.len(), turns.len()] == [ends.len(); 2]
-            && winners.iter().all(|winner| (-1..6).contains(winner));
+            && winners.iter().all(|winner| (-1..MAX_PLAYERS as i8).contains(winner));
         fit.then(|| Games { actions, ends, winners, turns, ..Games::default() })
     }
 
@@ -53,10 +53,11 @@ impl Games {
 
     /// Ends the game whose actions were pushed last.
     #[inline(always)]
-    pub(super) fn close<const N: usize>(&mut self, start: &Position<N>, end: &Position<N>) {
+    pub(super) fn close<const N: usize>(&mut self, end: &GameState<N>) {
         self.ends.push(self.actions.len() as u64);
-        self.winners.push(end.winner().map_or(-1, |seat| seat as i8));
-        self.turns.push((end.turn - start.turn) as u32 + u32::from(end.is_won()));
+        self.winners
+            .push(end.outcome().and_then(|o| o.winner).map_or(-1, |seat| seat.index() as i8));
+        self.turns.push(end.turns_played() as u32);
         self.closed_chances = self.chances.len();
     }
 
@@ -69,14 +70,14 @@ impl Games {
         self.chances.extend(&more.chances);
     }
 
-    pub fn get(&self, index: usize) -> Option<Game<'_>> {
+    pub fn get(&self, index: usize) -> Option<StoredGame<'_>> {
         let end = *self.ends.get(index)? as usize;
         let first = index.checked_sub(1).map_or(0, |before| self.ends[before] as usize);
-        let winner = usize::try_from(self.winners[index]).ok();
-        Some(Game { actions: &self.actions[first..end], winner, turns: self.turns[index] })
+        let winner = usize::try_from(self.winners[index]).ok().and_then(Seat::from_index);
+        Some(StoredGame { actions: &self.actions[first..end], winner, turns: self.turns[index] })
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Game<'_>> {
+    pub fn iter(&self) -> impl Iterator<Item = StoredGame<'_>> {
         (0..).map_while(|index| self.get(index))
     }
 }
@@ -85,24 +86,24 @@ impl Games {
 #[error("a game's actions are illegal or do not lead to its result")]
 pub struct Unplayable;
 
-impl Game<'_> {
-    /// Calls `visit` with each position, its action and the next position.
+impl StoredGame<'_> {
+    /// Calls `visit` with each state, its action and the next state.
     #[inline(always)]
     pub fn replay(
         &self,
-        start: &Position,
-        mut visit: impl FnMut(&Position, Action, &Position),
+        start: &GameState,
+        mut visit: impl FnMut(&GameState, Action, &GameState),
     ) -> Result<(), Unplayable> {
-        let mut position = *start;
+        let mut game = *start;
         for &id in self.actions {
             let action = Action::from_id(id.into()).ok_or(Unplayable)?;
-            if !position.legal_actions().contains(action) {
+            if !game.legal_actions().contains(action) {
                 return Err(Unplayable);
             }
-            let next = position.after(action);
-            visit(&position, action, &next);
-            position = next;
+            let next = game.after(action);
+            visit(&game, action, &next);
+            game = next;
         }
-        if position.winner() == self.winner { Ok(()) } else { Err(Unplayable) }
+        if game.outcome().map(|o| o.winner) == Some(self.winner) { Ok(()) } else { Err(Unplayable) }
     }
 }

@@ -4,37 +4,37 @@
 
 pub mod census;
 mod games;
+mod interleaved;
 mod random;
 mod tally;
-mod weave;
 
 use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-pub use games::{Game, Games, Unplayable};
+pub use games::{Games, StoredGame, Unplayable};
 pub use tally::Tally;
 
-use crate::bots::{Bot, Memory, Past};
-use crate::cpu::fast;
-use crate::lanes::LANES;
-use crate::position::Position;
-use crate::rng::Rng;
-use crate::setup::MAX_TURN;
-use crate::threads::{Stop, Stopped, in_parallel};
+use crate::bots::{Bot, Caches};
+use crate::platform::cpu::fast;
+use crate::platform::rng::Rng;
+use crate::platform::threads::{Stop, Stopped, in_parallel};
+use crate::rules::GameState;
+use crate::rules::lanes::LANES;
+use crate::search::SeenBoards;
 use crate::{distance, narrowed};
 
-/// The highest turn cap.
-pub const MAX_TURNS: u64 = 100_000;
 /// The most games in a run.
 pub const MAX_GAMES: u64 = 1_000_000_000_000;
+/// A long game asks this often whether to stop.
+const TURNS_A_CHECK: u64 = 256;
 
 pub struct Settings {
-    pub start: Position,
+    /// It must have a turn cap.
+    pub start: GameState,
     /// One for each seat.
     pub bots: Vec<Bot>,
     pub seed: u64,
-    pub max_turns: u64,
     /// Turns at the start of each game that are played at random.
     pub random_turns: u64,
     /// The chance that any later action is random. The bot then thinks again.
@@ -43,19 +43,12 @@ pub struct Settings {
     pub values: bool,
 }
 
-impl<const N: usize> Position<N> {
-    /// The last turn of a game that may go on for `max_turns` from here.
-    pub(crate) fn last_turn(&self, max_turns: u64) -> u64 {
-        (self.turn + max_turns).min(MAX_TURN) - 1
-    }
-}
-
 #[derive(Default)]
 struct Worker {
-    memory: Memory,
-    past: Past,
+    caches: Caches,
+    seen: SeenBoards,
     trace: random::Trace,
-    strands: weave::Strands,
+    buffers: Vec<interleaved::Buffers>,
 }
 
 pub struct Runner {
@@ -78,7 +71,7 @@ impl Runner {
     ) -> Result<(), Stopped> {
         let settings = &self.settings;
         if settings.bots.iter().any(Bot::needs_tables) {
-            distance::prepare(&settings.start, stop)?;
+            distance::prepare(settings.start.position(), stop)?;
         }
         let (run, threads) = (settings.games_at_a_time(), self.workers.len() as u64);
         let threads = (numbers.end - numbers.start).div_ceil(run).clamp(1, threads) as usize;
@@ -124,18 +117,19 @@ impl Worker {
     fn play<const N: usize>(
         &mut self,
         settings: &Settings,
-        start: &Position<N>,
+        start: &GameState<N>,
         numbers: Range<u64>,
         games: &mut Games,
         stop: &Stop,
     ) -> Result<(), Stopped> {
         if settings.is_only(Bot::Random) {
-            random::play(settings, start, numbers, &mut self.trace, games);
+            random::play(settings.seed, start, numbers, &mut self.trace, games);
             return Ok(());
         }
         if settings.is_only(Bot::Quick { slip: 0.0 }) {
-            let memory = (&mut self.strands, &mut self.memory.slopes);
-            return weave::play(settings, start, numbers, memory, games, stop);
+            let rngs = numbers.map(|number| Rng::new(settings.seed, number));
+            let gradients = &mut self.caches.gradients;
+            return interleaved::play(start, rngs, &mut self.buffers, gradients, games, stop);
         }
         for number in numbers {
             let rng = &mut Rng::new(settings.seed, number);
@@ -148,35 +142,35 @@ impl Worker {
     fn play_one<const N: usize>(
         &mut self,
         settings: &Settings,
-        start: &Position<N>,
+        start: &GameState<N>,
         rng: &mut Rng,
         games: &mut Games,
         stop: &Stop,
     ) -> Result<(), Stopped> {
-        let (mut position, last_turn) = (*start, start.last_turn(settings.max_turns));
-        self.past.0.clear();
-        while position.turn <= last_turn && !position.is_won() {
-            let played = position.turn - start.turn;
-            if played % 256 == 255 {
+        let mut game = *start;
+        self.seen.0.clear();
+        while !game.is_over() {
+            let played = game.turns_played();
+            if played % TURNS_A_CHECK == TURNS_A_CHECK - 1 {
                 stop.check()?;
             }
-            let opening = played < settings.random_turns;
-            let bot = if opening { &Bot::Random } else { &settings.bots[position.mover()] };
-            let choice = bot.choose(&position, &self.past, rng, &mut self.memory, stop)?;
+            let seated = &settings.bots[game.position().mover().index()];
+            let bot = if played < settings.random_turns { &Bot::Random } else { seated };
+            let choice = bot.choose(&game, &self.seen, rng, &mut self.caches, stop)?;
             if settings.values && games.chances_in_play() <= played as usize {
                 games.chances.push(choice.chance.unwrap_or(f32::NAN));
             }
             for &planned in &choice.turn {
                 let strays = settings.epsilon > 0.0 && rng.chance(settings.epsilon);
-                let action = if strays { position.legal_actions().pick(rng) } else { planned };
+                let action = if strays { game.legal_actions().pick(rng) } else { planned };
                 games.actions.push(action.id());
-                position = self.past.play(&position, action);
+                self.seen.play(&mut game, action);
                 if action != planned {
                     break;
                 }
             }
         }
-        games.close(start, &position);
+        games.close(&game);
         Ok(())
     }
 }

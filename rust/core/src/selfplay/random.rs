@@ -3,12 +3,12 @@
 use std::array::from_fn;
 use std::ops::Range;
 
-use super::{Games, Settings};
-use crate::action::Action;
-use crate::cpu::fast;
-use crate::lanes::{Column, LANES, Lanes, in_each_mode};
-use crate::position::{Minority, Position};
-use crate::rng::Rng;
+use super::Games;
+use crate::board::action::Action;
+use crate::platform::cpu::fast;
+use crate::platform::rng::Rng;
+use crate::rules::lanes::{Column, LANES, Lanes, in_each_mode};
+use crate::rules::{GameState, Minority, Position};
 
 /// The code that a game picks once it is over. It moves nothing.
 const OVER: u8 = 62;
@@ -23,20 +23,19 @@ fn step<const N: usize>(
     lanes: &mut Lanes<N>,
     rngs: &mut Column,
     rules: &Position<N>,
-    last_turn: u64,
+    start: &GameState<N>,
     played: &mut Column,
 ) -> bool {
     let (mut any, mut legal) = (0, [0; LANES]);
     for (lane, legal) in legal.iter_mut().enumerate() {
-        let position = lanes.get(lane, rules);
-        *legal = position.legal_actions().when(position.turn as i64 <= last_turn as i64).0;
+        *legal = start.at(lanes.get(lane, rules)).legal_actions().0;
         any |= *legal;
     }
     let codes = pick(&legal, rngs);
     for lane in 0..LANES {
         let acted = lanes.get(lane, rules).acted_by_code(codes[lane]);
         let closed = (legal[lane] != 0) & acted.is_closed_by(Action(codes[lane] as u8));
-        lanes.set(lane, &if closed { acted.handed_on() } else { acted });
+        lanes.set(lane, &if closed { acted.handed_on() } else { *acted });
         played[lane] = played[lane] >> 8 | codes[lane] << 56;
     }
     any != 0
@@ -79,20 +78,20 @@ fn pick(legal: &Column, rngs: &mut Column) -> Column {
 
 /// Plays up to [`LANES`] games.
 pub(super) fn play<const N: usize>(
-    settings: &Settings,
-    start: &Position<N>,
+    seed: u64,
+    start: &GameState<N>,
     numbers: Range<u64>,
     trace: &mut Trace,
     games: &mut Games,
 ) {
-    let mut rngs = from_fn(|lane| Rng::new(settings.seed, numbers.start + lane as u64).0);
-    let (mut lanes, last_turn) = (Lanes::filled(start), start.last_turn(settings.max_turns));
+    let mut rngs = from_fn(|lane| Rng::new(seed, numbers.start + lane as u64).0);
+    let mut lanes = Lanes::filled(start.position());
     trace.clear();
-    in_each_mode!(start, |rules| {
+    in_each_mode!(start.position(), |rules| {
         let (mut played, mut going) = ([0; LANES], true);
         while going {
             for _ in 0..8 {
-                going = step(&mut lanes, &mut rngs, rules, last_turn, &mut played);
+                going = step(&mut lanes, &mut rngs, rules, start, &mut played);
             }
             trace.push(played);
         }
@@ -103,6 +102,6 @@ pub(super) fn play<const N: usize>(
         let length = games.actions[first..].partition_point(|&code| code != OVER);
         games.actions.truncate(first + length);
         games.actions[first..].iter_mut().for_each(|code| *code = Action(*code).id());
-        games.close(start, &lanes.get(lane, start));
+        games.close(&start.at(lanes.get(lane, start.position())));
     });
 }

@@ -5,10 +5,10 @@ use std::hash::Hasher;
 use arrayvec::ArrayVec;
 
 use super::Games;
-use crate::cpu::prefetch;
-use crate::pages::Pages;
-use crate::position::MAX_PLAYERS;
-use crate::rng::mix;
+use crate::platform::cpu::prefetch;
+use crate::platform::pages::Pages;
+use crate::platform::rng::mix;
+use crate::rules::MAX_PLAYERS;
 
 /// Up to this many different games are counted exactly.
 const CAPACITY: usize = 1 << 20;
@@ -39,7 +39,7 @@ impl Tally {
         for game in games.iter() {
             self.turns += u64::from(game.turns);
             if let Some(winner) = game.winner {
-                self.wins[winner] += 1;
+                self.wins[winner.index()] += 1;
             }
             let mut hasher = rustc_hash::FxHasher::default();
             hasher.write(game.actions);
@@ -73,9 +73,13 @@ impl Tally {
         }
     }
 
-    /// How many games differ, and whether that is exact. An estimate has a standard error under
-    /// 0.15%, since it rests on at least half a million hashes.
-    pub fn distinct(&self) -> (u64, bool) {
-        (((self.kept as u64) << self.halvings).min(self.games), self.halvings == 0)
+    /// How many games differ. An estimate has a standard error under 0.15%, since it rests on at
+    /// least half a million hashes.
+    pub fn distinct(&self) -> u64 {
+        ((self.kept as u64) << self.halvings).min(self.games)
+    }
+
+    pub fn distinct_is_exact(&self) -> bool {
+        self.halvings == 0
     }
 }

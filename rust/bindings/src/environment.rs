@@ -1,0 +1,127 @@
+//! The games of a `BatchEnv`. Python checks the settings, and the shapes of the arrays.
+
+use numpy::{PyReadonlyArray1, PyReadwriteArrayDyn};
+use pyo3::prelude::*;
+use tactrics_core::batch::environment::{self, Outputs, StepError};
+use tactrics_core::batch::slot::{Settings, Slot};
+use tactrics_core::platform::rng::Rng;
+use tactrics_core::platform::threads::Stop;
+use tactrics_core::rules::Seat;
+use tactrics_core::search::SeenBoards;
+
+use crate::convert::{SettingError, any_seat, illegal, parsed};
+use crate::game::{GameState, limits};
+use crate::interrupt::interruptible;
+use crate::position::Position;
+
+/// The arrays of a `tactrics.env.Step`, with its flags viewed as bytes.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Buffers<'py> {
+    observation: PyReadwriteArrayDyn<'py, u8>,
+    legal: PyReadwriteArrayDyn<'py, u8>,
+    mover: PyReadwriteArrayDyn<'py, i8>,
+    rewards: PyReadwriteArrayDyn<'py, f32>,
+    terminated: PyReadwriteArrayDyn<'py, u8>,
+    truncated: PyReadwriteArrayDyn<'py, u8>,
+    final_observation: PyReadwriteArrayDyn<'py, u8>,
+}
+
+impl Buffers<'_> {
+    fn fill(
+        &mut self,
+        work: impl FnOnce(&mut Outputs, &Stop) -> Result<(), StepError> + Send,
+    ) -> PyResult<()> {
+        let py = self.observation.py();
+        let mut outputs = Outputs {
+            observation: self.observation.as_slice_mut()?,
+            legal: self.legal.as_slice_mut()?,
+            mover: self.mover.as_slice_mut()?,
+            rewards: self.rewards.as_slice_mut()?,
+            terminated: self.terminated.as_slice_mut()?,
+            truncated: self.truncated.as_slice_mut()?,
+            final_observation: self.final_observation.as_slice_mut()?,
+        };
+        let result = interruptible(py, None, |stop| Ok(work(&mut outputs, stop)))?;
+        result.map_err(|error| match error {
+            StepError::NoMove => SettingError::new_err(error.to_string()),
+            _ => illegal(error),
+        })
+    }
+}
+
+/// A slot as Python pickles it.
+#[derive(FromPyObject, IntoPyObject)]
+#[pyo3(from_item_all)]
+struct SavedSlot {
+    game: Py<GameState>,
+    rng: u64,
+    learner: usize,
+    seen: Vec<u64>,
+    ended: Option<Py<GameState>>,
+}
+
+#[pyclass(module = "tactrics._native")]
+pub struct Environment(environment::Environment);
+
+#[pymethods]
+impl Environment {
+    #[new]
+    #[pyo3(signature = (*, start, max_turns, shaping, start_distance, opponent, seat))]
+    fn new(
+        start: &Position,
+        max_turns: &Bound<PyAny>,
+        shaping: f32,
+        start_distance: Option<u8>,
+        opponent: Option<&Bound<PyAny>>,
+        seat: Option<&Bound<PyAny>>,
+    ) -> PyResult<Environment> {
+        Ok(Environment(environment::Environment::new(Settings {
+            start: start.0,
+            limits: limits(Some(max_turns))?,
+            shaping,
+            start_distance,
+            opponent: opponent.map(|name| parsed(name, "opponent")).transpose()?,
+            seat: seat.map(any_seat).transpose()?,
+        })))
+    }
+
+    fn reset(&mut self, games: usize, seed: u64, mut out: Buffers) -> PyResult<()> {
+        out.fill(|out, stop| self.0.reset(games, seed, out, stop))
+    }
+
+    fn step(&mut self, actions: PyReadonlyArray1<i64>, mut out: Buffers) -> PyResult<()> {
+        let actions = actions.as_slice()?;
+        out.fill(|out, stop| self.0.step(actions, out, stop))
+    }
+
+    /// Where a game stands; with `last`, where the last step left it, before any restart.
+    fn state(&self, game: usize, last: bool) -> Option<GameState> {
+        let slot = self.0.slots.get(game)?;
+        Some(GameState(*slot.ended.as_deref().filter(|_| last).unwrap_or(&slot.game)))
+    }
+
+    fn save(&self, py: Python) -> PyResult<Vec<SavedSlot>> {
+        let saved = |slot: &Slot| {
+            Ok(SavedSlot {
+                game: Py::new(py, GameState(slot.game))?,
+                rng: slot.rng.0,
+                learner: slot.learner.index(),
+                seen: slot.seen.0.iter().copied().collect(),
+                ended: slot.ended.as_deref().map(|&end| Py::new(py, GameState(end))).transpose()?,
+            })
+        };
+        self.0.slots.iter().map(saved).collect()
+    }
+
+    fn restore(&mut self, saved: Vec<SavedSlot>) {
+        let slot = |saved: SavedSlot| Slot {
+            game: saved.game.get().0,
+            rng: Rng(saved.rng),
+            learner: Seat::from_index(saved.learner).unwrap_or(Seat::A),
+            seen: SeenBoards(saved.seen.into_iter().collect()),
+            ended: saved.ended.map(|end| Box::new(end.get().0)),
+        };
+        self.0.slots = saved.into_iter().map(slot).collect();
+    }
+}

@@ -1,0 +1,113 @@
+//! `GameState` and `Outcome`.
+
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::PyType;
+use tactrics_core::rules::{self, Limits, MAX_TURN_CAP, Reason, Seat};
+
+use crate::action;
+use crate::convert::{SettingError, any_seat, illegal, text, whole};
+use crate::position::Position;
+
+/// How a game ended: won, drawn, or else unfinished.
+#[pyclass(frozen, eq, hash, module = "tactrics")]
+#[derive(PartialEq, Eq, Hash)]
+pub struct Outcome(pub rules::Outcome);
+
+fn reason(value: &Bound<PyAny>) -> PyResult<Reason> {
+    let name = text(value, "a reason")?;
+    let found = Reason::ALL.into_iter().find(|reason| reason.to_string() == name);
+    found.ok_or_else(|| SettingError::new_err(format!("{name:?} is no reason for a game's end")))
+}
+
+#[pymethods]
+impl Outcome {
+    #[new]
+    fn new(winner: Option<&Bound<PyAny>>, reason: &Bound<PyAny>) -> PyResult<Outcome> {
+        let winner = winner.map(any_seat).transpose()?;
+        Ok(Outcome(rules::Outcome { winner, reason: self::reason(reason)? }))
+    }
+
+    /// The seat that won, or None.
+    #[getter]
+    fn winner(&self) -> Option<usize> {
+        self.0.winner.map(Seat::index)
+    }
+
+    /// Why the game ended, as a `Reason`.
+    #[getter]
+    fn reason<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        static REASON: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+        REASON.import(py, "tactrics._reason", "Reason")?.call1((self.0.reason.to_string(),))
+    }
+
+    #[getter]
+    fn is_draw(&self) -> bool {
+        self.0.is_draw()
+    }
+
+    /// Whether the game stopped with no result: nobody won it, and it is no draw.
+    #[getter]
+    fn is_unfinished(&self) -> bool {
+        self.0.is_unfinished()
+    }
+
+    fn __str__(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn __repr__(&self) -> String {
+        let winner = self.winner().map_or("None".into(), |seat| seat.to_string());
+        format!("Outcome(winner={winner}, reason='{}')", self.0.reason)
+    }
+
+    fn __getnewargs__(&self) -> (Option<usize>, String) {
+        (self.winner(), self.0.reason.to_string())
+    }
+}
+
+/// A position, with what the rules need of the game's past and its limits. It never changes.
+#[pyclass(frozen, eq, module = "tactrics._native")]
+#[derive(PartialEq)]
+pub struct GameState(pub rules::GameState);
+
+pub fn limits(max_turns: Option<&Bound<PyAny>>) -> PyResult<Limits> {
+    let max_turns = max_turns.map(|cap| whole(cap, "max_turns", 1..=MAX_TURN_CAP)).transpose()?;
+    Ok(Limits { max_turns })
+}
+
+#[pymethods]
+impl GameState {
+    #[new]
+    fn new(start: &Position, max_turns: Option<&Bound<PyAny>>) -> PyResult<GameState> {
+        Ok(GameState(rules::GameState::new(start.0, limits(max_turns)?)))
+    }
+
+    #[getter]
+    fn position(&self) -> Position {
+        Position(*self.0.position())
+    }
+
+    #[getter]
+    fn outcome(&self) -> Option<Outcome> {
+        self.0.outcome().map(Outcome)
+    }
+
+    #[getter]
+    fn turns_played(&self) -> u64 {
+        self.0.turns_played()
+    }
+
+    fn play(&self, action: &Bound<PyAny>) -> PyResult<GameState> {
+        self.0.play(action::read(action)?).map(GameState).map_err(illegal)
+    }
+
+    fn declared(&self, outcome: &Outcome) -> GameState {
+        GameState(self.0.declared(outcome.0))
+    }
+
+    fn conceded(&self, loser: &Bound<PyAny>, reason: &Bound<PyAny>) -> PyResult<GameState> {
+        let loser = self.position().seat(any_seat(loser)?)?;
+        Ok(GameState(self.0.conceded(loser, self::reason(reason)?)))
+    }
+}

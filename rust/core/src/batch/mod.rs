@@ -1,0 +1,6 @@
+//! Many positions as arrays, for training agents.
+
+pub mod environment;
+pub mod examples;
+pub mod observation;
+pub mod slot;

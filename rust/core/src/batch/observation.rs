@@ -1,0 +1,69 @@
+//! A position as bytes, from the mover's side. Seats come in the order in which they will move.
+//!
+//! 54 cells for each seat; 19 towers for each seat, with its target set; each seat's controllers;
+//! then actions used, actions left, whether the turn is paid for, the mode, and the mover's seat.
+
+use std::ops::Range;
+
+use crate::board::action::{Action, Actions};
+use crate::board::{CELLS, TOWERS};
+use crate::rules::Position;
+
+const COUNTERS: usize = 5;
+
+pub const fn size(players: usize) -> usize {
+    players * (CELLS + TOWERS + 1) + COUNTERS
+}
+
+/// Writes the low bits of `bits`, one to a byte.
+#[inline(always)]
+fn spread<const LEN: usize>(bits: u64, out: &mut [u8]) {
+    for i in 0..LEN.div_ceil(8) {
+        // The last eight overlap those before, so that every store is a whole word.
+        let first = (8 * i).min(LEN - 8);
+        out[..LEN][first..first + 8].copy_from_slice(&SPREAD[(bits >> first) as usize & 255]);
+    }
+}
+
+static SPREAD: [[u8; 8]; 256] = {
+    let (mut table, mut i) = ([[0; 8]; 256], 0);
+    while i < 8 * 256 {
+        table[i / 8][i % 8] = ((i / 8) >> (i % 8)) as u8 & 1;
+        i += 1;
+    }
+    table
+};
+
+/// The bits of the cells in each row, and of the actions in each row of towers.
+const CELL_RUNS: [Range<usize>; 6] = [2..9, 12..21, 22..33, 33..44, 45..54, 57..64];
+const ACTION_RUNS: [Range<usize>; 5] = [2..8, 12..20, 22..32, 34..42, 46..53];
+
+/// Closes the gaps between runs of bits.
+#[inline(always)]
+fn packed<const RUNS: usize>(bits: u64, runs: [Range<usize>; RUNS]) -> u64 {
+    runs.iter()
+        .rev()
+        .fold(0, |word, run| word << run.len() | bits >> run.start & ((1 << run.len()) - 1))
+}
+
+#[inline(always)]
+pub fn observe<const N: usize>(position: &Position<N>, out: &mut [u8]) {
+    let players = position.players();
+    let (cells, rest) = out.split_at_mut(players * CELLS);
+    let (targets, counters) = rest.split_at_mut(players * TOWERS);
+    for seat in position.relative_seats() {
+        let (i, placing) = (seat.index(), position.placing(seat));
+        spread::<CELLS>(packed(placing.routers, CELL_RUNS), &mut cells[i * CELLS..]);
+        spread::<TOWERS>(1 << placing.target.index(), &mut targets[i * TOWERS..]);
+        counters[i] = position.controllers_of(seat);
+    }
+    let (used, left) = (position.used as u8, position.actions_left() as u8);
+    let last = [used, left, position.paid.into(), position.minority as u8, position.mover as u8];
+    counters[players..players + COUNTERS].copy_from_slice(&last);
+}
+
+/// One byte for each action id.
+#[inline(always)]
+pub fn mask(actions: Actions, out: &mut [u8]) {
+    spread::<{ Action::COUNT }>(packed(actions.0, ACTION_RUNS), out);
+}

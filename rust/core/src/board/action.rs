@@ -1,0 +1,158 @@
+//! Actions, and sets of them.
+
+use std::ops::{BitAnd, BitOr, Not};
+
+use arrayvec::ArrayVec;
+
+use super::{Rotation, TOWERS, Tower, bits};
+use crate::platform::rng::Rng;
+
+/// The actions of one turn: four rotations at most, or fewer and an `end`.
+pub type Turn = ArrayVec<Action, 4>;
+
+/// A rotation or `end`. Anchors are even, so a rotation is its tower's anchor, plus 1 if
+/// anticlockwise. That keeps the order of the public ids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Action(pub(crate) u8);
+
+impl Action {
+    pub const COUNT: usize = 2 * TOWERS + 1;
+    pub const END: Action = Action(52);
+
+    #[inline(always)]
+    pub fn turn(tower: Tower, anticlockwise: bool) -> Action {
+        Action(tower.0 + u8::from(anticlockwise))
+    }
+
+    #[inline(always)]
+    pub fn from_id(id: usize) -> Option<Action> {
+        match Tower::from_index(id / 2) {
+            Some(tower) => Some(Action::turn(tower, id % 2 == 1)),
+            None => (id == Action::COUNT - 1).then_some(Action::END),
+        }
+    }
+
+    #[inline(always)]
+    pub fn id(self) -> u8 {
+        // Codes run like ids but for a gap after each row of towers. Without a table, this
+        // compiles to SIMD.
+        let gap = |from: u8, size: u8| if self.0 >= from { size } else { 0 };
+        self.0 - 2 - gap(12, 4) - gap(22, 2) - gap(34, 2) - gap(46, 4)
+    }
+
+    #[inline(always)]
+    pub fn tower(self) -> Option<Tower> {
+        (self != Action::END).then_some(Tower(self.0 & !1))
+    }
+
+    #[inline(always)]
+    pub fn is_anticlockwise(self) -> bool {
+        self.0 & 1 == 1
+    }
+
+    /// The rotation that takes this one back.
+    #[inline(always)]
+    pub(crate) fn reversed(self) -> Action {
+        Action(self.0 ^ 1)
+    }
+
+    #[inline(always)]
+    pub(crate) fn rotation(self) -> Rotation {
+        Rotation::new(u64::from(self.0 & !1), self.is_anticlockwise())
+    }
+}
+
+/// A set of actions, one bit each.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Actions(pub(crate) u64);
+
+impl Actions {
+    pub const NONE: Actions = Actions(0);
+
+    /// Both rotations of each tower in `anchors`.
+    #[inline(always)]
+    pub(crate) fn turning(anchors: u64) -> Actions {
+        Actions(anchors | anchors << 1)
+    }
+
+    #[inline(always)]
+    pub(crate) fn only(action: Action) -> Actions {
+        Actions(1 << action.0)
+    }
+
+    #[inline(always)]
+    pub(crate) fn when(self, condition: bool) -> Actions {
+        if condition { self } else { Actions::NONE }
+    }
+
+    #[inline(always)]
+    pub(crate) fn rotations(self) -> Actions {
+        self & !Actions::only(Action::END)
+    }
+
+    /// The rotations worth trying after `last` when only a turn's result matters. Far-apart towers
+    /// commute, so they are taken in one order.
+    #[inline(always)]
+    pub(crate) fn following(last: Action) -> Actions {
+        let tower = Tower(last.0 & !1);
+        Actions::turning(tower.neighbourhood()) | Actions(!0 << tower.0)
+    }
+
+    #[inline(always)]
+    pub fn contains(self, action: Action) -> bool {
+        self.0 >> action.0 & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// In order of id.
+    #[inline(always)]
+    pub fn iter(self) -> impl Iterator<Item = Action> {
+        bits(self.0).map(|bit| Action(bit as u8))
+    }
+
+    /// A uniformly random member. Sets of ties are small, and those take no branch.
+    #[inline(always)]
+    pub fn pick(self, rng: &mut Rng) -> Action {
+        let (skip, mut rest) = (rng.below(self.len() as u64), self.0);
+        for skipped in 0..4 {
+            rest &= rest.wrapping_sub(u64::from(skipped < skip));
+        }
+        for _ in 4..skip {
+            rest &= rest - 1;
+        }
+        Action(rest.trailing_zeros() as u8)
+    }
+}
+
+impl BitAnd for Actions {
+    type Output = Actions;
+    #[inline(always)]
+    fn bitand(self, other: Actions) -> Actions {
+        Actions(self.0 & other.0)
+    }
+}
+
+impl BitOr for Actions {
+    type Output = Actions;
+    #[inline(always)]
+    fn bitor(self, other: Actions) -> Actions {
+        Actions(self.0 | other.0)
+    }
+}
+
+impl Not for Actions {
+    type Output = Actions;
+    #[inline(always)]
+    fn not(self) -> Actions {
+        Actions(!self.0)
+    }
+}

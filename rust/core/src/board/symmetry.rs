@@ -1,0 +1,63 @@
+//! The twelve symmetries of the hexagon.
+
+use std::sync::LazyLock;
+
+use super::action::Action;
+use super::{CELL_BITS, ROW_BITS, Tower, bits};
+
+/// A turn of the whole board by a multiple of 60 degrees, perhaps after a flip from top to bottom.
+pub struct Symmetry {
+    cells: [u8; 64],
+    anchors: [u8; 64],
+    mirrors: bool,
+}
+
+/// Numbers 0 to 5 turn clockwise by that many sixths; 6 to 11 flip first.
+pub static SYMMETRIES: LazyLock<[Symmetry; 12]> =
+    LazyLock::new(|| std::array::from_fn(Symmetry::new));
+
+/// A cell's centre seen from the board's: x in half edges, y (downwards) in thirds of a row.
+fn centre(bit: u8) -> (i32, i32) {
+    let (row, column) = (i32::from(bit) / ROW_BITS as i32, i32::from(bit) % ROW_BITS as i32);
+    let points_up = (row + column) % 2 == 0;
+    (column - 5, 3 * (row - 3) + if points_up { 2 } else { 1 })
+}
+
+impl Symmetry {
+    fn new(number: usize) -> Symmetry {
+        let mut symmetry = Symmetry { cells: [0; 64], anchors: [0; 64], mirrors: number >= 6 };
+        for bit in CELL_BITS {
+            let (mut x, mut y) = centre(bit);
+            if symmetry.mirrors {
+                y = -y;
+            }
+            for _ in 0..number % 6 {
+                (x, y) = ((x - y) / 2, (3 * x + y) / 2);
+            }
+            let image = CELL_BITS.into_iter().find(|&other| centre(other) == (x, y));
+            symmetry.cells[bit as usize] = image.expect("a symmetry maps cells to cells");
+        }
+        for tower in Tower::all() {
+            symmetry.anchors[tower.0 as usize] =
+                symmetry.cells(tower.ring()).trailing_zeros() as u8;
+        }
+        symmetry
+    }
+
+    #[inline(always)]
+    pub fn cells(&self, cells: u64) -> u64 {
+        bits(cells).fold(0, |image, bit| image | 1 << self.cells[bit as usize])
+    }
+
+    #[inline(always)]
+    pub fn tower(&self, tower: Tower) -> Tower {
+        Tower(self.anchors[tower.0 as usize & 63])
+    }
+
+    #[inline(always)]
+    pub fn action(&self, action: Action) -> Action {
+        action.tower().map_or(action, |tower| {
+            Action::turn(self.tower(tower), action.is_anticlockwise() != self.mirrors)
+        })
+    }
+}

@@ -1,0 +1,86 @@
+//! Run-time choice of instruction set. One portable source is compiled once for each level.
+
+use std::sync::LazyLock;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    Portable,
+    Avx2,
+    Avx512,
+}
+
+/// The best level that this CPU has, or a lower one that `TACTRICS_CPU` names.
+pub static LEVEL: LazyLock<Level> = LazyLock::new(|| {
+    detected().min(match std::env::var("TACTRICS_CPU").as_deref() {
+        Ok("portable") => Level::Portable,
+        Ok("avx2") => Level::Avx2,
+        _ => Level::Avx512,
+    })
+});
+
+fn detected() -> Level {
+    #[cfg(target_arch = "x86_64")]
+    {
+        macro_rules! has {
+            ($($feature:tt),*) => { $(is_x86_feature_detected!($feature))&&* };
+        }
+        if has!("avx2", "bmi1", "bmi2", "popcnt", "lzcnt") {
+            let wide = has!("avx512f", "avx512vl", "avx512bw", "avx512dq", "avx512vpopcntdq");
+            return if wide { Level::Avx512 } else { Level::Avx2 };
+        }
+    }
+    Level::Portable
+}
+
+/// Evaluates an expression as compiled for the chosen level. Only what is inlined into it gains.
+macro_rules! fast {
+    ($body:expr) => {
+        $crate::platform::cpu::dispatch(
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+pub(crate) use fast;
+
+#[inline(always)]
+pub(crate) fn dispatch<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    {
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,lzcnt")]
+        fn avx2<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,lzcnt")]
+        #[target_feature(enable = "avx512f,avx512vl,avx512bw,avx512dq,avx512vpopcntdq")]
+        fn avx512<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        #[inline(never)]
+        fn portable<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        match *LEVEL {
+            // SAFETY: `LEVEL` is never above what `detected` found, which is these features.
+            Level::Avx512 => unsafe { avx512(work) },
+            // SAFETY: as above.
+            Level::Avx2 => unsafe { avx2(work) },
+            Level::Portable => portable(work),
+        }
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    work()
+}
+
+/// Starts loading `item` into the cache.
+#[inline(always)]
+pub(crate) fn prefetch<T>(item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has SSE, and a prefetch changes nothing that a program can see.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = item;
+}

@@ -1,0 +1,85 @@
+//! Pictures of a position: plain text and SVG.
+
+use super::{Minority, Position, Seat};
+use crate::board::shape::{Point, corners, point};
+use crate::board::{CELLS, Tower};
+
+const FILLS: [&str; 6] = ["#d9382f", "#f2c21b", "#2e9e57", "#ee8420", "#9aa0a6", "#26282b"];
+
+impl Position {
+    fn status(&self) -> String {
+        match self.winner() {
+            Some(winner) => format!("{winner} has won in turn {}", self.turn),
+            None => {
+                let (mover, left) = (self.mover(), self.actions_left());
+                let actions = if left == 1 { "action" } else { "actions" };
+                format!("Turn {}: {mover} to move, {left} {actions} left", self.turn)
+            }
+        }
+    }
+
+    /// The board in ASCII, with each tower's letter amid its six cells.
+    pub fn diagram(&self) -> String {
+        let mut grid = [[' '; 49]; 13];
+        for cell in 0..CELLS {
+            let [Point { x, y: tip }, Point { x: left, y: base }, Point { x: right, .. }] =
+                corners(cell);
+            let (rising, falling) = if tip < base { ('/', '\\') } else { ('\\', '/') };
+            grid[2 * base][4 * left..=4 * right].fill('-');
+            grid[tip + base][4 * x - 2] = rising;
+            grid[tip + base][4 * x + 2] = falling;
+            grid[tip + base][4 * x] = self.owner(cell).map_or(' ', Seat::letter);
+        }
+        for Point { x, y } in (0..CELLS).flat_map(corners) {
+            grid[2 * y][4 * x] = '+';
+        }
+        for tower in Tower::all() {
+            let Point { x, y } = point(tower);
+            let label: Vec<char> = format!("({tower})").chars().collect();
+            grid[2 * y][4 * x - 1..=4 * x + 1].copy_from_slice(&label);
+        }
+        let mut lines = Vec::from(grid.map(|row| String::from_iter(row).trim_end().to_owned()));
+        let seats = self.seats().map(|seat| {
+            let goal = format!("{seat} to {}", self.target(seat));
+            match self.minority {
+                Minority::Off => goal,
+                _ => format!("{goal} (controllers: {})", self.controllers(seat)),
+            }
+        });
+        lines.extend([seats.collect::<Vec<_>>().join(", "), self.status()]);
+        lines.join("\n")
+    }
+
+    pub fn svg(&self) -> String {
+        let place = |Point { x, y }| (10 + 30 * x, 10 + 52 * y);
+        let label = |x: usize, y: usize, fill: &str, text: String| {
+            format!(r#"<text x="{x}" y="{}" fill="{fill}">{text}</text>"#, y + 5)
+        };
+        let mut svg = String::from(concat!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" width="380" height="356" "#,
+            r#"viewBox="0 0 380 356" font-family="sans-serif" font-size="14" text-anchor="middle">"#
+        ));
+        for cell in 0..CELLS {
+            let points = corners(cell).map(place);
+            let outline = points.map(|(x, y)| format!("{x},{y}")).join(" ");
+            let fill = self.owner(cell).map_or("#efe7d6", |seat| FILLS[seat.index()]);
+            svg += &format!(r##"<polygon points="{outline}" fill="{fill}" stroke="#b5aa92"/>"##);
+            if let Some(seat) = self.owner(cell) {
+                let y = points.iter().map(|point| point.1).sum::<usize>() / 3;
+                let ink = if matches!(seat.index(), 0 | 2 | 5) { "#fff" } else { "#000" };
+                svg += &label(points[0].0, y, ink, seat.to_string());
+            }
+        }
+        for tower in Tower::all() {
+            let (x, y) = place(point(tower));
+            let homing: Vec<Seat> = self.seats().filter(|&s| self.target(s) == tower).collect();
+            for (ring, &seat) in homing.iter().enumerate().rev() {
+                let (radius, fill) = (15 + 4 * ring, FILLS[seat.index()]);
+                svg += &format!(r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{fill}"/>"#);
+            }
+            svg += &format!(r##"<circle cx="{x}" cy="{y}" r="11" fill="#fff" stroke="#555"/>"##);
+            svg += &label(x, y, "#000", tower.to_string());
+        }
+        svg + &label(190, 341, "#777", self.status()) + "</svg>"
+    }
+}

@@ -1,0 +1,151 @@
+//! A game's state: the one place that says whether a game is over, and why.
+
+use super::{Afterstate, IllegalAction, MAX_PLAYERS, MAX_TURN, Outcome, Position, Reason, Seat};
+use crate::board::action::{Action, Actions};
+use crate::board::symmetry::Symmetry;
+
+pub const MAX_TURN_CAP: u64 = 100_000;
+
+/// What can end a game before a seat is home. By default nothing does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Limits {
+    /// The turn cap: after so many turns the game is unfinished.
+    pub max_turns: Option<u64>,
+}
+
+impl Limits {
+    pub fn capped(max_turns: u64) -> Limits {
+        Limits { max_turns: Some(max_turns) }
+    }
+}
+
+/// A position, what the rules need of the game's past, and the game's limits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GameState<const N: usize = MAX_PLAYERS> {
+    position: Position<N>,
+    first_turn: u32,
+    /// The last turn that may be played. It is 0 once there is an `ending`, so that one comparison
+    /// finds every end but a win on the board.
+    last_turn: u32,
+    /// An end that is neither on the board nor at the turn cap.
+    ending: Option<Outcome>,
+}
+
+const UNCAPPED: u32 = u32::MAX;
+
+impl<const N: usize> GameState<N> {
+    pub fn new(start: Position<N>, limits: Limits) -> Self {
+        let last_turn = |max_turns: u64| (start.turn + max_turns).min(MAX_TURN) as u32 - 1;
+        GameState {
+            position: start,
+            first_turn: start.turn as u32,
+            last_turn: limits.max_turns.map_or(UNCAPPED, last_turn),
+            ending: None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn position(&self) -> &Position<N> {
+        &self.position
+    }
+
+    #[inline(always)]
+    pub fn players(&self) -> usize {
+        self.position.players()
+    }
+
+    /// The turns that have ended since the game's start, and the one that won it on the board.
+    #[inline(always)]
+    pub fn turns_played(&self) -> u64 {
+        self.position.turn - u64::from(self.first_turn) + u64::from(self.position.is_won())
+    }
+
+    #[inline(always)]
+    fn is_past_last_turn(&self) -> bool {
+        // Signed numbers compare faster in SIMD lanes.
+        self.position.turn as i64 > i64::from(self.last_turn)
+    }
+
+    /// Whether there is an [`outcome`](Self::outcome), found with no branch.
+    #[inline(always)]
+    pub fn is_over(&self) -> bool {
+        self.position.is_won() | self.is_past_last_turn()
+    }
+
+    /// How the game ended, or none while it goes on.
+    #[inline(always)]
+    pub fn outcome(&self) -> Option<Outcome> {
+        if let Some(winner) = self.position.winner() {
+            Some(Outcome { winner: Some(winner), reason: Reason::Home })
+        } else if self.is_past_last_turn() {
+            self.ending.or(Some(Outcome { winner: None, reason: Reason::Cap }))
+        } else {
+            None
+        }
+    }
+
+    #[inline(always)]
+    pub fn legal_actions(&self) -> Actions {
+        self.position.legal_actions().when(!self.is_past_last_turn())
+    }
+
+    /// The state after `action`, or the rule that forbids it.
+    pub fn play(&self, action: Action) -> Result<Self, IllegalAction> {
+        if let Some(outcome) = self.outcome() {
+            return Err(IllegalAction { action, reason: format!("the game is over, {outcome}") });
+        }
+        self.position.resized().play(action)?;
+        Ok(self.after(action))
+    }
+
+    /// After `action`, which must be legal.
+    #[inline(always)]
+    pub fn after(&self, action: Action) -> Self {
+        let board = self.position.acted(action);
+        if board.is_closed_by(action) { self.after_turn(&board) } else { self.at(*board) }
+    }
+
+    /// After the mover has ended its turn on `board`.
+    #[inline(always)]
+    pub fn after_turn(&self, board: &Afterstate<N>) -> Self {
+        self.at(if board.is_won() { **board } else { board.handed_on() })
+    }
+
+    /// The same past and limits, at another position.
+    #[inline(always)]
+    pub(crate) fn at<const M: usize>(&self, position: Position<M>) -> GameState<M> {
+        let GameState { first_turn, last_turn, ending, .. } = *self;
+        GameState { position, first_turn, last_turn, ending }
+    }
+
+    /// The same state with room for `M` seats, which must be enough.
+    #[inline(always)]
+    pub fn resized<const M: usize>(&self) -> GameState<M> {
+        self.at(self.position.resized())
+    }
+
+    /// The same game on a turned or flipped board.
+    pub fn transformed(&self, symmetry: &Symmetry) -> Self {
+        self.at(self.position.transformed(symmetry))
+    }
+
+    /// A game that goes on, with its turn cap lifted.
+    pub fn uncapped(&self) -> Self {
+        GameState { last_turn: UNCAPPED, ..*self }
+    }
+
+    /// The game, ended away from the board. One that is already over keeps its outcome.
+    pub fn declared(&self, outcome: Outcome) -> Self {
+        if self.is_over() {
+            *self
+        } else {
+            GameState { last_turn: 0, ending: Some(outcome), ..*self }
+        }
+    }
+
+    /// The game, given up by `loser`. Of two seats the other wins; of more, nobody does.
+    pub fn conceded(&self, loser: Seat, reason: Reason) -> Self {
+        let winner = self.position.rivals(loser).next().filter(|_| self.players() == 2);
+        self.declared(Outcome { winner, reason })
+    }
+}

@@ -1,0 +1,80 @@
+//! Positions side by side, a column for each field.
+//!
+//! The rules are the scalar ones of [`Position`]: the compiler vectorises a loop over the lanes.
+
+use std::array::from_fn;
+
+use super::Position;
+
+pub const LANES: usize = 32;
+
+pub type Column = [u64; LANES];
+
+#[repr(align(64))]
+pub struct Lanes<const N: usize> {
+    routers: [Column; N],
+    homes: [Column; N],
+    controllers: Column,
+    turn: Column,
+    used: Column,
+    mover: Column,
+    paid: Column,
+}
+
+impl<const N: usize> Lanes<N> {
+    pub fn filled(position: &Position<N>) -> Lanes<N> {
+        Lanes {
+            routers: position.routers.map(|routers| [routers; LANES]),
+            homes: position.homes.map(|home| [home; LANES]),
+            controllers: [position.controllers; LANES],
+            turn: [position.turn; LANES],
+            used: [position.used; LANES],
+            mover: [position.mover; LANES],
+            paid: [position.paid.into(); LANES],
+        }
+    }
+
+    /// `rules` gives what all lanes share: the number of players and the mode.
+    #[inline(always)]
+    pub fn get(&self, lane: usize, rules: &Position<N>) -> Position<N> {
+        Position {
+            routers: from_fn(|i| self.routers[i][lane]),
+            homes: from_fn(|i| self.homes[i][lane]),
+            controllers: self.controllers[lane],
+            turn: self.turn[lane],
+            used: self.used[lane],
+            mover: self.mover[lane],
+            paid: self.paid[lane] != 0,
+            ..*rules
+        }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, position: &Position<N>) {
+        for i in 0..N {
+            (self.routers[i][lane], self.homes[i][lane]) = (position.routers[i], position.homes[i]);
+        }
+        (self.controllers[lane], self.paid[lane]) = (position.controllers, position.paid.into());
+        (self.turn[lane], self.used[lane]) = (position.turn, position.used);
+        self.mover[lane] = position.mover;
+    }
+}
+
+/// Evaluates `$body` under `fast!` with `$rules` bound to `$position`. The mode is spelt out so that
+/// each gets a loop of its own, with no branch in it.
+macro_rules! in_each_mode {
+    ($position:expr, |$rules:ident| $body:expr) => {
+        match $position.minority {
+            Minority::Off => in_each_mode!(Off, $position, $rules, $body),
+            Minority::Turn => in_each_mode!(Turn, $position, $rules, $body),
+            Minority::Action => in_each_mode!(Action, $position, $rules, $body),
+        }
+    };
+    ($mode:ident, $position:expr, $rules:ident, $body:expr) => {
+        $crate::platform::cpu::fast!({
+            let $rules = &Position { minority: Minority::$mode, ..*$position };
+            $body
+        })
+    };
+}
+pub(crate) use in_each_mode;

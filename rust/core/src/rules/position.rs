@@ -1,0 +1,357 @@
+//! The rules of Crossing.
+//!
+//! Everything here is inlined and free of loops over the board, so the same code serves one game
+//! and, vectorised by the compiler, many games side by side.
+
+use std::array::from_fn;
+use std::ops::Deref;
+
+use super::{MAX_PLAYERS, RelativeSeat, Seat};
+use crate::board::action::{Action, Actions, Turn};
+use crate::board::symmetry::Symmetry;
+use crate::board::{RingCounts, Rotation, Tower, towers_touching};
+
+pub const CONTROLLERS: u8 = 2;
+/// The actions in every turn but the first three.
+pub const FULL_TURN: u64 = 4;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Minority {
+    #[default]
+    Off,
+    Turn,
+    Action,
+}
+
+/// A valid position, with room for `N` seats. Hot loops narrow two-player games to `N = 2`.
+///
+/// Seats are stored in the order in which they will move, so index 0 is always the mover. An index
+/// past the last player has no routers and a home that cannot be filled. The counters are as wide
+/// as the bitboards because SIMD lanes must be of one width.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position<const N: usize = MAX_PLAYERS> {
+    pub(crate) routers: [u64; N],
+    pub(crate) homes: [u64; N],
+    /// Two bits a seat.
+    pub(crate) controllers: u64,
+    pub(crate) turn: u64,
+    pub(crate) used: u64,
+    pub(crate) mover: u64,
+    pub(crate) paid: bool,
+    pub(crate) players: u8,
+    pub(crate) minority: Minority,
+}
+
+/// The board that the mover's actions have left, before the turn is handed on. The mover still
+/// comes first, even if it has used up its turn. If it has not, this is the position to go on from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Afterstate<const N: usize = MAX_PLAYERS>(Position<N>);
+
+/// One seat's routers and where they are heading.
+#[derive(Clone, Copy)]
+pub struct Placing {
+    pub routers: u64,
+    pub target: Tower,
+}
+
+/// Evaluates `$body` with `$name` bound to the narrowest form of a position or a game's state.
+#[macro_export]
+macro_rules! narrowed {
+    ($position:expr, |$name:ident| $body:expr) => {
+        if $position.players() == 2 {
+            let $name = $position.resized::<2>();
+            $body
+        } else {
+            let $name = $position.resized::<6>();
+            $body
+        }
+    };
+}
+
+impl<const N: usize> Position<N> {
+    #[inline(always)]
+    pub fn players(&self) -> usize {
+        if N == 2 { 2 } else { self.players as usize }
+    }
+
+    #[inline(always)]
+    pub fn mover(&self) -> Seat {
+        Seat(self.mover as u8)
+    }
+
+    #[inline(always)]
+    pub fn seats(&self) -> impl Iterator<Item = Seat> + Clone + use<N> {
+        (0..self.players() as u8).map(Seat)
+    }
+
+    /// Every seat but `seat`.
+    #[inline(always)]
+    pub fn rivals(&self, seat: Seat) -> impl Iterator<Item = Seat> + Clone + use<N> {
+        self.seats().filter(move |&other| other != seat)
+    }
+
+    /// The seats in the order in which they will move.
+    #[inline(always)]
+    pub fn relative_seats(&self) -> impl Iterator<Item = RelativeSeat> + Clone + use<N> {
+        (0..self.players()).map(RelativeSeat)
+    }
+
+    #[inline(always)]
+    pub fn turn(&self) -> u64 {
+        self.turn
+    }
+
+    pub fn actions_used(&self) -> u64 {
+        self.used
+    }
+
+    pub fn minority(&self) -> Minority {
+        self.minority
+    }
+
+    /// Whether a controller has bought the rest of this turn.
+    pub fn paid(&self) -> bool {
+        self.paid
+    }
+
+    #[inline(always)]
+    pub fn relative(&self, seat: Seat) -> RelativeSeat {
+        let (seat, mover) = (seat.index(), self.mover as usize);
+        RelativeSeat(if seat >= mover { seat - mover } else { seat + self.players() - mover })
+    }
+
+    #[inline(always)]
+    pub fn routers(&self, seat: Seat) -> u64 {
+        self.routers[self.relative(seat).0]
+    }
+
+    #[inline(always)]
+    pub fn occupied(&self) -> u64 {
+        self.routers.iter().fold(0, |all, routers| all | routers)
+    }
+
+    #[inline(always)]
+    pub fn target(&self, seat: Seat) -> Tower {
+        self.placing(self.relative(seat)).target
+    }
+
+    #[inline(always)]
+    pub fn placing(&self, seat: RelativeSeat) -> Placing {
+        let target = Tower(self.homes[seat.0].trailing_zeros() as u8);
+        Placing { routers: self.routers[seat.0], target }
+    }
+
+    #[inline(always)]
+    pub fn controllers(&self, seat: Seat) -> u8 {
+        self.controllers_of(self.relative(seat))
+    }
+
+    #[inline(always)]
+    pub(crate) fn controllers_of(&self, seat: RelativeSeat) -> u8 {
+        (self.controllers >> (2 * seat.0) & 3) as u8
+    }
+
+    /// The most controllers that any seat but `seat` has.
+    #[inline(always)]
+    pub(crate) fn most_controllers_against(&self, seat: RelativeSeat) -> u8 {
+        const HIGH_BITS: u64 = 0b10_10_10_10_10_10;
+        let others = self.controllers & !(3 << (2 * seat.0));
+        if others & HIGH_BITS != 0 { CONTROLLERS } else { u8::from(others != 0) }
+    }
+
+    pub fn count(&self, seat: Seat, tower: Tower) -> u32 {
+        (self.routers(seat) & tower.ring()).count_ones()
+    }
+
+    #[inline(always)]
+    pub fn allowance(&self) -> u64 {
+        (self.turn as i64).min(FULL_TURN as i64) as u64
+    }
+
+    #[inline(always)]
+    pub fn actions_left(&self) -> u64 {
+        self.allowance() - self.used
+    }
+
+    #[inline(always)]
+    pub fn is_won(&self) -> bool {
+        (0..N).fold(false, |won, i| won | (self.routers[i] == self.homes[i]))
+    }
+
+    #[inline(always)]
+    pub fn winner(&self) -> Option<Seat> {
+        let index = (0..N).find(|&i| self.routers[i] == self.homes[i])?;
+        Some(Seat(((self.mover as usize + index) % self.players()) as u8))
+    }
+
+    /// The anchors of the towers where the mover has a router and nobody has more.
+    #[inline(always)]
+    pub(crate) fn free_towers(&self) -> u64 {
+        let own = RingCounts::of(self.routers[0]);
+        let mut free = towers_touching(self.routers[0]);
+        for i in 1..N {
+            free &= !own.below(RingCounts::of(self.routers[i]));
+        }
+        free
+    }
+
+    /// The anchors of the towers that a controller, in hand or spent in this turn, opens.
+    #[inline(always)]
+    fn opened_towers(&self) -> u64 {
+        let opened = match self.minority {
+            Minority::Off => return 0,
+            Minority::Turn => towers_touching(self.occupied()),
+            Minority::Action => towers_touching(self.routers[0]),
+        };
+        if self.paid | (self.controllers & 3 != 0) { opened } else { 0 }
+    }
+
+    #[inline(always)]
+    pub fn legal_actions(&self) -> Actions {
+        let free = self.free_towers();
+        let end = Actions::only(Action::END).when((self.used != 0) | (free == 0));
+        (Actions::turning(free | self.opened_towers()) | end).when(!self.is_won())
+    }
+
+    /// The legal rotations that spend a controller.
+    #[inline(always)]
+    pub fn costly_actions(&self) -> Actions {
+        Actions::turning(self.opened_towers() & !self.free_towers()).when(!self.paid)
+    }
+
+    /// The board that a legal `action` leaves.
+    #[inline(always)]
+    pub(crate) fn acted(&self, action: Action) -> Afterstate<N> {
+        self.acted_by_code(action.0.into())
+    }
+
+    /// The same, for an action's code as wide as a SIMD lane.
+    #[inline(always)]
+    pub(crate) fn acted_by_code(&self, code: u64) -> Afterstate<N> {
+        let spends = self.costly_actions().0 >> (code & 63) & 1 == 1;
+        let rotation = Rotation::new(code & 62, code & 1 == 1);
+        let mut next = *self;
+        for routers in &mut next.routers {
+            *routers = rotation.apply(*routers);
+        }
+        next.controllers -= u64::from(spends);
+        next.paid |= spends & (self.minority == Minority::Turn);
+        next.used += 1;
+        Afterstate(next)
+    }
+
+    /// The board that the legal `actions` of one turn leave.
+    #[inline(always)]
+    pub fn left_by(&self, actions: &[Action]) -> Afterstate<N> {
+        let mut board = Afterstate(*self);
+        for &action in actions {
+            board = board.acted(action);
+        }
+        board
+    }
+
+    /// `rotations`, with an `end` if the turn would otherwise go on.
+    pub(crate) fn completed(&self, mut rotations: Turn) -> Turn {
+        let board = self.left_by(&rotations);
+        if board.actions_left() > 0 && !board.is_won() {
+            rotations.push(Action::END);
+        }
+        rotations
+    }
+
+    /// Asks `next` for actions until the mover's turn is over.
+    #[inline(always)]
+    pub(crate) fn turn_by(&self, mut next: impl FnMut(&Self) -> Action) -> Turn {
+        let (mut board, mut turn) = (Afterstate(*self), Turn::new());
+        loop {
+            let action = next(&board);
+            turn.push(action);
+            board = board.acted(action);
+            if board.is_closed_by(action) || board.is_won() {
+                return turn;
+            }
+        }
+    }
+
+    /// After `action`, which must be legal. [`Position::play`] checks that.
+    #[inline(always)]
+    pub fn after(&self, action: Action) -> Self {
+        let acted = self.acted(action);
+        if acted.is_closed_by(action) { acted.handed_on() } else { *acted }
+    }
+
+    /// The same position with room for `M` seats, which must be enough.
+    #[inline(always)]
+    pub fn resized<const M: usize>(&self) -> Position<M> {
+        let Position { controllers, turn, used, mover, paid, players, minority, .. } = *self;
+        let routers = from_fn(|i| if i < N { self.routers[i] } else { 0 });
+        let homes = from_fn(|i| if i < N { self.homes[i] } else { !0 });
+        Position { routers, homes, controllers, turn, used, mover, paid, players, minority }
+    }
+
+    /// The same position on a turned or flipped board.
+    pub fn transformed(&self, symmetry: &Symmetry) -> Self {
+        let mut image = *self;
+        for i in 0..self.players() {
+            image.routers[i] = symmetry.cells(self.routers[i]);
+            image.homes[i] = symmetry.tower(self.placing(RelativeSeat(i)).target).ring();
+        }
+        image
+    }
+
+    /// A hash of the board and of whose move it is, blind to the counters.
+    #[inline(always)]
+    pub(crate) fn board_key(&self) -> u64 {
+        self.routers.iter().take(self.players()).fold(self.mover, |key, routers| {
+            let product = u128::from(key ^ routers) * 0x9e37_79b9_7f4a_7c15;
+            product as u64 ^ (product >> 64) as u64
+        })
+    }
+
+    /// The same, with the controllers.
+    #[inline(always)]
+    pub(crate) fn state_key(&self) -> u64 {
+        self.board_key().wrapping_add(self.controllers.wrapping_mul(0xbf58_476d_1ce4_e5b9))
+    }
+}
+
+impl<const N: usize> Afterstate<N> {
+    /// Whether `action`, which left this board, passes the move to the next seat.
+    #[inline(always)]
+    pub(crate) fn is_closed_by(&self, action: Action) -> bool {
+        (action == Action::END) | (self.used == self.allowance()) & !self.is_won()
+    }
+
+    /// The start of the next seat's turn.
+    #[inline(always)]
+    pub fn handed_on(&self) -> Position<N> {
+        let last = self.players() - 1;
+        let mut next = self.0;
+        for i in 0..N {
+            let from = (i + 1).min(N - 1);
+            if i < last {
+                (next.routers[i], next.homes[i]) = (self.routers[from], self.homes[from]);
+            } else if i == last {
+                (next.routers[i], next.homes[i]) = (self.routers[0], self.homes[0]);
+            }
+        }
+        next.controllers = self.controllers >> 2 | (self.controllers & 3) << (2 * last);
+        next.mover = if self.mover == last as u64 { 0 } else { self.mover + 1 };
+        (next.turn, next.used, next.paid) = (self.turn + 1, 0, false);
+        next
+    }
+
+    /// The same board, turned or flipped.
+    pub fn transformed(&self, symmetry: &Symmetry) -> Self {
+        Afterstate(self.0.transformed(symmetry))
+    }
+}
+
+impl<const N: usize> Deref for Afterstate<N> {
+    type Target = Position<N>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Position<N> {
+        &self.0
+    }
+}

@@ -1,0 +1,31 @@
+//! What bots remember of a game. A turn can often be undone by the next, so bots that forget
+//! shuffle between the same boards for ever.
+
+use rustc_hash::FxHashSet;
+
+use crate::board::action::Action;
+use crate::rules::{Afterstate, GameState};
+
+/// The hashes of the boards that each seat has left at the end of its turns.
+#[derive(Clone, Default)]
+pub struct SeenBoards(pub FxHashSet<u64>);
+
+impl SeenBoards {
+    /// Plays a legal action, and remembers the board if that ends the turn.
+    #[inline(always)]
+    pub fn play<const N: usize>(&mut self, game: &mut GameState<N>, action: Action) {
+        let board = game.position().acted(action);
+        if board.is_closed_by(action) {
+            self.0.insert(board.board_key());
+            *game = game.after_turn(&board);
+        } else {
+            *game = game.at(*board);
+        }
+    }
+
+    /// Whether the seat that has left `board` has left it before.
+    #[inline(always)]
+    pub(crate) fn contains<const N: usize>(&self, board: &Afterstate<N>) -> bool {
+        self.0.contains(&board.board_key())
+    }
+}

@@ -1,0 +1,65 @@
+//! `quick` games, interleaved an action at a time. One game waits on memory for most of its time;
+//! many games can wait together.
+
+use super::Games;
+use crate::bots::quick;
+use crate::distance::GradientCache;
+use crate::platform::cpu::fast;
+use crate::platform::rng::Rng;
+use crate::platform::threads::{Stop, Stopped};
+use crate::rules::GameState;
+use crate::search::SeenBoards;
+
+/// A long game asks this often whether to stop.
+const ACTIONS_A_CHECK: usize = 1024;
+
+/// What one game allocates, kept from one call to the next.
+#[derive(Default)]
+pub(super) struct Buffers {
+    seen: SeenBoards,
+    actions: Vec<u8>,
+}
+
+/// Plays a game with each of `rngs`.
+pub(super) fn play<const N: usize>(
+    start: &GameState<N>,
+    rngs: impl Iterator<Item = Rng>,
+    buffers: &mut Vec<Buffers>,
+    gradients: &mut GradientCache,
+    games: &mut Games,
+    stop: &Stop,
+) -> Result<(), Stopped> {
+    let mut states: Vec<_> = rngs.map(|rng| (*start, rng)).collect();
+    buffers.resize_with(states.len(), Default::default);
+    for Buffers { seen, actions } in buffers.iter_mut() {
+        seen.0.clear();
+        actions.clear();
+    }
+    let (mut live, mut wanted): (Vec<usize>, _) = ((0..states.len()).collect(), Vec::new());
+    while let Some(&first) = live.first() {
+        if buffers[first].actions.len() % ACTIONS_A_CHECK == ACTIONS_A_CHECK - 1 {
+            stop.check()?;
+        }
+        fast!({
+            gradients.warm(&mut wanted);
+            wanted.clear();
+            for &index in &live {
+                let ((game, rng), Buffers { seen, actions }) =
+                    (&mut states[index], &mut buffers[index]);
+                let action = quick::action(game.position(), seen, rng, gradients);
+                actions.push(action.id());
+                seen.play(game, action);
+                for seat in game.position().relative_seats().take(2) {
+                    wanted.push(game.position().placing(seat));
+                    gradients.prefetch(game.position().placing(seat));
+                }
+            }
+            live.retain(|&index| !states[index].0.is_over());
+        });
+    }
+    for ((end, _), Buffers { actions, .. }) in states.iter().zip(buffers) {
+        games.actions.extend_from_slice(actions);
+        games.close(end);
+    }
+    Ok(())
+}
