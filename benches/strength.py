@@ -9,9 +9,12 @@ import tactrics as tx
 from measuring import chosen, heading, row
 from tactrics import report, selfplay
 from tactrics._intervals import wilson
-from tactrics.arena import Estimate, Sprt
+from tactrics.arena import Estimate
 
-COLUMNS = ("Bot", "Against", "Won", "Lost", "Unfinished", "Score", "Elo")
+COLUMNS = ("Bot", "Against", "Won", "Lost", "Drawn", "Unfinished", "Score", "Elo")
+RULE = "nearest:10"
+"""The recommended standoff rule. Under it no bot gives up a hold."""
+NO_CAP = 2000
 SLIPS = 0.01
 """The share of random actions, so that a result does not hang on a bot's few favourite lines."""
 
@@ -20,32 +23,22 @@ def shown(estimate: Estimate, form: str = ".1%") -> str:
     return f"{estimate.value:{form}} ({estimate.low:{form}} to {estimate.high:{form}})"
 
 
-def play(bot: str, other: str, games: int = 400, players: int = 2) -> None:
-    found = tx.match([bot, other], games, start=tx.Position.start(players)).standings[0]
+def play(bot: str, other: str, games: int = 400, players: int = 2, rule: str = RULE) -> None:
+    start, cap = tx.Position.start(players), None if rule == "off" else NO_CAP
+    found = tx.match([bot, other], games, start=start, standoff=rule, max_turns=cap).standings[0]
     against = f"`{other}`" if players == 2 else f"{players - 1} of `{other}`"
-    row(
-        f"`{bot}`",
-        against,
-        found.wins,
-        found.losses,
-        found.unfinished,
-        shown(found.score),
-        shown(found.elo, "+.0f"),
-    )
+    results = found.wins, found.losses, found.draws, found.unfinished
+    row(f"`{bot}`", against, *results, shown(found.score), shown(found.elo, "+.0f"))
 
 
 def table() -> None:
     heading(*COLUMNS)
-    play("search:ms=100", "greedy")
-    play("search:ms=100", "alphabeta")
-    play("search:ms=10", "search:ms=10,eval=hand")
-    play("search:ms=100", "greedy", players=3)
-    play("search:ms=100", "greedy", players=6)
-    play("search:ms=100", "search:ms=10")
-    test = tx.match(["search:ms=10", "search:ms=10,eval=hand"], 10_000, seed=1, sprt=Sprt(0, 20))
-    print(
-        f"\nSPRT of learned against hand-made, 0 or 20 Elo: {test.verdict} after {test.games} games"
-    )
+    play("search:ms=100", "greedy", 100)
+    play("search:ms=100", "alphabeta", 100)
+    play("search:ms=100", "search:ms=10", 100)
+    play("search:ms=10", "search:ms=10,eval=hand", 200)
+    play("search:ms=100", "greedy", 90, players=3)
+    play("search:ms=100", "greedy", 90, players=6)
 
 
 def levels() -> None:
@@ -61,24 +54,39 @@ def weights() -> None:
 
 
 def blockades() -> None:
+    """Under the rulebook."""
     heading(*COLUMNS)
-    for bot in ("greedy", "alphabeta", "search:ms=10"):
-        play(bot, "blocker", 40)
-    play("search:ms=100", "blocker", 20)
-    play("search:ms=5,patience=100", "search:ms=5,patience=100", 40)
-    play("search:ms=5", "search:ms=5,patience=100", 100)
-    play("search:ms=5", "search:ms=5")
-    play("search:ms=100", "search:ms=100", 40)
+    for bot in ("greedy", "search:ms=10,patience=never"):
+        play(bot, "blocker", 40, rule="off")
+    play("search:ms=5,patience=never", "search:ms=5,patience=never", 100, rule="off")
+    play("search:ms=5", "search:ms=5,patience=never", 100, rule="off")
+
+
+def standoffs() -> None:
+    """How each rule ends the games of two equal searches, and whether it rewards the better one."""
+    bot, weaker = (f"search:nodes={nodes},patience=never" for nodes in (20_000, 4000))
+    heading("Rule", "A's score", "Home", "By the rule", "Drawn", "Unfinished", "Turns", "Stronger")
+    for rule in ("off", "draw:10", *(f"nearest:{rounds}" for rounds in (3, 5, 10, 20))):
+        found = selfplay.run(games := 400, bot, standoff=rule, random_turns=4)
+        awarded = found.standoffs - found.draws
+        counts = sum(found.wins) - awarded, awarded, found.draws, found.unfinished
+        score = (found.wins[0] + (found.draws + found.unfinished) / 2) / games
+        stronger = tx.match([bot, weaker], 300, standoff=rule).standings[0].score
+        shares = (f"{count / games:.0%}" for count in counts)
+        length = f"{found.turns / games:.0f}"
+        row(
+            f"`{rule}`", shown(wilson(score, games), ".0%"), *shares, length, shown(stronger, ".0%")
+        )
 
 
 def openings() -> None:
     """A's wins after each first turn, which is random. Mirror images count together."""
-    bots = {"greedy": 8000, "search:depth=1": 4000, "search:depth=2": 2000, "search:ms=10": 800}
+    bots = {"greedy": 8000, "search:depth=1": 4000, "search:depth=2": 1200}
     heading("First turn", *(f"`{bot}`, {games:,} games" for bot, games in bots.items()))
     results = defaultdict[tuple[str, str], list[bool]](list)
     for bot, games in bots.items():
         with TemporaryDirectory() as folder:
-            selfplay.run(games, bot, random_turns=1, epsilon=SLIPS, out=folder)
+            selfplay.run(games, bot, standoff=RULE, random_turns=1, epsilon=SLIPS, out=folder)
             for game in selfplay.Dataset(folder):
                 twins = sorted([game.actions[0], game.actions[0].transformed(6)])
                 for name in (" or ".join(f"`{action}`" for action in twins), "any"):
@@ -95,18 +103,20 @@ def controllers() -> None:
         points = 0.0
         for seat, held in enumerate(["10", "01"]):
             start = tx.Position(str(tx.Position.start()).replace("off", f"{mode}:{held}"))
-            summary = selfplay.run(500, "search:depth=2", start=start, random_turns=2)
-            points += summary.wins[seat] + summary.unfinished / 2
+            summary = selfplay.run(
+                500, "search:depth=2", start=start, standoff=RULE, random_turns=2
+            )
+            points += summary.wins[seat] + (summary.draws + summary.unfinished) / 2
         row(mode, 1000, shown(wilson(points / 1000, 1000)))
 
 
 def fairness() -> None:
-    heading("Players", "Bot", "Games", *"ABCDEF", "Widest interval")
+    heading("Players", "Bot", "Games", *"ABCDEF", "No winner", "Widest interval")
     for players in range(2, 7):
         for bot, games in (("quick", 100_000), ("greedy", 20_000), ("search:depth=1", 2000)):
             with TemporaryDirectory() as folder:
                 start = tx.Position.start(players)
-                selfplay.run(games, bot, start=start, epsilon=SLIPS, out=folder)
+                selfplay.run(games, bot, start=start, standoff=RULE, epsilon=SLIPS, out=folder)
                 shares = report.measure(folder).win_shares
             cells = [f"{share.value:.1%}" for share in shares] + [""] * (6 - players)
             row(
@@ -114,10 +124,11 @@ def fairness() -> None:
                 f"`{bot}`",
                 f"{games:,}",
                 *cells,
+                f"{1 - sum(share.value for share in shares):.1%}",
                 f"±{max(s.high - s.low for s in shares) / 2:.1%}",
             )
 
 
 if __name__ == "__main__":
-    parts = (table, levels, weights, blockades, openings, controllers, fairness)
+    parts = (table, levels, weights, blockades, standoffs, openings, controllers, fairness)
     chosen({part.__name__: part for part in parts})

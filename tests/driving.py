@@ -3,10 +3,9 @@
 import asyncio
 
 import tactrics as tx
+from tactrics.session import Session, make_seats
 from tactrics.tui.app import TactricsApp
 from tactrics.tui.dialogs import Choice, Menu
-from tactrics.tui.seats import make_seats
-from tactrics.tui.session import Session
 
 
 def app_for(start, *whos, names=()):

@@ -94,10 +94,21 @@ def turn_ends(position):
     return ends
 
 
-def played_out(start, bot="quick", seed=0, turns=1000):
-    game, player = tx.Game(start), tx.make_bot(bot, seed)
-    while game.winner is None and game.position.turn < start.turn + turns:
+def played_out(start, bot="quick", seed=0, turns=1000, **limits):
+    game, player = tx.Game(start, **limits), tx.make_bot(bot, seed)
+    while not game.outcome and game.position.turn < start.turn + turns:
         for action in player.choose(game):
+            game.play(action)
+    return game
+
+
+def shuffling(turns, opening="", **limits):
+    """A game in which, after `opening`, the seats spin their start towers for `turns` turns."""
+    game = tx.Game(middle("AAA.....BBB/AAA.....BBB", "lh 5 0 off"), **limits)
+    for action in opening.split():
+        game.play(action)
+    for _ in range(turns):
+        for action in ["hl"[game.position.mover] + sign for sign in "+-"] + ["end"]:
             game.play(action)
     return game
 

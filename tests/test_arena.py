@@ -1,6 +1,7 @@
 """Matches, and their statistics by simulation with known strengths."""
 
 import json
+import math
 import random
 import signal
 from collections import Counter
@@ -10,7 +11,7 @@ import pytest
 import tactrics as tx
 from support import launch, run_json, wait_until
 from tactrics.arena import MatchInterrupted, Sprt
-from tactrics.arena._statistics import Sample, elo_of, score_of, verdict
+from tactrics.arena._statistics import Sample, elo_of, log_likelihood_ratio, score_of, verdict
 
 
 def pair(rng, elo, lopsided):
@@ -157,3 +158,47 @@ def test_the_command_reports_an_interrupted_match_with_a_users_bot(sent):
     result = json.loads(process.communicate()[0])
     assert (process.returncode, result["interrupted"], result["games"]) == (130, True, 4)
     assert len(list(tx.read_games("games.tgn"))) == 4
+
+
+@pytest.mark.parametrize(("low", "high"), [(200, 300), (400, 500)])
+def test_the_sprt_keeps_its_error_rate_far_from_0(low, high):
+    rng, wrong, test = random.Random(3), 0, Sprt(low, high)
+    for _ in range(600):
+        sample = Sample()
+        while not (found := verdict(test, sample)):
+            sample.add(pair(rng, low, 0))
+        wrong += found == "H1"
+    assert 10 <= wrong <= 40
+
+
+def test_the_likelihood_ratio_is_exact():
+    """With wins and losses alone, the likeliest distributions are those of a coin."""
+    for won, lost in [(10, 0), (0, 10), (7, 3)]:
+        sample, high = Sample(), score_of(20, 0.5)
+        for score in [1.0] * won + [0.0] * lost:
+            sample.add(score)
+        exact = won * math.log(2 * high) + lost * math.log(2 * (1 - high))
+        assert log_likelihood_ratio(Sprt(0, 20), sample) == pytest.approx(exact)
+        assert verdict(Sprt(0, 20), sample) is None
+
+
+class Raising:
+    def choose(self, game):
+        raise RuntimeError
+
+
+@pytest.mark.parametrize("players", [2, 3, 6])
+@pytest.mark.parametrize("place", [0, 1])
+def test_a_bot_that_raises_wins_nothing_at_any_table(players, place):
+    bots = ["quick"]
+    bots.insert(place, Raising())
+    result = tx.match(bots, players, start=tx.Position.start(players), opening_turns=0)
+    raising, other = result.standings[place], result.standings[1 - place]
+    assert (raising.wins, raising.losses, raising.score.value) == (0, players, 0)
+    assert (other.wins, other.score.value) == (players, 1)
+
+
+def test_a_forfeit_among_three_bots_is_nobodys_win():
+    result = tx.match([Raising(), "quick", "greedy"], 3, start=tx.Position.start(3))
+    found = [(s.wins, s.losses, s.unfinished, s.score.value) for s in result.standings]
+    assert found == [(0, 3, 0, 0), (0, 0, 3, 0.5), (0, 0, 3, 0.5)]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import distributed
 import pytest
+import tactrics as tx
 from support import files_of, launch, run, wait_until
 from tactrics import selfplay
 
@@ -60,3 +61,17 @@ def test_an_unreachable_scheduler_is_reported():
         done = run("selfplay", "--scheduler", f"tcp://127.0.0.1:{reserved.getsockname()[1]}")
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert "cannot reach" in done.stderr
+
+
+def test_a_module_that_only_the_client_has_is_blamed_on_the_worker(cluster):
+    Path("only_here.py").write_text(
+        "import tactrics as tx\n"
+        "class Bot:\n"
+        "    def choose(self, game): return tx.make_bot('quick').choose(game)\n"
+    )
+    named = "py:only_here:Bot"
+    for bot in (named, tx.make_bot(named)):
+        with pytest.raises(tx.ClusterError, match=r"the worker tcp.*only_here.*every worker"):
+            selfplay.run(2, bot, client=cluster[0])
+    cluster[0].upload_file("only_here.py")
+    assert selfplay.run(2, named, client=cluster[0]).games == 2

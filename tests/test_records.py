@@ -80,7 +80,7 @@ def test_games_without_moves_are_not_lost():
         ('\n[Result "A"]\n1. i+', "line 2: Result is A, but the moves leave the game unfinished"),
         (FIXTURE.replace('Result "A"', 'Result "B"'), "game 2, line 17: .* win the game for A"),
         ('[Result "C"]', "not A, B or"),
-        ('[Format "2"]', "reads format 1"),
+        ('[Format "3"]', "reads 1 and 2"),
         ('[Players "7"]', "1 to 6"),
         (f'[Players "3"]\n[Position "{tx.Position.start()}"]', "Position has 2"),
         ('[A "x"]\n[A "y"]', "twice"),

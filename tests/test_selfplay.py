@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 import tactrics as tx
@@ -80,17 +81,18 @@ def test_every_instruction_set_gives_the_same_results(level):
 @pytest.mark.parametrize("minority", MODES)
 @pytest.mark.parametrize("players", [1, 2, 3, 6])
 @pytest.mark.parametrize("bot", ["random", "quick"])
-def test_games_side_by_side_are_the_games_one_by_one(bot, players, minority):
+@pytest.mark.parametrize("standoff", ["off", "nearest:2"])
+def test_games_side_by_side_are_the_games_one_by_one(bot, players, minority, standoff):
     """Asking for values takes a run off the paths that play many games at once."""
     start = tx.Position.start(players, minority)
     if players == 2:
         start = middle("BB.BB.AA.AA/BB.......AA", f"lh 5 1 {str(start).split()[-1]}")
-    lanes = selfplay.run(300, bot, start=start, max_turns=30, out="lanes")
-    scalar = selfplay.run(300, bot, start=start, max_turns=30, out="scalar", values=True)
-    assert [g.actions for g in selfplay.Dataset("lanes")] == [
-        g.actions for g in selfplay.Dataset("scalar")
-    ]
-    assert (lanes.wins, lanes.turns) == (scalar.wins, scalar.turns)
+    lanes = selfplay.run(300, bot, start=start, max_turns=30, standoff=standoff)
+    fast, plain = (
+        tx._native.Runner(replace(lanes.settings, values=values), 2).play(0, 300, None).columns()
+        for values in (False, True)
+    )
+    assert fast == plain | {"chances": b""}
     assert players != 2 or sum(lanes.wins) > 0
 
 

@@ -1,15 +1,20 @@
-//! Any text is refused in one printable line, or is a bot within the limits.
+//! Any text is refused in one printable line, or is a bot within the limits or a standoff rule.
 #![no_main]
 
 use tactrics_core::bots::Bot;
+use tactrics_core::rules::Standoff;
 use tactrics_core::search::{MAX_DEPTH, MAX_MB, MB_A_THREAD};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
+    if let Ok(rule) = text.parse::<Standoff>() {
+        assert_eq!(rule.to_string().parse::<Standoff>().unwrap(), rule);
+    }
     match text.parse::<Bot>() {
         Ok(Bot::Search(settings)) => {
-            assert!((MB_A_THREAD..=MAX_MB).contains(&settings.mb));
+            assert!((settings.threads * MB_A_THREAD..=MAX_MB).contains(&settings.mb));
             assert!((1..=MAX_DEPTH).contains(&settings.depth));
-            assert!(settings.threads > 0 && settings.nodes > 0 && settings.ms != Some(0));
+            assert!(settings.threads > 0 && settings.nodes > 0);
+            assert!(settings.time.is_none_or(|time| !time.is_zero()));
         }
         Ok(Bot::Quick { slip }) => assert!((0.0..=1.0).contains(&slip)),
         Ok(_) => {}

@@ -8,26 +8,27 @@ use tactrics_core::board::symmetry::SYMMETRIES;
 use tactrics_core::bots::{Bot, Caches};
 use tactrics_core::platform::rng::Rng;
 use tactrics_core::platform::threads::Stop;
-use tactrics_core::rules::{GameState, Limits, Minority, Position};
+use tactrics_core::rules::{GameState, Limits, Minority, Position, Standoff};
 use tactrics_core::search::SeenBoards;
 
 thread_local!(static CACHES: RefCell<Caches> = RefCell::default());
 
 const BOTS: [&str; 4] = ["random", "quick", "greedy", "search:nodes=300,mb=10"];
 
-fn checked(position: &Position, action: Action, byte: u8) -> Position {
-    let (next, symmetry) = (position.play(action).unwrap(), &SYMMETRIES[usize::from(byte % 12)]);
+fn checked(game: &GameState, action: Action, byte: u8) -> GameState {
+    let (after, symmetry) = (game.play(action).unwrap(), &SYMMETRIES[usize::from(byte % 12)]);
+    let (position, next) = (game.position(), *after.position());
+    assert_eq!(after.is_over(), after.outcome().is_some());
+    assert!(next.seats().all(|seat| after.progress().record(seat) <= game.progress().record(seat)));
     assert_eq!(next.occupied().count_ones() as usize, 6 * next.players());
     assert_eq!(next.to_string().parse::<Position>().unwrap(), next);
     assert_eq!(next.legal_actions().is_empty(), next.winner().is_some());
     assert_eq!(
-        position.transformed(symmetry).after(symmetry.action(action)),
-        next.transformed(symmetry)
+        game.transformed(symmetry).after(symmetry.action(action)),
+        after.transformed(symmetry)
     );
-    assert!(
-        next.seats().all(|seat| next.distance(seat).abs_diff(position.distance(seat)) <= 1)
-    );
-    next
+    assert!(next.seats().all(|seat| next.distance(seat).abs_diff(position.distance(seat)) <= 1));
+    after
 }
 
 libfuzzer_sys::fuzz_target!(|game: (u8, [u8; 6], &[u8])| {
@@ -36,21 +37,25 @@ libfuzzer_sys::fuzz_target!(|game: (u8, [u8; 6], &[u8])| {
     let minority = [Minority::Off, Minority::Turn, Minority::Action][usize::from(rules / 6 % 3)];
     let targets: String =
         targets[..players].iter().map(|byte| char::from(b'a' + byte % 19)).collect();
-    let Ok(mut position) = Position::start(None, None, Some(&targets), minority) else { return };
+    let Ok(start) = Position::start(None, None, Some(&targets), minority) else { return };
+    let rounds = 1 + u16::from(rules / 54);
+    let standoffs = [Standoff::Off, Standoff::Draw { rounds }, Standoff::Nearest { rounds }];
+    let limits = Limits { standoff: standoffs[usize::from(rules / 18 % 3)], max_turns: None };
+    let mut game = GameState::new(start, limits);
     for &byte in bytes.iter().take(200) {
         let turn = match Action::from_id(usize::from(byte % 64)) {
-            _ if position.is_won() => return,
-            Some(action) if position.play(action).is_err() => continue,
+            _ if game.is_over() => return,
+            Some(action) if game.play(action).is_err() => continue,
             Some(action) => vec![action],
             None => CACHES.with_borrow_mut(|caches| {
                 let bot: Bot = BOTS[usize::from(byte / 64)].parse().unwrap();
                 let rng = &mut Rng::new(byte.into(), 0);
-                bot.choose(&GameState::new(position, Limits::default()), &SeenBoards::default(), rng, caches, &Stop::never())
+                bot.choose(&game, &SeenBoards::default(), rng, caches, &Stop::never())
                     .unwrap()
                     .turn
                     .to_vec()
             }),
         };
-        position = turn.into_iter().fold(position, |at, action| checked(&at, action, byte));
+        game = turn.into_iter().fold(game, |at, action| checked(&at, action, byte));
     }
 });

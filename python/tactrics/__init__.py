@@ -1,7 +1,7 @@
 """An unofficial engine for Hans Beeftink's board game Tactrics Vortex: Crossing."""
 
 from tactrics._native import VERSION as __version__
-from tactrics._native import Action, Position, distance, perft, puzzle, solve
+from tactrics._native import Action, Outcome, Position, distance, perft, pips, puzzle, solve
 from tactrics.errors import (
     BotError,
     ClusterError,
@@ -11,6 +11,7 @@ from tactrics.errors import (
     NotationError,
     SettingError,
     TactricsError,
+    TactricsWarning,
 )
 
 __all__ = [
@@ -24,15 +25,19 @@ __all__ = [
     "IllegalActionError",
     "MissingExtraError",
     "NotationError",
+    "Outcome",
     "Position",
+    "Reason",
     "SettingError",
     "TactricsError",
+    "TactricsWarning",
     "__version__",
     "analyse",
     "distance",
     "make_bot",
     "match",
     "perft",
+    "pips",
     "puzzle",
     "read_games",
     "review",
@@ -46,19 +51,19 @@ if TYPE_CHECKING:
     from tactrics.analysis import analyse, review
     from tactrics.arena import match
     from tactrics.bots import LEVELS, Bot, make_bot
-    from tactrics.game import Game, read_games, write_games
+    from tactrics.game import Game, Reason, read_games, write_games
 else:
     _HOMES = {
         **dict.fromkeys(["analyse", "review"], "analysis"),
         **dict.fromkeys(["match"], "arena"),
         **dict.fromkeys(["LEVELS", "Bot", "make_bot"], "bots"),
-        **dict.fromkeys(["Game", "read_games", "write_games"], "game"),
+        **dict.fromkeys(["Game", "Reason", "read_games", "write_games"], "game"),
     }
 
     def __getattr__(name):
         from importlib import import_module
 
-        if name in ("analysis", "arena", "env", "reference", "report", "selfplay"):
+        if name in ("analysis", "arena", "env", "reference", "report", "selfplay", "session"):
             return import_module(f"tactrics.{name}")
         if name not in _HOMES:
             raise AttributeError(f"module 'tactrics' has no attribute {name!r}")

@@ -6,7 +6,7 @@ import os
 from typing import TypeVar
 
 from tactrics import _native
-from tactrics._native import Position
+from tactrics._native import GameState, Position
 from tactrics.errors import SettingError
 
 T = TypeVar("T")
@@ -66,3 +66,10 @@ def start(position: object, players: int | None = None, minority: str | None = N
 
 def max_turns(value: object, players: int) -> int:
     return 100 * players if value is None else whole(value, "max_turns", 1, _native.MAX_TURNS)
+
+
+def clock(value: object, game: GameState) -> bool:
+    """Whether observations are to hold the standoff clock."""
+    if (wanted := instance(value, bool, "clock")) and game.clock is None:
+        raise SettingError("clock=True needs a standoff rule, such as standoff='nearest:10'")
+    return wanted

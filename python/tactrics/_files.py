@@ -1,5 +1,6 @@
-"""Writing files whole or not at all."""
+"""Writing files whole or not at all, and one writer at a time."""
 
+import errno
 import os
 import shutil
 from collections.abc import Iterator
@@ -7,23 +8,72 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from tactrics.errors import DataError
+
 StrPath = str | os.PathLike[str]
 
 TEMPORARY = ".tactrics-*.tmp"
 
 
+def is_stream(path: StrPath) -> bool:
+    """A device or a pipe, which cannot be replaced. A folder counts, to get its usual error."""
+    return Path(path).exists() and not Path(path).is_file()
+
+
+def _temporary(target: Path, mark: str | None = None) -> Path:
+    return target.with_name(TEMPORARY.replace("*", mark or os.urandom(8).hex()))
+
+
+def check_writable(path: StrPath) -> None:
+    """Raises now the error that `replacing` would raise after the work."""
+    try:
+        if Path(path).is_dir() or os.fspath(path).endswith(os.sep):
+            raise OSError(errno.EISDIR, "")
+        if not is_stream(path):
+            probe = _temporary(Path(os.path.realpath(path)))
+            probe.touch(exist_ok=False)
+            probe.unlink()
+    except OSError as error:
+        raise _about(path, error) from None
+
+
+def _about(path: StrPath, error: OSError) -> OSError:
+    number = error.errno or errno.EIO
+    return OSError(number, os.strerror(number), os.fspath(path))
+
+
 @contextmanager
-def replacing(path: StrPath) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` when the block ends without an error."""
-    if Path(path).exists() and not Path(path).is_file():
-        # A device or a pipe cannot be replaced, and a folder gets its usual error.
+def locked(lock_file: Path, guarded: StrPath) -> Iterator[None]:
+    """Keeps other runs from `guarded`. The system frees the lock if this process is killed."""
+    import filelock
+
+    lock = filelock.FileLock(lock_file)
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        raise DataError(f"another run is writing to {guarded}") from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            lock_file.unlink()
+        lock.release()
+
+
+@contextmanager
+def replacing(path: StrPath, mark: str | None = None) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` when the block ends without an error.
+
+    A writer that holds a lock gives a `mark`, and so reuses what a killed writer left behind.
+    """
+    if is_stream(path):
         with open(path, "wb") as stream:
             yield stream
         return
     target = Path(os.path.realpath(path))
-    temporary = target.with_name(TEMPORARY.replace("*", os.urandom(8).hex()))
+    temporary = _temporary(target, mark)
     try:
-        with temporary.open("xb") as file:
+        with temporary.open("wb" if mark else "xb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
@@ -32,7 +82,7 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
         temporary.replace(target)
     except OSError as error:
         if error.errno is not None and error.filename in (None, str(temporary)):
-            raise OSError(error.errno, os.strerror(error.errno), os.fspath(path)) from None
+            raise _about(path, error) from None
         raise
     finally:
         with suppress(OSError):

@@ -3,34 +3,14 @@
 import hashlib
 from collections.abc import Callable, Sequence
 
+from tactrics._entrants import Entrant
 from tactrics._native import Action
-from tactrics.bots import Bot, Player, is_users, listed, make_bot
-from tactrics.errors import BotError, IllegalActionError
+from tactrics.bots import Bot, Player, listed, make_bot
+from tactrics.errors import BotError, IllegalActionError, NotationError
 from tactrics.game import Game
 
-Entrant = str | Player
-"""A bot's name, or a player that is used as it is for every game."""
-
-
-def entrants(bots: Entrant | Sequence[Entrant]) -> list[Entrant]:
-    """One or several bots as a list, each checked."""
-    found = list(bots) if isinstance(bots, Sequence) and not isinstance(bots, str) else [bots]
-    for bot in found:
-        if isinstance(bot, str):
-            make_bot(bot, 0)
-        elif isinstance(bot, type) or not callable(getattr(bot, "choose", None)):
-            raise TypeError(f"a bot is a name or an object with choose(game), not {bot!r}")
-    return found
-
-
-def name_of(bot: Entrant) -> str:
-    if isinstance(bot, str | Bot):
-        return bot if isinstance(bot, str) else bot.name
-    return f"py:{type(bot).__module__}:{type(bot).__qualname__}"
-
-
-def is_built_in(bot: Entrant) -> bool:
-    return isinstance(bot, str) and not is_users(bot)
+YIELDED = "Yielded"
+"""The tag of a record in which a bot gave up a hold."""
 
 
 def derived_seed(*parts: object) -> int:
@@ -38,11 +18,19 @@ def derived_seed(*parts: object) -> int:
 
 
 def seated(bots: Sequence[Entrant], *key: object) -> list[Player]:
-    """The players for one game. Their seeds follow from `key` and the seat."""
-    return [
-        make_bot(bot, derived_seed(*key, seat)) if isinstance(bot, str) else bot
-        for seat, bot in enumerate(bots)
-    ]
+    """The players for one game, with seeds from `key` and the seat, or else a `BotError`."""
+    try:
+        return [
+            make_bot(given, derived_seed(*key, seat)) if isinstance(given, str) else given
+            for seat, given in enumerate(bot.given for bot in bots)
+        ]
+    except NotationError as error:
+        raise BotError(str(error)) from error
+
+
+def has_yielded(player: Player) -> bool:
+    """Whether the turn that `player` has just chosen gave up a hold."""
+    return isinstance(player, Bot) and player.yielded
 
 
 def ask(player: Player, game: Game, tick: Callable[[], object] | None = None) -> list[Action]:
@@ -64,7 +52,3 @@ def ask(player: Player, game: Game, tick: Callable[[], object] | None = None) ->
     if position.turn == game.position.turn and position.winner is None:
         raise BotError("it did not finish its turn")
     return turn
-
-
-def goes_on(game: Game, max_turns: int) -> bool:
-    return game.position.winner is None and game.position.turn < game.start.turn + max_turns

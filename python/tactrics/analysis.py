@@ -25,7 +25,7 @@ class Line:
     value: int
     """The search's own score, for ranking. Beyond 29,000 it has seen the game's end."""
     chance: float
-    """The share of such games that the mover goes on to win."""
+    """The share of a win that the mover can expect. The seats share a game that nobody wins."""
 
     def as_dict(self) -> dict[str, Any]:
         return vars(self) | {"turns": list(map(_text, self.turns))}
@@ -77,7 +77,9 @@ def analyse(
     """The best few turns, best first. `bot` sets the search's limits; `tick` is as for `Bot`."""
     found = _native.analyse(bot, history(game), lines, None, tick)
     position = game.position if isinstance(game, Game) else game
-    return Analysis(position, [Line(**line) for line in found["lines"]], found["depth"], found["nodes"])
+    return Analysis(
+        position, [Line(**line) for line in found["lines"]], found["depth"], found["nodes"]
+    )
 
 
 def review(

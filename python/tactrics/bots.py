@@ -4,8 +4,7 @@ import importlib
 import inspect
 import os
 import sys
-from collections.abc import Callable, Iterable, Mapping
-from types import MappingProxyType
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, Protocol, SupportsIndex
 
 from tactrics import _checks, _native
@@ -15,12 +14,33 @@ from tactrics.game import Game
 
 __all__ = ["LEVELS", "Bot", "Player", "make_bot"]
 
-LEVELS: Mapping[str, str] = MappingProxyType(dict(_native.LEVELS))
+
+class _Levels(Mapping[str, str]):
+    """Read-only, and unlike a mapping proxy it can be pickled."""
+
+    def __getitem__(self, level: str) -> str:
+        return dict(_native.LEVELS)[level]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(dict(_native.LEVELS))
+
+    def __len__(self) -> int:
+        return len(_native.LEVELS)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+
+LEVELS: Mapping[str, str] = _Levels()
 """Opponents for people, weakest first: each level's name, and the bot that it stands for."""
 
 
 class Player(Protocol):
-    """Anything that can take a seat."""
+    """Anything that can take a seat.
+
+    It may also have the attributes `name` and `version`. Stored games then know it by those, and
+    not by its class, so change the version whenever its play changes.
+    """
 
     def choose(self, game: Game, /) -> Iterable[Action | SupportsIndex | str]:
         """The actions that finish the mover's turn."""
@@ -28,6 +48,9 @@ class Player(Protocol):
 
 class Bot:
     """A built-in bot. The same name and seed make the same choices, unless `ms=` limits them."""
+
+    yielded = False
+    """After `choose`, whether the turn gave up a hold because the bot's patience was over."""
 
     def __init__(self, name: str, seed: int | None = None) -> None:
         _native.check_bot(name)
@@ -44,7 +67,8 @@ class Bot:
         A long think calls `tick` 25 times a second, and gives up with any error that it raises.
         """
         choice = _native.choose(self.name, history(game), self._seed, self._choices, tick)
-        self.chance, self._choices = choice["chance"], self._choices + 1
+        self.chance, self.yielded = choice["chance"], choice["yielded"]
+        self._choices += 1
         return choice["turn"]
 
     def __repr__(self) -> str:
@@ -60,9 +84,9 @@ class History(NamedTuple):
 
 def history(game: Game | Position) -> History:
     if isinstance(game, Game):
-        return History(GameState(game.start, None), game.actions)
+        return History(game._states[0], game.actions)
     if isinstance(game, Position):
-        return History(GameState(game, None), [])
+        return History(GameState(game, "off", None), [])
     raise TypeError(f"expected a Game or a Position, not {type(game).__name__}")
 
 
@@ -90,7 +114,14 @@ class _Imported(Bot):
         self, game: Game | Position, tick: Callable[[], object] | None = None
     ) -> list[Action]:
         turn = self._player.choose(Game(game) if isinstance(game, Position) else game)
+        if isinstance(self._player, Bot):
+            self.chance, self.yielded = self._player.chance, self._player.yielded
         return listed(turn)
+
+
+def unwrapped(player: Player) -> Player:
+    """The user's own object, if `player` was imported by name."""
+    return player._player if isinstance(player, _Imported) else player
 
 
 def listed(turn: Any) -> list[Action]:
@@ -110,7 +141,7 @@ def _load(name: str, seed: int) -> Player:
         found = getattr(importlib.import_module(module), attribute)
         if inspect.isclass(found) or (callable(found) and not hasattr(found, "choose")):
             found = found(seed=seed) if "seed" in inspect.signature(found).parameters else found()
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise NotationError(f"cannot load {name}: {type(error).__name__}: {error}") from error
     if not callable(getattr(found, "choose", None)):
         raise NotationError(f"{name} has no method choose(game)")

@@ -1,4 +1,4 @@
-"""Every error that the package raises on purpose. A wrong type is a plain `TypeError`."""
+"""Every error and warning that the package gives on purpose. A wrong type is a `TypeError`."""
 
 
 class TactricsError(Exception):
@@ -18,7 +18,7 @@ class SettingError(TactricsError, ValueError):
 
 
 class DataError(TactricsError):
-    """A self-play folder is damaged, in use, or belongs to another run."""
+    """A self-play folder or a match's file is damaged, in use, or belongs to another run."""
 
 
 class BotError(TactricsError):
@@ -31,3 +31,7 @@ class ClusterError(TactricsError):
 
 class MissingExtraError(TactricsError, ImportError):
     """An optional library is not installed. The message has the command that installs it."""
+
+
+class TactricsWarning(UserWarning):
+    """The work goes on, but its result may not be what it seems."""

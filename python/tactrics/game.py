@@ -4,16 +4,18 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, SupportsIndex
+from typing import Any, NamedTuple, SupportsIndex
 
 from tactrics._checks import SEATS, instance, whole
 from tactrics._files import StrPath, replacing
-from tactrics._native import Action, Position
-from tactrics._records import decoding, reading, writing
-from tactrics._records.record import MAX_ACTIONS, TERMINATION, Record
+from tactrics._native import Action, GameState, Outcome, Position
+from tactrics._reason import Reason
+from tactrics._records import decoding, reading, termination, writing
+from tactrics._records.record import MAX_ACTIONS, Record
+from tactrics._records.termination import TERMINATION
 from tactrics.errors import IllegalActionError, NotationError, SettingError
 
-__all__ = ["Game", "Turn", "read_games", "write_games"]
+__all__ = ["Game", "Outcome", "Reason", "Turn", "read_games", "write_games"]
 
 
 class Turn(NamedTuple):
@@ -27,17 +29,26 @@ class Turn(NamedTuple):
 class Game:
     """A game with its history.
 
+    `standoff` is "off", "draw:N" or "nearest:N". After `max_turns` turns the game is unfinished.
     `tags` holds the record's free tags, and the seats' names under "A" to "F". `comments` maps a
     number of actions played to the comment that follows them.
     """
 
-    def __init__(self, start: Position | None = None, names: Sequence[str] = ()) -> None:
-        self._positions = [
-            Position.start() if start is None else instance(start, Position, "start")
-        ]
+    def __init__(
+        self,
+        start: Position | None = None,
+        names: Sequence[str] = (),
+        *,
+        standoff: str = "off",
+        max_turns: int | None = None,
+    ) -> None:
+        start = Position.start() if start is None else instance(start, Position, "start")
+        self._states = [GameState(start, standoff, max_turns)]
+        self._max_turns = None if max_turns is None else int(max_turns)
         self._actions: list[Action] = []
         self._undone: list[tuple[Action, str | None]] = []
         self._awarded: int | None = None
+        self._agreed = False
         if isinstance(names, str) or len(names) not in (0, self.start.players):
             raise SettingError(f"names must be a list of {self.start.players}, one for each seat")
         self.tags = {
@@ -47,16 +58,16 @@ class Game:
 
     @property
     def start(self) -> Position:
-        return self._positions[0]
+        return self._states[0].position
 
     @property
     def position(self) -> Position:
-        return self._positions[-1]
+        return self._states[-1].position
 
     @property
     def positions(self) -> list[Position]:
         """The start, and the position after each action."""
-        return self._positions.copy()
+        return [state.position for state in self._states]
 
     @property
     def actions(self) -> list[Action]:
@@ -68,25 +79,72 @@ class Game:
         return [self.tags.get(seat, seat) for seat in SEATS[: self.start.players]]
 
     @property
+    def standoff(self) -> str:
+        return self._states[0].standoff
+
+    @property
+    def max_turns(self) -> int | None:
+        return self._max_turns
+
+    @property
+    def turns_played(self) -> int:
+        """The turns that have ended since the start. The turn cap counts these."""
+        return self._states[-1].turns_played
+
+    @property
+    def records(self) -> tuple[int, ...]:
+        """Each seat's fewest pips so far, at the start or at the end of any turn."""
+        return self._states[-1].records
+
+    @property
+    def stalled(self) -> int:
+        """The turns that have ended since one lowered a record."""
+        return self._states[-1].stalled
+
+    @property
+    def leader(self) -> int | None:
+        """The seat that first set the lowest record, unless another set it at the same time."""
+        return self._states[-1].leader
+
+    @property
+    def clock(self) -> int | None:
+        """After so many more turns without progress the standoff rule, if any, ends the game."""
+        return self._states[-1].clock
+
+    @property
+    def verdict(self) -> Outcome | None:
+        """How the standoff rule, if any, ends the game if the clock runs out."""
+        return self._states[-1].verdict
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """How the game ended, or None while it goes on."""
+        state = self._states[-1]
+        if TERMINATION in self.tags or self._awarded is not None or self._agreed:
+            text = str(self.tags.get(TERMINATION, ""))
+            state = state.declared(termination.outcome_of(text, self._awarded, self._agreed))
+        return state.outcome
+
+    @property
     def winner(self) -> int | None:
-        """The seat that won, on the board or by `stop`."""
-        return self._awarded if self.position.winner is None else self.position.winner
+        """The outcome's winner. It is None in a draw too, so ask `outcome` if the game is over."""
+        return outcome.winner if (outcome := self.outcome) else None
 
     def turns(self) -> list[Turn]:
         """The actions by turn. The last turn may be incomplete."""
-        at = self._positions
+        at = self.positions
         firsts = [i for i in range(len(self._actions)) if i == 0 or at[i].turn != at[i - 1].turn]
         spans = zip(firsts, [*firsts[1:], None], strict=False)
         return [Turn(at[first], tuple(self._actions[first:end]), first) for first, end in spans]
 
     def play(self, action: Action | SupportsIndex | str) -> None:
-        """Plays an `Action`, its id or its name. A game that was stopped goes on."""
+        """Plays an `Action`, its id or its name. A game that `stop` ended goes on."""
         action = Action(action)
-        after = self.position.play(action)
+        after = self._states[-1].play(action)
         if len(self._actions) == MAX_ACTIONS:
             raise IllegalActionError(f"a game holds at most {MAX_ACTIONS:,} actions")
         self.resume()
-        self._positions.append(after)
+        self._states.append(after)
         self._actions.append(action)
         self._undone.clear()
 
@@ -96,7 +154,7 @@ class Game:
             raise IllegalActionError("there is no action to undo")
         self.resume()
         self._undone.append((self._actions[-1], self.comments.pop(len(self._actions), None)))
-        self._positions.pop()
+        self._states.pop()
         return self._actions.pop()
 
     def redo(self) -> Action:
@@ -112,15 +170,24 @@ class Game:
         return action
 
     def stop(self, reason: str, winner: int | None = None) -> None:
-        """Ends the game away from the board, as by a resignation. The record keeps the reason."""
-        if self.position.winner is not None:
-            raise IllegalActionError("the game is already won")
+        """Ends the game away from the board. The record keeps the text of `reason`.
+
+        `stop("agreement")` is a draw. With any other reason and no winner, the game is unfinished.
+        """
+        if outcome := self.outcome:
+            raise IllegalActionError(f"the game is already over, {outcome}")
         seat = None if winner is None else whole(winner, "winner", 0, self.start.players - 1)
-        self.tags[TERMINATION], self._awarded = instance(reason, str, "reason"), seat
+        self.tags[TERMINATION], self._awarded = str(instance(reason, str, "reason")), seat
+        self._agreed = seat is None and termination.reason_in(reason) == Reason.AGREEMENT
+
+    def resign(self, seat: int, reason: str = "resignation") -> None:
+        """`seat` gives the game up. Of two seats the other wins; with more, nobody does."""
+        conceded = self._states[-1].conceded(seat, Reason.RESIGNATION).outcome
+        self.stop(reason, conceded.winner if conceded else None)
 
     def resume(self) -> None:
-        """Takes back `stop`."""
-        self._awarded = None
+        """Takes back `stop` or `resign`."""
+        self._awarded, self._agreed = None, False
         self.tags.pop(TERMINATION, None)
 
     def copy(self) -> "Game":
@@ -131,18 +198,34 @@ class Game:
 
     __copy__ = copy
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_positions" in state:  # pickled by release 0.1
+            record = Record(state.pop("_positions")[0], actions=state["_actions"])
+            state |= {"_states": record.states(), "_max_turns": None, "_agreed": False}
+        vars(self).update(state)
+
     def _record(self) -> Record:
-        awarded = {} if self._awarded is None else {TERMINATION: "awarded"}
-        tags = {**self.tags, **{k: v for k, v in awarded.items() if k not in self.tags}}
-        return Record(self.start, self._actions, tags, self.comments, self.winner)
+        tags, outcome = self.tags.copy(), self.outcome
+        if self._agreed or self._awarded is not None:
+            tags.setdefault(TERMINATION, "agreement" if self._agreed else "awarded")
+        return Record(
+            start=self.start,
+            standoff=self.standoff,
+            max_turns=self._max_turns,
+            actions=self._actions,
+            tags=tags,
+            comments=self.comments,
+            winner=self.winner,
+            drawn=outcome is not None and outcome.is_draw,
+        )
 
     @classmethod
     def _of(cls, record: Record) -> "Game":
-        game = cls(record.start)
-        for action in record.actions:
-            game._positions.append(game._positions[-1].play(action))
-        game._actions, game.tags, game.comments = record.actions, record.tags, record.comments
-        game._awarded = record.winner if game.position.winner is None else None
+        game = cls(record.start, standoff=record.standoff, max_turns=record.max_turns)
+        game._states, game._actions = record.states(), record.actions
+        game.tags, game.comments = record.tags, record.comments
+        if game._states[-1].outcome is None:
+            game._awarded, game._agreed = record.winner, record.drawn
         return game
 
     def __eq__(self, other: object) -> bool:

@@ -6,11 +6,11 @@ It follows docs/rules.md from top to bottom, shares nothing with the engine, and
 import operator
 import re
 from dataclasses import dataclass, replace
-from typing import SupportsIndex
+from typing import NamedTuple, SupportsIndex
 
 from tactrics.errors import IllegalActionError, NotationError, SettingError
 
-__all__ = ["Action", "Position", "perft"]
+__all__ = ["Action", "Game", "Outcome", "Position", "perft", "pips"]
 
 # The board: six rows of triangular cells, numbered 0 to 53 in reading order.
 
@@ -225,6 +225,90 @@ class Position:
         could_have_paid = self.actions_used > 0 and self.controllers[self.mover] < 2
         if self.paid and not (self.minority == "turn" and could_have_paid):
             raise NotationError("minority rule: no controller can have been spent in this turn")
+
+
+# The standoff rule
+
+
+def _steps(target: str) -> dict[int, int]:
+    """For each cell, the fewest steps across sides of cells that lead on to the target's ring."""
+    # Two cells share a side just if they are next to each other on some ring.
+    sides = [(ring[place - 1], ring[place]) for ring in RINGS.values() for place in range(6)]
+    steps = dict.fromkeys(RINGS[target], 0)
+    while len(steps) < 54:
+        count = max(steps.values()) + 1
+        border = [cell for side in sides if set(side) & set(steps) for cell in side]
+        steps = dict.fromkeys(border, count) | steps
+    return steps
+
+
+STEPS = {tower: _steps(tower) for tower in TOWERS}
+
+
+def pips(position: Position, seat: int = 0) -> int:
+    steps = STEPS[position.targets[_read_number(seat, "seat", 0, position.players - 1)]]
+    return sum(steps[cell] for cell, owner in enumerate(position.cells) if owner == seat)
+
+
+class Outcome(NamedTuple):
+    winner: int | None
+    reason: str
+
+
+class Game:
+    """A game under the standoff rule and a turn cap. It keeps its whole past, and asks that."""
+
+    def __init__(
+        self, start: Position | None = None, *, standoff: str = "off", max_turns: int | None = None
+    ) -> None:
+        rule = re.fullmatch(r"off|(draw|nearest):([1-9][0-9]{0,2}|1000)", standoff)
+        if rule is None:
+            raise NotationError(f"{standoff!r} is not off, draw:N or nearest:N")
+        self._mode, self._rounds, self._max_turns = rule[1], int(rule[2] or 0), max_turns
+        self.position = start or Position.start()
+        self._past: list[list[int]] = [[] for _ in range(self.position.players)]
+        """Each seat's pips at the start, and at the end of every turn."""
+        self._note_pips()
+
+    def _note_pips(self) -> None:
+        for seat, past in enumerate(self._past):
+            past.append(pips(self.position, seat))
+
+    def play(self, action: Action | SupportsIndex | str) -> None:
+        if self.outcome is not None:
+            raise IllegalActionError("the game is over")
+        before, self.position = self.position, self.position.play(action)
+        if self.position.turn != before.turn:
+            self._note_pips()
+
+    @property
+    def records(self) -> tuple[int, ...]:
+        return tuple(min(past) for past in self._past)
+
+    def _set_in(self, seat: int) -> int:
+        """After how many turns the seat set its record."""
+        return self._past[seat].index(self.records[seat])
+
+    @property
+    def _turns(self) -> int:
+        return len(self._past[0]) - 1
+
+    @property
+    def stalled(self) -> int:
+        return self._turns - max(map(self._set_in, range(self.position.players)))
+
+    @property
+    def leader(self) -> int | None:
+        ranks = [(record, self._set_in(seat)) for seat, record in enumerate(self.records)]
+        return ranks.index(min(ranks)) if ranks.count(min(ranks)) == 1 else None
+
+    @property
+    def outcome(self) -> Outcome | None:
+        if self.position.winner is not None:
+            return Outcome(self.position.winner, "home")
+        if self._mode and self.stalled >= self._rounds * self.position.players:
+            return Outcome(self.leader if self._mode == "nearest" else None, "standoff")
+        return Outcome(None, "cap") if self._turns == self._max_turns else None
 
 
 def _read_number(value: SupportsIndex, name: str, least: int, most: int) -> int:

@@ -6,8 +6,8 @@ from pathlib import Path
 import tactrics as tx
 from driving import app_for, pick, sees, until
 from support import DATA
+from tactrics.session._storage import games_folder, kept_games
 from tactrics.tui.app import TactricsApp, listed_games
-from tactrics.tui.session import games_folder, kept_games
 
 START = tx.Position.start()
 
@@ -45,7 +45,7 @@ async def test_a_full_disk_gets_a_message_and_the_game_goes_on(monkeypatch):
         await pilot.press("i", "+", "enter", "k", "+")
         await sees(pilot, "cannot be saved")
         assert len(app.session.game.actions) == 2
-        assert "No space left" in app.save_error
+        assert "No space left" in app.session.save_error
 
 
 async def test_save_as_asks_before_replacing_and_open_leaves_the_file_alone():

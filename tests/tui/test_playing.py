@@ -8,10 +8,10 @@ import tactrics as tx
 from driving import app_for, by_keyboard, by_mouse, pick, play_to_the_end, sees, shown, until
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import after, middle
-from tactrics.tui import game_screen
+from support import after, middle, shuffling
+from tactrics.session import _thinking
+from tactrics.session._storage import kept_games
 from tactrics.tui.app import TactricsApp
-from tactrics.tui.session import kept_games
 
 START = tx.Position.start()
 
@@ -94,7 +94,7 @@ async def test_a_late_answer_of_a_bot_is_never_played(monkeypatch):
         answered.release()
         return player.choose(game)
 
-    monkeypatch.setattr(game_screen, "ask", stubborn)
+    monkeypatch.setattr(_thinking, "ask", stubborn)
     app = app_for(START, "human", "casual")
     async with app.run_test() as pilot:
         await pilot.press("i", "+", "enter", "k", "+", "enter")
@@ -145,6 +145,7 @@ async def test_the_new_game_form():
             "first": "seat 2",
             "direction": "anticlockwise",
             "minority": "turn",
+            "standoff": "nearest:10",
         }
         for name, value in (fields | {"who2": "human", "name2": "Ada", "starts": "hij"}).items():
             app.screen.query_one(f"#{name}").value = value
@@ -156,6 +157,7 @@ async def test_the_new_game_form():
         await pilot.click("#start")
         await sees(pilot, "Ada to move")
         assert app.session.game.start == tx.Position.start(minority="turn", starts="chr")
+        assert app.session.game.standoff == "nearest:10"
         assert [seat.colour for seat in app.session.seats] == ["black", "red", "yellow"]
 
 
@@ -243,8 +245,49 @@ def test_mashing_keys(minority, keys):
             await pilot.press("ctrl+q")
         assert app.return_code == 0
         if app.session and app.session.game.actions:
-            assert tx.Game.load(app.session.path).position == after(
+            assert tx.Game.load(app.session.storage.path).position == after(
                 app.session.game.start, app.session.game.actions
             )
 
     asyncio.run(mash())
+
+
+async def test_the_standoff_clock_shows_and_ends_the_game():
+    app = app_for(shuffling(1, "i+ end", standoff="nearest:1"), "human", "human")
+    async with app.run_test() as pilot:
+        await sees(pilot, "Clock 1, then A wins")
+        assert "to go pips best" in shown(app)
+        await pilot.press("h", "+", "-", "+", "-")
+        await sees(pilot, "This turn ends the game")
+        await pilot.press("enter")
+        await sees(pilot, "Red wins by the standoff rule")
+        await pick(pilot, "Rematch")
+        assert app.session.game.standoff == "nearest:1"
+
+
+async def test_a_stalled_game_says_so_and_a_bot_takes_the_draw():
+    app = app_for(shuffling(20), "human", "master")
+    async with app.run_test(notifications=True) as pilot:
+        await sees(pilot, "The game has stalled")
+        await pilot.press("escape")
+        await pick(pilot, "Offer a draw")
+        await sees(pilot, "Drawn by agreement")
+        await pick(pilot, "Look")
+        await pilot.press("escape")
+        await sees(pilot, "Back to the game")
+        assert "Resign" not in shown(app)
+    assert tx.Game.load(kept_games()[0]).outcome.is_draw
+
+
+@pytest.mark.parametrize("rival", ["human", "casual"])
+async def test_a_declined_draw(rival):
+    app = app_for(START, "human", rival)
+    async with app.run_test() as pilot:
+        await pilot.press("escape")
+        await pick(pilot, "Offer a draw")
+        if rival == "human":
+            await sees(pilot, "offers a draw")
+            await pilot.press("escape")
+        await sees(pilot, "declines the draw")
+        await pilot.press("i", "+")
+        assert moves(app) == "i+"

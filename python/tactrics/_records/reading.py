@@ -1,165 +1,137 @@
-"""From tokens to checked games."""
+"""From a file's tokens to its games: where one game ends and the next begins."""
 
+import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import TextIO
 
-from tactrics._checks import SEATS
-from tactrics._native import Action, Position
-from tactrics._records import record as limits
+from tactrics._native import Position
 from tactrics._records.decoding import lines
-from tactrics._records.record import DERIVED_TAGS, FORMAT, TERMINATION, Record
-from tactrics._records.tokens import Token, Tokens
+from tactrics._records.draft import Draft, tag_key
+from tactrics._records.header import spelling
+from tactrics._records.record import MAX_TEXT, Record
+from tactrics._records.termination import TERMINATION
+from tactrics._records.tokens import MOVES, Token, Tokens
 from tactrics.errors import IllegalActionError, NotationError, SettingError
 
-_SPELLINGS = {name.lower(): name for name in (*DERIVED_TAGS, *SEATS, TERMINATION, "Colours")}
-
-
-class _Draft:
-    """One game, as far as it has been read."""
-
-    def __init__(self) -> None:
-        self.record = Record(Position.start())
-        self.position = self.record.start
-        self.tags: dict[str, str] = {}
-        self.text = 0
-        self.begun = self.in_moves = self.stopped = self.after_blank = False
-        self.comment: list[str] = []
-        self.result_line = 0
-
-    def is_ended_by(self, token: Token) -> bool:
-        kind, word, _ = token
-        if kind == "tag":
-            name = _SPELLINGS.get(word.lower(), word)
-            return self.in_moves or (name in self.tags and (self.after_blank or name == "Format"))
-        restarts = kind == "number" and int(word) == 1 and bool(self.record.actions)
-        return restarts or (self.stopped and kind in ("number", "action"))
-
-    def take(self, token: Token, line: int) -> None:
-        kind, word, value = token
-        if kind == "action":
-            self._play(Action(word))
-        elif kind == "number":
-            self._number(int(word))
-        elif kind == "tag":
-            self._tag(_SPELLINGS.get(word.lower(), word), value, line)
-        elif kind == "comment":
-            self._count(word)
-            self.comment.append(word)
-        self.stopped |= kind == "stop"
-        self.in_moves |= kind in ("action", "number", "stop")
-        self.begun |= kind != "blank"
-        self.after_blank |= kind == "blank"
-
-    def _count(self, text: str) -> None:
-        self.text += len(text) + 1
-        if self.text > limits.MAX_TEXT:
-            raise NotationError(
-                f"tags and comments pass the limit of {limits.MAX_TEXT:,} characters"
-            )
-
-    def _tag(self, name: str, value: str, line: int) -> None:
-        if name in self.tags:
-            raise NotationError(f"the tag {name} is given twice")
-        if len(self.tags) == limits.MAX_TAGS + len(DERIVED_TAGS):
-            raise NotationError(f"more tags than the limit of {limits.MAX_TAGS:,}")
-        self._count(value)
-        self.tags[name] = value
-        if name == "Format" and value.strip() != str(FORMAT):
-            raise NotationError(f"Format is {value[:20]!r}, but this release reads format {FORMAT}")
-        if name == "Result":
-            self.result_line = line
-        if name in ("Players", "Minority", "Position"):
-            self.record.start = self.position = self._start()
-
-    def _start(self) -> Position:
-        players = self.tags.get("Players", "2").strip()
-        if players not in list("123456"):
-            raise NotationError(f"Players is {players[:20]!r}, not a number from 1 to 6")
-        standard = Position.start(int(players), self.tags.get("Minority", "off"))
-        if "Position" not in self.tags:
-            return standard
-        start = Position.parse(self.tags["Position"])
-        if "Players" in self.tags and start.players != standard.players:
-            raise NotationError(f"Players is {players}, but Position has {start.players}")
-        if "Minority" in self.tags and start.minority != standard.minority:
-            raise NotationError(
-                f"Minority is {standard.minority}, but Position has {start.minority}"
-            )
-        return start
-
-    def _number(self, number: int) -> None:
-        now = self.position
-        if number == now.turn + 1:
-            self._play(Action("end"))
-        elif number != now.turn:
-            raise NotationError(f"turn number {number}, but the game is in turn {now.turn}")
-        elif now.actions_used > 0 and self.record.actions:
-            raise NotationError(
-                f"turn {number} has already begun: the turn before has too many actions"
-            )
-
-    def _play(self, action: Action) -> None:
-        if len(self.record.actions) == limits.MAX_ACTIONS:
-            raise NotationError(f"more actions than the limit of {limits.MAX_ACTIONS:,}")
-        self.position = self.position.play(action)
-        self._place_comment()
-        self.record.actions.append(action)
-
-    def _place_comment(self) -> None:
-        if self.comment:
-            if text := " ".join(filter(None, self.comment)):
-                self.record.comments[len(self.record.actions)] = text
-            self.comment.clear()
-
-    def finished(self) -> Record:
-        self._place_comment()
-        self.record.tags = {name: v for name, v in self.tags.items() if name not in DERIVED_TAGS}
-        self.record.winner = self._winner()
-        return self.record
-
-    def _winner(self) -> int | None:
-        actual, seats = self.position.winner, list(SEATS[: self.position.players])
-        stated = self.tags.get("Result", "").strip().upper()
-        if not stated:
-            return actual
-        if stated not in [*seats, "*"]:
-            raise NotationError(f"Result is {stated[:20]!r}, not {', '.join(seats)} or *")
-        winner = None if stated == "*" else seats.index(stated)
-        if actual is not None and winner != actual:
-            raise NotationError(
-                f"Result is {stated}, but the moves win the game for {seats[actual]}"
-            )
-        if actual is None and winner is not None and TERMINATION not in self.tags:
-            raise NotationError(
-                f"Result is {stated}, but the moves leave the game unfinished; "
-                f'after a resignation, add [{TERMINATION} "resignation"]'
-            )
-        return winner
-
-
-def records(text: TextIO) -> Iterator[Record]:
-    """Each game in `text`. An error names the game, the line and the cause."""
-    tokens, draft, number = Tokens(lines(text)), _Draft(), 1
-
-    def finished() -> Record:
-        line, tokens.line = tokens.line, draft.result_line
-        record = draft.finished()
-        tokens.line = line
-        return record
-
-    try:
-        for token in tokens:
-            if draft.is_ended_by(token):
-                yield finished()
-                draft, number = _Draft(), number + 1
-            draft.take(token, tokens.line)
-        if draft.begun:
-            yield finished()
-    except (NotationError, SettingError) as error:
-        raise NotationError(f"game {number}, line {tokens.line}: {error}") from None
-    except IllegalActionError as error:
-        raise IllegalRecordError(f"game {number}, line {tokens.line}: {error}") from None
+_HEADING = re.compile(r"\W*game\W*[0-9]", re.IGNORECASE)
+_TOKEN_WEIGHT = 1000
+"""What a waiting token counts towards `MAX_TEXT`, so that few can wait."""
 
 
 class IllegalRecordError(IllegalActionError, NotationError):
     """An illegal action in a record is both: callers may catch either."""
+
+
+class _Reader:
+    """What follows a game's last move may belong to that game or to the next. It waits in a gap
+    until a token comes that settles it."""
+
+    def __init__(self) -> None:
+        self.draft, self.number = Draft(), 1
+        self.gap: list[Token] = []
+        self._gap_size = 0
+
+    def read(self, token: Token | None) -> Iterator[Record]:
+        """Takes the next token, or None at the end, and gives the games that it completes."""
+        if token and self._can_wait(token):
+            if token.kind != "blank" or not self.gap or self.gap[-1].kind != "blank":
+                self.gap.append(token)
+                self._gap_size += len(token.word) + len(token.value) + _TOKEN_WEIGHT
+            return
+        is_new = self._is_new_game(token)
+        gap, cut = self.gap, self._own_part(token) if is_new else len(self.gap)
+        self.gap, self._gap_size = [], 0
+        is_last, after_blank = token is None and not is_new, False
+        for waiting in gap[:cut]:
+            # Prose that stands apart below the last game is a comment on it.
+            is_remark = waiting.kind == "title" and is_last and after_blank
+            self.draft.take(waiting._replace(kind="remark") if is_remark else waiting)
+            after_blank |= waiting.kind == "blank"
+        if (is_new or token is None) and (record := self.draft.finished()):
+            self.number += 1
+            yield record
+        if is_new:
+            self.draft = Draft()
+            for later in [*gap[cut:], token]:
+                yield from self.read(later)
+        elif token:
+            self.draft.take(token)
+
+    def _can_wait(self, token: Token) -> bool:
+        if token.kind in (*MOVES, "position") or self._gap_size > MAX_TEXT:
+            return False
+        if not self.draft.in_moves:
+            return bool(self.draft.tags) and token.kind in ("blank", "remark", "title")
+        return token.kind != "tag" or tag_key(token) != "Format"
+
+    def _is_ending(self, token: Token) -> bool:
+        """Whether this is a tag that people write below the moves, and that fits this game."""
+        if token.kind != "tag" or spelling(token.word) not in ("Result", TERMINATION):
+            return False
+        return (
+            self.draft.in_moves and self.draft.tags.get(tag_key(token), token).value == token.value
+        )
+
+    def _is_new_game(self, token: Token | None) -> bool:
+        draft, kinds = self.draft, [waiting.kind for waiting in self.gap]
+        if token is None:
+            apart = self.gap[kinds.index("blank") :] if "blank" in kinds else []
+            return any(t.kind == "tag" and not self._is_ending(t) for t in apart)
+        if token.kind in ("tag", "position"):
+            name = tag_key(token)
+            is_apart = draft.has_blank or "blank" in kinds or token.kind == "position"
+            return draft.in_moves or (name in draft.tags and (is_apart or name == "Format"))
+        if token.kind not in ("action", "number", "seat") or not draft.in_moves:
+            return False
+        header = [t for t in self.gap if t.kind == "tag" and not self._is_ending(t)]
+        if draft.stopped or any(tag_key(t) == "Position" for t in header):
+            return True
+        if token.kind == "number":
+            return int(token.word) == 1 and (draft.has_actions or bool(header))
+        return bool(header) or any(t.kind != "comment" and _HEADING.match(t.word) for t in self.gap)
+
+    def _own_part(self, token: Token | None) -> int:
+        """How much of the gap belongs to the game that ends. The rest heads the next."""
+        cut = 0
+        for place, waiting in enumerate(self.gap):
+            if waiting.kind == "comment" or self._is_ending(waiting):
+                cut = place + 1
+            elif waiting.kind in ("tag", "title") or _HEADING.match(waiting.word):
+                break
+            elif waiting.kind == "blank":
+                # A result that stands alone, above the next game's own heading, is this game's.
+                end = place + 1 + len(list(takewhile(self._is_ending, self.gap[place + 1 :])))
+                rest = [t.kind for t in [*self.gap[end:], token] if t and t.kind not in MOVES]
+                return end if rest[:1] == ["blank"] and rest[1:] else place
+        return cut
+
+
+def records(text: TextIO) -> Iterator[Record]:
+    """Each game in `text`. An error names the game, the line and the cause."""
+    tokens, reader, is_in_tokens = Tokens(lines(text)), _Reader(), True
+    try:
+        for token in tokens:
+            is_in_tokens = False
+            yield from reader.read(token)
+            is_in_tokens = True
+        is_in_tokens = False
+        yield from reader.read(None)
+    except (NotationError, SettingError, IllegalActionError) as error:
+        line = tokens.line if is_in_tokens else reader.draft.line_of(error)
+        number = reader.number + (is_in_tokens and any(t.kind == "tag" for t in reader.gap))
+        kind = IllegalRecordError if isinstance(error, IllegalActionError) else NotationError
+        raise kind(f"game {number}, line {line}: {error}") from None
+
+
+def lone_position(text: TextIO) -> Position | None:
+    """The position, if `text` holds one line of position text and no tag or move."""
+    found = None
+    try:
+        for token in Tokens(lines(text)):
+            if token.kind in (*MOVES, "tag") or (found and token.kind == "position"):
+                return None
+            found = token if token.kind == "position" else found
+    except NotationError:
+        return None
+    return Position.parse(found.value) if found else None

@@ -2,29 +2,37 @@
 
 from dataclasses import dataclass, field
 
-from tactrics._native import Action, Position
+from tactrics._native import Action, GameState, Position
 
-FORMAT = 1
 MAX_LINE = 1_000_000
 MAX_ACTIONS = 500_000
-MAX_TAGS = 1_000
+MAX_TAGS = 1_024
+"""Tags besides those to which the format gives a meaning."""
 MAX_TEXT = 10_000_000
 """Characters in all the tags and comments of one game."""
+LINE_WEIGHT = 50
+"""What each line of a comment counts towards `MAX_TEXT`, besides its characters."""
 
 TAG_NAME = r"[^\W\d][\w.-]{0,99}"
-DERIVED_TAGS = ("Format", "Players", "Minority", "Position", "Result")
-"""Tags that the writer works out from the game."""
-TERMINATION = "Termination"
-"""The tag that says why a game ended away from the board."""
 
 
 @dataclass
 class Record:
     start: Position
+    standoff: str = "off"
+    max_turns: int | None = None
     actions: list[Action] = field(default_factory=list)
     tags: dict[str, str] = field(default_factory=dict)
     comments: dict[int, str] = field(default_factory=dict)
     winner: int | None = None
+    drawn: bool = False
+
+    def states(self) -> list[GameState]:
+        """The first state, and the one after each action."""
+        states = [GameState(self.start, self.standoff, self.max_turns)]
+        for action in self.actions:
+            states.append(states[-1].play(action))
+        return states
 
 
 def tidy_comment(text: str) -> str:

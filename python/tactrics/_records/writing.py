@@ -1,12 +1,15 @@
 """The one form in which records are written."""
 
 import re
+from contextlib import suppress
 
-from tactrics._checks import SEATS, instance
+from tactrics._checks import instance
 from tactrics._native import Position
+from tactrics._records import header
 from tactrics._records import record as limits
-from tactrics._records.record import DERIVED_TAGS, FORMAT, TAG_NAME, Record, tidy_comment
-from tactrics.errors import NotationError
+from tactrics._records.header import DERIVED_TAGS, KNOWN_TAGS, RULE_TAGS, Tags, spelling
+from tactrics._records.record import TAG_NAME, Record, tidy_comment
+from tactrics.errors import NotationError, TactricsError
 
 _UNPRINTABLE = r"\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff"
 
@@ -18,19 +21,47 @@ def _escaped(text: str, special: str) -> str:
     return re.sub(rf"[\\{special}{_UNPRINTABLE}]", escape, text)
 
 
-def _header(record: Record) -> list[str]:
-    start = record.start
-    tags = {"Format": str(FORMAT), "Players": str(start.players), "Minority": start.minority}
-    if start != Position.start(start.players, start.minority):
-        tags["Position"] = str(start)
+def _format(record: Record) -> str:
+    """The oldest version that holds the game, so that older releases read all that they can."""
+    # Only format 1 lets a game have a tag of its own under one of these names.
+    has_own = any(spelling(name) in ("Standoff", "Variant") for name in record.tags)
+    return "2" if (record.standoff != "off" or record.drawn) and not has_own else "1"
+
+
+def _tags(record: Record) -> Tags:
     for name, value in record.tags.items():
         if not re.fullmatch(TAG_NAME, instance(name, str, "a tag's name")):
             raise NotationError(f"{name[:40]!r} cannot be a tag's name: use letters and digits")
-        if name.capitalize() in DERIVED_TAGS:
+        instance(value, str, f"the tag {name}")
+    start = record.start
+    tags = {"Format": _format(record), "Players": str(start.players), "Minority": start.minority}
+    if start != Position.start(start.players, start.minority):
+        tags["Position"] = str(start)
+    if record.standoff != "off":
+        tags["Standoff"] = record.standoff
+    if record.max_turns is not None:
+        tags["TurnCap"] = str(record.max_turns)
+    for name in record.tags:
+        if name in tags or spelling(name) in DERIVED_TAGS:
             raise NotationError(f"the tag {name} follows from the game, and cannot be set")
-        tags[name] = instance(value, str, f"the tag {name}")
-    tags["Result"] = "*" if record.winner is None else SEATS[record.winner]
-    return ['[{} "{}"]'.format(name, _escaped(value, '"\n')) for name, value in tags.items()]
+    tags |= record.tags
+    if odd := [name for name in record.tags if name in RULE_TAGS or spelling(name) != name]:
+        _check_names(record, tags, odd)
+    return tags | {"Result": header.result_of(record)}
+
+
+def _check_names(record: Record, tags: Tags, odd: list[str]) -> None:
+    """Refuses a tag that a reader would take for one of the format's."""
+    read = Record(record.start)
+    with suppress(TactricsError):
+        read = header.begun(tags)
+        read.actions = record.actions
+        header.finish(read, read.states()[-1], "")
+    for name in odd:
+        if name not in read.tags:
+            raise NotationError(
+                f"the tag {name} would be read as the format's own {spelling(name)}: rename it"
+            )
 
 
 def _moves(record: Record) -> list[str]:
@@ -50,11 +81,13 @@ def _moves(record: Record) -> list[str]:
 
 def text(record: Record) -> str:
     """The record, ending in a newline. What could not be read back is refused."""
-    written = "\n".join([*_header(record), "", *_moves(record)]).rstrip("\n") + "\n"
-    notes = sum(len(note) + 50 * (1 + note.count("\n")) for note in record.comments.values())
+    tags = ['[{} "{}"]'.format(name, _escaped(v, '"\n')) for name, v in _tags(record).items()]
+    written = "\n".join([*tags, "", *_moves(record)]).rstrip("\n") + "\n"
+    notes = record.comments.values()
+    size = sum(len(note) + limits.LINE_WEIGHT * (1 + note.count("\n")) for note in notes)
     if (
-        len(record.tags) > limits.MAX_TAGS
-        or notes + sum(map(len, record.tags.values())) > limits.MAX_TEXT - limits.MAX_LINE
+        len(record.tags.keys() - KNOWN_TAGS) > limits.MAX_TAGS
+        or size + sum(map(len, record.tags.values())) > limits.MAX_TEXT - limits.MAX_LINE
         or max(map(len, written.split("\n"))) >= limits.MAX_LINE
     ):
         raise NotationError("the game's tags and comments pass the limits of a record")

@@ -1,8 +1,17 @@
 """Matches between bots, with error bars. docs/strength.md is the manual."""
 
 from tactrics._intervals import Estimate
-from tactrics.arena._match import MatchInterrupted, match
-from tactrics.arena._results import Forfeit, MatchResult, Standing
+from tactrics.arena._match import match
+from tactrics.arena._results import Forfeit, MatchFailed, MatchInterrupted, MatchResult, Standing
 from tactrics.arena._statistics import Sprt
 
-__all__ = ["Estimate", "Forfeit", "MatchInterrupted", "MatchResult", "Sprt", "Standing", "match"]
+__all__ = [
+    "Estimate",
+    "Forfeit",
+    "MatchFailed",
+    "MatchInterrupted",
+    "MatchResult",
+    "Sprt",
+    "Standing",
+    "match",
+]

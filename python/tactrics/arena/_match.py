@@ -1,98 +1,39 @@
-"""Playing a match."""
+"""A match from its arguments to its result."""
 
-import threading
-from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from contextlib import closing, nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing
 from itertools import islice
+from typing import BinaryIO
 
 from tactrics import _checks
-from tactrics._files import StrPath, replacing
+from tactrics._entrants import Given, entrants
+from tactrics._files import StrPath, is_stream, replacing
 from tactrics._native import Position
-from tactrics._players import Entrant, ask, entrants, goes_on, is_built_in, name_of, seated
-from tactrics.arena import _schedule
-from tactrics.arena._results import Ledger, MatchResult, Played
+from tactrics.arena import _journal, _schedule
+from tactrics.arena._ledger import Ledger
+from tactrics.arena._referee import Played, Referee
+from tactrics.arena._results import MatchFailed, MatchInterrupted, MatchResult
+from tactrics.arena._resuming import stored_games
 from tactrics.arena._schedule import Fixture
 from tactrics.arena._statistics import Sprt
+from tactrics.arena._threads import Tick, in_order, uninterrupted
 from tactrics.errors import BotError, SettingError
 from tactrics.game import Game
 
-
-class MatchInterrupted(KeyboardInterrupt):
-    """Ctrl-C during a match. `result` has the games that were finished, and so has the file."""
-
-    def __init__(self, result: MatchResult) -> None:
-        super().__init__()
-        self.result = result
-
-
-class _Referee:
-    def __init__(self, bots: list[Entrant], seed: int, max_turns: int) -> None:
-        self._bots, self._seed, self._max_turns = bots, seed, max_turns
-        self._stopping = threading.Event()
-        self.left_over: list[Played] = []
-        """Games that were finished out of turn when the match stopped."""
-
-    def _tick(self) -> None:
-        if self._stopping.is_set():
-            raise CancelledError
-
-    def _play(self, fixture: Fixture) -> Played:
-        bots, game = [self._bots[bot] for bot in fixture.seats], fixture.opening.copy()
-        players = seated(bots, self._seed, fixture.round, fixture.seats)
-        game.tags = {
-            **Game(game.start, list(map(name_of, bots))).tags,
-            "Round": str(fixture.round + 1),
-        }
-        if game.actions:
-            game.comments[len(game.actions)] = "end of the random opening"
-        while goes_on(game, self._max_turns):
-            self._tick()
-            seat = game.position.mover
-            try:
-                turn = ask(players[seat], game, self._tick)
-            except BotError as error:
-                reason = str(error)[:500]
-                game.stop(
-                    f"{_checks.SEATS[seat]} forfeits: {reason}",
-                    1 - seat if len(bots) == 2 else None,
-                )
-                return Played(fixture, game, (seat, reason))
-            for action in turn:
-                game.play(action)
-        return Played(fixture, game, None)
-
-    def play_all(self, fixtures: Iterator[Fixture], threads: int) -> Generator[Played, None, None]:
-        """In the order of the schedule, so that a sequential test cannot favour short games."""
-        if threads == 1:
-            yield from map(self._play, fixtures)
-            return
-        pool, pending = ThreadPoolExecutor(threads), deque[Future[Played]]()
-        try:
-            pending.extend(
-                pool.submit(self._play, fixture) for fixture in islice(fixtures, 16 * threads)
-            )
-            while pending:
-                played = pending[0].result()
-                pending.popleft()
-                yield played
-                pending.extend(pool.submit(self._play, fixture) for fixture in islice(fixtures, 1))
-        finally:
-            self._stopping.set()
-            pool.shutdown(wait=False, cancel_futures=True)
-            done = (task for task in pending if task.done() and not task.cancelled())
-            self.left_over = [task.result() for task in done if task.exception() is None]
+_MAX_BOTS = 64
+_MAX_GAMES = 10_000_000
+_MAX_OPENING_TURNS = 1000
 
 
 def match(
-    bots: Sequence[Entrant],
+    bots: Sequence[Given],
     games: int,
     *,
     start: Position | None = None,
     seed: int = 0,
     threads: int | None = None,
     max_turns: int | None = None,
+    standoff: str = "off",
     opening_turns: int | None = None,
     sprt: Sprt | None = None,
     out: StrPath | None = None,
@@ -102,50 +43,100 @@ def match(
 
     Games open with `opening_turns` random turns, by default two more than there are players. Users'
     bots play on one thread unless `threads` says otherwise. `sprt` stops the match once it decides.
-    `out` is a `.tgn` file for the games. `progress` gets the games done and the games planned.
+    `out` is a `.tgn` file that gets each game as it ends; the same call goes on from there, and
+    more `games` extend it. `progress` gets the games done and the games planned.
     """
     entered, start, seed = entrants(bots), _checks.start(start), _checks.seed(seed)
-    if not 2 <= len(entered) <= 64 or start.players < 2:
-        raise SettingError("a match needs 2 to 64 bots, and at least two players")
+    if not 2 <= len(entered) <= _MAX_BOTS or start.players < 2:
+        raise SettingError(f"a match needs 2 to {_MAX_BOTS} bots, and at least two players")
     lineups = _schedule.tables(len(entered), start.players)
     if sprt is not None and (_checks.instance(sprt, Sprt, "sprt") and len(lineups) > 1):
         raise SettingError("an SPRT compares two bots")
-    rounds = -(-_checks.whole(games, "games", 1, 10_000_000) // start.players)
-    planned, cap = (
-        rounds * start.players * len(lineups),
-        _checks.max_turns(max_turns, start.players),
-    )
-    opening = start.players + 2 if opening_turns is None else opening_turns
-    opening = _checks.whole(opening, "opening_turns", 0, 1000)
-    threads = _checks.threads(
-        1 if threads is None and not all(map(is_built_in, entered)) else threads
-    )
-    fixtures = islice(
-        _schedule.fixtures(lineups, _schedule.openings(start, min(opening, cap), seed)), planned
-    )
-    referee, ledger = (
-        _Referee(entered, seed, cap),
-        Ledger(list(map(name_of, entered)), lineups, sprt),
-    )
-    with nullcontext() if out is None else replacing(out) as file:
+    rounds = -(-_checks.whole(games, "games", 1, _MAX_GAMES) // start.players)
+    planned = rounds * start.players * len(lineups)
+    cap = _checks.max_turns(max_turns, start.players)
+    blank = Game(start, standoff=standoff, max_turns=cap)
+    opening = min(start.players + 2, cap) if opening_turns is None else opening_turns
+    opening = _checks.whole(opening, "opening_turns", 0, min(_MAX_OPENING_TURNS, cap))
+    is_native = all(bot.is_built_in for bot in entered)
+    threads = _checks.threads(1 if threads is None and not is_native else threads)
 
-        def keep(played: Played) -> None:
-            text = f"{played.game}\n".encode() if file else b""
-            ledger.add(played)
-            if file:
-                file.write(text)
+    def schedule() -> Iterator[Fixture]:
+        openings = _schedule.openings(blank, opening, seed)
+        return islice(_schedule.fixtures(lineups, openings), planned)
 
+    ledger = Ledger([bot.name for bot in entered], lineups, sprt)
+    job = _Job(Referee(entered, seed, opening), ledger)
+    with ExitStack() as stack:
+        if out is not None:
+            job.open(out, schedule(), planned, stack)
+        return job.run(schedule(), threads, progress and (lambda done: progress(done, planned)))
+
+
+class _Job:
+    def __init__(self, referee: Referee, ledger: Ledger) -> None:
+        self._referee, self._ledger = referee, ledger
+        self._journal: _journal.Journal | None = None
+        self._stream: BinaryIO | None = None
+        self._stored: set[int] = set()
+        self._waiting: dict[int, Played] = {}
+        """Finished games that the ledger has not counted yet, by number."""
+
+    def open(
+        self, out: StrPath, schedule: Iterator[Fixture], planned: int, stack: ExitStack
+    ) -> None:
+        if is_stream(out):
+            self._stream = stack.enter_context(replacing(out))
+            return
+        stack.enter_context(_journal.claimed(out))
+        self._waiting = stored_games(out, self._referee, schedule, planned)
+        self._stored, order = set(self._waiting), list(self._waiting)
+        self._journal = _journal.Journal(out, order == sorted(order), max(order, default=-1))
+        stack.callback(self._journal.close)
+
+    def _play(self, fixture: Fixture, tick: Tick) -> tuple[int, Game | None]:
+        if fixture.number in self._stored:
+            return fixture.number, None
+        game = self._referee.play(fixture, tick)
+        assert game.outcome is not None
+        played = Played.of(fixture, game, game.outcome)
+        with uninterrupted():
+            if self._journal:
+                self._journal.add(fixture.number, game)
+            self._waiting[fixture.number] = played
+        return fixture.number, game
+
+    def _count(self, number: int) -> None:
+        with uninterrupted():
+            self._ledger.add(self._waiting.pop(number), number in self._stored)
+
+    def run(
+        self, schedule: Iterator[Fixture], threads: int, progress: Callable[[int], object] | None
+    ) -> MatchResult:
+        """Counts games in the order of the schedule, so that an SPRT cannot favour short ones."""
         try:
-            with closing(referee.play_all(fixtures, threads)) as results:
-                for played in results:
-                    keep(played)
+            with closing(in_order(self._play, schedule, threads)) as games:
+                for number, game in games:
+                    self._count(number)
+                    if self._stream:
+                        self._stream.write(f"{game}\n".encode())
+                        self._stream.flush()
                     if progress:
-                        progress(ledger.games, planned)
-                    if ledger.verdict():
+                        progress(self._ledger.games)
+                    if self._ledger.verdict:
                         break
-        except KeyboardInterrupt:
-            for played in referee.left_over:
-                keep(played)
-        else:
-            return ledger.result()
-    raise MatchInterrupted(ledger.result())
+        except (KeyboardInterrupt, BotError) as stop:
+            self._close(keep_all=True)
+            for number in sorted(self._waiting):
+                self._count(number)
+            if isinstance(stop, BotError):
+                raise MatchFailed(str(stop), self._ledger.result()) from stop
+            raise MatchInterrupted(self._ledger.result()) from None
+        self._close(keep_all=False)
+        return self._ledger.result()
+
+    def _close(self, keep_all: bool) -> None:
+        """Unless `keep_all`, drops the new games that threads played past an SPRT's verdict."""
+        if self._journal:
+            self._journal.close()
+            self._journal.tidy(set() if keep_all else set(self._waiting) - self._stored)

@@ -1,14 +1,11 @@
-"""From games to standings."""
+"""What a match gives back."""
 
 import math
-from collections import defaultdict
-from dataclasses import asdict, dataclass, field
-from typing import Any, NamedTuple
+from dataclasses import asdict, dataclass
+from typing import Any
 
 from tactrics._intervals import Estimate
-from tactrics.arena._schedule import Fixture
-from tactrics.arena._statistics import Sample, Sprt, log_likelihood_ratio, verdict
-from tactrics.game import Game
+from tactrics.errors import BotError
 
 
 @dataclass(frozen=True)
@@ -33,6 +30,9 @@ class Standing:
     elo: Estimate
     pentanomial: list[int] | None
     """With two players, the pairs that scored 0, 1/2, 1, 3/2 and 2 points."""
+    draws: int = 0
+    yielded: int = 0
+    """The games in which this bot gave up a hold."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,13 @@ class MatchResult:
     llr: float | None
     verdict: str | None
     """Once an SPRT has decided: "H0" or "H1"."""
+    draws: int = 0
+    standoffs: int = 0
+    """The games, won or drawn, that the standoff rule ended."""
+    yielded: int = 0
+    """The games in which a bot gave up a hold."""
+    resumed: int = 0
+    """The games that were already in the match's file."""
 
     def as_dict(self) -> dict[str, Any]:
         """Fit for JSON: an infinite Elo is None."""
@@ -61,103 +68,23 @@ class MatchResult:
         return asdict(self, dict_factory=lambda items: {k: plain(v) for k, v in items})
 
 
-class Played(NamedTuple):
-    fixture: Fixture
-    game: Game
-    forfeit: tuple[int, str] | None
-    """The seat that forfeited, and why."""
+class MatchInterrupted(KeyboardInterrupt):
+    """Ctrl-C during a match. `result` has the games that were finished, and so has the file."""
 
-    def points(self, bot: int) -> float:
-        """A win is 1. Seats share the point of an unfinished game, or of another's forfeit."""
-        seats = self.fixture.seats
-        sharing = [
-            seat for seat in range(len(seats)) if not self.forfeit or seat != self.forfeit[0]
-        ]
-        sharing = sharing if self.game.winner is None else [self.game.winner]
-        return sum(seats[seat] == bot for seat in sharing) / len(sharing)
+    def __init__(self, result: MatchResult) -> None:
+        super().__init__()
+        self.result = result
 
-    @property
-    def is_unfinished(self) -> bool:
-        return self.game.winner is None and self.forfeit is None
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.result,)
 
 
-@dataclass
-class _Account:
-    sample: Sample
-    against: set[int] = field(default_factory=set)
-    games: int = 0
-    wins: int = 0
-    unfinished: int = 0
-    pentanomial: list[int] = field(default_factory=lambda: [0] * 5)
+class MatchFailed(BotError):
+    """A user's bot could not be made for a game. `result` has the games that were finished."""
 
+    def __init__(self, message: str, result: MatchResult) -> None:
+        super().__init__(message)
+        self.result = result
 
-class Ledger:
-    def __init__(self, names: list[str], lineups: list[tuple[int, ...]], sprt: Sprt | None) -> None:
-        self._names, self._lineups, self._sprt = names, lineups, sprt
-        self.games = self._unfinished = self._repeated = 0
-        self._forfeits: list[Forfeit] = []
-        self._open_sets: dict[tuple[int, int], list[Played]] = defaultdict(list)
-        self._seen: set[int] = set()
-        self._tables = [_Account(Sample(1 / len(lineup))) for lineup in lineups]
-        self._bots = []
-        for bot in range(len(names)):
-            shares = [lineup.count(bot) / len(lineup) for lineup in lineups if bot in lineup]
-            self._bots.append(_Account(Sample(sum(shares) / len(shares))))
-
-    def add(self, played: Played) -> None:
-        number, table, seats, _ = played.fixture
-        self.games += 1
-        self._unfinished += played.is_unfinished
-        if played.forfeit:
-            seat, reason = played.forfeit
-            self._forfeits.append(Forfeit(self.games, self._names[seats[seat]], reason))
-        accounts = [(self._lineups[table][0], self._tables[table])]
-        accounts += [(bot, self._bots[bot]) for bot in set(seats)]
-        for bot, account in accounts:
-            account.against |= set(seats) - {bot}
-            account.games += 1
-            account.unfinished += played.is_unfinished
-            account.wins += not played.is_unfinished and played.points(bot) > 0
-        self._open_sets[number, table].append(played)
-        if len(self._open_sets[number, table]) == len(seats):
-            self._close(self._open_sets.pop((number, table)), accounts)
-
-    def _close(self, games: list[Played], accounts: list[tuple[int, _Account]]) -> None:
-        moves = hash(tuple((played.fixture.seats, *played.game.actions) for played in games))
-        if moves in self._seen:
-            self._repeated += len(games)
-            return
-        self._seen.add(moves)
-        for bot, account in accounts:
-            score = sum(played.points(bot) for played in games) / len(games)
-            account.sample.add(score)
-            account.pentanomial[round(4 * score)] += 1
-
-    def verdict(self) -> str | None:
-        return verdict(self._sprt, self._tables[0].sample) if self._sprt else None
-
-    def _standing(self, bot: int, account: _Account) -> Standing:
-        sample, games, wins, unfinished = (
-            account.sample,
-            account.games,
-            account.wins,
-            account.unfinished,
-        )
-        return Standing(
-            self._names[bot],
-            [self._names[other] for other in sorted(account.against)],
-            *(games, wins, games - wins - unfinished, unfinished),
-            *(sample.count, sample.score(), sample.elo()),
-            account.pentanomial.copy() if len(self._lineups[0]) == 2 else None,
-        )
-
-    def result(self) -> MatchResult:
-        tables = zip(self._lineups, self._tables, strict=True)
-        return MatchResult(
-            *(self.games, self._unfinished, self._repeated),
-            standings=[self._standing(bot, account) for bot, account in enumerate(self._bots)],
-            pairings=[self._standing(lineup[0], account) for lineup, account in tables],
-            forfeits=self._forfeits.copy(),
-            llr=log_likelihood_ratio(self._sprt, self._tables[0].sample) if self._sprt else None,
-            verdict=self.verdict(),
-        )
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (str(self), self.result)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import combinations, count
 from typing import NamedTuple
 
-from tactrics._native import Position
 from tactrics._players import derived_seed
 from tactrics.bots import Bot
 from tactrics.errors import SettingError
@@ -14,6 +13,8 @@ from tactrics.game import Game
 class Fixture(NamedTuple):
     """One game to play. `seats` has the index of each seat's bot."""
 
+    number: int
+    """Its place in the schedule, from 0."""
     round: int
     table: int
     seats: tuple[int, ...]
@@ -28,15 +29,16 @@ def tables(bots: int, players: int) -> list[tuple[int, ...]]:
     return [(one, *[other] * (players - 1)) for one, other in combinations(range(bots), 2)]
 
 
-def openings(start: Position, turns: int, seed: int) -> Iterator[Game]:
+def openings(start: Game, turns: int, seed: int) -> Iterator[Game]:
     """Random openings that end in different positions. They grow when those of a length run out."""
     mover, seen, misses = Bot("random", derived_seed(seed, "openings")), set(), 0
     while True:
-        game = Game(start)
-        while game.position.turn < start.turn + turns and game.winner is None:
+        game = start.copy()
+        while game.turns_played < turns and not game.outcome:
             for action in mover.choose(game.position):
                 game.play(action)
-        if turns == 0 or (game.winner is None and game.position not in seen):
+        is_open = not (outcome := game.outcome) or outcome.is_unfinished
+        if turns == 0 or (is_open and game.position not in seen):
             seen.add(game.position)
             misses = 0
             yield game
@@ -48,7 +50,9 @@ def openings(start: Position, turns: int, seed: int) -> Iterator[Game]:
 
 def fixtures(lineups: list[tuple[int, ...]], openings: Iterator[Game]) -> Iterator[Fixture]:
     """Round after round without end: one opening, every table, every rotation of its seats."""
-    for number, opening in zip(count(), openings):
+    numbers = count()
+    for round_, opening in enumerate(openings):
         for table, lineup in enumerate(lineups):
             for shift in range(len(lineup)):
-                yield Fixture(number, table, lineup[-shift:] + lineup[:-shift], opening)
+                seats = lineup[-shift:] + lineup[:-shift]
+                yield Fixture(next(numbers), round_, table, seats, opening)

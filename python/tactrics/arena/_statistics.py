@@ -5,7 +5,8 @@ whose five possible scores make the pentanomial model.
 """
 
 import math
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 
 from tactrics._checks import real
 from tactrics._intervals import Estimate, wilson
@@ -13,6 +14,7 @@ from tactrics.errors import SettingError
 
 _PRIOR = 2
 """Imagined sets of the widest spread. They keep a few equal results from looking like certainty."""
+_BISECTIONS = 45
 
 
 @dataclass
@@ -23,8 +25,10 @@ class Sample:
     count: int = 0
     total: float = 0.0
     squares: float = 0.0
+    counts: Counter[float] = field(default_factory=Counter)
 
     def add(self, score: float) -> None:
+        self.counts[round(score, 12)] += 1
         self.count += 1
         self.total += score
         self.squares += score * score
@@ -77,11 +81,26 @@ class Sprt:
         real(self.beta, "beta", 1e-9, 0.4)
 
 
+def _misfit(sample: Sample, mean: float) -> float:
+    """The log-likelihood that the sample loses if its sets must score `mean` on average.
+
+    The likeliest distribution with that mean divides the observed share of each score by
+    `1 + tilt * (score - mean)`. The tilt is the one that makes the loss largest, within the range
+    that keeps the divisor positive for all scores from 0 to 1.
+    """
+    offsets = [(score - mean, sets) for score, sets in sample.counts.items()]
+    low, high, tilt = -1 / (1 - mean), 1 / mean, 0.0
+    for _ in range(_BISECTIONS):
+        tilt = (low + high) / 2
+        slope = sum(sets * offset / (1 + tilt * offset) for offset, sets in offsets)
+        low, high = (tilt, high) if slope > 0 else (low, tilt)
+    return sum(sets * math.log1p(tilt * offset) for offset, sets in offsets)
+
+
 def log_likelihood_ratio(test: Sprt, sample: Sample) -> float:
-    """By the normal approximation, with the variance taken from the sample."""
+    """The exact generalised ratio: each hypothesis takes the likeliest distribution it allows."""
     low, high = score_of(test.elo0, sample.par), score_of(test.elo1, sample.par)
-    variance = sample.variance(sample.par * (1 - sample.par))
-    return sample.count * (high - low) * (sample.mean - (low + high) / 2) / variance
+    return _misfit(sample, low) - _misfit(sample, high)
 
 
 def verdict(test: Sprt, sample: Sample) -> str | None:

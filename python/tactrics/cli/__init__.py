@@ -6,12 +6,19 @@ import importlib
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from tactrics._text import explain, printable
 from tactrics.cli._parser import parser
-from tactrics.errors import BotError, ClusterError, MissingExtraError, TactricsError
+from tactrics.errors import (
+    BotError,
+    ClusterError,
+    MissingExtraError,
+    TactricsError,
+    TactricsWarning,
+)
 
 __all__ = ["main"]
 
@@ -25,10 +32,11 @@ def main(arguments: list[str] | None = None) -> int:
             options = parser().parse_args(
                 (sys.argv[1:] if arguments is None else arguments) or ["play"]
             )
+            options.owns_process = arguments is None
             if hasattr(sys.stdout, "reconfigure"):
                 sys.stdout.reconfigure(errors="backslashreplace")
             module, _, function = options.command.partition(":")
-            with _terminated_gently():
+            with _terminated_gently(), _plain_warnings():
                 getattr(importlib.import_module(f"tactrics.cli.{module}"), function)(options)
         finally:
             if sys.stdout:
@@ -58,6 +66,19 @@ def _terminated_gently() -> Iterator[None]:
         with suppress(ValueError):  # Only the main thread may set a handler.
             before = signal.signal(signal.SIGTERM, signal.default_int_handler)
             stack.callback(signal.signal, signal.SIGTERM, before or signal.SIG_DFL)
+        yield
+
+
+@contextmanager
+def _plain_warnings() -> Iterator[None]:
+    """A warning is one line for a person, without the place in the source."""
+
+    def show(message: Warning | str, *_: object, **__: object) -> None:
+        print("tactrics: warning:", printable(str(message)), file=sys.stderr)
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("default", TactricsWarning)
+        warnings.showwarning = show
         yield
 
 

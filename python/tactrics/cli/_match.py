@@ -1,12 +1,11 @@
 """`match`."""
 
-import sys
 from argparse import Namespace
-from contextlib import redirect_stdout
 
 from tactrics import arena
 from tactrics._text import counted, printable
-from tactrics.cli._shared import emit, progress_bar, start_of
+from tactrics.cli._output import bots_off_stdout, emit, progress_bar
+from tactrics.cli._setups import standoff_of, start_of
 
 
 def _standing(standing: arena.Standing) -> list[str]:
@@ -14,7 +13,9 @@ def _standing(standing: arena.Standing) -> list[str]:
     pairs = f"; pairs by points {standing.pentanomial}" if standing.pentanomial else ""
     return [
         f"{standing.bot} against {', '.join(standing.against) or 'nobody yet'}",
-        f"  {standing.wins} won, {standing.losses} lost, {standing.unfinished} unfinished{pairs}",
+        f"  {standing.wins} won, {standing.losses} lost, {standing.draws} drawn, "
+        f"{standing.unfinished} unfinished{pairs}",
+        *[f"  gave up a hold in {counted(standing.yielded, 'game')}"] * bool(standing.yielded),
         f"  score {score.value:.1%} ({score.low:.1%} to {score.high:.1%}), "
         f"Elo {elo.value:+.0f} ({elo.low:+.0f} to {elo.high:+.0f})",
     ]
@@ -22,7 +23,12 @@ def _standing(standing: arena.Standing) -> list[str]:
 
 def _described(result: arena.MatchResult) -> str:
     games = counted(result.games, "game")
-    lines = [f"{games}, {result.unfinished} unfinished; brackets hold 95% intervals"]
+    undecided = f"{result.draws} drawn, {result.unfinished} unfinished"
+    lines = [f"{games}, {undecided}; brackets hold 95% intervals"]
+    if result.resumed:
+        lines.append(f"{result.resumed:,} of them were already stored")
+    if result.standoffs:
+        lines.append(f"The standoff rule ended {result.standoffs:,} of them")
     if result.repeated:
         lines.append(f"{result.repeated} games repeat others, and do not count towards the scores")
     if len(result.standings) == 2 or len(result.pairings) > 1:
@@ -44,17 +50,17 @@ def _described(result: arena.MatchResult) -> str:
 def match(options: Namespace) -> None:
     passed = ("seed", "threads", "max_turns", "opening_turns", "out")
     try:
-        # What a user's bot prints must not end up among the results.
-        with redirect_stdout(sys.stderr), progress_bar() as show:
+        with bots_off_stdout(options), progress_bar() as show:
             result = arena.match(
                 options.bots,
                 options.games,
                 start=start_of(options),
+                standoff=standoff_of(options),
                 sprt=options.sprt and arena.Sprt(*options.sprt),
                 progress=show,
                 **{name: getattr(options, name) for name in passed},
             )
-    except arena.MatchInterrupted as stop:
+    except (arena.MatchInterrupted, arena.MatchFailed) as stop:
         emit(options, stop.result.as_dict() | {"interrupted": True}, _described(stop.result))
         raise
     emit(options, result.as_dict() | {"interrupted": False}, _described(result))

@@ -28,13 +28,21 @@ def _path(text: str) -> str:
     return text
 
 
-def _setup(command: argparse.ArgumentParser, *, capped: bool = False) -> None:
+def _setup(command: argparse.ArgumentParser, *, ruled: bool = False, capped: bool = False) -> None:
     flag = command.add_argument_group("set-up").add_argument
     flag("--players", type=int, metavar="N", help="1 to 6 (default: 2)")
     flag("--starts", metavar="TOWERS", help="each seat's start tower, in turn order, as in hc")
     flag("--targets", metavar="TOWERS", help="each seat's target (default: opposite its start)")
     flag("--minority", metavar="MODE", help="the minority rule: off (default), turn or action")
-    flag("--position", metavar="TEXT", help="start from position text instead")
+    flag(
+        "--position", metavar="TEXT", help="start from position text instead, or from a file of it"
+    )
+    if ruled or capped:
+        flag(
+            "--standoff",
+            metavar="RULE",
+            help="off (default), draw:N or nearest:N: end a game after N rounds without progress",
+        )
     if capped:
         flag(
             "--max-turns",
@@ -55,7 +63,13 @@ def _games(command: argparse.ArgumentParser, games: int, counted: str) -> None:
 
 def _play(command: argparse.ArgumentParser) -> None:
     flag = command.add_argument
-    flag("file", nargs="?", type=_path, metavar="FILE", help="a .tgn record to resume or review")
+    flag(
+        "file",
+        nargs="?",
+        type=_path,
+        metavar="FILE",
+        help="a record to resume or review, or a position",
+    )
     flag("--seats", nargs="+", metavar="WHO", help="human, a level or a bot for each seat")
     flag("--names", nargs="+", metavar="NAME", help="each seat's name")
     flag("--colours", nargs="+", metavar="COLOUR", help="red, yellow, green, orange, grey or black")
@@ -108,7 +122,12 @@ def _match(command: argparse.ArgumentParser) -> None:
     flag(
         "--sprt", type=float, nargs=2, metavar=("ELO0", "ELO1"), help="stop once one lead is clear"
     )
-    flag("--out", type=_path, metavar="FILE", help="save the games as .tgn")
+    flag(
+        "--out",
+        type=_path,
+        metavar="FILE",
+        help="save each game to this .tgn file; the same command resumes",
+    )
 
 
 def _analyse(command: argparse.ArgumentParser) -> None:
@@ -117,23 +136,25 @@ def _analyse(command: argparse.ArgumentParser) -> None:
     flag(
         "--bot", help="the limits (default: search:ms=1000, and search:ms=100 a turn for a record)"
     )
-    flag("--lines", type=int, default=3, metavar="N", help="how many turns to list (default: 3)")
-    _setup(command)
+    flag("--lines", type=int, metavar="N", help="how many turns to list (default: 3)")
+    _setup(command, ruled=True)
 
 
 def _solve(command: argparse.ArgumentParser) -> None:
-    command.add_argument("source", nargs="?", metavar="POSITION", help="default: from h to l")
+    command.add_argument(
+        "source", nargs="?", metavar="POSITION-OR-FILE", help="default: from h to l"
+    )
     _setup(command)
 
 
 def _show(command: argparse.ArgumentParser) -> None:
     command.add_argument("source", nargs="?", metavar="POSITION-OR-FILE", help="default: the start")
-    _setup(command)
+    _setup(command, ruled=True)
 
 
 def _perft(command: argparse.ArgumentParser) -> None:
     command.add_argument("depth", type=int, metavar="DEPTH", help="actions in a sequence, 0 to 64")
-    command.add_argument("source", nargs="?", metavar="POSITION", help="default: the start")
+    command.add_argument("source", nargs="?", metavar="POSITION-OR-FILE", help="default: the start")
     _setup(command)
 
 

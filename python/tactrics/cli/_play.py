@@ -8,17 +8,18 @@ from pathlib import Path
 
 from tactrics import _checks, _native
 from tactrics._native import Position
-from tactrics.cli._shared import SETUP_FLAGS, start_of
+from tactrics.cli._setups import SETUP_FLAGS, position_in, standoff_of, start_of
 from tactrics.errors import SettingError
 from tactrics.game import Game
+from tactrics.session import Session, make_seats
+from tactrics.session._seats import in_order_of_play
 from tactrics.tui.app import PARS, TactricsApp, listed_games
-from tactrics.tui.seats import in_order_of_play, make_seats
-from tactrics.tui.session import Session
 
 _GAME_FLAGS = (
     *SETUP_FLAGS,
     "position",
     "max_turns",
+    "standoff",
     "seats",
     "names",
     "colours",
@@ -55,13 +56,12 @@ def _session(options: Namespace) -> Session:
             clockwise=not options.anticlockwise,
         )
         seats = in_order_of_play(seats, first, not options.anticlockwise)
-    session = Session(Game(start), seats)
-    if options.max_turns is not None:
-        session.max_turns = _checks.max_turns(options.max_turns, start.players)
-    return session
+    return Session(Game(start, standoff=standoff_of(options), max_turns=options.max_turns), seats)
 
 
 def play(options: Namespace) -> None:
+    if options.file is not None and options.position is None and position_in(options.file):
+        options.file, options.position = None, options.file
     sets_up = options.anticlockwise or any(
         getattr(options, name) is not None for name in _GAME_FLAGS
     )
@@ -76,10 +76,10 @@ def play(options: Namespace) -> None:
     app = TactricsApp(session, games)
     gc.freeze()  # a collection that walks all that was imported holds a key up for 40 ms
     app.run()
-    if app.save_error and app.session:
+    if app.session and app.session.save_error:
         print(app.session.game)
         raise OSError(
-            f"the game could not be saved, so its record is printed above: {app.save_error}"
+            f"the game could not be saved, so its record is printed above: {app.session.save_error}"
         )
     if app.return_code:
         raise SystemExit(app.return_code)

@@ -1,37 +1,30 @@
 """Commands about one position or record: `show`, `analyse`, `solve` and `perft`."""
 
 import json
-import os
-import re
 import time
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterable
 from typing import Any
 
 from tactrics import _native, analysis
 from tactrics._checks import SEATS
 from tactrics._text import counted, printable
-from tactrics.cli._shared import SETUP_FLAGS, emit, start_of, warn_if_debug
-from tactrics.errors import NotationError, SettingError
-from tactrics.game import Game, read_games
+from tactrics.cli._output import emit, warn_if_debug
+from tactrics.cli._setups import records_of, standoff_of, start_of
+from tactrics.errors import SettingError
+from tactrics.game import Game, Reason
 
-_PATH = re.compile(r"(?!.*\.{3})\S+|.*\.tgn", re.IGNORECASE)
-"""One word without a board's runs of dots, or anything with a record's suffix."""
+_LINES = 3
 
 
-def _records(options: Namespace) -> Iterator[Game] | None:
-    """The games of the source if it names a file: if it exists, or cannot be position text."""
-    text = options.source
-    if text is None or not (os.path.exists(text) or _PATH.fullmatch(text)):
-        return None
-    for name in (*SETUP_FLAGS, "position"):
-        if getattr(options, name) is not None:
-            raise SettingError(f"--{name} does not go with a record, which has its own set-up")
-    games = read_games(text)
-    for first in games:
-        return chain([first], games)
-    raise NotationError(f"{text} holds no game")
+def _game_of(options: Namespace) -> Game:
+    return Game(start_of(options, options.source), standoff=standoff_of(options))
+
+
+def _ending(game: Game) -> dict[str, Any]:
+    reason = game.outcome.reason.value if game.outcome else None
+    drawn = bool(game.outcome and game.outcome.is_draw)
+    return {"winner": game.winner, "drawn": drawn, "reason": reason}
 
 
 def _emit_games(options: Namespace, results: Iterable[tuple[dict[str, Any], str]]) -> None:
@@ -45,9 +38,21 @@ def _emit_games(options: Namespace, results: Iterable[tuple[dict[str, Any], str]
 
 
 def _title(number: int, game: Game) -> str:
-    result = "no result" if game.winner is None else f"won by {SEATS[game.winner]}"
+    result = "no result"
+    if outcome := game.outcome:
+        result = "drawn" if outcome.is_draw else "unfinished"
+        result = result if outcome.winner is None else f"won by {SEATS[outcome.winner]}"
+        result += f" ({outcome.reason})" * (outcome.reason != Reason.HOME)
     actions = counted(len(game.actions), "action")
     return printable(f"Game {number}: {' v '.join(game.names)}, {actions}, {result}")
+
+
+def _clock(game: Game) -> str:
+    if game.clock is None:
+        return ""
+    records = ", ".join(f"{seat} {pips}" for seat, pips in zip(SEATS, game.records, strict=False))
+    left = counted(game.clock, "turn")
+    return f"Standoff rule {game.standoff}: {left} on the clock; records in pips {records}\n"
 
 
 def show(options: Namespace) -> None:
@@ -55,16 +60,21 @@ def show(options: Namespace) -> None:
         position, actions = game.position, list(map(str, game.actions))
         data = {"position": str(position), "start": str(game.start), "actions": actions}
         notes = {
-            "winner": game.winner,
+            **_ending(game),
+            "standoff": game.standoff,
+            "pips": [_native.pips(position, seat) for seat in range(position.players)],
+            "records": game.records,
+            "stalled": game.stalled,
+            "clock": game.clock,
             "names": game.names,
             "tags": game.tags,
             "comments": game.comments,
         }
         title = f"{_title(number, game)}\n" if games else ""
-        return data | notes, f"{title}{position.diagram()}\n{position}"
+        return data | notes, f"{title}{position.diagram()}\n{_clock(game)}{position}"
 
-    games = _records(options)
-    source = games or [Game(start_of(options, options.source))]
+    games = records_of(options)
+    source = games or [_game_of(options)]
     _emit_games(options, (shown(*numbered) for numbered in enumerate(source, 1)))
 
 
@@ -78,21 +88,24 @@ def _reviewed(number: int, game: Game, bot: str) -> tuple[dict[str, Any], str]:
         lines.append(
             f"{turn['turn']:4}  {SEATS[turn['seat']]} {played['turns'][0]:12} {figures}{better}"
         )
-    return {"names": game.names, "winner": game.winner, "turns": turns}, "\n".join(lines)
+    return {"names": game.names, **_ending(game), "turns": turns}, "\n".join(lines)
 
 
 def analyse(options: Namespace) -> None:
-    if games := _records(options):
+    if games := records_of(options):
+        if options.lines is not None:
+            raise SettingError("--lines is for a position: a review gives the one best turn")
         bot = "search:ms=100" if options.bot is None else options.bot
         _emit_games(options, (_reviewed(number, game, bot) for number, game in enumerate(games, 1)))
         return
-    position = start_of(options, options.source)
+    game, count = _game_of(options), _LINES if options.lines is None else options.lines
+    position = game.position
     bot = "search:ms=1000" if options.bot is None else options.bot
-    found = analysis.analyse(position, bot, lines=options.lines).as_dict()
+    found = analysis.analyse(game, bot, lines=count).as_dict()
     lines = [position.diagram(), f"Depth {found['depth']} turns, {found['nodes']:,} boards"]
     for line in found["lines"]:
         turns = (f"{turn}. {actions}" for turn, actions in enumerate(line["turns"], position.turn))
-        lines.append(f"{SEATS[position.mover]} wins {line['chance']:4.0%}  {'  '.join(turns)}")
+        lines.append(f"{SEATS[position.mover]} scores {line['chance']:4.0%}  {'  '.join(turns)}")
     emit(options, found, "\n".join(lines))
 
 

@@ -1,30 +1,47 @@
 """`selfplay`, `report` and `export`."""
 
-import sys
 from argparse import Namespace
-from contextlib import redirect_stdout
 from dataclasses import replace
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tactrics._checks import SEATS
+from tactrics._files import check_writable
 from tactrics._intervals import wilson
 from tactrics._text import counted, printable
-from tactrics.cli._shared import emit, progress_bar, start_of, warn_if_debug
+from tactrics.cli._output import bots_off_stdout, emit, progress_bar, warn_if_debug
+from tactrics.cli._setups import standoff_of, start_of
+from tactrics.errors import SettingError
 from tactrics.selfplay import Dataset, Summary, run
 
 
 def _described(summary: Summary) -> str:
     games, bots = summary.games, map(printable, summary.settings.bots)
-    labels = [*(f"{seat} {bot}" for seat, bot in zip(SEATS, bots, strict=False)), "unfinished"]
+    labels = [
+        *(f"{seat} {bot}" for seat, bot in zip(SEATS, bots, strict=False)),
+        "drawn",
+        "unfinished",
+    ]
     about = "" if summary.distinct_is_exact else "about "
     lines = [f"{counted(games, 'game')}, {about}{summary.distinct:,} distinct"]
-    for label, count in zip(labels, [*summary.wins, summary.unfinished], strict=True):
+    for label, count in zip(
+        labels, [*summary.wins, summary.draws, summary.unfinished], strict=True
+    ):
         share, low, high = wilson(count / games, games)
         figures = f"{label:{max(map(len, labels))}}  {count:{len(f'{games:,}')},}"
         lines.append(f"  {figures}  {share:6.1%}  (95% interval {low:.1%} to {high:.1%})")
     lines.append(
         f"A game takes {summary.turns / games:.1f} turns and {summary.actions / games:.1f} actions"
     )
+    if summary.standoffs:
+        lines.append(f"The standoff rule ended {counted(summary.standoffs, 'game')}")
+    if summary.yielded:
+        lines.append(
+            f"In {counted(summary.yielded, 'game')} a bot gave up a hold; "
+            "with patience=never or --standoff none does"
+        )
+    if summary.unmarked:
+        lines.append(f"{summary.unmarked:,} older games do not say whether a bot gave up a hold")
     if summary.resumed:
         lines.append(f"{summary.resumed:,} games were already stored")
     rates = f"{summary.turns_per_second:,.0f} turns and {summary.actions_per_second:,.0f} actions"
@@ -35,11 +52,12 @@ def _play(options: Namespace, folder: str | None) -> None:
     warn_if_debug()
     start = start_of(options, players=len(options.bots) if 1 < len(options.bots) <= 6 else 2)
     passed = ("seed", "threads", "max_turns", "random_turns", "epsilon", "values")
-    with redirect_stdout(sys.stderr), progress_bar() as show:
+    with bots_off_stdout(options), progress_bar() as show:
         summary = run(
             options.games,
             options.bots,
             start=start,
+            standoff=standoff_of(options),
             out=folder,
             client=options.scheduler,
             progress=lambda done: show(done, options.games),
@@ -48,13 +66,25 @@ def _play(options: Namespace, folder: str | None) -> None:
     emit(options, summary.as_dict(), _described(summary))
 
 
+def _check_page(path: str, folder: str | None = None) -> None:
+    """A fault shows now, not after the work. The page may lie in a `folder` still to be made."""
+    from tactrics.report import _page  # noqa: F401
+
+    made = Path(folder or ".").resolve()
+    to_make = [place for place in (made, *made.parents) if not place.exists()]
+    if Path(path).resolve() in to_make:
+        raise SettingError("--html names the folder of --out: give a file")
+    if Path(path).resolve().parent not in to_make:
+        check_writable(path)
+
+
 def selfplay(options: Namespace) -> None:
     if options.html is None:
         _play(options, options.out)
         return
-    # A missing extra shows now, not after the games.
-    from tactrics.report import _page, measure, write_html  # noqa: F401
+    from tactrics.report import measure, write_html
 
+    _check_page(options.html, options.out)
     with TemporaryDirectory() as scratch:
         _play(options, folder := options.out or scratch)
         write_html(options.html, [replace(measure(folder), name=options.out or "This run")])
@@ -63,6 +93,8 @@ def selfplay(options: Namespace) -> None:
 def report(options: Namespace) -> None:
     from tactrics.report import as_text, measure, write_html
 
+    if options.html is not None:
+        _check_page(options.html)
     reports = list(map(measure, options.folders))
     if options.html is not None:
         write_html(options.html, reports)
@@ -71,7 +103,11 @@ def report(options: Namespace) -> None:
 
 
 def export(options: Namespace) -> None:
-    count = Dataset(options.folder).export(options.file, options.games)
+    check_writable(options.file)
+    data = Dataset(options.folder)
+    count = data.export(options.file, options.games)
     emit(
-        options, {"games": count}, f"{counted(count, 'game')} written to {printable(options.file)}"
+        options,
+        {"games": count} | ({"missing": data.missing} if data.missing else {}),
+        f"{counted(count, 'game')} written to {printable(options.file)}",
     )

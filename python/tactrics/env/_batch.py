@@ -1,25 +1,42 @@
 """Many games stepped in Rust in one call."""
 
 import threading
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tactrics import _checks, _native
-from tactrics._native import Position
+from tactrics._native import GameState, Outcome, Position
 from tactrics.errors import IllegalActionError, SettingError
+from tactrics.game import Game
 
 ACTIONS = 39
-HIGHEST = 5
-"""No entry of an observation is larger."""
+_HIGHEST = 5
+"""No entry of a position's observation is larger."""
 
 
-def observe(position: Position) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
-    """One position's observation and mask of legal actions, as `BatchEnv` gives them."""
-    seen, legal = _native.observe(position)
+def observe(
+    game: Game | Position, *, clock: bool = False
+) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
+    """One game's observation and mask of legal actions, as `BatchEnv` gives them."""
+    state = game._states[-1] if isinstance(game, Game) else GameState(game, "off", None)
+    seen, legal = _native.observe(state, _checks.clock(clock, state))
     return seen, legal.view(np.bool_)
+
+
+def highest(env: "BatchEnv") -> NDArray[np.uint8]:
+    """An upper bound for each entry of an observation."""
+    bounds = np.full(env.observation_size, np.iinfo(np.uint8).max, np.uint8)
+    bounds[: _native.observation_size(env.players, False)] = _HIGHEST
+    return bounds
+
+
+def check_render_mode(mode: str | None) -> str | None:
+    if mode not in (None, "ansi"):
+        raise SettingError(f"render_mode must be 'ansi' or None, not {mode!r}")
+    return mode
 
 
 @dataclass(frozen=True)
@@ -32,14 +49,16 @@ class Step:
     rewards: NDArray[np.float32]
     """One column for each seat, A first."""
     terminated: NDArray[np.bool_]
-    """The game was won."""
+    """The game was won or drawn."""
     truncated: NDArray[np.bool_]
     """The game reached the turn cap."""
     final_observation: NDArray[np.uint8]
     """The observation before any reset."""
+    drawn: NDArray[np.bool_] = field(default_factory=lambda: np.zeros(0, bool))
+    """The game was drawn. A `Step` made without this array has an empty one."""
 
 
-_FIELDS = [field.name for field in fields(Step)]
+_FIELDS = [array.name for array in fields(Step)]
 
 
 class BatchEnv:
@@ -48,6 +67,7 @@ class BatchEnv:
     A win pays 1 and costs every other seat 1; `shaping` is the pay for a step closer to home.
     With `start_distance`, games begin where sloppy play first brings a seat that close to home.
     With `opponent`, that bot plays all seats but `seat`, which None draws anew for each game.
+    Under a `standoff` rule, `clock` adds what the rule knows of the game to each observation.
     """
 
     def __init__(
@@ -63,11 +83,14 @@ class BatchEnv:
         start_distance: int | None = None,
         opponent: str | None = None,
         seat: int | None = 0,
+        standoff: str = "off",
+        clock: bool = False,
     ) -> None:
         self.games = _checks.whole(games, "games", 1, _native.MAX_BATCH)
         self.start = _checks.start(start, players, minority)
         self.players = self.start.players
-        self.observation_size = _native.observation_size(self.players)
+        clock = _checks.clock(clock, GameState(self.start, standoff, None))
+        self.observation_size = _native.observation_size(self.players, clock)
         self._seed = _checks.seed_or_fresh(seed)
         if start_distance is not None:
             start_distance = _checks.whole(start_distance, "start_distance", 1, 30)
@@ -78,11 +101,15 @@ class BatchEnv:
             "start_distance": start_distance,
             "opponent": opponent,
             "seat": None if seat is None else _checks.whole(seat, "seat", 0, self.players - 1),
+            "standoff": standoff,
+            "clock": clock,
         }
-        self._batch, self._lock = _native.Environment(**self._settings), threading.RLock()
+        if opponent is None and self._settings["seat"] != 0:
+            raise SettingError("seat needs an opponent: without one, the caller plays every seat")
+        self._batch, self._lock = _native.Environment(self._settings), threading.RLock()
         rows, seen = (self.games,), (self.games, self.observation_size)
-        shapes = [seen, (*rows, ACTIONS), rows, (*rows, self.players), rows, rows, seen]
-        kinds = ["uint8", "bool", "int8", "float32", "bool", "bool", "uint8"]
+        shapes = [seen, (*rows, ACTIONS), rows, (*rows, self.players), rows, rows, seen, rows]
+        kinds = ["uint8", "bool", "int8", "float32", "bool", "bool", "uint8", "bool"]
         self._layout = list(zip(shapes, map(np.dtype, kinds), strict=True))
 
     def reset(self, seed: int | None = None, *, out: Step | None = None) -> Step:
@@ -109,18 +136,29 @@ class BatchEnv:
                 f"game {ids.argmax()}: action ids run from 0 to 38, not {ids.max()}"
             )
         with self._lock:
-            self.position(0)
+            self._state(0, last=False)
             step, buffers = self._buffers(out)
             self._batch.step(ids.astype(np.int64), buffers)
         return step
 
     def position(self, game: int) -> Position:
         """Where one game stands."""
+        return self._state(game, last=False).position
+
+    def final_position(self, game: int) -> Position:
+        """Where the last step left one game, before any reset."""
+        return self._state(game, last=True).position
+
+    def outcome(self, game: int) -> Outcome | None:
+        """How one game ended, if the last step ended it."""
+        return self._state(game, last=True).outcome
+
+    def _state(self, game: int, last: bool) -> GameState:
         with self._lock:
-            state = self._batch.state(_checks.whole(game, "game", 0, self.games - 1), False)
+            state = self._batch.state(_checks.whole(game, "game", 0, self.games - 1), last)
         if state is None:
             raise SettingError("no game has started: call reset first")
-        return state.position
+        return state
 
     def _buffers(self, out: Step | None) -> tuple[Step, dict[str, NDArray[Any]]]:
         if out is None:
@@ -128,6 +166,8 @@ class BatchEnv:
             out = Step(*arrays)
         else:
             arrays = [getattr(_checks.instance(out, Step, "out"), name) for name in _FIELDS]
+            if isinstance(out.drawn, np.ndarray) and not out.drawn.size:
+                arrays[_FIELDS.index("drawn")] = np.empty(self.games, bool)
             self._check(arrays)
         return out, {
             name: array.view(np.uint8) if array.dtype == bool else array
@@ -151,5 +191,26 @@ class BatchEnv:
             return vars(self) | {"_batch": self._batch.save(), "_lock": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _batch=_native.Environment(**state["_settings"]), _lock=threading.RLock())
-        self._batch.restore(state["_batch"])
+        if "standoff" not in state["_settings"]:
+            state = _upgraded(state)
+        batch = _native.Environment(state["_settings"])
+        batch.restore(state["_batch"])
+        vars(self).update(state, _batch=batch, _lock=threading.RLock())
+
+
+def _upgraded(state: dict[str, Any]) -> dict[str, Any]:
+    """A `BatchEnv` as release 0.1 pickled it, in today's form."""
+    slots = [
+        {
+            "game": GameState(position, "off", capped_at - position.turn),
+            **{"rng": rng, "learner": learner, "seen": seen, "ended": None},
+        }
+        for position, rng, capped_at, learner, seen in state["_batch"]
+    ]
+    names = ("start", "max_turns", "shaping", "start_distance", "opponent", "seat")
+    given = dict(zip(names, state["_settings"], strict=True))
+    return state | {
+        "_batch": slots,
+        "_settings": given | {"standoff": "off", "clock": False},
+        "_layout": [*state["_layout"], ((state["games"],), np.dtype(bool))],
+    }

@@ -5,10 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tactrics import _checks
 from tactrics._extras import extra
-from tactrics._native import Action
-from tactrics.env._batch import ACTIONS, HIGHEST, BatchEnv, Step
+from tactrics._native import Action, Outcome
+from tactrics.env._batch import ACTIONS, BatchEnv, Step, check_render_mode, highest
 from tactrics.errors import IllegalActionError, SettingError
+from tactrics.game import Reason
 
 with extra("gymnasium"):
     import gymnasium
@@ -17,13 +19,18 @@ __all__ = ["CrossingEnv"]
 
 Observation = NDArray[np.uint8]
 
+_MAX_ILLEGAL = 100
+
 
 class CrossingEnv(gymnasium.Env[Observation, np.int64]):
     """One seat against `opponent`, or alone with `players=1`. Other options are `BatchEnv`'s.
 
     Gymnasium's checker and many agents try actions without the mask. So an illegal action moves
-    nothing, is explained in `info["illegal"]`, and after `patience` in a row truncates the episode.
-    With `patience=0` it raises.
+    nothing and is explained in `info["illegal"]`, and `max_illegal` in a row truncate the episode.
+    With `max_illegal=0` it raises. `patience` is an older name for that option.
+
+    From an episode's last step until `reset`, everything describes the game that ended, and
+    `info["outcome"]` says how it did.
     """
 
     metadata: dict[str, Any] = {"render_modes": ["ansi"], "render_fps": 4}  # noqa: RUF012
@@ -31,46 +38,61 @@ class CrossingEnv(gymnasium.Env[Observation, np.int64]):
     def __init__(
         self,
         opponent: str = "quick",
-        patience: int = 100,
+        patience: int | None = None,
         render_mode: str | None = None,
+        *,
+        max_illegal: int | None = None,
+        seed: int | None = None,
         **options: Any,
     ) -> None:
+        limits = [limit for limit in (max_illegal, patience) if limit is not None]
+        if len(limits) > 1:
+            raise SettingError("patience is an older name for max_illegal: give one of them")
+        self._max_illegal = _checks.whole([*limits, _MAX_ILLEGAL][0], "max_illegal", 0, 2**63)
         self._env = BatchEnv(1, opponent=opponent, **options)
-        self._patience, self._refused, self.render_mode = patience, 0, render_mode
+        self._first_seed = None if seed is None else _checks.seed(seed)
+        self._illegal, self.render_mode = 0, check_render_mode(render_mode)
         self._last: Step | None = None
+        self._outcome: Outcome | None = None
         self.action_space = gymnasium.spaces.Discrete(ACTIONS)
-        self.observation_space = gymnasium.spaces.Box(
-            0, HIGHEST, (self._env.observation_size,), np.uint8
-        )
+        self.observation_space = gymnasium.spaces.Box(0, highest(self._env), dtype=np.uint8)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        super().reset(seed=seed)
-        self._last, self._refused = self._env.reset(int(self.np_random.integers(2**63))), 0
+        if options:
+            raise SettingError("reset takes no options: give them when the environment is made")
+        super().reset(seed=self._first_seed if seed is None else seed)
+        self._last = self._env.reset(int(self.np_random.integers(2**63)))
+        self._first_seed, self._illegal, self._outcome = None, 0, None
         return self._last.observation[0].copy(), self._info()
 
     def step(self, action: np.int64) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
-        before = self._current()
-        try:
-            self._last = step = self._env.step([int(Action(action))])
-        except IllegalActionError as error:
-            if not self._patience:
-                raise
-            self._refused += 1
-            info = self._info() | {"illegal": str(error).removeprefix("game 0: ")}
-            return before.observation[0].copy(), 0.0, False, self._refused >= self._patience, info
-        self._refused = 0
-        reward = float(step.rewards[0, before.mover[0]])
-        ends = bool(step.terminated[0]), bool(step.truncated[0])
-        return step.final_observation[0], reward, *ends, self._info()
+        mover, reward, notes = self._current().mover[0], 0.0, {}
+        if not self._outcome:
+            try:
+                self._last = self._env.step([int(Action(action))])
+            except IllegalActionError as error:
+                if not self._max_illegal:
+                    raise
+                self._illegal += 1
+                notes["illegal"] = str(error).removeprefix("game 0: ")
+                if self._illegal >= self._max_illegal:
+                    self._outcome = Outcome(None, Reason.ABANDONED)
+            else:
+                reward = float(self._last.rewards[0, mover])
+                self._illegal, self._outcome = 0, self._env.outcome(0)
+        truncated = self._outcome is not None and self._outcome.is_unfinished
+        terminated = self._outcome is not None and not truncated
+        seen = self._current().final_observation[0].copy()
+        return seen, reward, terminated, truncated, self._info() | notes
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal actions, under the name that sb3-contrib looks for."""
-        return np.array(self._current().legal[0])
+        return np.array(self._current().legal[0] & (self._outcome is None))
 
     def render(self) -> Any:
-        return self._env.position(0).diagram() if self.render_mode == "ansi" else None
+        return self._env.final_position(0).diagram() if self.render_mode == "ansi" else None
 
     def _current(self) -> Step:
         if self._last is None:
@@ -78,7 +100,8 @@ class CrossingEnv(gymnasium.Env[Observation, np.int64]):
         return self._last
 
     def _info(self) -> dict[str, Any]:
-        return {"action_mask": self.action_masks().astype(np.int8)}
+        ending = {"outcome": self._outcome} if self._outcome else {}
+        return {"action_mask": self.action_masks().astype(np.int8), **ending}
 
 
 gymnasium.register("tactrics/Crossing-v0", f"{__name__}:CrossingEnv")

@@ -1,7 +1,8 @@
 """OpenSpiel: importing this module registers `tactrics_crossing`.
 
-Its parameters are `players`, `minority`, `starts`, `targets` and `max_turns`. OpenSpiel has no
-truncation, so a game ends at the turn cap with returns of 0. The losers share the winner's 1.
+Its parameters are `players`, `minority`, `starts`, `targets`, `max_turns`, `standoff` and `clock`.
+OpenSpiel has no truncation, so a game at the turn cap has returns of 0, as a draw has; a state's
+`outcome` tells the two apart. The losers share the winner's 1.
 """
 
 from typing import Any
@@ -10,8 +11,8 @@ import numpy as np
 
 from tactrics import _checks, _native
 from tactrics._extras import extra
-from tactrics._native import Action, Position
-from tactrics.env._batch import ACTIONS, observe
+from tactrics._native import Action, GameState, Outcome, Position
+from tactrics.env._batch import ACTIONS
 
 with extra("openspiel"):
     import pyspiel
@@ -24,6 +25,8 @@ _DEFAULTS: dict[str, Any] = {
     "starts": "",
     "targets": "",
     "max_turns": 0,
+    "standoff": "off",
+    "clock": False,
 }
 
 
@@ -53,6 +56,8 @@ class CrossingGame(pyspiel.Game):  # type: ignore[misc]
         self.start = Position.start(given["players"], given["minority"], **towers)
         players = self.start.players
         self.max_turns = _checks.max_turns(given["max_turns"] or None, players)
+        self._first_state = GameState(self.start, given["standoff"], self.max_turns)
+        self._given, self._clock = given, _checks.clock(given["clock"], self._first_state)
         info = pyspiel.GameInfo(
             num_distinct_actions=ACTIONS,
             max_chance_outcomes=0,
@@ -71,46 +76,71 @@ class CrossingGame(pyspiel.Game):  # type: ignore[misc]
         return CrossingState(self)
 
     def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "_Observer":
-        return _Observer(self.start.players, bool(iig_obs_type and iig_obs_type.perfect_recall))
+        recalls = bool(iig_obs_type and iig_obs_type.perfect_recall)
+        return _Observer(self.start.players, self._clock, recalls)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self._given,)
 
 
 class CrossingState(pyspiel.State):  # type: ignore[misc]
     def __init__(self, game: CrossingGame) -> None:
         super().__init__(game)
-        self.position, self._max_turns = game.start, game.max_turns
+        self._state = game._first_state
+
+    @property
+    def position(self) -> Position:
+        return self._state.position
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self._state.outcome
 
     def current_player(self) -> int:
         return int(pyspiel.PlayerId.TERMINAL) if self.is_terminal() else self.position.mover
 
     def is_terminal(self) -> bool:
-        return self.position.winner is not None or self.position.turn > self._max_turns
+        return self.outcome is not None
 
     def returns(self) -> list[float]:
-        winner, players = self.position.winner, self.position.players
+        winner, players = self.outcome.winner if self.outcome else None, self.position.players
         if winner is None:
             return [0.0] * players
         return [1.0 if seat == winner else -1 / (players - 1) for seat in range(players)]
 
     def _legal_actions(self, player: int) -> list[int]:
-        return list(map(int, self.position.legal_actions()))
+        return list(map(int, self._state.legal_actions()))
 
     def _apply_action(self, action: int) -> None:
-        self.position = self.position.play(action)
+        self._state = self._state.play(action)
 
     def _action_to_string(self, player: int, action: int) -> str:
         return str(Action(action))
 
     def __str__(self) -> str:
-        return str(self.position)
+        """Position text, and under a standoff rule all that the rule knows of the past."""
+        state = self._state
+        past = f" records {state.records} leader {state.leader} clock {state.clock}"
+        return str(self.position) + past * (state.clock is not None)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _replayed, (self.get_game(), self.history())
+
+
+def _replayed(game: CrossingGame, history: list[int]) -> CrossingState:
+    state = game.new_initial_state()
+    for action in history:
+        state.apply_action(action)
+    return state
 
 
 class _Observer:
-    def __init__(self, players: int, recalls: bool) -> None:
-        self.tensor = np.zeros(_native.observation_size(players), np.float32)
-        self.dict, self._recalls = {"observation": self.tensor}, recalls
+    def __init__(self, players: int, clock: bool, recalls: bool) -> None:
+        self.tensor = np.zeros(_native.observation_size(players, clock), np.float32)
+        self.dict, self._clock, self._recalls = {"observation": self.tensor}, clock, recalls
 
     def set_from(self, state: CrossingState, player: int) -> None:
-        self.tensor[:] = observe(state.position)[0]
+        self.tensor[:] = _native.observe(state._state, self._clock)[0]
 
     def string_from(self, state: CrossingState, player: int) -> str:
         return str(state.history_str() if self._recalls else state)

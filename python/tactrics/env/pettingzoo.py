@@ -6,7 +6,7 @@ import numpy as np
 
 from tactrics._extras import extra
 from tactrics._native import Action
-from tactrics.env._batch import ACTIONS, HIGHEST, BatchEnv
+from tactrics.env._batch import ACTIONS, BatchEnv, check_render_mode, highest
 from tactrics.errors import SettingError
 
 with extra("pettingzoo"):
@@ -26,7 +26,8 @@ class CrossingEnv(AECEnv):  # type: ignore[misc]
     """Takes `BatchEnv`'s options but for `opponent`. An agent acts up to four times in a row.
 
     The game has no hidden information: all agents see the mover's observation, which names the
-    mover's seat, and only the mover's mask has legal actions.
+    mover's seat, and only the mover's mask has legal actions. From a game's last step until
+    `reset`, everything describes the game that ended, and `info["outcome"]` says how it did.
     """
 
     metadata: ClassVar[dict[str, Any]] = {
@@ -39,12 +40,12 @@ class CrossingEnv(AECEnv):  # type: ignore[misc]
         super().__init__()
         if options.get("opponent") is not None:
             raise SettingError("in PettingZoo every seat is an agent: there is no opponent")
-        self._env, self.render_mode = BatchEnv(1, **options), render_mode
+        self._env, self.render_mode = BatchEnv(1, **options), check_render_mode(render_mode)
         self.possible_agents = [f"player_{seat}" for seat in range(self._env.players)]
         self.action_spaces = {agent: spaces.Discrete(ACTIONS) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=spaces.Box(0, HIGHEST, (self._env.observation_size,), np.uint8),
+                observation=spaces.Box(0, highest(self._env), dtype=np.uint8),
                 action_mask=spaces.Box(0, 1, (ACTIONS,), np.int8),
             )
             for agent in self.possible_agents
@@ -60,7 +61,6 @@ class CrossingEnv(AECEnv):  # type: ignore[misc]
         self._last = self._env.reset(seed)
         self.agents = self.possible_agents.copy()
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
-        self.infos: dict[str, Any] = {agent: {} for agent in self.agents}
         self._publish()
 
     def step(self, action: int | None) -> None:
@@ -78,7 +78,7 @@ class CrossingEnv(AECEnv):  # type: ignore[misc]
         return {"observation": self._last.final_observation[0].copy(), "action_mask": mask}
 
     def render(self) -> str | None:
-        return self._env.position(0).diagram() if self.render_mode == "ansi" else None
+        return self._env.final_position(0).diagram() if self.render_mode == "ansi" else None
 
     def close(self) -> None:
         """There is nothing to release."""
@@ -90,4 +90,6 @@ class CrossingEnv(AECEnv):  # type: ignore[misc]
         self.rewards = dict(zip(self.agents, self._last.rewards[0].tolist(), strict=True))
         self.terminations = dict.fromkeys(self.agents, bool(self._last.terminated[0]))
         self.truncations = dict.fromkeys(self.agents, bool(self._last.truncated[0]))
-        self.agent_selection: str = self.agents[self._last.mover[0]]
+        ending = {"outcome": outcome} if (outcome := self._env.outcome(0)) else {}
+        self.infos: dict[str, Any] = {agent: ending.copy() for agent in self.agents}
+        self.agent_selection: str = self.agents[self._env.final_position(0).mover]

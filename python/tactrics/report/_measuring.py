@@ -2,13 +2,15 @@
 
 import math
 from collections import Counter
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from tactrics import _native
 from tactrics._files import StrPath
 from tactrics._intervals import Estimate, Z, wilson
 from tactrics.selfplay import Dataset, Settings
+
+_NEVER = Estimate(0.0, 0.0, 0.0)
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class Opening:
 
 @dataclass(frozen=True)
 class Report:
-    """Shares are of all games, unfinished ones included, with 95% intervals."""
+    """Shares are of all games, drawn and unfinished ones included, with 95% intervals."""
 
     name: str
     settings: Settings
@@ -44,6 +46,17 @@ class Report:
     """By seat and by the controllers that it spent (0, 1, 2): its games and wins."""
     heat: list[list[float]]
     """By seat and cell: after what share of the seat's turns it had a router there."""
+    draws: int = 0
+    draw_share: Estimate = _NEVER
+    standoffs: int = 0
+    """The games, won or drawn, that the standoff rule ended."""
+    yielded: int = 0
+    """The games in which a bot gave up a hold."""
+    unmarked: int = 0
+    """Games that release 0.1 stored without saying whether one did."""
+    missing: int = 0
+    """Games of the run that are not in its folder, and so not in these figures."""
+    releases: list[str] = field(default_factory=list)
 
     def turns_at(self, share: float) -> int:
         """The length that this share of the games does not exceed."""
@@ -72,7 +85,7 @@ def measure(folder: StrPath) -> Report:
         with data._opened(path) as shard:
             census.add(shard)
             tally.add(shard)
-            lengths.update(memoryview(shard.columns()[3]).cast("I"))
+            lengths.update(memoryview(shard.columns()["turns"]).cast("I"))
     totals = tally.totals()
     games, wins, turns = totals.games, totals.wins, totals.turns
     seats, mean = range(start.players), turns / games
@@ -89,8 +102,8 @@ def measure(folder: StrPath) -> Report:
         distinct=totals.distinct,
         wins=wins[: start.players],
         win_shares=[wilson(wins[seat] / games, games) for seat in seats],
-        unfinished=games - sum(wins),
-        unfinished_share=wilson((games - sum(wins)) / games, games),
+        unfinished=totals.unfinished,
+        unfinished_share=wilson(totals.unfinished / games, games),
         actions=totals.actions,
         turns=turns,
         mean_turns=Estimate(mean, mean - reach, mean + reach),
@@ -98,4 +111,11 @@ def measure(folder: StrPath) -> Report:
         openings=sorted(openings, key=lambda opening: (-opening.games, opening.actions)),
         controllers=spending[: start.players],
         heat=[[6 * count / max(sum(visits[seat]), 1) for count in visits[seat]] for seat in seats],
+        draws=totals.draws,
+        draw_share=wilson(totals.draws / games, games),
+        standoffs=totals.standoffs,
+        yielded=totals.yielded,
+        unmarked=totals.unmarked,
+        missing=data.missing,
+        releases=data.releases,
     )

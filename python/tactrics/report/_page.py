@@ -17,7 +17,7 @@ with extra("report"):
     from matplotlib.figure import Figure
     from matplotlib.ticker import PercentFormatter
 
-_BLUE = "#3b6fb6"
+_BLUE, _AMBER, _GREY = "#3b6fb6", "#d99a2b", "#999999"
 
 
 def _address(figure: Figure) -> str:
@@ -29,9 +29,12 @@ def _address(figure: Figure) -> str:
 def _results(report: Report) -> Figure:
     figure = Figure((5, 4.6), layout="constrained")
     wins, lengths = figure.subplots(2)
-    shares, players = [*report.win_shares, report.unfinished_share], len(report.wins)
+    shares, players = (
+        [*report.win_shares, report.draw_share, report.unfinished_share],
+        len(report.wins),
+    )
     errors = [[s.value - s.low for s in shares], [s.high - s.value for s in shares]]
-    labels, colours = [*SEATS[:players], "nobody"], [_BLUE] * players + ["#999999"]
+    labels, colours = [*SEATS[:players], "drawn", "no result"], [_BLUE] * players + [_AMBER, _GREY]
     wins.bar(labels, [share.value for share in shares], yerr=errors, color=colours, capsize=4)
     wins.axhline(sum(report.wins) / report.games / players, color="black", linestyle=":")
     wins.set_title("Who wins (dotted: an even share)", loc="left")

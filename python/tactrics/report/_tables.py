@@ -24,7 +24,7 @@ def _setup(start: _native.Position) -> str:
 
 
 def _favourite(report: Report) -> str:
-    """The seat that won most, and its wins as a multiple of an even share of the finished games."""
+    """The seat that won most, and its wins as a multiple of an even share of the games won."""
     most, finished, players = max(report.wins), sum(report.wins), len(report.wins)
     if not finished or players == 1:
         return "none"
@@ -38,15 +38,28 @@ def _summary(report: Report) -> dict[str, str]:
     settings, mean = report.settings, report.mean_turns
     bots = settings.bots[:1] if len(set(settings.bots)) == 1 else settings.bots
     short, median, long = map(report.turns_at, (0.05, 0.5, 0.95))
+    unknown = f"; not known for {report.unmarked:,} games" * bool(report.unmarked)
+
+    def of_all(games: int) -> str:
+        return percent(wilson(games / report.games, report.games))
+
     return {
         "Bots": ", ".join(bots),
         "Set-up": _setup(settings.start),
-        "Games": f"{report.games:,} ({report.distinct:,} distinct)",
+        "Standoff rule": settings.standoff,
+        "Games": f"{report.games:,} ({report.distinct:,} distinct)"
+        + f", and {report.missing:,} missing" * bool(report.missing),
         **{f"{SEATS[seat]} wins": percent(share) for seat, share in enumerate(report.win_shares)},
+        "Drawn": percent(report.draw_share),
         "Unfinished": percent(report.unfinished_share),
+        "Ended by standoff": of_all(report.standoffs),
+        "A bot gave up a hold": "not known"
+        if report.unmarked == report.games
+        else of_all(report.yielded) + unknown,
         "Favourite": _favourite(report),
         "Mean turns": f"{mean.value:.2f} ({mean.low:.2f} to {mean.high:.2f})",
         "Median turns": f"{median}; 9 games in 10 take {short} to {long}",
+        "Played by release": ", ".join(report.releases),
     }
 
 

@@ -1,31 +1,51 @@
 """Shards played by Dask workers. Everything comes back to the client, so they need no disk."""
 
 import logging
+import pickle
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
 from tactrics import _native
+from tactrics._entrants import Entrant, entrants
 from tactrics._extras import extra
-from tactrics._players import Entrant
-from tactrics.errors import ClusterError, TactricsError
+from tactrics.errors import ClusterError, NotationError, TactricsError
+from tactrics.selfplay._header import Header
 from tactrics.selfplay._playing import Tick, runner
 
 with extra("cluster"):
     import distributed
 
-from tactrics.selfplay._shards import Header, encode
+from tactrics.selfplay._shards import encode
 
 _CONNECT_SECONDS = 4
 _IDLE_SECONDS = 60
+_POLL_SECONDS = 0.25
 
 
-def _play(header: Header, bots: Sequence[Entrant], stored: bool, release: str) -> Any:
+def _play(header: Header, packed: bytes, stored: bool, release: str) -> tuple[_native.Games, bytes]:
     if release != _native.VERSION:
         raise ClusterError(f"a worker has tactrics {_native.VERSION}, and the client {release}")
-    games = runner(header.settings, bots, 1).play(header.first, header.first + header.games, None)
-    return games.columns(), encode(games, header) if stored else b""
+    games = runner(header.settings, _unpacked(packed), 1).play(header.first, header.end, None)
+    return games, encode(games, header) if stored else b""
+
+
+def _unpacked(packed: bytes) -> list[Entrant]:
+    """The client's bots on a worker, which must have the same ones."""
+    worker = f"the worker {distributed.get_worker().address}"
+    try:
+        theirs: list[Entrant] = pickle.loads(packed)
+        ours = entrants([bot.given for bot in theirs])
+    except (ImportError, AttributeError, NotationError) as error:
+        raise ClusterError(
+            f"{worker} cannot load a bot that the client can ({error}): "
+            "install its module on every worker, or send it with client.upload_file"
+        ) from None
+    for here, there in zip(ours, theirs, strict=True):
+        if here.name != there.name:
+            raise ClusterError(f"{worker} has the bot {here.name}, and the client {there.name}")
+    return ours
 
 
 @contextmanager
@@ -57,23 +77,25 @@ def shards(
     pending: dict[Any, Header] = {}
     idle = 0.0
     try:
+        # As plain bytes, so that a worker that lacks a bot's module can say so itself.
+        packed = distributed.protocol.pickle.dumps(bots)
         while True:
             threads = sum(client.nthreads().values())
             for header in islice(headers, max(2 * threads + 2 - len(pending), 0)):
-                task = client.submit(_play, header, bots, stored, _native.VERSION, pure=False)
+                task = client.submit(_play, header, packed, stored, _native.VERSION, pure=False)
                 pending[task] = header
             if not pending:
                 return
             try:
                 with client.as_current():
-                    done = distributed.wait(list(pending), 0.25, "FIRST_COMPLETED").done
+                    done = distributed.wait(list(pending), _POLL_SECONDS, "FIRST_COMPLETED").done
             except distributed.TimeoutError:
-                done, idle = [], 0 if threads else idle + 0.25
+                done, idle = [], 0 if threads else idle + _POLL_SECONDS
             if idle > _IDLE_SECONDS:
                 raise ClusterError(f"the scheduler has had no workers for {_IDLE_SECONDS} seconds")
             for task in done:
-                columns, data = task.result()
-                yield pending.pop(task), _native.Games(*columns), data
+                games, data = task.result()
+                yield pending.pop(task), games, data
             if tick:
                 tick()
     except TactricsError:

@@ -4,16 +4,29 @@ import math
 import random
 from array import array
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from tactrics import _native
 from tactrics._checks import SEATS
-from tactrics._players import Entrant, ask, derived_seed, goes_on, is_built_in, seated
+from tactrics._entrants import Entrant
+from tactrics._players import ask, derived_seed, has_yielded, seated
 from tactrics.bots import LEVELS, Bot
 from tactrics.errors import BotError
-from tactrics.game import Game
+from tactrics.game import Game, Reason
 from tactrics.selfplay._settings import Settings
 
 Tick = Callable[[], object] | None
+
+COLUMNS = {
+    "actions": "B",
+    "ends": "q",
+    "winners": "b",
+    "reasons": "B",
+    "turns": "i",
+    "yielded": "b",
+    "chances": "f",
+}
+"""The columns of the core's `Games`, with the type codes that `array` and NumPy share."""
 
 
 class PythonRunner:
@@ -27,29 +40,25 @@ class PythonRunner:
             tally.add(self.play(number, number + 1, tick))
 
     def play(self, first: int, end: int, tick: Tick) -> _native.Games:
-        actions, ends, winners, turns = (array(code) for code in "BQbI")
-        chances = array("f")
+        columns = {name: array(code) for name, code in COLUMNS.items()}
         for number in range(first, end):
-            game, seen = self._game(number)
-            actions.extend(map(int, game.actions))
-            ends.append(len(actions))
-            winners.append(-1 if game.winner is None else game.winner)
-            turns.append(len(seen))
-            chances.extend(seen if self._settings.values else [])
+            self._play(number, columns)
             if tick:
                 tick()
-        return _native.Games(
-            bytes(actions), bytes(ends), bytes(winners), bytes(turns), bytes(chances)
-        )
+        return _native.Games({name: bytes(column) for name, column in columns.items()})
 
-    def _game(self, number: int) -> tuple[Game, list[float]]:
-        """One game, and the mover's winning chance at each turn."""
-        settings, chances = self._settings, dict[int, float]()
-        game, players = Game(settings.start), seated(self._bots, settings.seed, number)
+    def _play(self, number: int, columns: dict[str, "array[Any]"]) -> None:
+        """Plays one game, and adds it to the columns."""
+        settings, chances, yielded = self._settings, dict[int, float](), False
+        game = Game(settings.start, standoff=settings.standoff, max_turns=settings.max_turns)
+        try:
+            players = seated(self._bots, settings.seed, number)
+        except BotError as error:
+            raise BotError(f"game {number}: {error}") from error
         rng = random.Random(derived_seed(settings.seed, number))
         opener = Bot("random", rng.getrandbits(64))
-        while goes_on(game, settings.max_turns):
-            seat, played = game.position.mover, game.position.turn - settings.start.turn
+        while not (outcome := game.outcome):
+            seat, played = game.position.mover, game.turns_played
             player = opener if played < settings.random_turns else players[seat]
             try:
                 turn = ask(player, game)
@@ -58,19 +67,26 @@ class PythonRunner:
                 raise BotError(f"{where}: {error}") from error
             chance = player.chance if isinstance(player, Bot) else None
             chances.setdefault(played, math.nan if chance is None else chance)
+            yielded |= has_yielded(player)
             for planned in turn:
                 strays = rng.random() < settings.epsilon
                 action = rng.choice(game.position.legal_actions()) if strays else planned
                 game.play(action)
                 if action != planned:
                     break
-        return game, list(chances.values())
+        columns["actions"].extend(map(int, game.actions))
+        columns["ends"].append(len(columns["actions"]))
+        columns["winners"].append(-1 if outcome.winner is None else outcome.winner)
+        columns["reasons"].append(list(Reason).index(outcome.reason))
+        columns["turns"].append(game.turns_played)
+        columns["yielded"].append(yielded)
+        columns["chances"].extend(chances.values() if settings.values else [])
 
 
 def runner(
     settings: Settings, bots: Sequence[Entrant], threads: int
 ) -> _native.Runner | PythonRunner:
-    if all(map(is_built_in, bots)):
+    if all(bot.is_built_in for bot in bots):
         return _native.Runner(settings, threads)
     return PythonRunner(settings, bots)
 

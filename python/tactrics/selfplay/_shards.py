@@ -1,114 +1,117 @@
 """One Parquet shard: from games to bytes, and back. docs/formats.md defines it."""
 
 import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from tactrics import _native
 from tactrics._extras import extra
 from tactrics.errors import DataError
-from tactrics.selfplay._settings import Settings, from_dict
+from tactrics.game import Reason
+from tactrics.selfplay._arrow import array, codes, lists, numbers, strings
+from tactrics.selfplay._header import Header
+from tactrics.selfplay._playing import COLUMNS
+from tactrics.selfplay._settings import from_dict
 
 with extra("data"):
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-FORMAT = 1
 _KEY = b"tactrics"
+_REASONS = [reason.value for reason in Reason]
 
-
-class Header(NamedTuple):
-    settings: Settings
-    games_a_shard: int
-    first: int
-    games: int
-
-
-def _lists(ends: Any, values: Any) -> Any:
-    offsets = np.concatenate([[0], ends]).astype(np.int32)
-    kind = pa.list_(pa.field("element", values.type, nullable=values.type != pa.uint8()))
-    return pa.ListArray.from_arrays(_array(offsets), values, kind)
-
-
-def _array(values: Any, valid: Any = None) -> Any:
-    """Like `pa.array`, which would import pandas if it is there."""
-    mask = None if valid is None else pa.py_buffer(np.packbits(valid, bitorder="little"))
-    kind = pa.from_numpy_dtype(values.dtype)
-    return pa.Array.from_buffers(kind, len(values), [mask, pa.py_buffer(values)])
+Columns = dict[str, Any]
 
 
 def encode(games: _native.Games, header: Header) -> bytes:
-    kinds = (np.uint8, np.int64, np.int8, np.int32, np.float32)
-    actions, ends, winners, turns, chances = map(np.frombuffer, games.columns(), kinds)
-    start = str(header.settings.start).encode()
-    starts = [np.arange(len(games) + 1, dtype=np.int32) * len(start), start * len(games)]
+    core = {name: np.frombuffer(data, COLUMNS[name]) for name, data in games.columns().items()}
+    winners, turns, chances = core["winners"], core["turns"], core["chances"]
     columns = {
-        "game": _array(np.arange(header.first, header.first + len(games), dtype=np.int64)),
-        "start": pa.Array.from_buffers(pa.string(), len(games), [None, *map(pa.py_buffer, starts)]),
-        "actions": _lists(ends, _array(actions)),
-        "winner": _array(winners, winners >= 0),
-        "turns": _array(turns),
+        "game": array(np.arange(header.first, header.end, dtype=np.int64)),
+        "start": strings([str(header.settings.start)], np.zeros(len(games))),
+        "actions": lists(core["ends"], array(core["actions"])),
+        "winner": array(winners, winners >= 0),
+        "turns": array(turns),
     }
     if header.settings.values:
-        columns["values"] = _lists(turns.cumsum(), _array(chances, ~np.isnan(chances)))
-    stored = header._asdict() | {"settings": header.settings.as_dict()}
-    described = {"format": FORMAT, "release": _native.VERSION, **stored}
-    table = pa.Table.from_arrays(
-        [*columns.values()], [*columns], metadata={_KEY: json.dumps(described)}
-    )
+        columns["values"] = lists(turns.cumsum(), array(chances, ~np.isnan(chances)))
+    if header.format >= 2:
+        columns["reason"] = strings(_REASONS, core["reasons"])
+        columns["yielded"] = array(core["yielded"] > 0, core["yielded"] >= 0)
+    stored = {"release": header.releases[-1], "settings": header.settings.as_dict()}
+    table = pa.Table.from_arrays([*columns.values()], [*columns])
     sink = pa.BufferOutputStream()
-    pq.write_table(
-        # Arrow widens each chunk to 8 bytes an action. Small chunks leave the bots their caches.
-        pa.Table.from_batches(table.to_batches(1024), table.schema),
+    with pq.ParquetWriter(
         sink,
+        table.schema,
         compression="none",
-        use_dictionary=["start", "winner", "turns"],
+        use_dictionary=["start", "winner", "turns", "reason"],
         column_encoding=dict.fromkeys(["game", "actions.list.element"], "DELTA_BINARY_PACKED"),
         write_statistics=["game", "winner", "turns"],
         write_page_checksum=True,
-    )
+        store_schema=False,  # so that other readers see words as plain strings
+    ) as writer:
+        # Arrow widens each chunk to 8 bytes an action. Small chunks leave the bots their caches.
+        writer.write_table(pa.Table.from_batches(table.to_batches(1024), table.schema))
+        writer.add_key_value_metadata({_KEY: json.dumps(header._asdict() | stored)})
     return bytes(sink.getvalue())
 
 
+def _endings_1(table: Columns, header: Header) -> Columns:
+    """A game of format 1 ended at home or at the cap, and nobody marked a bot's giving up."""
+    is_won = numbers(table["winner"], np.int8) >= 0
+    reasons = np.where(is_won, _REASONS.index(Reason.HOME), _REASONS.index(Reason.CAP))
+    yielded = np.full(header.games, -1 if header.settings._may_yield else 0)
+    return {"reasons": reasons, "yielded": yielded}
+
+
+def _endings_2(table: Columns, header: Header) -> Columns:
+    reasons = codes(table["reason"], _REASONS)
+    return {"reasons": reasons, "yielded": numbers(table["yielded"], np.int8)}
+
+
+_READERS: dict[int, Callable[[Columns, Header], Columns]] = {1: _endings_1, 2: _endings_2}
+"""For each version of the format, how its games' endings are read."""
+
+
 def _header(file: Any, path: Path) -> Header:
-    metadata = file.schema_arrow.metadata or {}
+    metadata = file.metadata.metadata or {}
     if _KEY not in metadata:
         raise DataError(f"{path} is not a self-play shard: move it out of the folder")
     stored = json.loads(metadata[_KEY])
-    if stored["format"] != FORMAT:
-        raise DataError(f"{path} has format {stored['format']}; this release reads {FORMAT}")
-    counts = (int(stored[name]) for name in ("games_a_shard", "first", "games"))
-    return Header(from_dict(stored["settings"]), *counts)
-
-
-def _values(column: Any, kind: Any) -> Any:
-    """A column's numbers, with -1 for null."""
-    mask, data = column.buffers()
-    values = np.frombuffer(data or b"", kind, len(column))
-    if not column.null_count:
-        return values
-    valid = np.unpackbits(np.frombuffer(mask, np.uint8), count=len(column), bitorder="little")
-    return np.where(valid, values, kind(-1))
+    if stored["format"] not in _READERS:
+        known = " and ".join(map(str, _READERS))
+        raise DataError(f"{path} has format {stored['format']}; this release reads {known}")
+    return Header(
+        settings=from_dict(stored["settings"]),
+        games_a_shard=int(stored["games_a_shard"]),
+        first=int(stored["first"]),
+        games=int(stored["games"]),
+        format=stored["format"],
+        releases=tuple(dict.fromkeys(map(str, [*stored.get("releases", []), stored["release"]]))),
+    )
 
 
 def _games(file: Any, header: Header) -> _native.Games:
-    table = file.read(use_threads=False)
-    number, actions, winner, turns = (
-        table[name].combine_chunks() for name in ("game", "actions", "winner", "turns")
-    )
-    if not np.array_equal(_values(number, np.int64) - header.first, np.arange(header.games)):
+    read = file.read([name for name in file.schema_arrow.names if name != "start"], False)
+    table = {name: read[name].combine_chunks() for name in read.column_names}
+    if not np.array_equal(numbers(table["game"], np.int64), np.arange(header.first, header.end)):
         raise ValueError("its games are not the ones that it lists")
-    columns = (
-        _values(actions.values, np.uint8),
-        _values(actions.offsets, np.int32)[1:].astype(np.int64),
-        _values(winner, np.int8),
-        _values(turns, np.int32),
-        b"",
-    )
+    has_values = header.settings.values
+    columns = {
+        "actions": numbers(table["actions"].values, np.uint8),
+        "ends": numbers(table["actions"].offsets, np.int32)[1:],
+        "winners": numbers(table["winner"], np.int8),
+        "turns": numbers(table["turns"], np.int32),
+        "chances": numbers(table["values"].values, np.float32, np.nan) if has_values else [],
+        **_READERS[header.format](table, header),
+    }
     try:
-        return _native.Games(*map(bytes, columns))
+        return _native.Games({k: np.asarray(v, COLUMNS[k]).tobytes() for k, v in columns.items()})
     except DataError as error:
         raise ValueError(error) from None
 
@@ -117,12 +120,21 @@ def damaged(path: Path, cause: object) -> DataError:
     return DataError(f"{path} is damaged ({cause}); delete it, and the same run plays it again")
 
 
-def read(path: Path, *, header_only: bool = False) -> tuple[Header, _native.Games]:
-    """A shard's header and its games, or none of them with `header_only`."""
+@contextmanager
+def _opened(path: Path) -> Iterator[Any]:
     with path.open("rb") as source:
         try:
-            file = pq.ParquetFile(source, page_checksum_verification=True)
-            header = _header(file, path)
-            return header, _native.Games(*[b""] * 5) if header_only else _games(file, header)
-        except (pa.ArrowException, OSError, ValueError, KeyError, TypeError) as error:
+            words = [name for name in pq.read_metadata(source).schema.names if name == "reason"]
+            yield pq.ParquetFile(source, page_checksum_verification=True, read_dictionary=words)
+        except (pa.ArrowException, OSError, ValueError, LookupError, TypeError) as error:
             raise damaged(path, str(error).strip()[:80]) from None
+
+
+def read_header(path: Path) -> Header:
+    with _opened(path) as file:
+        return _header(file, path)
+
+
+def read_games(path: Path) -> _native.Games:
+    with _opened(path) as file:
+        return _games(file, _header(file, path))

@@ -7,22 +7,22 @@ from itertools import islice
 from pathlib import Path
 from typing import ClassVar
 
-from textual import events
-from textual.app import App
 from textual.binding import Binding, BindingType
 
 from tactrics import _native
 from tactrics._native import Position
 from tactrics._text import explain
-from tactrics.errors import NotationError, TactricsError
+from tactrics.errors import NotationError
 from tactrics.game import Game, read_games
-from tactrics.tui.dialogs import MIN_HEIGHT, MIN_WIDTH, Choice, Options, Page, Prompt, Rules
+from tactrics.session import FileStorage, Session, make_seats
+from tactrics.session._storage import games_folder, kept_games
+from tactrics.tui.dialogs import Choice, Options, Prompt, Rules
 from tactrics.tui.game_screen import GameScreen
 from tactrics.tui.home import Home
+from tactrics.tui.looks import harmless
 from tactrics.tui.new_game import NewGame
 from tactrics.tui.review import Review
-from tactrics.tui.seats import HUMAN, harmless, make_seats
-from tactrics.tui.session import Session, games_folder, kept_games
+from tactrics.tui.shell import Shell
 from tactrics.tui.thinking import Thinker
 
 PARS = range(3, 31)
@@ -36,7 +36,13 @@ def listed_games(path: Path) -> list[Game]:
     return games
 
 
-class TactricsApp(App[None]):
+def _kept(session: Session) -> Session:
+    """Every game played here is saved, if nowhere else then among the user's games."""
+    session.storage = session.storage or FileStorage()
+    return session
+
+
+class TactricsApp(Shell):
     """Opens on a session, on the games of a file, or else on the menu."""
 
     TITLE = "Tactrics"
@@ -47,53 +53,23 @@ class TactricsApp(App[None]):
         ("question_mark,f1", "rules"),
     ]
 
-    pace = 0.45
-    """Seconds between a bot's actions."""
-    reviewer = "search:ms=100"
-
     def __init__(self, session: Session | None = None, games: list[Game] | None = None) -> None:
         super().__init__()
-        self.session, self._games = session, games
-        self.save_error: str | None = None
+        self.session, self._games = session and _kept(session), games
 
     def on_mount(self) -> None:
         self.push_screen(GameScreen(self.session) if self.session else Home())
         if self._games:
             self._offer(self._games, None)
 
-    def on_resize(self, event: events.Resize) -> None:
-        self.set_class(event.size.width < MIN_WIDTH or event.size.height < MIN_HEIGHT, "-small")
-
     # Screens
 
-    def go(self, page: Page) -> None:
-        """Leaves every screen for this one."""
-        self.autosave()
-        while len(self.screen_stack) > 2:
-            self.pop_screen()
-        self.switch_screen(page)
-
-    def ask(self, page: Page) -> None:
-        """Lays a screen over the others, once however often it is asked for."""
-        if type(self.screen) is not type(page):
-            self.push_screen(page)
-
-    def back(self, page: Page) -> None:
-        if page.is_active:
-            self.pop_screen()
-
     def play(self, session: Session) -> None:
-        self.go(GameScreen(session))
+        self.go(GameScreen(_kept(session)))
         self.session = session
-
-    def quick_game(self, level: str) -> None:
-        self.play(Session(Game(), make_seats(2, [HUMAN, level])))
 
     def review(self, game: Game) -> None:
         self.ask(Review(game))
-
-    def complain(self, message: str) -> None:
-        self.notify(harmless(message), severity="error", timeout=10, markup=False)
 
     def action_home(self) -> None:
         self.go(Home())
@@ -116,27 +92,7 @@ class TactricsApp(App[None]):
         whole = ("The whole crossing, from h to l", partial(solitaire, Position.start(1)))
         self.ask(Choice("Alone: get home in as few actions as par", [whole, *options]))
 
-    def copy_position(self, position: Position) -> None:
-        self.copy_to_clipboard(str(position))
-        self.notify(str(position), title="Copied", markup=False)
-
     # Files
-
-    def autosave(self) -> None:
-        """Complains once, not at every turn, for as long as saving fails."""
-        try:
-            if self.session:
-                self.session.autosave()
-        except (OSError, TactricsError) as error:
-            if self.save_error is None:
-                self.complain(f"The game cannot be saved, but it goes on. {explain(error)}")
-            self.save_error = explain(error)
-        else:
-            self.save_error = None
-
-    def leave(self) -> None:
-        self.autosave()
-        self.exit()
 
     async def action_quit(self) -> None:
         self.leave()
@@ -144,7 +100,7 @@ class TactricsApp(App[None]):
     def action_save_as(self) -> None:
         def save(session: Session, path: Path) -> None:
             try:
-                session.save(path)
+                session.record().save(path)
             except (OSError, ValueError) as error:
                 self.complain(f"Not saved. {explain(error)}")
             else:
@@ -164,9 +120,9 @@ class TactricsApp(App[None]):
                 save(session, path)
 
         if self.session:
-            self.ask(
-                Prompt("Save the game as", self.session.path.name, partial(named, self.session))
-            )
+            storage = self.session.storage
+            name = storage.path.name if isinstance(storage, FileStorage) else ""
+            self.ask(Prompt("Save the game as", name, partial(named, self.session)))
 
     def action_open(self) -> None:
         typed = Prompt("Open the file", "", lambda name: self.open(Path(os.path.expanduser(name))))
@@ -195,9 +151,8 @@ class TactricsApp(App[None]):
             more = f" (the first {_MOST_LISTED})" * (len(games) > _MOST_LISTED)
             self.ask(Choice(f"Which game?{more}", options))
             return
-        session = Session(
-            games[0].copy(), path=path if path and path.parent == games_folder() else None
-        )
+        storage = FileStorage(path if path and path.parent == games_folder() else None)
+        session = Session(games[0].copy(), storage=storage)
         if session.is_over:
             self.review(games[0])
         else:

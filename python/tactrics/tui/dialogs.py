@@ -1,39 +1,21 @@
-"""What every screen shares, and the small ones: a choice, a question, the rules."""
+"""The small screens: a choice, a question, the rules."""
 
 from collections.abc import Callable, Sequence
 from importlib.resources import files
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
-from textual.screen import ModalScreen, Screen
+from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
+from tactrics.tui.looks import harmless
 from tactrics.tui.panels import button
-from tactrics.tui.seats import harmless
+from tactrics.tui.shell import Page
 
-if TYPE_CHECKING:
-    from tactrics.tui.app import TactricsApp
-
-MIN_WIDTH, MIN_HEIGHT = 80, 22
 Options = Sequence[tuple[str, Callable[[], object]]]
-
-
-class Page(Screen[None]):
-    """A screen that gives way to a notice when the window is too small."""
-
-    if TYPE_CHECKING:
-        app: TactricsApp
-
-    def compose(self) -> ComposeResult:
-        yield from self.content()
-        notice = f"The window is too small: it needs {MIN_WIDTH}x{MIN_HEIGHT}. Ctrl-Q quits."
-        yield Static(notice, id="too-small")
-
-    def content(self) -> ComposeResult:
-        raise NotImplementedError
 
 
 class Menu(OptionList):
@@ -66,9 +48,14 @@ class Dialog(Page, ModalScreen[None]):
 
 
 class Choice(Dialog):
-    def __init__(self, question: str, options: Options) -> None:
+    def __init__(
+        self, question: str, options: Options, dismissed: Callable[[], object] | None = None
+    ) -> None:
         super().__init__()
-        self.question, self._options = question, options
+        self.question, self._options, self._dismissed = question, options, dismissed
+
+    def action_close(self) -> None:
+        self.close(self._dismissed)
 
     def content(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:

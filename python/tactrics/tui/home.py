@@ -8,11 +8,13 @@ from tactrics._native import Position
 from tactrics._text import explain
 from tactrics.errors import TactricsError
 from tactrics.game import Game
+from tactrics.session import FileStorage, Session
+from tactrics.session._seats import COLOURS, USUAL_LEVEL
+from tactrics.session._storage import kept_games
 from tactrics.tui.board import Board
-from tactrics.tui.dialogs import Menu, Options, Page
+from tactrics.tui.dialogs import Menu, Options
 from tactrics.tui.painting import Scene
-from tactrics.tui.seats import COLOURS, USUAL_LEVEL
-from tactrics.tui.session import Session, kept_games
+from tactrics.tui.shell import Page
 from tactrics.tui.tutorial import Tutorial
 
 
@@ -22,13 +24,13 @@ class Home(Page):
         session = self.app.session
         if session is None and (kept := kept_games()):
             try:
-                session = Session(Game.load(kept[0]), path=kept[0])
+                session = Session(Game.load(kept[0]), storage=FileStorage(kept[0]))
             except (TactricsError, OSError) as error:
                 self.app.complain(f"The last game cannot be resumed. {explain(error)}")
         return session if session and session.game.actions and not session.is_over else None
 
     def content(self) -> ComposeResult:
-        app, scene = self.app, Scene(Position.start(6), tuple(COLOURS))
+        app, scene = self.app, Scene(Position.start(6), COLOURS)
         options: Options = [
             ("Play the computer", lambda: app.quick_game(USUAL_LEVEL)),
             ("Learn in two minutes", lambda: app.go(Tutorial())),

@@ -13,14 +13,16 @@ from tactrics._native import Position
 from tactrics.bots import LEVELS
 from tactrics.errors import TactricsError
 from tactrics.game import Game
+from tactrics.session import HUMAN, Session, make_seats
+from tactrics.session._seats import COLOURS, in_order_of_play, usual_whos
+from tactrics.tui import wording
 from tactrics.tui.board import Board
-from tactrics.tui.dialogs import Page
 from tactrics.tui.painting import Scene
-from tactrics.tui.panels import Line, button
-from tactrics.tui.seats import COLOURS, HUMAN, in_order_of_play, make_seats, usual_whos
-from tactrics.tui.session import Session
+from tactrics.tui.panels import Caption, button
+from tactrics.tui.shell import Page
 
 _NUMBERS = "123456"
+_STANDOFF_RULES = ["off", *(f"{mode}:{n}" for mode in ("nearest", "draw") for n in (10, 5, 20))]
 
 
 def _select(id: str, options: Iterable[str], value: str | None = None) -> Select[str]:
@@ -43,8 +45,8 @@ class NewGame(Page):
 
     def content(self) -> ComposeResult:
         self.board, self.message = (
-            Board(Scene(Position.start(), tuple(COLOURS)[:2])),
-            Line(id="message"),
+            Board(Scene(Position.start(), COLOURS[:2])),
+            Caption(id="message"),
         )
         yield Label(" New game: Enter starts it, Tab moves between the fields", id="status")
         with Horizontal(id="table"):
@@ -62,6 +64,7 @@ class NewGame(Page):
                 yield _row("First", _select("first", (f"seat {number}" for number in _NUMBERS)))
                 yield _row("Direction", _select("direction", ["clockwise", "anticlockwise"]))
                 yield _row("Minority", _select("minority", ["off", "turn", "action"]))
+                yield _row("Standoff", _select("standoff", _STANDOFF_RULES))
                 yield _row(
                     "Starts", Input(placeholder="standard, or as in hc", compact=True, id="starts")
                 )
@@ -110,9 +113,10 @@ class NewGame(Page):
         except TactricsError as error:
             self.message.show(str(error))
             return None
-        self.message.show("")
+        rule = self._value("standoff")
+        self.message.show(wording.standoff_rule(rule))
         self.board.show(Scene(start, tuple(seat.colour for seat in seats)))
-        return Session(Game(start), seats)
+        return Session(Game(start, standoff=rule), seats)
 
     def on_select_changed(self) -> None:
         self._session()

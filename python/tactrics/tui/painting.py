@@ -14,8 +14,8 @@ from textual.strip import Strip
 
 from tactrics._checks import SEATS, TOWERS
 from tactrics._native import Action, Position
+from tactrics.tui.looks import PAINTS, ink_on
 from tactrics.tui.raster import Raster, points_up
-from tactrics.tui.seats import COLOURS, ink_on
 
 _GROUND, _FRAME, _CHOSEN, _MARKED, _COSTLY = "#eadcbd", "#8a6540", "#0b62d6", "#8ed0f5", "#c9a2f2"
 _BLACK = "#000000"
@@ -49,11 +49,11 @@ def _palette(scene: Scene, outside: str, grey: bool) -> list[str]:
     position, ground = scene.position, [_GROUND] * 54
     for colour, target in zip(scene.colours, position.targets, strict=True):
         for cell in position.ring(target):
-            ground[cell] = _blend(_GROUND, COLOURS[colour], 0.16)
+            ground[cell] = _blend(_GROUND, PAINTS[colour], 0.16)
     if scene.chosen and scene.chosen.tower:
         for cell in position.ring(scene.chosen.tower):
             ground[cell] = _blend(ground[cell], _MARKED, 0.8)
-    paints = [COLOURS[colour] for colour in scene.colours]
+    paints = [PAINTS[colour] for colour in scene.colours]
     paints = [_blend(p, _BLACK, 0.5) if grey and ink_on(p) == _BLACK else p for p in paints]
     filled = [ground[c] if s is None else paints[s] for c, s in enumerate(position.cells)]
     shaded = [
@@ -128,7 +128,7 @@ class _Canvas:
                 signs = signs if len(signs) < 3 else signs[-1] + str(len(signs))
                 self.write((x - 1 - len(signs), y), signs, _BLACK, _MARKED)
             for place, seat in enumerate(s for s, target in enumerate(targets) if target == tower):
-                paper, flag = COLOURS[scene.colours[seat]], "⌂" * (place == 0) + SEATS[seat]
+                paper, flag = PAINTS[scene.colours[seat]], "⌂" * (place == 0) + SEATS[seat]
                 self.write((x + 2 + place + (place > 0), y), flag, ink_on(paper), paper)
 
 

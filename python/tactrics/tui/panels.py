@@ -10,12 +10,14 @@ from textual.widget import Widget
 from textual.widgets import Button
 
 from tactrics import _native
-from tactrics._native import Position
-from tactrics.game import Turn
-from tactrics.tui.seats import COLOURS, Seat, harmless
+from tactrics.game import Game, Turn
+from tactrics.session import Seat
+from tactrics.tui.looks import PAINTS, chip, harmless
+
+_SIDE_WIDTH = 27
 
 
-class Line(Widget):
+class Caption(Widget):
     """Text whose change needs no new layout, which keeps keys quick."""
 
     text = Text()
@@ -43,18 +45,22 @@ def button(label: str, action: str, primary: bool = False) -> Button:
     return made
 
 
-def seat_table(position: Position, seats: list[Seat], in_hand: int | None) -> Text:
-    """Each seat with its distance from home and its controllers."""
+def seat_table(game: Game, seats: list[Seat], in_hand: int | None) -> Text:
+    """Each seat with its distance from home, its pips, its record and its controllers."""
+    position = game.position
     ready, buys = _native.tables_ready(position), position.minority != "off"
-    rows = [Text(f"{'to go':>23}" + " ◆" * buys, "dim")]
+    has_rule = game.clock is not None
+    heading = "to go pips" + " best" * has_rule + " ◆ " * buys
+    rows = [Text(heading.rjust(_SIDE_WIDTH), "dim")]
     for index, seat in enumerate(seats):
-        name = Text(f" {seat.label}", "bold" if index == in_hand else "")
-        name.truncate(16, pad=True)
-        to_go = f"{_native.distance(position, index) if ready else '…':>3}"
-        held = " " + ("◆" * position.controllers[index]).ljust(2, "◇") if buys else ""
-        rows.append(
-            Text.assemble("▶" if index == in_hand else " ", seat.chip(index), name, to_go, held)
-        )
+        to_go = _native.distance(position, index) if ready else "…"
+        figures = f"{to_go:>3}{_native.pips(position, index):5}"
+        figures += f"{game.records[index]:5}" * has_rule
+        figures += (" " + ("◆" * position.controllers[index]).ljust(2, "◇")) * buys
+        row = Text.assemble("▶" if index == in_hand else " ", chip(seats, index))
+        row.append(f" {seat.label}", "bold" if index == in_hand else "")
+        row.truncate(_SIDE_WIDTH - len(figures), pad=True)
+        rows.append(row.append(figures))
     return Text("\n", no_wrap=True).join(rows)
 
 
@@ -62,12 +68,12 @@ def chance_bar(seats: list[Seat], seat: int, chance: float) -> Text:
     """With two seats the bar is always A's, so that it does not jump with every turn."""
     if len(seats) == 2 and seat == 1:
         seat, chance = 0, 1 - chance
-    filled, other = round(16 * chance), COLOURS[seats[1].colour] if len(seats) == 2 else "#777777"
+    filled, other = round(16 * chance), PAINTS[seats[1].colour] if len(seats) == 2 else "#777777"
     bar = [
-        ("█" * filled, COLOURS[seats[seat].colour]),
+        ("█" * filled, PAINTS[seats[seat].colour]),
         ("▒" * (16 - filled), f"{other} on #999999"),
     ]
-    return Text.assemble(" ", seats[seat].chip(seat), " ", *bar, f"{chance:5.0%}")
+    return Text.assemble(" ", chip(seats, seat), " ", *bar, f"{chance:5.0%}")
 
 
 class Moves(Widget):
@@ -95,9 +101,7 @@ class Moves(Widget):
     def render(self) -> Text:
         rows = []
         for position, actions, first in self._shown():
-            row = Text.assemble(
-                (f"{position.turn:3} ", "dim"), self._seats[position.mover].chip(position.mover)
-            )
+            row = Text.assemble((f"{position.turn:3} ", "dim"), chip(self._seats, position.mover))
             for number, action in enumerate(actions, first + 1):
                 look = (
                     "reverse" if number == self._played else "dim" if number > self._played else ""

@@ -1,6 +1,5 @@
 """The screen on which people play: choosing towers, turning them, taking back and confirming."""
 
-from collections.abc import Callable
 from typing import ClassVar
 
 from rich.text import Text
@@ -12,12 +11,15 @@ from tactrics._checks import TOWERS
 from tactrics._native import Action
 from tactrics._text import counted
 from tactrics.errors import IllegalActionError
+from tactrics.session import Command, Confirm, Event, Play, Redo, Session, Undo
+from tactrics.tui import wording
 from tactrics.tui.board import Board
-from tactrics.tui.dialogs import Choice, Page
+from tactrics.tui.dialogs import Choice
+from tactrics.tui.looks import chip
 from tactrics.tui.painting import Scene
-from tactrics.tui.panels import Line, button
+from tactrics.tui.panels import Caption, button
 from tactrics.tui.raster import POINTS
-from tactrics.tui.session import Session
+from tactrics.tui.shell import Page
 
 _ARROWS = {"left": (-2, 0), "right": (2, 0), "up": (0, -1), "down": (0, 1)}
 
@@ -44,8 +46,8 @@ class Playing(Page):
         self.session, self.chosen = session, Action("end")
         self.board, self.status, self.message = (
             Board(self._scene()),
-            Line(id="status"),
-            Line(id="message"),
+            Caption(id="status"),
+            Caption(id="message"),
         )
 
     def content(self) -> ComposeResult:
@@ -83,13 +85,20 @@ class Playing(Page):
             colours,
             inviting,
             self.chosen if inviting else None,
-            session.last_turn(),
+            self._last_turn(),
         )
+
+    def _last_turn(self) -> tuple[Action, ...]:
+        """The turn being played by a bot, or else the last turn before the seat in hand."""
+        session = self.session
+        now, turns = session.position.turn - session.unconfirmed, session.game.turns()[-2:]
+        before = [turn for turn in turns if turn.position.turn < now or not session.awaits_person]
+        return before[-1].actions if before else ()
 
     def _status(self) -> Text:
         session, position = self.session, self.session.position
         if session.is_over:
-            return Text(f" {session.outcome()}", "bold")
+            return Text(f" {wording.ending(session)}", "bold")
         index, left = session.seat_in_hand, 0 if session.unconfirmed else position.actions_left
         used = (
             session.game.positions[-2].actions_used + 1
@@ -97,9 +106,11 @@ class Playing(Page):
             else position.actions_used
         )
         seat = session.seats[index]
+        cap = session.game.max_turns
+        last = "" if cap is None else f" of {session.game.start.turn + cap - 1}"
         return Text.assemble(
-            f" Turn {position.turn - session.unconfirmed}  ",
-            seat.chip(index),
+            f" Turn {position.turn - session.unconfirmed}{last}  ",
+            chip(session.seats, index),
             (f" {seat.label} {'to move' if session.awaits_person else 'is playing'}  ", "bold"),
             f"{'● ' * left}{'○ ' * used} {counted(left, 'action')} left",
             ", minority paid for" * position.paid,
@@ -109,6 +120,8 @@ class Playing(Page):
         session, tower = self.session, self.chosen.tower
         if not session.awaits_person:
             return ""
+        if session.unconfirmed and session.game.outcome:
+            return "This turn ends the game. Confirm it with Enter, or take an action back with u."
         if session.unconfirmed:
             return "Confirm the turn with Enter, or take an action back with u."
         if [str(action) for action in session.position.legal_actions()] == ["end"]:
@@ -116,18 +129,42 @@ class Playing(Page):
         if tower is None:
             return "Choose a free tower, shown as (j): type its letter, use the arrows, or click."
         try:
-            price = "; it costs a controller" * session.cost(self.chosen)
+            price = "; it costs a controller" * session.cost(self.person, self.chosen)
         except IllegalActionError as error:
             return f"Tower {tower} is locked: {str(error).partition(': ')[2]}."
         return f"Tower {tower}: + turns it clockwise, - anticlockwise{price}."
 
-    def attempt(self, change: Callable[[], object], arriving: Action | None = None) -> None:
+    @property
+    def person(self) -> int:
+        """Whom the keys speak for: the person in hand, or else the first at the board."""
+        session = self.session
+        return (
+            session.people[0]
+            if session.people and not session.awaits_person
+            else session.seat_in_hand
+        )
+
+    def _cost(self, action: Action) -> int:
+        self._check_somebody_plays()
+        return self.session.cost(self.person, action)
+
+    def _check_somebody_plays(self) -> None:
+        if not self.session.people:
+            raise IllegalActionError("Only bots play in this game.")
+
+    def attempt(self, command: Command, seat: int | None = None) -> None:
+        """Applies a person's command, or shows why it cannot be."""
         try:
-            change()
+            self._check_somebody_plays()
+            events = self.session.apply(self.person if seat is None else seat, command)
         except IllegalActionError as error:
             self.message.show(Text(str(error), "bold"))
         else:
-            self.changed(arriving)
+            self.changed(Action(command.action) if isinstance(command, Play) else None)
+            self.report(events)
+
+    def report(self, events: list[Event]) -> None:
+        """Tells of the events that the board does not show."""
 
     def choose(self, action: Action) -> None:
         if action != self.chosen:
@@ -170,10 +207,10 @@ class Playing(Page):
 
         def play() -> None:
             if session.position == before:
-                self.attempt(lambda: session.play(action), action)
+                self.attempt(Play(action))
 
         try:
-            costs = session.cost(action)
+            costs = self._cost(action)
         except IllegalActionError as error:
             self.message.show(Text(str(error), "bold"))
             return
@@ -192,13 +229,13 @@ class Playing(Page):
             self.action_turn()
 
     def action_confirm(self) -> None:
-        self.attempt(self.session.confirm)
+        self.attempt(Confirm())
 
     def action_undo(self) -> None:
-        self.attempt(self.session.undo)
+        self.attempt(Undo())
 
     def action_redo(self) -> None:
-        self.attempt(self.session.redo)
+        self.attempt(Redo())
 
     def action_rules(self) -> None:
         self.app.action_rules()

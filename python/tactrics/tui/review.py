@@ -10,12 +10,14 @@ from textual.containers import Horizontal, Vertical
 from tactrics._native import Action
 from tactrics.analysis import TurnReview, review
 from tactrics.game import Game
+from tactrics.session import HUMAN, Session, make_seats
+from tactrics.session._seats import seats_of
+from tactrics.tui import wording
 from tactrics.tui.board import Board
-from tactrics.tui.dialogs import Page
+from tactrics.tui.looks import harmless
 from tactrics.tui.painting import Scene
-from tactrics.tui.panels import Graph, Line, Moves, button, chance_bar, seat_table
-from tactrics.tui.seats import HUMAN, harmless, make_seats, seats_of
-from tactrics.tui.session import Session
+from tactrics.tui.panels import Caption, Graph, Moves, button, chance_bar, seat_table
+from tactrics.tui.shell import Page
 from tactrics.tui.thinking import Thinker
 
 _MARKS = {"slow": "?!", "inaccuracy": "?!", "mistake": "?", "blunder": "??"}
@@ -43,8 +45,8 @@ class Review(Page):
         self._thinker = Thinker(self)
         self._viewer = next((i for i, seat in enumerate(self.seats) if seat.who == HUMAN), 0)
         self.board, self.moves, self.graph = Board(self._scene()), Moves(), Graph()
-        self.status, self.message, self.table, self.bar = (
-            Line(id=id) for id in ("status", "message", "seats", "bar")
+        self.status, self.message, self.table, self.clock, self.bar = (
+            Caption(id=id) for id in ("status", "message", "seats", "clock", "bar")
         )
 
     def content(self) -> ComposeResult:
@@ -53,7 +55,7 @@ class Review(Page):
         yield self.status
         with Horizontal(id="table"):
             yield self.board
-            yield Vertical(self.table, self.bar, self.graph, self.moves, id="side")
+            yield Vertical(self.table, self.clock, self.bar, self.graph, self.moves, id="side")
         yield self.message
         with Horizontal(classes="buttons"):
             yield button("|◀", "first")
@@ -85,6 +87,14 @@ class Review(Page):
         """The index of the turn that holds the last action shown; -1 at the start."""
         return sum(turn.first < self.played for turn in self._turns) - 1
 
+    def _shown_game(self) -> Game:
+        """The game as it stood after the actions shown."""
+        game = self.game.copy()
+        for _ in game.actions[self.played :]:
+            game.undo()
+        game.resume()
+        return game
+
     def _scene(self) -> Scene:
         turn = self._turns[self._turn] if self._turn >= 0 else None
         marked = turn.actions[: self.played - turn.first] if turn else ()
@@ -102,7 +112,9 @@ class Review(Page):
         self.status.show(
             f" Review: action {self.played} of {len(self._positions) - 1}{busy}. Arrows step."
         )
-        self.table.show(seat_table(position, self.seats, position.mover))
+        game = self._shown_game()
+        self.table.show(seat_table(game, self.seats, position.mover))
+        self.clock.show(wording.clock(game))
         marks = {found.turn: _MARKS[found.verdict] for found in self.reviews if found.verdict}
         self.moves.show(self._turns, self.seats, self.played, marks)
         chances = self._chances()
@@ -165,13 +177,10 @@ class Review(Page):
 
     def action_play_on(self) -> None:
         """Starts a new game from here. Among bots alone, the person takes the mover's seat."""
-        game, seats, position = self.game.copy(), self.seats.copy(), self._positions[self.played]
-        if position.winner is not None:
+        game, seats, position = self._shown_game(), self.seats.copy(), self._positions[self.played]
+        if game.outcome:
             self.message.show("The game is over here: step back first.")
             return
-        for _ in game.actions[self.played :]:
-            game.undo()
-        game.resume()
         if all(seat.who != HUMAN for seat in seats):
             seats[position.mover] = make_seats(1, colours=[seats[position.mover].colour])[0]
         self.app.play(Session(game, seats))

@@ -8,10 +8,9 @@ from textual.app import ComposeResult
 
 from tactrics._native import Action, Position
 from tactrics.game import Game
-from tactrics.tui.panels import Line
+from tactrics.session import HUMAN, Session, make_seats
+from tactrics.tui.panels import Caption
 from tactrics.tui.playing import Playing
-from tactrics.tui.seats import HUMAN, make_seats
-from tactrics.tui.session import Session
 
 
 class Lesson(NamedTuple):
@@ -72,7 +71,10 @@ class Tutorial(Playing):
         super().__init__(Session(Game(start), make_seats(start.players, [HUMAN] * start.players)))
 
     def side(self) -> ComposeResult:
-        text, title = Line(id="lesson"), f"{self.number + 1} of {len(LESSONS)}: {self.lesson.title}"
+        text, title = (
+            Caption(id="lesson"),
+            f"{self.number + 1} of {len(LESSONS)}: {self.lesson.title}",
+        )
         text.show(Text.assemble((title, "bold"), "\n\n", self.lesson.text))
         yield text
 

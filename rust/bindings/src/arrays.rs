@@ -7,23 +7,22 @@ use tactrics_core::board::action::Action;
 
 use crate::convert::DataError;
 use crate::game::GameState;
-use crate::position::Position;
 use crate::selfplay::Games;
 
 type Bytes<'py> = Bound<'py, PyArray1<u8>>;
 
 #[pyfunction]
-pub fn observation_size(players: usize) -> usize {
-    observation::size(players)
+pub fn observation_size(players: usize, clock: bool) -> usize {
+    observation::size(players, clock)
 }
 
-/// A position's observation and its mask of legal actions.
+/// A game's observation and its mask of legal actions.
 #[pyfunction]
-pub fn observe<'py>(py: Python<'py>, position: &Position) -> (Bytes<'py>, Bytes<'py>) {
+pub fn observe<'py>(py: Python<'py>, game: &GameState, clock: bool) -> (Bytes<'py>, Bytes<'py>) {
     let (mut seen, mut legal) =
-        (vec![0; observation::size(position.0.players())], vec![0; Action::COUNT]);
-    observation::observe(&position.0, &mut seen);
-    observation::mask(position.0.legal_actions(), &mut legal);
+        (vec![0; observation::size(game.0.players(), clock)], vec![0; Action::COUNT]);
+    observation::observe(&game.0, clock, &mut seen);
+    observation::mask(game.0.position().legal_actions(), &mut legal);
     (seen.into_pyarray(py), legal.into_pyarray(py))
 }
 
@@ -42,8 +41,8 @@ pub struct ShuffleBuffer(examples::ShuffleBuffer);
 #[pymethods]
 impl ShuffleBuffer {
     #[new]
-    fn new(start: &GameState, seed: u64, augment: bool) -> ShuffleBuffer {
-        ShuffleBuffer(examples::ShuffleBuffer::new(start.0, seed, augment))
+    fn new(start: &GameState, seed: u64, augment: bool, clock: bool) -> ShuffleBuffer {
+        ShuffleBuffer(examples::ShuffleBuffer::new(start.0, seed, augment, clock))
     }
 
     /// Adds `games` from number `next` on until `size` examples are held; gives the new `next`.

@@ -55,9 +55,24 @@ pub fn check_bot(name: &Bound<PyAny>) -> PyResult<()> {
 }
 
 #[derive(IntoPyObject)]
+pub struct Traits {
+    /// Whether the bot has an opinion of its chances.
+    searches: bool,
+    /// Whether it can give up a hold in a game from this start.
+    may_yield: bool,
+}
+
+#[pyfunction]
+pub fn bot_traits(name: &Bound<PyAny>, start: &GameState) -> PyResult<Traits> {
+    let bot = parsed::<Bot>(name, "a bot's name")?;
+    Ok(Traits { searches: bot.searches(), may_yield: bot.may_yield(&start.0) })
+}
+
+#[derive(IntoPyObject)]
 pub struct Choice {
     turn: Actions,
     chance: Option<f32>,
+    yielded: bool,
 }
 
 /// The rest of the mover's turn. The bot draws on stream number `stream` of `seed`.
@@ -78,7 +93,11 @@ pub fn choose(
         let rng = &mut Rng::new(seed, stream);
         with_caches(|caches| narrowed!(game, |game| bot.choose(&game, seen, rng, caches, stop)))
     })?;
-    Ok(Choice { turn: action::objects(name.py(), &choice.turn)?, chance: choice.chance })
+    Ok(Choice {
+        turn: action::objects(name.py(), &choice.turn)?,
+        chance: choice.chance,
+        yielded: choice.yielded,
+    })
 }
 
 #[derive(IntoPyObject)]
@@ -107,7 +126,6 @@ pub fn analyse(
     let Bot::Search(settings) = parsed(name, "a bot's name")? else {
         return Err(SettingError::new_err("only the bot search can analyse, as in search:ms=500"));
     };
-    let settings = search::Settings { patience: search::MAX_PATIENCE, ..settings };
     let (py, seen) = (name.py(), &mut SeenBoards::default());
     let game = history.replayed(seen)?;
     let actions =
@@ -117,8 +135,8 @@ pub fn analyse(
     let found = interruptible(py, tick, |stop| {
         with_caches(|Caches { search: workers, .. }| {
             narrowed!(game, |game| {
-                let query = Query { game: &game, seen, lines, played };
-                search::run(query, &settings, &mut Rng::new(0, 0), workers, stop)
+                let query = Query { game: &game, seen: seen.view(), lines, played };
+                search::analyse(query, &settings, &mut Rng::new(0, 0), workers, stop)
             })
         })
     })?;

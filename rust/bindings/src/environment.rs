@@ -23,6 +23,7 @@ struct Buffers<'py> {
     mover: PyReadwriteArrayDyn<'py, i8>,
     rewards: PyReadwriteArrayDyn<'py, f32>,
     terminated: PyReadwriteArrayDyn<'py, u8>,
+    drawn: PyReadwriteArrayDyn<'py, u8>,
     truncated: PyReadwriteArrayDyn<'py, u8>,
     final_observation: PyReadwriteArrayDyn<'py, u8>,
 }
@@ -39,6 +40,7 @@ impl Buffers<'_> {
             mover: self.mover.as_slice_mut()?,
             rewards: self.rewards.as_slice_mut()?,
             terminated: self.terminated.as_slice_mut()?,
+            drawn: self.drawn.as_slice_mut()?,
             truncated: self.truncated.as_slice_mut()?,
             final_observation: self.final_observation.as_slice_mut()?,
         };
@@ -48,6 +50,19 @@ impl Buffers<'_> {
             _ => illegal(error),
         })
     }
+}
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Options<'py> {
+    start: Py<Position>,
+    standoff: Bound<'py, PyAny>,
+    max_turns: Bound<'py, PyAny>,
+    clock: bool,
+    shaping: f32,
+    start_distance: Option<u8>,
+    opponent: Option<Bound<'py, PyAny>>,
+    seat: Option<Bound<'py, PyAny>>,
 }
 
 /// A slot as Python pickles it.
@@ -67,22 +82,15 @@ pub struct Environment(environment::Environment);
 #[pymethods]
 impl Environment {
     #[new]
-    #[pyo3(signature = (*, start, max_turns, shaping, start_distance, opponent, seat))]
-    fn new(
-        start: &Position,
-        max_turns: &Bound<PyAny>,
-        shaping: f32,
-        start_distance: Option<u8>,
-        opponent: Option<&Bound<PyAny>>,
-        seat: Option<&Bound<PyAny>>,
-    ) -> PyResult<Environment> {
+    fn new(options: Options) -> PyResult<Environment> {
         Ok(Environment(environment::Environment::new(Settings {
-            start: start.0,
-            limits: limits(Some(max_turns))?,
-            shaping,
-            start_distance,
-            opponent: opponent.map(|name| parsed(name, "opponent")).transpose()?,
-            seat: seat.map(any_seat).transpose()?,
+            start: options.start.get().0,
+            limits: limits(&options.standoff, Some(&options.max_turns))?,
+            with_clock: options.clock,
+            shaping: options.shaping,
+            start_distance: options.start_distance,
+            opponent: options.opponent.map(|name| parsed(&name, "opponent")).transpose()?,
+            seat: options.seat.as_ref().map(any_seat).transpose()?,
         })))
     }
 

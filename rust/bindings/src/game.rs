@@ -2,11 +2,13 @@
 
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::PyType;
-use tactrics_core::rules::{self, Limits, MAX_TURN_CAP, Reason, Seat};
+use pyo3::types::{PyTuple, PyType};
+use tactrics_core::rules::{
+    self, Limits, MAX_PLAYERS, MAX_TURN_CAP, Progress, Reason, Seat, Snapshot,
+};
 
-use crate::action;
-use crate::convert::{SettingError, any_seat, illegal, text, whole};
+use crate::action::{self, Action};
+use crate::convert::{SettingError, any_seat, illegal, misspelt, parsed, text, whole};
 use crate::position::Position;
 
 /// How a game ended: won, drawn, or else unfinished.
@@ -71,16 +73,20 @@ impl Outcome {
 #[derive(PartialEq)]
 pub struct GameState(pub rules::GameState);
 
-pub fn limits(max_turns: Option<&Bound<PyAny>>) -> PyResult<Limits> {
+pub fn limits(standoff: &Bound<PyAny>, max_turns: Option<&Bound<PyAny>>) -> PyResult<Limits> {
     let max_turns = max_turns.map(|cap| whole(cap, "max_turns", 1..=MAX_TURN_CAP)).transpose()?;
-    Ok(Limits { max_turns })
+    Ok(Limits { max_turns, standoff: parsed(standoff, "standoff")? })
 }
 
 #[pymethods]
 impl GameState {
     #[new]
-    fn new(start: &Position, max_turns: Option<&Bound<PyAny>>) -> PyResult<GameState> {
-        Ok(GameState(rules::GameState::new(start.0, limits(max_turns)?)))
+    fn new(
+        start: &Position,
+        standoff: &Bound<PyAny>,
+        max_turns: Option<&Bound<PyAny>>,
+    ) -> PyResult<GameState> {
+        Ok(GameState(rules::GameState::new(start.0, limits(standoff, max_turns)?)))
     }
 
     #[getter]
@@ -98,6 +104,41 @@ impl GameState {
         self.0.turns_played()
     }
 
+    #[getter]
+    fn standoff(&self) -> String {
+        self.0.standoff().to_string()
+    }
+
+    #[getter]
+    fn records<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, &self.0.progress().records[..self.0.players()])
+    }
+
+    #[getter]
+    fn stalled(&self) -> u32 {
+        self.0.progress().stalled
+    }
+
+    #[getter]
+    fn leader(&self) -> Option<usize> {
+        self.0.progress().leader.map(Seat::index)
+    }
+
+    #[getter]
+    fn clock(&self) -> Option<u32> {
+        self.0.clock()
+    }
+
+    /// How the game ends if the clock runs out.
+    #[getter]
+    fn verdict(&self) -> Option<Outcome> {
+        self.0.clock().map(|_| Outcome(self.0.standoff().verdict(self.0.progress())))
+    }
+
+    fn legal_actions(&self, py: Python) -> PyResult<Vec<Py<Action>>> {
+        self.0.legal_actions().iter().map(|action| action::object(py, action)).collect()
+    }
+
     fn play(&self, action: &Bound<PyAny>) -> PyResult<GameState> {
         self.0.play(action::read(action)?).map(GameState).map_err(illegal)
     }
@@ -110,4 +151,50 @@ impl GameState {
         let loser = self.position().seat(any_seat(loser)?)?;
         Ok(GameState(self.0.conceded(loser, self::reason(reason)?)))
     }
+
+    #[staticmethod]
+    fn restored(saved: SavedState) -> PyResult<GameState> {
+        let SavedState { records, stalled, first_turn, last_turn, .. } = saved;
+        let snapshot = Snapshot {
+            standoff: saved.standoff.parse().map_err(misspelt)?,
+            progress: Progress {
+                records,
+                stalled,
+                leader: saved.leader.and_then(Seat::from_index),
+            },
+            first_turn,
+            last_turn,
+            ending: saved.ending.map(|ending| ending.get().0),
+        };
+        Ok(GameState(rules::GameState::restored(saved.position.get().0, snapshot)))
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (SavedState,))> {
+        let Snapshot { standoff, progress, first_turn, last_turn, ending } = self.0.snapshot();
+        let saved = SavedState {
+            position: Py::new(py, self.position())?,
+            standoff: standoff.to_string(),
+            records: progress.records,
+            stalled: progress.stalled,
+            leader: self.leader(),
+            first_turn,
+            last_turn,
+            ending: ending.map(|ending| Py::new(py, Outcome(ending))).transpose()?,
+        };
+        Ok((py.get_type::<GameState>().getattr("restored")?, (saved,)))
+    }
+}
+
+/// A state as Python pickles it.
+#[derive(FromPyObject, IntoPyObject)]
+#[pyo3(from_item_all)]
+struct SavedState {
+    position: Py<Position>,
+    standoff: String,
+    records: [u8; MAX_PLAYERS],
+    stalled: u32,
+    leader: Option<usize>,
+    first_turn: u32,
+    last_turn: u32,
+    ending: Option<Py<Outcome>>,
 }

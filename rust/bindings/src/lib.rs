@@ -20,13 +20,15 @@ mod _native {
     use super::{
         action::Action,
         arrays::{ShuffleBuffer, observation_size, observe},
-        bots::{analyse, check_bot, choose},
+        bots::{analyse, bot_traits, check_bot, choose},
         convert::check_whole,
         environment::Environment,
         game::{GameState, Outcome},
         position::Position,
         selfplay::{Census, Games, Runner, Tally, Totals},
-        tools::{build_table, cpu_level, distance, geometry, perft, puzzle, solve, tables_ready},
+        tools::{
+            build_table, cpu_level, distance, geometry, perft, pips, puzzle, solve, tables_ready,
+        },
     };
 
     #[pymodule_init]

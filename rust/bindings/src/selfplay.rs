@@ -5,6 +5,7 @@ use std::sync::Mutex;
 
 use bytemuck::{cast_slice, pod_collect_to_vec};
 use pyo3::prelude::*;
+use pyo3::types::PyBytes;
 use tactrics_core::board::action::Action;
 use tactrics_core::board::{CELL_BITS, CELLS};
 use tactrics_core::rules::MAX_PLAYERS;
@@ -14,32 +15,61 @@ use crate::convert::{DataError, parsed};
 use crate::game::GameState;
 use crate::interrupt::{Tick, interruptible, locked};
 
-/// Games as native-endian columns: u8 actions, u64 ends, i8 winners, u32 turns and f32 chances.
 #[pyclass(frozen, module = "tactrics._native")]
 pub struct Games(pub selfplay::Games);
+
+/// The fields of the core's `Games`, as native-endian bytes.
+#[derive(FromPyObject, IntoPyObject)]
+#[pyo3(from_item_all)]
+struct Columns<'py> {
+    actions: Bound<'py, PyBytes>,
+    ends: Bound<'py, PyBytes>,
+    winners: Bound<'py, PyBytes>,
+    reasons: Bound<'py, PyBytes>,
+    turns: Bound<'py, PyBytes>,
+    yielded: Bound<'py, PyBytes>,
+    chances: Bound<'py, PyBytes>,
+}
 
 #[pymethods]
 impl Games {
     #[new]
-    fn new(
-        actions: &[u8],
-        ends: &[u8],
-        winners: &[u8],
-        turns: &[u8],
-        chances: &[u8],
-    ) -> PyResult<Games> {
-        let (ends, winners) = (pod_collect_to_vec(ends), pod_collect_to_vec(winners));
-        let games =
-            selfplay::Games::from_columns(actions.into(), ends, winners, pod_collect_to_vec(turns));
-        let mut games =
-            games.ok_or_else(|| DataError::new_err("the columns do not fit together"))?;
-        games.chances = pod_collect_to_vec(chances);
-        Ok(Games(games))
+    fn new(columns: Columns) -> PyResult<Games> {
+        let games = selfplay::Games {
+            actions: pod_collect_to_vec(columns.actions.as_bytes()),
+            ends: pod_collect_to_vec(columns.ends.as_bytes()),
+            winners: pod_collect_to_vec(columns.winners.as_bytes()),
+            reasons: pod_collect_to_vec(columns.reasons.as_bytes()),
+            turns: pod_collect_to_vec(columns.turns.as_bytes()),
+            yielded: pod_collect_to_vec(columns.yielded.as_bytes()),
+            chances: pod_collect_to_vec(columns.chances.as_bytes()),
+        };
+        let sound = games.is_sound().then_some(Games(games));
+        sound.ok_or_else(|| DataError::new_err("the columns do not fit together"))
     }
 
-    fn columns(&self) -> [&[u8]; 5] {
-        let selfplay::Games { actions, ends, winners, turns, chances, .. } = &self.0;
-        [actions, cast_slice(ends), cast_slice(winners), cast_slice(turns), cast_slice(chances)]
+    fn columns<'py>(&self, py: Python<'py>) -> Columns<'py> {
+        let bytes = |column| PyBytes::new(py, column);
+        Columns {
+            actions: bytes(&self.0.actions),
+            ends: bytes(cast_slice(&self.0.ends)),
+            winners: bytes(cast_slice(&self.0.winners)),
+            reasons: bytes(&self.0.reasons),
+            turns: bytes(cast_slice(&self.0.turns)),
+            yielded: bytes(cast_slice(&self.0.yielded)),
+            chances: bytes(cast_slice(&self.0.chances)),
+        }
+    }
+
+    /// These games, and then `more`.
+    fn joined(&self, more: &Games) -> Games {
+        let mut games = self.0.clone();
+        games.extend(&more.0);
+        Games(games)
+    }
+
+    fn __getnewargs__<'py>(&self, py: Python<'py>) -> (Columns<'py>,) {
+        (self.columns(py),)
     }
 
     fn __len__(&self) -> usize {
@@ -63,9 +93,31 @@ impl Tally {
 
     fn totals(&self) -> Totals {
         let tally = locked(&self.0);
-        let selfplay::Tally { games, wins, actions, turns, .. } = *tally;
+        let selfplay::Totals {
+            games,
+            wins,
+            draws,
+            unfinished,
+            standoffs,
+            yielded,
+            unmarked,
+            actions,
+            turns,
+        } = tally.totals;
         let (distinct, distinct_is_exact) = (tally.distinct(), tally.distinct_is_exact());
-        Totals { games, wins, actions, turns, distinct, distinct_is_exact }
+        Totals {
+            games,
+            wins,
+            draws,
+            unfinished,
+            standoffs,
+            yielded,
+            unmarked,
+            actions,
+            turns,
+            distinct,
+            distinct_is_exact,
+        }
     }
 }
 
@@ -73,6 +125,11 @@ impl Tally {
 pub struct Totals {
     games: u64,
     wins: [u64; MAX_PLAYERS],
+    draws: u64,
+    unfinished: u64,
+    standoffs: u64,
+    yielded: u64,
+    unmarked: u64,
     actions: u64,
     turns: u64,
     distinct: u64,

@@ -39,6 +39,13 @@ pub fn distance(
     Ok(position.0.distance(seat))
 }
 
+/// The steps across sides of cells that take a seat's six routers on to its target's ring.
+#[pyfunction]
+#[pyo3(signature = (position, seat=Seat::A), text_signature = "(position, seat=0)")]
+pub fn pips(position: &Position, #[pyo3(from_py_with = any_seat)] seat: Seat) -> PyResult<u8> {
+    Ok(position.0.pips(position.seat(seat)?))
+}
+
 /// A shortest list of actions that wins a one-player position.
 #[pyfunction]
 pub fn solve(py: Python, position: &Position) -> PyResult<Vec<Py<Action>>> {

@@ -5,7 +5,7 @@ use tactrics_core::board::action::Action;
 use tactrics_core::distance::{MAX_DISTANCE, build_table, read_table};
 use tactrics_core::platform::rng::Rng;
 use tactrics_core::platform::threads::Stop;
-use tactrics_core::rules::{GameState, Limits, Minority, Position};
+use tactrics_core::rules::{GameState, Limits, Minority, Position, Reason};
 use tactrics_core::search::SeenBoards;
 use tactrics_core::selfplay::Games;
 
@@ -68,10 +68,16 @@ fn narrow_and_wide_positions_remember_the_same_boards() {
 #[test]
 fn stored_games_are_checked_before_they_are_believed() {
     let replays = |actions: &[u8], winner| {
-        let games = Games::from_columns(actions.into(), vec![1], vec![winner], vec![1]);
-        games.is_some_and(|games| {
-            games.iter().all(|game| game.replay(&start(), |_, _, _| ()).is_ok())
-        })
+        let games = Games {
+            actions: actions.into(),
+            ends: vec![1],
+            winners: vec![winner],
+            reasons: vec![Reason::Cap as u8],
+            turns: vec![1],
+            yielded: vec![0],
+            chances: vec![],
+        };
+        games.is_sound() && games.iter().all(|game| game.replay(&start(), |_, _, _| ()).is_ok())
     };
     assert!(replays(&[16], -1));
     for (actions, winner) in [(&[16][..], 0), (&[16], 6), (&[0], -1), (&[39], -1), (&[], -1)] {

@@ -12,7 +12,7 @@ use tactrics_core::narrowed;
 use tactrics_core::platform::rng::Rng;
 use tactrics_core::platform::threads::Stop;
 use tactrics_core::rules::{Afterstate, GameState, Limits, Minority, Position, Seat};
-use tactrics_core::search::{MAX_PATIENCE, SeenBoards, Settings};
+use tactrics_core::search::{SeenBoards, Settings};
 
 use crate::model::{Example, Input, Model};
 
@@ -71,9 +71,14 @@ pub fn add_examples(
     let modes = [Minority::Turn, Minority::Action];
     let minority = modes.get(rng.below(12) as usize).copied().unwrap_or_default();
     let start = Position::start(Some(players), None, None, minority).expect("a standard set-up");
-    let patience = MAX_PATIENCE;
-    let settings =
-        Settings { patience, ms: None, depth: 1, breadth: Some(6), mb: 10, ..Settings::default() };
+    let settings = Settings {
+        patience: None,
+        time: None,
+        depth: 1,
+        breadth: Some(6),
+        mb: 10,
+        ..Settings::default()
+    };
     let learner = Bot::Search(settings);
     // Some opponents only race and some only block, so that the network has met both.
     let blocking = Weights { own: 0, ..PRIOR };

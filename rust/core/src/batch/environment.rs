@@ -19,6 +19,7 @@ pub struct Outputs<'a> {
     pub mover: &'a mut [i8],
     pub rewards: &'a mut [f32],
     pub terminated: &'a mut [u8],
+    pub drawn: &'a mut [u8],
     pub truncated: &'a mut [u8],
     pub final_observation: &'a mut [u8],
 }
@@ -65,13 +66,14 @@ impl Environment {
             if !slot.restart(&self.settings, &mut self.caches, stop)? {
                 return Err(StepError::NoMove);
             }
-            out.show(&slot.game, row);
+            out.show(&slot.game, self.settings.with_clock, row);
             Ok(slot)
         };
         self.slots = (0..games).map(slot).collect::<Result<_, StepError>>()?;
         out.final_observation.copy_from_slice(out.observation);
         out.rewards.fill(0.0);
         out.terminated.fill(0);
+        out.drawn.fill(0);
         out.truncated.fill(0);
         Ok(())
     }
@@ -123,7 +125,7 @@ impl Environment {
         stop: &Stop,
     ) -> Result<(), StepError> {
         let (settings, players) = (&self.settings, start.players());
-        let size = size(players);
+        let size = size(players, settings.with_clock);
         for (row, (slot, &action)) in self.slots.iter_mut().zip(actions).enumerate() {
             let rewards = &mut out.rewards[row * players..][..players];
             let shape = |rewards: &mut [f32], game: &GameState, sign: f32| {
@@ -142,16 +144,17 @@ impl Environment {
                 *reward = *reward * settings.shaping + f32::from(result);
             }
             out.terminated[row] = outcome.is_some_and(|outcome| !outcome.is_unfinished()).into();
+            out.drawn[row] = outcome.is_some_and(Outcome::is_draw).into();
             out.truncated[row] = outcome.is_some_and(Outcome::is_unfinished).into();
             if outcome.is_some() {
-                observe(game.position(), &mut out.final_observation[row * size..]);
+                observe(&game, settings.with_clock, &mut out.final_observation[row * size..]);
                 slot.ended = Some(Box::new(slot.game));
                 if !slot.restart(settings, &mut self.caches, stop)? {
                     return Err(StepError::NoMove);
                 }
-                out.show(&slot.game, row);
+                out.show(&slot.game, settings.with_clock, row);
             } else {
-                out.show(&game, row);
+                out.show(&game, settings.with_clock, row);
                 let shown = &out.observation[row * size..][..size];
                 out.final_observation[row * size..][..size].copy_from_slice(shown);
             }
@@ -163,9 +166,9 @@ impl Environment {
 impl Outputs<'_> {
     /// Writes a game that goes on.
     #[inline(always)]
-    fn show<const N: usize>(&mut self, game: &GameState<N>, row: usize) {
+    fn show<const N: usize>(&mut self, game: &GameState<N>, with_clock: bool, row: usize) {
         let position = game.position();
-        observe(position, &mut self.observation[row * size(position.players())..]);
+        observe(game, with_clock, &mut self.observation[row * size(game.players(), with_clock)..]);
         mask(position.legal_actions(), &mut self.legal[row * Action::COUNT..]);
         self.mover[row] = position.mover().index() as i8;
     }

@@ -2,17 +2,24 @@
 //!
 //! 54 cells for each seat; 19 towers for each seat, with its target set; each seat's controllers;
 //! then actions used, actions left, whether the turn is paid for, the mode, and the mover's seat.
+//!
+//! The standoff clock can follow: each seat's record; for each seat, whether it would win if the
+//! clock ran out; and the turns on the clock, as a high and a low byte.
 
 use std::ops::Range;
 
 use crate::board::action::{Action, Actions};
 use crate::board::{CELLS, TOWERS};
-use crate::rules::Position;
+use crate::rules::{GameState, Position};
 
 const COUNTERS: usize = 5;
 
-pub const fn size(players: usize) -> usize {
+const fn position_size(players: usize) -> usize {
     players * (CELLS + TOWERS + 1) + COUNTERS
+}
+
+pub const fn size(players: usize, with_clock: bool) -> usize {
+    position_size(players) + if with_clock { 2 * players + size_of::<u16>() } else { 0 }
 }
 
 /// Writes the low bits of `bits`, one to a byte.
@@ -47,7 +54,26 @@ fn packed<const RUNS: usize>(bits: u64, runs: [Range<usize>; RUNS]) -> u64 {
 }
 
 #[inline(always)]
-pub fn observe<const N: usize>(position: &Position<N>, out: &mut [u8]) {
+pub fn observe<const N: usize>(game: &GameState<N>, with_clock: bool, out: &mut [u8]) {
+    observe_position(game.position(), out);
+    if with_clock {
+        observe_clock(game, &mut out[position_size(game.players())..]);
+    }
+}
+
+#[inline(always)]
+fn observe_clock<const N: usize>(game: &GameState<N>, out: &mut [u8]) {
+    let (players, verdict) = (game.players(), game.standoff().verdict(game.progress()));
+    for seat in game.position().seats() {
+        let i = game.position().relative(seat).index();
+        out[i] = game.progress().record(seat);
+        out[players + i] = (verdict.winner == Some(seat)).into();
+    }
+    out[2 * players..][..2].copy_from_slice(&(game.clock().unwrap_or(0) as u16).to_be_bytes());
+}
+
+#[inline(always)]
+fn observe_position<const N: usize>(position: &Position<N>, out: &mut [u8]) {
     let players = position.players();
     let (cells, rest) = out.split_at_mut(players * CELLS);
     let (targets, counters) = rest.split_at_mut(players * TOWERS);

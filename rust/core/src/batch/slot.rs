@@ -16,6 +16,8 @@ const APPROACH_TURNS: u64 = 10_000;
 pub struct Settings {
     pub start: Position,
     pub limits: Limits,
+    /// Whether observations hold the standoff clock.
+    pub with_clock: bool,
     /// The reward for each step closer to home.
     pub shaping: f32,
     /// Start each game where sloppy play first brings a seat this close to home.

@@ -90,12 +90,11 @@ impl Actions {
         self & !Actions::only(Action::END)
     }
 
-    /// The rotations worth trying after `last` when only a turn's result matters. Far-apart towers
-    /// commute, so they are taken in one order.
+    /// The rotations whose rings share no cell with that of `rotation`, so that their order and its
+    /// does not matter.
     #[inline(always)]
-    pub(crate) fn following(last: Action) -> Actions {
-        let tower = Tower(last.0 & !1);
-        Actions::turning(tower.neighbourhood()) | Actions(!0 << tower.0)
+    pub(crate) fn commuting_with(rotation: Action) -> Actions {
+        !Actions::turning(Tower(rotation.0 & !1).neighbourhood())
     }
 
     #[inline(always)]

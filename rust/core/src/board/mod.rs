@@ -36,15 +36,18 @@ pub const CELL_BITS: [u8; CELLS] = {
     bits
 };
 
+const ALL_CELLS: u64 = mask_of(&CELL_BITS);
 /// The anchors of all towers.
-pub const ALL_TOWERS: u64 = {
+pub const ALL_TOWERS: u64 = mask_of(&ANCHORS);
+
+const fn mask_of(bits: &[u8]) -> u64 {
     let (mut mask, mut i) = (0, 0);
-    while i < TOWERS {
-        mask |= 1 << ANCHORS[i];
+    while i < bits.len() {
+        mask |= 1 << bits[i];
         i += 1;
     }
     mask
-};
+}
 
 const INDEX_OF_ANCHOR: [u8; 64] = {
     let (mut index, mut i) = ([TOWERS as u8; 64], 0);
@@ -130,6 +133,16 @@ impl fmt::Display for Tower {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}", (b'a' + self.index() as u8) as char)
     }
+}
+
+/// The cells that share a side with any of `cells`.
+pub(crate) const fn neighbours(cells: u64) -> u64 {
+    // A cell at an even bit points up, and so has its level side at the bottom.
+    const POINTING_UP: u64 = 0x5555_5555_5555_5555;
+    // The two middle rows are full, so one's last bit lies next to the other's first.
+    const ROW_END: u64 = 1 << (3 * ROW_BITS - 1);
+    let beside = (cells & !ROW_END) << 1 | (cells >> 1 & !ROW_END);
+    (beside | (cells & POINTING_UP) << ROW_BITS | (cells & !POINTING_UP) >> ROW_BITS) & ALL_CELLS
 }
 
 pub fn cell_of_bit(bit: u32) -> usize {

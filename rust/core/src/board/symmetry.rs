@@ -10,10 +10,13 @@ pub struct Symmetry {
     cells: [u8; 64],
     anchors: [u8; 64],
     mirrors: bool,
+    sixths: usize,
 }
 
+pub const SYMMETRY_COUNT: usize = 12;
+
 /// Numbers 0 to 5 turn clockwise by that many sixths; 6 to 11 flip first.
-pub static SYMMETRIES: LazyLock<[Symmetry; 12]> =
+pub static SYMMETRIES: LazyLock<[Symmetry; SYMMETRY_COUNT]> =
     LazyLock::new(|| std::array::from_fn(Symmetry::new));
 
 /// A cell's centre seen from the board's: x in half edges, y (downwards) in thirds of a row.
@@ -25,13 +28,14 @@ fn centre(bit: u8) -> (i32, i32) {
 
 impl Symmetry {
     fn new(number: usize) -> Symmetry {
-        let mut symmetry = Symmetry { cells: [0; 64], anchors: [0; 64], mirrors: number >= 6 };
+        let (mirrors, sixths) = (number >= 6, number % 6);
+        let mut symmetry = Symmetry { cells: [0; 64], anchors: [0; 64], mirrors, sixths };
         for bit in CELL_BITS {
             let (mut x, mut y) = centre(bit);
-            if symmetry.mirrors {
+            if mirrors {
                 y = -y;
             }
-            for _ in 0..number % 6 {
+            for _ in 0..sixths {
                 (x, y) = ((x - y) / 2, (3 * x + y) / 2);
             }
             let image = CELL_BITS.into_iter().find(|&other| centre(other) == (x, y));
@@ -42,6 +46,11 @@ impl Symmetry {
                 symmetry.cells(tower.ring()).trailing_zeros() as u8;
         }
         symmetry
+    }
+
+    /// The symmetry that takes this one back. One that flips is its own.
+    pub fn inverse(&self) -> &Symmetry {
+        if self.mirrors { self } else { &SYMMETRIES[(6 - self.sixths) % 6] }
     }
 
     #[inline(always)]

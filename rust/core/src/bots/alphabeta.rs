@@ -9,9 +9,9 @@ use crate::eval::{Race, Weights};
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
 use crate::rules::{Position, RelativeSeat};
-use crate::search::SeenBoards;
 use crate::search::greedy::{BestTurn, Objective};
 use crate::search::tactics::{LOST, REPETITION, TurnEnd, all_turns, winning_turn};
+use crate::search::{Seen, SeenBoards};
 
 pub(super) fn turn<const N: usize>(
     position: &Position<N>,
@@ -29,7 +29,7 @@ pub(super) fn turn<const N: usize>(
         let race = Race::of(&end.board, RelativeSeat::MOVER, gradients);
         (Reverse(weights.score(race.distances())), rng.draw())
     });
-    let (mover, none_seen) = (position.mover(), SeenBoards::default());
+    let mover = position.mover();
     let against = Weights { own: -weights.own, rival: -weights.rival };
     let reply = Objective::new(position.left_by(&[]).handed_on().relative(mover), against);
     let mut best = BestTurn { score: 2 * LOST, rotations: Turn::new() };
@@ -46,7 +46,8 @@ pub(super) fn turn<const N: usize>(
         } else if winning_turn(&next, gradients).is_some() {
             LOST
         } else {
-            -reply.best_turn(&next, -(best.score + price), &none_seen, rng, gradients).score - price
+            -reply.best_turn(&next, -(best.score + price), Seen::default(), rng, gradients).score
+                - price
         };
         if score > best.score {
             best = BestTurn { score, rotations };

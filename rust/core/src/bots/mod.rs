@@ -6,13 +6,12 @@ mod spec;
 
 pub use spec::LEVELS;
 
-use crate::board::action::Turn;
 use crate::distance::GradientCache;
 use crate::eval::Weights;
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
 use crate::rules::GameState;
-use crate::search::{self, Query, SeenBoards, Settings, greedy};
+use crate::search::{self, Choice, SeenBoards, Settings, greedy};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Bot {
@@ -33,15 +32,19 @@ pub struct Caches {
     pub search: search::Workers,
 }
 
-pub struct Choice {
-    pub turn: Turn,
-    /// The mover's winning chance, if the bot has an opinion.
-    pub chance: Option<f32>,
-}
-
 impl Bot {
     pub fn needs_tables(&self) -> bool {
         *self != Bot::Random
+    }
+
+    /// Whether the bot has an opinion of its chances.
+    pub fn searches(&self) -> bool {
+        matches!(self, Bot::Search(_))
+    }
+
+    /// Whether the bot can give up a hold in a game from `start`.
+    pub fn may_yield(&self, start: &GameState) -> bool {
+        matches!(self, Bot::Search(settings) if settings.patience_in(start).is_some())
     }
 
     /// The actions that finish the mover's turn. The game must not be over.
@@ -58,17 +61,14 @@ impl Bot {
         let turn = match *self {
             Bot::Random => position.turn_by(|now| now.legal_actions().pick(rng)),
             Bot::Quick { slip } => quick::turn(position, slip, seen, rng, gradients),
-            Bot::Greedy => greedy::turn(position, seen, rng, gradients),
+            Bot::Greedy => greedy::turn(position, seen.view(), rng, gradients),
             Bot::AlphaBeta(weights) => {
                 alphabeta::turn(position, weights, seen, rng, gradients, stop)?
             }
             Bot::Search(ref settings) => {
-                let query = Query { game, seen, lines: 1, played: None };
-                let best = &search::run(query, settings, rng, &mut caches.search, stop)?.lines[0];
-                let turn = best.principal_variation[0].clone();
-                return Ok(Choice { turn, chance: Some(best.chance) });
+                return search::choose(game, seen, settings, rng, &mut caches.search, stop);
             }
         };
-        Ok(Choice { turn, chance: None })
+        Ok(Choice { turn, chance: None, yielded: false })
     }
 }

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
+use std::time::Duration;
 
 use super::Bot;
 use crate::eval::{HAND, Weights};
-use crate::platform::threads::MAX_THREADS;
 use crate::rules::text::{NotationError, quoted, refuse, tidied};
 use crate::search::{self, Settings};
 
@@ -24,7 +24,7 @@ pub const LEVELS: [Level; 6] = [
     Level { name: "club", bot: "greedy" },
     Level { name: "strong", bot: "search:depth=2,eval=hand" },
     Level { name: "expert", bot: "search:depth=2" },
-    Level { name: "master", bot: "search:ms=500,patience=60" },
+    Level { name: "master", bot: "search:ms=500,patience=never" },
 ];
 
 struct Family {
@@ -108,13 +108,29 @@ impl<'a> Options<'a> {
             Some("hand") => false,
             Some(other) => refuse!("eval must be learned or hand, not {}", quoted(other)),
         };
+        let most_threads = search::MAX_MB / search::MB_A_THREAD;
+        let threads = self.number("threads", 1..=most_threads)?.unwrap_or(usual.threads);
+        let least_mb = threads * search::MB_A_THREAD;
+        let mb = self.number("mb", search::MB_A_THREAD..=search::MAX_MB)?;
+        if let Some(mb) = mb.filter(|&mb| mb < least_mb) {
+            refuse!("threads={threads} needs at least mb={least_mb}, not mb={mb}");
+        }
         Ok(Settings {
-            ms: self.number("ms", 1..=search::MAX_MS)?.or(usual.ms.filter(|_| unlimited)),
+            time: self
+                .number("ms", 1..=search::MAX_MS)?
+                .map(Duration::from_millis)
+                .or(usual.time.filter(|_| unlimited)),
             nodes: nodes.unwrap_or(usual.nodes),
             depth: depth.unwrap_or(usual.depth),
-            threads: self.number("threads", 1..=MAX_THREADS)?.unwrap_or(usual.threads),
-            mb: self.number("mb", search::MB_A_THREAD..=search::MAX_MB)?.unwrap_or(usual.mb),
-            patience: self.number("patience", 0..=search::MAX_PATIENCE)?.unwrap_or(usual.patience),
+            threads,
+            mb: mb.unwrap_or(usual.mb.max(least_mb)),
+            patience: match self.text("patience") {
+                Some("never") => None,
+                _ => self
+                    .number("patience", 0..=search::MAX_PATIENCE)
+                    .map_err(|error| NotationError(format!("{error}; it can also be never")))?
+                    .or(usual.patience),
+            },
             weights: self.weights(if learned { usual.weights } else { HAND })?,
             learned,
             ..usual

@@ -2,15 +2,16 @@
 
 use super::calibration::Fit;
 use super::network::{Accumulator, Network, View};
-use super::{DECIDED, Distances, Race, UNIT, Weights};
+use super::{DECIDED, Distances, Race, Racing, WIN, Weights, clock};
 use crate::board::action::Action;
 use crate::distance::GradientCache;
-use crate::rules::{Afterstate, MAX_PLAYERS, Position, RelativeSeat, Seat};
+use crate::rules::{Afterstate, GameState, MAX_PLAYERS, RelativeSeat, Seat, Standoff};
 
 /// The weights of the evaluation that the networks were trained to correct.
 pub const PRIOR: Weights = Weights { own: 90, rival: 70 };
 /// The weights that do best without a network, by `benches/strength.py weights`.
 pub const HAND: Weights = Weights { own: 90, rival: 110 };
+const DISTANCE_ALONE: Weights = Weights { own: 500, rival: 0 };
 /// A guess: about a step and a half. The networks learn their own correction.
 const CONTROLLER: i32 = 130;
 /// Half of the standard crossing. Two seats at this distance score 0.
@@ -32,22 +33,6 @@ pub fn hand_made<const N: usize>(
         + tempo * (weights.own + weights.rival)
 }
 
-/// The racing share that each round past a seat's patience adds, and each point of its lead removes.
-const RACING_A_ROUND: i32 = 128;
-const CALM_A_POINT: i32 = 48;
-/// In an even standoff the two seats' scores differ by less than this.
-const NOISE: i32 = 64;
-const MOST_OVERDUE: u64 = 1000;
-
-/// How a seat gives up a hold: it blends in a score that counts its own distance and nothing else.
-#[derive(Clone, Copy, Default)]
-struct Racing {
-    /// That score's share, from 0 to `UNIT`.
-    share: i32,
-    /// The distance that scores 0.
-    even: i32,
-}
-
 /// The hand-made evaluation, corrected by a network for seats that head for a corner.
 #[derive(Clone, Copy)]
 pub(crate) struct Evaluator<'a> {
@@ -55,100 +40,121 @@ pub(crate) struct Evaluator<'a> {
     racing: Racing,
     network: &'a Network,
     views: [Option<&'static View>; MAX_PLAYERS],
+    /// By seat. A lone seat has none: the distance table tells it the whole truth.
+    fits: [Option<Fit>; MAX_PLAYERS],
 }
 
 impl<'a> Evaluator<'a> {
     /// Without `learned`, the network is left out.
     pub fn new<const N: usize>(
-        position: &Position<N>,
+        game: &GameState<N>,
         weights: Weights,
         learned: bool,
         network: &'a Network,
     ) -> Evaluator<'a> {
-        let mut views = [None; MAX_PLAYERS];
-        for seat in position.seats().filter(|_| learned && position.players() > 1) {
-            views[seat.index()] = View::of(position.target(seat));
+        let (mut views, mut fits) = ([None; MAX_PLAYERS], [None; MAX_PLAYERS]);
+        for seat in game.position().seats().filter(|_| game.players() > 1) {
+            let view = View::of(game.position().target(seat)).filter(|_| learned);
+            views[seat.index()] = view;
+            fits[seat.index()] = Some(Fit::of(game.players(), view.is_some(), game.standoff()));
         }
-        Evaluator { weights, racing: Racing::default(), network, views }
+        Evaluator { weights, racing: Racing::NONE, network, views, fits }
+    }
+
+    pub fn with(self, racing: Racing) -> Evaluator<'a> {
+        Evaluator { racing, ..self }
     }
 
     /// An evaluator for which a seat's own distance is all that counts.
     pub fn of_distance(self) -> Evaluator<'a> {
-        let weights = Weights { own: 500, rival: 0 };
-        Evaluator { weights, racing: Racing::default(), views: [None; MAX_PLAYERS], ..self }
+        let (views, fits) = ([None; MAX_PLAYERS], [None; MAX_PLAYERS]);
+        Evaluator { weights: DISTANCE_ALONE, racing: Racing::NONE, views, fits, ..self }
     }
 
-    /// Makes the mover race, `overdue` rounds after its patience ended. A seat that leads can wait,
-    /// so it is the one behind that lets go.
-    pub fn give_up<const N: usize>(
-        &mut self,
-        position: &Position<N>,
+    /// How the mover races in the `overdue`th round past its patience, if it does.
+    pub fn racing<const N: usize>(
+        &self,
+        game: &GameState<N>,
         overdue: u64,
         gradients: &mut GradientCache,
-    ) {
-        let (mover, board) = (position.mover(), position.left_by(&[]));
-        let mut score = |seat| self.score(&board, seat, gradients);
-        let lead = score(mover) - position.rivals(mover).map(score).max().unwrap_or(0);
-        let share = RACING_A_ROUND * overdue.min(MOST_OVERDUE) as i32
-            - CALM_A_POINT * (lead - NOISE).max(0);
-        self.racing =
-            Racing { share: share.clamp(0, UNIT), even: Distances::of(position, mover).rival };
+    ) -> Option<Racing> {
+        let (mover, board) = (game.position().mover(), game.position().left_by(&[]));
+        let mut score = |seat| self.score(game, &board, seat, gradients);
+        let lead = score(mover) - board.rivals(mover).map(score).max().unwrap_or(0);
+        Racing::new(overdue, lead, Distances::of(&board, mover).rival)
     }
 
+    /// The score for `seat` if the turn in `game` ends on `board`.
     #[inline(always)]
     pub fn score<const N: usize>(
         &self,
+        game: &GameState<N>,
         board: &Afterstate<N>,
         seat: Seat,
         gradients: &mut GradientCache,
     ) -> i32 {
-        self.incremental(board, seat, gradients).score(Action::END, board)
+        self.incremental(game, board, seat, gradients).score(Action::END, board)
     }
 
     #[inline(always)]
     pub fn incremental<const N: usize>(
-        &self,
+        &'a self,
+        game: &'a GameState<N>,
         board: &Afterstate<N>,
         seat: Seat,
         gradients: &mut GradientCache,
-    ) -> IncrementalEvaluator<'a> {
-        let (view, seat, mut learned) = (self.views[seat.index()], board.relative(seat), None);
-        let race = Race::of(board, seat, gradients);
-        if let Some(view) = view {
-            learned = Some(Accumulator::new(self.network, view, board, seat));
+    ) -> IncrementalEvaluator<'a, N> {
+        let (relative, mut learned) = (board.relative(seat), None);
+        let race = Race::of(board, relative, gradients);
+        if let Some(view) = self.views[seat.index()] {
+            learned = Some(Accumulator::new(self.network, view, board, relative));
         }
-        IncrementalEvaluator { weights: self.weights, racing: self.racing, seat, race, learned }
+        let is_contest = matches!(game.standoff(), Standoff::Nearest { .. });
+        let clock = game.standoff().turns(game.players());
+        let clock = clock.filter(|_| is_contest && self.fits[seat.index()].is_some());
+        IncrementalEvaluator { evaluator: self, game, seat, relative, race, learned, clock }
     }
 
-    /// The share of games that `seat` goes on to win from a searched `score`.
-    pub fn chance(&self, seat: Seat, players: usize, score: i32) -> f32 {
-        if score.abs() > DECIDED || players == 1 {
-            return f32::from(score > 0 || players == 1);
+    /// What a draw is worth to `seat`. Alone, it is a failure.
+    pub fn draw_score(&self, seat: Seat) -> i32 {
+        self.fits[seat.index()].map_or(-WIN, |fit| fit.even)
+    }
+
+    /// The share of a win that `seat` can expect from a searched `score`.
+    pub fn chance(&self, seat: Seat, score: i32) -> f32 {
+        match self.fits[seat.index()] {
+            Some(fit) if score.abs() <= DECIDED => fit.chance(score),
+            _ => f32::from(score >= -DECIDED),
         }
-        Fit::of(players, self.views[seat.index()].is_some()).chance(score)
     }
 }
 
 /// What one seat needs to score a board, and every board one action away.
-pub(crate) struct IncrementalEvaluator<'a> {
-    weights: Weights,
-    racing: Racing,
-    seat: RelativeSeat,
+pub(crate) struct IncrementalEvaluator<'a, const N: usize> {
+    evaluator: &'a Evaluator<'a>,
+    game: &'a GameState<N>,
+    seat: Seat,
+    relative: RelativeSeat,
     race: Race,
     learned: Option<Accumulator<'a>>,
+    /// The turns on a full standoff clock, if it can give a rival the game.
+    clock: Option<u32>,
 }
 
-impl IncrementalEvaluator<'_> {
+impl<const N: usize> IncrementalEvaluator<'_, N> {
     /// The score of `board`, which `action` leaves; after `end` it is the evaluator's own board.
     #[inline(always)]
-    pub fn score<const N: usize>(&self, action: Action, board: &Afterstate<N>) -> i32 {
-        let distances = self.race.after(action);
-        let mut score = hand_made(self.weights, board, self.seat, distances);
+    pub fn score(&self, action: Action, board: &Afterstate<N>) -> i32 {
+        let (&Evaluator { weights, racing, .. }, distances) =
+            (self.evaluator, self.race.after(action));
+        let mut score = hand_made(weights, board, self.relative, distances);
         if let Some(learned) = &self.learned {
-            score += learned.score(action, board, self.seat, distances);
+            score += learned.score(action, board, self.relative, distances);
         }
-        let racing = (self.racing.even - distances.own) * (self.weights.own + self.weights.rival);
-        score += (racing - score) * self.racing.share / UNIT;
+        score = match self.clock {
+            Some(turns) => score + clock::bonus(self.game, board, self.seat, turns),
+            None => racing.blended(score, distances.own, weights),
+        };
         score.clamp(-DECIDED / 2, DECIDED / 2)
     }
 }

@@ -1,6 +1,9 @@
 //! A game's state: the one place that says whether a game is over, and why.
 
-use super::{Afterstate, IllegalAction, MAX_PLAYERS, MAX_TURN, Outcome, Position, Reason, Seat};
+use super::{
+    Afterstate, IllegalAction, MAX_PLAYERS, MAX_TURN, Outcome, Position, Progress, Reason, Seat,
+    Standoff,
+};
 use crate::board::action::{Action, Actions};
 use crate::board::symmetry::Symmetry;
 
@@ -11,11 +14,12 @@ pub const MAX_TURN_CAP: u64 = 100_000;
 pub struct Limits {
     /// The turn cap: after so many turns the game is unfinished.
     pub max_turns: Option<u64>,
+    pub standoff: Standoff,
 }
 
 impl Limits {
     pub fn capped(max_turns: u64) -> Limits {
-        Limits { max_turns: Some(max_turns) }
+        Limits { max_turns: Some(max_turns), ..Limits::default() }
     }
 }
 
@@ -23,6 +27,8 @@ impl Limits {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct GameState<const N: usize = MAX_PLAYERS> {
     position: Position<N>,
+    standoff: Standoff,
+    progress: Progress,
     first_turn: u32,
     /// The last turn that may be played. It is 0 once there is an `ending`, so that one comparison
     /// finds every end but a win on the board.
@@ -33,11 +39,22 @@ pub struct GameState<const N: usize = MAX_PLAYERS> {
 
 const UNCAPPED: u32 = u32::MAX;
 
+/// All of a state but its position, for copying the state to another process.
+pub struct Snapshot {
+    pub standoff: Standoff,
+    pub progress: Progress,
+    pub first_turn: u32,
+    pub last_turn: u32,
+    pub ending: Option<Outcome>,
+}
+
 impl<const N: usize> GameState<N> {
     pub fn new(start: Position<N>, limits: Limits) -> Self {
         let last_turn = |max_turns: u64| (start.turn + max_turns).min(MAX_TURN) as u32 - 1;
         GameState {
             position: start,
+            standoff: limits.standoff,
+            progress: Progress::new(&start),
             first_turn: start.turn as u32,
             last_turn: limits.max_turns.map_or(UNCAPPED, last_turn),
             ending: None,
@@ -52,6 +69,22 @@ impl<const N: usize> GameState<N> {
     #[inline(always)]
     pub fn players(&self) -> usize {
         self.position.players()
+    }
+
+    #[inline(always)]
+    pub fn standoff(&self) -> Standoff {
+        self.standoff
+    }
+
+    #[inline(always)]
+    pub fn progress(&self) -> &Progress {
+        &self.progress
+    }
+
+    /// The standoff clock: after so many more turns without progress, the rule ends the game.
+    #[inline(always)]
+    pub fn clock(&self) -> Option<u32> {
+        self.standoff.turns(self.players()).map(|turns| turns.saturating_sub(self.progress.stalled))
     }
 
     /// The turns that have ended since the game's start, and the one that won it on the board.
@@ -72,7 +105,8 @@ impl<const N: usize> GameState<N> {
         self.position.is_won() | self.is_past_last_turn()
     }
 
-    /// How the game ended, or none while it goes on.
+    /// How the game ended, or none while it goes on. A win on the board comes first, then the
+    /// standoff rule, then the turn cap.
     #[inline(always)]
     pub fn outcome(&self) -> Option<Outcome> {
         if let Some(winner) = self.position.winner() {
@@ -108,14 +142,26 @@ impl<const N: usize> GameState<N> {
     /// After the mover has ended its turn on `board`.
     #[inline(always)]
     pub fn after_turn(&self, board: &Afterstate<N>) -> Self {
-        self.at(if board.is_won() { **board } else { board.handed_on() })
+        if board.is_won() {
+            return self.at(**board);
+        }
+        let next = GameState { progress: self.progress.after(board), ..self.at(board.handed_on()) };
+        if next.clock() == Some(0) {
+            next.ended(self.standoff.verdict(&next.progress))
+        } else {
+            next
+        }
+    }
+
+    #[inline(always)]
+    fn ended(&self, outcome: Outcome) -> Self {
+        GameState { last_turn: 0, ending: Some(outcome), ..*self }
     }
 
     /// The same past and limits, at another position.
     #[inline(always)]
     pub(crate) fn at<const M: usize>(&self, position: Position<M>) -> GameState<M> {
-        let GameState { first_turn, last_turn, ending, .. } = *self;
-        GameState { position, first_turn, last_turn, ending }
+        GameState::restored(position, self.snapshot())
     }
 
     /// The same state with room for `M` seats, which must be enough.
@@ -136,16 +182,24 @@ impl<const N: usize> GameState<N> {
 
     /// The game, ended away from the board. One that is already over keeps its outcome.
     pub fn declared(&self, outcome: Outcome) -> Self {
-        if self.is_over() {
-            *self
-        } else {
-            GameState { last_turn: 0, ending: Some(outcome), ..*self }
-        }
+        if self.is_over() { *self } else { self.ended(outcome) }
     }
 
     /// The game, given up by `loser`. Of two seats the other wins; of more, nobody does.
     pub fn conceded(&self, loser: Seat, reason: Reason) -> Self {
         let winner = self.position.rivals(loser).next().filter(|_| self.players() == 2);
         self.declared(Outcome { winner, reason })
+    }
+
+    #[inline(always)]
+    pub fn snapshot(&self) -> Snapshot {
+        let GameState { standoff, progress, first_turn, last_turn, ending, .. } = *self;
+        Snapshot { standoff, progress, first_turn, last_turn, ending }
+    }
+
+    #[inline(always)]
+    pub fn restored(position: Position<N>, snapshot: Snapshot) -> Self {
+        let Snapshot { standoff, progress, first_turn, last_turn, ending } = snapshot;
+        GameState { position, standoff, progress, first_turn, last_turn, ending }
     }
 }

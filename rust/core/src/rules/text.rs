@@ -32,7 +32,9 @@ pub(crate) fn tidied(text: &str) -> Result<String, NotationError> {
     let mut tidy = String::with_capacity(text.len());
     for letter in text.chars() {
         match letter {
-            '\u{feff}' | '\u{200b}' => {}
+            // Marks that nobody sees: soft hyphens, joiners, and marks of direction and byte order.
+            '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' => {}
+            '\u{2060}'..='\u{2069}' | '\u{feff}' => {}
             '\u{2010}'..='\u{2015}' | '\u{2212}' => tidy.push('-'),
             '\u{2026}' => tidy.push_str("..."),
             _ => tidy.push(letter.to_ascii_lowercase()),

@@ -112,7 +112,7 @@ impl Beam {
         let sign = if seat == position.mover() { 1 } else { -1 };
         fast!({
             if position.legal_actions().contains(Action::END) {
-                let score = evaluator.score(&position.left_by(&[]), seat, gradients);
+                let score = evaluator.score(game, &position.left_by(&[]), seat, gradients);
                 found.push(Candidate { score: sign * score, turn: PackedTurn::PASS });
             }
             let mut parents = 0..1;
@@ -121,7 +121,7 @@ impl Beam {
                 for parent in parents {
                     let turn = if length == 0 { PackedTurn::PASS } else { found[parent].turn };
                     let now = turn.board(position);
-                    let incremental = evaluator.incremental(&now, seat, gradients);
+                    let incremental = evaluator.incremental(game, &now, seat, gradients);
                     for action in now.legal_actions().rotations().iter() {
                         let board = now.acted(action);
                         let key = board.state_key();

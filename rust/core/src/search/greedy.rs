@@ -1,10 +1,12 @@
 //! The whole turn with the best score in the race, by branch and bound.
 //!
 //! An action changes each distance by one at most, which bounds what the rest of a turn can gain.
+//! Far-apart towers commute, so only one of their orders is tried. It is the order in which they
+//! were drawn at random (a sleep set), since any fixed order would favour one side of the board.
 
 use std::cmp::Reverse;
 
-use super::SeenBoards;
+use super::Seen;
 use super::tactics::{LOST, REPETITION, winning_turn};
 use crate::board::action::{Action, Actions, Turn};
 use crate::distance::GradientCache;
@@ -19,7 +21,7 @@ pub(super) const USUAL_NODES: u64 = 300;
 /// The turn of the bot `greedy`.
 pub(crate) fn turn<const N: usize>(
     position: &Position<N>,
-    seen: &SeenBoards,
+    seen: Seen,
     rng: &mut Rng,
     gradients: &mut GradientCache,
 ) -> Turn {
@@ -51,7 +53,7 @@ pub(crate) struct BestTurn {
 
 struct BranchAndBound<'a> {
     objective: &'a Objective,
-    seen: &'a SeenBoards,
+    seen: Seen<'a>,
     rng: &'a mut Rng,
     gradients: &'a mut GradientCache,
     rotations: Turn,
@@ -74,14 +76,14 @@ impl Objective {
         &self,
         position: &Position<N>,
         enough: i32,
-        seen: &SeenBoards,
+        seen: Seen,
         rng: &mut Rng,
         gradients: &mut GradientCache,
     ) -> BestTurn {
         let (rotations, best) = (Turn::new(), BestTurn { score: i32::MIN, rotations: Turn::new() });
         let mut search =
             BranchAndBound { objective: self, seen, rng, gradients, rotations, best, enough };
-        search.extend(&position.left_by(&[]), !Actions::NONE, 0);
+        search.extend(&position.left_by(&[]), Actions::NONE, 0);
         search.best
     }
 }
@@ -98,7 +100,8 @@ impl BranchAndBound<'_> {
         }
     }
 
-    fn extend<const N: usize>(&mut self, board: &Afterstate<N>, wanted: Actions, spent: i32) {
+    /// What the actions in `asleep` lead to from `board` has been tried in another order.
+    fn extend<const N: usize>(&mut self, board: &Afterstate<N>, mut asleep: Actions, spent: i32) {
         fast!({
             let Objective { seat, weights, effects } = self.objective;
             let race = Race::of(board, *seat, self.gradients);
@@ -112,25 +115,33 @@ impl BranchAndBound<'_> {
             // Order does matter when a seat could get home in passing, which ends the game.
             let near = race.own.distance.min(race.rival.distance) <= FULL_TURN as i32
                 && board.players() > 1;
+            // Only a turn's first action is worth taking back: that leaves the board as it was.
+            let back = match self.rotations[..] {
+                [_, .., last] => Actions::only(last.reversed()),
+                _ => Actions::NONE,
+            };
+            let wanted = legal.rotations() & !(asleep | back);
             for &Effect { steps, gain } in effects {
-                let mut tied = legal.rotations() & wanted & race.changing(steps);
+                let mut tied = wanted & race.changing(steps);
                 while score + gain + bound > self.best.score && !tied.is_empty() {
                     let action = tied.pick(self.rng);
                     tied = tied & !Actions::only(action);
                     let price = Weights::CONTROLLER * i32::from(costly.contains(action));
                     let next = board.acted(action);
-                    let ordered = if near { !Actions::NONE } else { Actions::following(action) };
-                    // Only a turn's first action is worth taking back: that leaves the board as it was.
-                    let back = Actions::only(action.reversed()).when(!self.rotations.is_empty());
                     self.rotations.push(action);
                     if next.is_won() {
                         self.offer(&next, LOST);
                     } else if later == 0 {
                         self.offer(&next, score + gain - price);
                     } else if score + gain - price + bound > self.best.score {
-                        self.extend(&next, ordered & !back, spent + price);
+                        self.extend(
+                            &next,
+                            (asleep & Actions::commuting_with(action)).when(!near),
+                            spent + price,
+                        );
                     }
                     self.rotations.pop();
+                    asleep = asleep | Actions::only(action);
                     if self.best.score >= self.enough {
                         return;
                     }

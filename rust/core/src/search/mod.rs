@@ -2,7 +2,9 @@
 //! distance table is the whole truth.
 
 mod beam;
+mod frame;
 pub(crate) mod greedy;
+mod patience;
 mod rollouts;
 mod root;
 mod seen;
@@ -12,10 +14,11 @@ pub(crate) mod tactics;
 mod tree;
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
+pub use patience::{Choice, choose};
 use root::RootTurn;
-pub use seen::SeenBoards;
+pub use seen::{Seen, SeenBoards};
 pub use settings::*;
 use table::Table;
 use tree::{Tree, Worker};
@@ -23,7 +26,7 @@ use tree::{Tree, Worker};
 use crate::board::action::Turn;
 use crate::distance::{self, GradientCache};
 use crate::eval::network::{self, Network};
-use crate::eval::{DECIDED, Evaluator};
+use crate::eval::{DECIDED, Evaluator, Racing};
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
 use crate::rules::GameState;
@@ -42,7 +45,7 @@ pub struct Workers {
 
 impl Workers {
     fn provide(&mut self, settings: &Settings) {
-        let threads = settings.threads.min(settings.mb / MB_A_THREAD);
+        let threads = settings.threads;
         let bytes = (settings.mb / threads - GradientCache::MEGABYTES) << 20;
         if (self.workers.len(), self.table_bytes) != (threads, bytes) {
             self.workers.clear();
@@ -54,16 +57,39 @@ impl Workers {
             self.table_bytes = bytes;
         }
         // A short search cannot fill a large table, and would wait for the system to clear it.
-        let useful = settings.ms.map_or(bytes, |ms| (TABLE_MB + ms as usize / MS_A_MEGABYTE) << 20);
+        let useful = settings
+            .time
+            .map_or(bytes, |time| (TABLE_MB + time.as_millis() as usize / MS_A_MEGABYTE) << 20);
         self.workers.iter_mut().for_each(|worker| worker.table.reset(useful));
     }
+
+    /// How the mover races in the `overdue`th round past its patience, if it does.
+    fn racing<const N: usize>(
+        &mut self,
+        game: &GameState<N>,
+        settings: &Settings,
+        overdue: u64,
+    ) -> Option<Racing> {
+        self.provide(settings);
+        let evaluator = evaluator(game, settings, self.network.as_deref());
+        evaluator.racing(game, overdue, &mut self.workers[0].gradients)
+    }
+}
+
+fn evaluator<'a, const N: usize>(
+    game: &GameState<N>,
+    settings: &Settings,
+    network: Option<&'a Network>,
+) -> Evaluator<'a> {
+    let network = network.unwrap_or_else(|| network::built_in(game.position()));
+    Evaluator::new(game, settings.weights, settings.learned, network)
 }
 
 /// What a search is asked about a game that is not over.
 #[derive(Clone, Copy)]
 pub struct Query<'a, const N: usize> {
     pub game: &'a GameState<N>,
-    pub seen: &'a SeenBoards,
+    pub seen: Seen<'a>,
     /// How many of the best turns to score exactly.
     pub lines: usize,
     /// A legal and whole turn to search as deep as the best, for one more line after them.
@@ -85,24 +111,39 @@ pub struct SearchResult {
     pub nodes: u64,
 }
 
-pub fn run<const N: usize>(
+/// What the search thinks of a game. It never gives up a hold here.
+pub fn analyse<const N: usize>(
+    query: Query<N>,
+    settings: &Settings,
+    rng: &mut Rng,
+    workers: &mut Workers,
+    stop: &Stop,
+) -> Result<SearchResult, Stopped> {
+    distance::prepare(query.game.position(), stop)?;
+    let symmetry = frame::canonical(query.game.position(), rng);
+    let played = query.played.map(|turn| frame::transformed(turn, symmetry));
+    let (game, seen) = (&query.game.transformed(symmetry), query.seen.under(symmetry));
+    let image = Query { game, seen, played: played.as_ref(), ..query };
+    let mut result = search(image, settings, Racing::NONE, rng, workers, stop)?;
+    for turn in result.lines.iter_mut().flat_map(|line| &mut line.principal_variation) {
+        *turn = frame::transformed(turn, symmetry.inverse());
+    }
+    Ok(result)
+}
+
+fn search<const N: usize>(
     Query { game, seen, lines, played }: Query<N>,
     settings: &Settings,
+    racing: Racing,
     rng: &mut Rng,
     workers: &mut Workers,
     stop: &Stop,
 ) -> Result<SearchResult, Stopped> {
     // The turn cap is no result, so there is nothing to play for in it.
     let (game, position) = (&game.uncapped(), game.position());
-    distance::prepare(position, stop)?;
-    let deadline = settings.ms.map(|ms| Instant::now() + Duration::from_millis(ms));
+    let deadline = settings.time.map(|time| Instant::now() + time);
     workers.provide(settings);
-    let network = workers.network.as_deref().unwrap_or_else(|| network::built_in(position));
-    let mut evaluator = Evaluator::new(position, settings.weights, settings.learned, network);
-    let rounds = (seen.0.len() / position.players()) as u64;
-    if let Some(overdue) = rounds.checked_sub(settings.patience) {
-        evaluator.give_up(position, overdue, &mut workers.workers[0].gradients);
-    }
+    let evaluator = evaluator(game, settings, workers.network.as_deref()).with(racing);
     let node_limit = settings.nodes.div_ceil(workers.workers.len() as u64);
     let tree = |worker| Tree {
         worker,
@@ -147,7 +188,7 @@ pub fn run<const N: usize>(
             .chain(root.replies)
             .collect(),
         score: root.score,
-        chance: evaluator.chance(position.mover(), position.players(), root.score),
+        chance: evaluator.chance(position.mover(), root.score),
     };
     let nodes = trees.iter().map(|tree| tree.nodes).sum();
     Ok(SearchResult { lines: roots.into_iter().map(line).collect(), depth, nodes })

@@ -60,6 +60,9 @@ fn roll_out<const N: usize>(
     let Worker { beam, gradients, .. } = &mut *tree.worker;
     for _ in 0..turns {
         game = game.after_turn(&board);
+        if game.is_over() {
+            break;
+        }
         let position = game.position();
         let seat = position.mover();
         let turn = if seat != tree.root && rng.chance(0.5) {
@@ -78,12 +81,14 @@ fn roll_out<const N: usize>(
         };
         board = position.left_by(&turn);
         played.push(turn);
-        if let Some(winner) = board.winner() {
-            let margin = MARGIN_A_STEP * i32::from(board.distance(tree.root));
-            return if winner == tree.root { WON } else { -WON - margin };
-        }
     }
-    fast!(tree.evaluator.score(&board, tree.root, gradients)).min(WON)
+    let outcome = game.outcome().or_else(|| game.after_turn(&board).outcome());
+    match outcome.map(|outcome| outcome.sign_for(tree.root)) {
+        None => fast!(tree.evaluator.score(&game, &board, tree.root, gradients)).min(WON),
+        Some(1) => WON,
+        Some(0) => tree.evaluator.draw_score(tree.root),
+        Some(_) => -WON - MARGIN_A_STEP * i32::from(board.distance(tree.root)),
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -100,7 +105,7 @@ impl Plan {
     pub fn new(settings: &Settings, players: usize, ranked: usize, rng: &mut Rng) -> Plan {
         // One round ahead at most: further on, the noise outgrows what there is to see.
         let turns = (settings.depth - 1).min(players as u32);
-        let limited = settings.ms.is_some() || settings.nodes < MAX_NODES;
+        let limited = settings.time.is_some() || settings.nodes < MAX_NODES;
         let passes = if limited { u64::MAX } else { PASSES_A_TURN * u64::from(settings.depth) };
         Plan { turns, passes, ranked, seed: rng.draw() }
     }
@@ -128,6 +133,9 @@ pub(super) fn rank<const N: usize>(
                 || sample.mean() + sample.standard_error() >= threshold;
             hope && sample.root.score.abs() < DECIDED
         };
+        if !samples.iter_mut().enumerate().any(|sample| hopeful(&sample)) {
+            break;
+        }
         let next = queue(samples.iter_mut().enumerate().filter(hopeful));
         let results = in_parallel(trees, stop, |tree| {
             tree.check_limits()?;
@@ -138,7 +146,10 @@ pub(super) fn rank<const N: usize>(
                     // Every root meets the same coins, so that luck cancels between them.
                     let (rng, played) = (&mut Rng::new(seed, rollout), &mut sample.root.replies);
                     played.clear();
+                    let nodes = tree.nodes;
                     sample.total += i64::from(roll_out(tree, *game, board, turns, rng, played));
+                    // A rollout that ends at once counts too, or a limit in nodes is never met.
+                    tree.nodes = tree.nodes.max(nodes + 1);
                     (sample.rollouts, sample.root.depth) = (sample.rollouts + 1, turns + 1);
                 }
             }

@@ -4,6 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::board::action::Action;
+use crate::board::symmetry::Symmetry;
 use crate::rules::{Afterstate, GameState};
 
 /// The hashes of the boards that each seat has left at the end of its turns.
@@ -27,5 +28,33 @@ impl SeenBoards {
     #[inline(always)]
     pub(crate) fn contains<const N: usize>(&self, board: &Afterstate<N>) -> bool {
         self.0.contains(&board.board_key())
+    }
+
+    /// For a game on the board as it lies.
+    #[inline(always)]
+    pub fn view(&self) -> Seen<'_> {
+        Seen { boards: Some(self), back: None }
+    }
+}
+
+/// A view of [`SeenBoards`], perhaps from a turned or flipped board. By default it is empty.
+#[derive(Clone, Copy, Default)]
+pub struct Seen<'a> {
+    boards: Option<&'a SeenBoards>,
+    back: Option<&'a Symmetry>,
+}
+
+impl<'a> Seen<'a> {
+    pub(super) fn under(self, symmetry: &'a Symmetry) -> Seen<'a> {
+        Seen { back: Some(symmetry.inverse()), ..self }
+    }
+
+    #[inline(always)]
+    pub(super) fn contains<const N: usize>(&self, board: &Afterstate<N>) -> bool {
+        match (self.boards, self.back) {
+            (None, _) => false,
+            (Some(boards), None) => boards.contains(board),
+            (Some(boards), Some(back)) => boards.contains(&board.transformed(back)),
+        }
     }
 }

@@ -1,7 +1,10 @@
 //! The transposition table. Entries of earlier searches never match, so a search does not depend
 //! on those before it and nothing has to be cleared.
 
+use std::hash::BuildHasher;
+
 use bytemuck::{Pod, Zeroable};
+use rustc_hash::FxBuildHasher;
 
 use super::beam::{Candidate, PackedTurn};
 use crate::platform::pages::Pages;
@@ -48,7 +51,10 @@ impl Table {
     }
 
     fn slot<const N: usize>(&self, game: &GameState<N>) -> (usize, u64) {
-        let key = mix(game.position().state_key() ^ game.position().turn());
+        let mut key = mix(game.position().state_key() ^ game.position().turn());
+        if game.clock().is_some() {
+            key = mix(key ^ FxBuildHasher.hash_one(game.progress()));
+        }
         (((u128::from(key) * self.in_use as u128) >> 64) as usize, key ^ self.salt)
     }
 

@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::beam::{Beam, Candidate, PackedTurn, Request, best_first};
 use super::table::{LOWER_BOUND, Table, UPPER_BOUND};
 use super::tactics::winning_turn;
-use super::{MAX_DEPTH, SeenBoards};
+use super::{MAX_DEPTH, Seen};
 use crate::board::action::Turn;
 use crate::distance::GradientCache;
 use crate::eval::{DECIDED, Evaluator, WIN};
@@ -39,7 +39,7 @@ pub(super) struct LimitReached;
 pub(super) struct Tree<'a> {
     pub worker: &'a mut Worker,
     pub evaluator: Evaluator<'a>,
-    pub seen: &'a SeenBoards,
+    pub seen: Seen<'a>,
     pub stop: &'a Stop<'a>,
     pub deadline: Option<Instant>,
     pub root: Seat,
@@ -101,16 +101,21 @@ impl Tree<'_> {
     ) -> Result<i32, LimitReached> {
         let (game, ply) = (before.after_turn(board), (board.turn() - self.root_turn) as i32);
         if let Some(outcome) = game.outcome() {
-            return Ok(i32::from(outcome.sign_for(self.root)) * (WIN - ply));
+            return Ok(match outcome.sign_for(self.root) {
+                0 => self.evaluator.draw_score(self.root),
+                sign => i32::from(sign) * (WIN - ply),
+            });
         }
         let (sign, gradients) = (self.sign(&game), &mut self.worker.gradients);
         // Alone, a win in the next turn says less than the distance does.
         if game.players() > 1 && winning_turn(game.position(), gradients).is_some() {
             return Ok(sign * (WIN - ply - 1));
         }
+        // The turn that can end the game by the standoff rule is always searched.
+        let depth = depth.max((game.players() == 2 && game.clock() == Some(1)).into());
         if depth == 0 {
             self.nodes += 1;
-            return Ok(fast!(self.evaluator.score(board, self.root, gradients)));
+            return Ok(fast!(self.evaluator.score(before, board, self.root, gradients)));
         }
         let window @ Window { alpha, beta } = window.signed(sign);
         let entry = self.worker.table.get(&game);

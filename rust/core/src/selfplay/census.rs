@@ -23,7 +23,7 @@ pub struct WinCount {
 impl WinCount {
     fn add(&mut self, game: &StoredGame, seat: Seat) {
         self.games += 1;
-        self.wins += u64::from(game.winner == Some(seat));
+        self.wins += u64::from(game.outcome.winner == Some(seat));
     }
 }
 

@@ -1,7 +1,10 @@
 //! Finished games, in the columns in which they are stored.
 
 use crate::board::action::Action;
-use crate::rules::{GameState, MAX_PLAYERS, Seat};
+use crate::rules::{GameState, MAX_PLAYERS, Outcome, Reason, Seat};
+
+/// The code of a game without a winner, and of a mark that was never stored.
+const NONE: i8 = -1;
 
 /// Lists lie end to end, and `ends` says where each stops, as in Arrow.
 #[derive(Clone, Default)]
@@ -9,56 +12,57 @@ pub struct Games {
     /// Action ids.
     pub actions: Vec<u8>,
     pub ends: Vec<u64>,
-    /// -1 for an unfinished game.
     pub winners: Vec<i8>,
+    /// The codes of [`Reason`].
+    pub reasons: Vec<u8>,
     pub turns: Vec<u32>,
+    /// 1 if a bot gave up a hold, 0 if none did, or `NONE`.
+    pub yielded: Vec<i8>,
     /// One for each turn of each game, or none at all.
     pub chances: Vec<f32>,
-    closed_chances: usize,
 }
 
 pub struct StoredGame<'a> {
     pub actions: &'a [u8],
-    pub winner: Option<Seat>,
+    pub outcome: Outcome,
     pub turns: u32,
+    /// Whether a bot gave up a hold, if that is known.
+    pub yielded: Option<bool>,
 }
 
 impl Games {
-    /// Games from outside, if the columns fit together. The moves are checked when replayed.
-    pub fn from_columns(
-        actions: Vec<u8>,
-        ends: Vec<u64>,
-        winners: Vec<i8>,
-        turns: Vec<u32>,
-    ) -> Option<Games> {
-        let fit = ends.is_sorted()
-            && ends.last().copied().unwrap_or(0) == actions.len() as u64
-            && [winners.len(), turns.len()] == [ends.len(); 2]
-            && winners.iter().all(|winner| (-1..MAX_PLAYERS as i8).contains(winner));
-        fit.then(|| Games { actions, ends, winners, turns, ..Games::default() })
+    /// Whether columns from outside fit together. The actions are checked when they are replayed.
+    pub fn is_sound(&self) -> bool {
+        let lengths =
+            [self.winners.len(), self.reasons.len(), self.turns.len(), self.yielded.len()];
+        let turns = self.turns.iter().map(|&turns| turns as usize).sum();
+        self.ends.is_sorted()
+            && self.ends.last().copied().unwrap_or(0) == self.actions.len() as u64
+            && lengths == [self.ends.len(); 4]
+            && [0, turns].contains(&self.chances.len())
+            && self.winners.iter().all(|winner| (NONE..MAX_PLAYERS as i8).contains(winner))
+            && self.reasons.iter().all(|&reason| usize::from(reason) < Reason::ALL.len())
     }
 
     pub(super) fn clear(&mut self) {
         self.actions.clear();
         self.ends.clear();
         self.winners.clear();
+        self.reasons.clear();
         self.turns.clear();
+        self.yielded.clear();
         self.chances.clear();
-        self.closed_chances = 0;
     }
 
-    pub(super) fn chances_in_play(&self) -> usize {
-        self.chances.len() - self.closed_chances
-    }
-
-    /// Ends the game whose actions were pushed last.
+    /// Ends the game whose actions were pushed last. It must be over.
     #[inline(always)]
-    pub(super) fn close<const N: usize>(&mut self, end: &GameState<N>) {
+    pub(super) fn close<const N: usize>(&mut self, end: &GameState<N>, yielded: bool) {
+        let Outcome { winner, reason } = end.outcome().expect("games are played to their end");
         self.ends.push(self.actions.len() as u64);
-        self.winners
-            .push(end.outcome().and_then(|o| o.winner).map_or(-1, |seat| seat.index() as i8));
+        self.winners.push(winner.map_or(NONE, |seat| seat.index() as i8));
+        self.reasons.push(reason as u8);
         self.turns.push(end.turns_played() as u32);
-        self.closed_chances = self.chances.len();
+        self.yielded.push(yielded.into());
     }
 
     pub fn extend(&mut self, more: &Games) {
@@ -66,7 +70,9 @@ impl Games {
         self.ends.extend(more.ends.iter().map(|end| before + end));
         self.actions.extend(&more.actions);
         self.winners.extend(&more.winners);
+        self.reasons.extend(&more.reasons);
         self.turns.extend(&more.turns);
+        self.yielded.extend(&more.yielded);
         self.chances.extend(&more.chances);
     }
 
@@ -74,7 +80,12 @@ impl Games {
         let end = *self.ends.get(index)? as usize;
         let first = index.checked_sub(1).map_or(0, |before| self.ends[before] as usize);
         let winner = usize::try_from(self.winners[index]).ok().and_then(Seat::from_index);
-        Some(StoredGame { actions: &self.actions[first..end], winner, turns: self.turns[index] })
+        Some(StoredGame {
+            actions: &self.actions[first..end],
+            outcome: Outcome { winner, reason: Reason::ALL[usize::from(self.reasons[index])] },
+            turns: self.turns[index],
+            yielded: (self.yielded[index] != NONE).then(|| self.yielded[index] != 0),
+        })
     }
 
     pub fn iter(&self) -> impl Iterator<Item = StoredGame<'_>> {
@@ -104,6 +115,6 @@ impl StoredGame<'_> {
             visit(&game, action, &next);
             game = next;
         }
-        if game.outcome().map(|o| o.winner) == Some(self.winner) { Ok(()) } else { Err(Unplayable) }
+        if game.outcome() == Some(self.outcome) { Ok(()) } else { Err(Unplayable) }
     }
 }

@@ -59,7 +59,7 @@ pub(super) fn play<const N: usize>(
     }
     for ((end, _), Buffers { actions, .. }) in states.iter().zip(buffers) {
         games.actions.extend_from_slice(actions);
-        games.close(end);
+        games.close(end, false);
     }
     Ok(())
 }

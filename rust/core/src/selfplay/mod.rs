@@ -13,7 +13,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub use games::{Games, StoredGame, Unplayable};
-pub use tally::Tally;
+pub use tally::{Tally, Totals};
 
 use crate::bots::{Bot, Caches};
 use crate::platform::cpu::fast;
@@ -122,7 +122,7 @@ impl Worker {
         games: &mut Games,
         stop: &Stop,
     ) -> Result<(), Stopped> {
-        if settings.is_only(Bot::Random) {
+        if settings.is_only(Bot::Random) && start.clock().is_none() {
             random::play(settings.seed, start, numbers, &mut self.trace, games);
             return Ok(());
         }
@@ -147,7 +147,7 @@ impl Worker {
         games: &mut Games,
         stop: &Stop,
     ) -> Result<(), Stopped> {
-        let mut game = *start;
+        let (mut game, mut yielded, first_chance) = (*start, false, games.chances.len());
         self.seen.0.clear();
         while !game.is_over() {
             let played = game.turns_played();
@@ -157,7 +157,8 @@ impl Worker {
             let seated = &settings.bots[game.position().mover().index()];
             let bot = if played < settings.random_turns { &Bot::Random } else { seated };
             let choice = bot.choose(&game, &self.seen, rng, &mut self.caches, stop)?;
-            if settings.values && games.chances_in_play() <= played as usize {
+            yielded |= choice.yielded;
+            if settings.values && games.chances.len() <= first_chance + played as usize {
                 games.chances.push(choice.chance.unwrap_or(f32::NAN));
             }
             for &planned in &choice.turn {
@@ -170,7 +171,7 @@ impl Worker {
                 }
             }
         }
-        games.close(&game);
+        games.close(&game, yielded);
         Ok(())
     }
 }

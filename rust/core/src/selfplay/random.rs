@@ -76,7 +76,7 @@ fn pick(legal: &Column, rngs: &mut Column) -> Column {
     codes
 }
 
-/// Plays up to [`LANES`] games.
+/// Plays up to [`LANES`] games. Lanes keep no records of pips, so the standoff rule must be off.
 pub(super) fn play<const N: usize>(
     seed: u64,
     start: &GameState<N>,
@@ -102,6 +102,6 @@ pub(super) fn play<const N: usize>(
         let length = games.actions[first..].partition_point(|&code| code != OVER);
         games.actions.truncate(first + length);
         games.actions[first..].iter_mut().for_each(|code| *code = Action(*code).id());
-        games.close(&start.at(lanes.get(lane, start.position())));
+        games.close(&start.at(lanes.get(lane, start.position())), false);
     });
 }

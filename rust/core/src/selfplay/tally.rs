@@ -4,20 +4,48 @@ use std::hash::Hasher;
 
 use arrayvec::ArrayVec;
 
-use super::Games;
+use super::{Games, StoredGame};
 use crate::platform::cpu::prefetch;
 use crate::platform::pages::Pages;
 use crate::platform::rng::mix;
-use crate::rules::MAX_PLAYERS;
+use crate::rules::{MAX_PLAYERS, Reason};
 
 /// Up to this many different games are counted exactly.
 const CAPACITY: usize = 1 << 20;
 
-pub struct Tally {
+#[derive(Clone, Copy, Default)]
+pub struct Totals {
     pub games: u64,
     pub wins: [u64; MAX_PLAYERS],
+    pub draws: u64,
+    pub unfinished: u64,
+    /// The games that the standoff rule ended, won or drawn.
+    pub standoffs: u64,
+    /// The games in which a bot gave up a hold, and those of which that is not known.
+    pub yielded: u64,
+    pub unmarked: u64,
     pub actions: u64,
     pub turns: u64,
+}
+
+impl Totals {
+    fn add(&mut self, game: &StoredGame) {
+        self.games += 1;
+        if let Some(winner) = game.outcome.winner {
+            self.wins[winner.index()] += 1;
+        }
+        self.draws += u64::from(game.outcome.is_draw());
+        self.unfinished += u64::from(game.outcome.is_unfinished());
+        self.standoffs += u64::from(game.outcome.reason == Reason::Standoff);
+        self.yielded += u64::from(game.yielded == Some(true));
+        self.unmarked += u64::from(game.yielded.is_none());
+        self.actions += game.actions.len() as u64;
+        self.turns += u64::from(game.turns);
+    }
+}
+
+pub struct Tally {
+    pub totals: Totals,
     /// An open-addressed set of the games' hashes that have `halvings` leading zeros.
     hashes: Pages<u64>,
     kept: usize,
@@ -26,21 +54,20 @@ pub struct Tally {
 
 impl Default for Tally {
     fn default() -> Tally {
-        let (wins, hashes) = ([0; MAX_PLAYERS], Pages::zeroed(2 * CAPACITY));
-        Tally { games: 0, wins, actions: 0, turns: 0, hashes, kept: 0, halvings: 0 }
+        Tally {
+            totals: Totals::default(),
+            hashes: Pages::zeroed(2 * CAPACITY),
+            kept: 0,
+            halvings: 0,
+        }
     }
 }
 
 impl Tally {
     pub fn add(&mut self, games: &Games) {
-        self.games += games.ends.len() as u64;
-        self.actions += games.actions.len() as u64;
         let mut hashes = ArrayVec::<u64, 32>::new();
         for game in games.iter() {
-            self.turns += u64::from(game.turns);
-            if let Some(winner) = game.winner {
-                self.wins[winner.index()] += 1;
-            }
+            self.totals.add(&game);
             let mut hasher = rustc_hash::FxHasher::default();
             hasher.write(game.actions);
             let hash = mix(hasher.finish()).max(1);
@@ -76,7 +103,7 @@ impl Tally {
     /// How many games differ. An estimate has a standard error under 0.15%, since it rests on at
     /// least half a million hashes.
     pub fn distinct(&self) -> u64 {
-        ((self.kept as u64) << self.halvings).min(self.games)
+        ((self.kept as u64) << self.halvings).min(self.totals.games)
     }
 
     pub fn distinct_is_exact(&self) -> bool {

@@ -1,10 +1,7 @@
 """Who sits at the board, and how a record remembers that."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-
-from rich.text import Text
-from textual.color import Color
+from dataclasses import dataclass, field
 
 from tactrics._checks import SEATS
 from tactrics._text import printable
@@ -14,25 +11,8 @@ from tactrics.game import Game
 
 HUMAN = "human"
 USUAL_LEVEL = "casual"
-COLOURS = {
-    "red": "#d8352b",
-    "black": "#33363c",
-    "yellow": "#f7d21e",
-    "green": "#23964f",
-    "orange": "#f58a1f",
-    "grey": "#979ea8",
-}
-
-
-def ink_on(paper: str) -> str:
-    return "#000000" if Color.parse(paper).brightness > 0.5 else "#ffffff"
-
-
-def harmless(text: str, width: int = 2000) -> str:
-    """A user's text without control codes, cut to a width on the screen."""
-    shown = Text(printable(text[: 4 * width]))
-    shown.truncate(width, overflow="ellipsis")
-    return shown.plain
+COLOURS = ("red", "black", "yellow", "green", "orange", "grey")
+_LONGEST_LABEL = 14
 
 
 @dataclass(frozen=True)
@@ -41,14 +21,17 @@ class Seat:
     """`HUMAN`, or a bot's name."""
     name: str
     colour: str
+    bot: Bot | None = field(init=False, compare=False, repr=False)
+    """Made once, so that a user's bot can remember the game."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "bot", None if self.who == HUMAN else make_bot(self.who))
 
     @property
     def label(self) -> str:
-        return harmless(self.name, 14)
-
-    def chip(self, seat: int) -> Text:
-        paper = COLOURS[self.colour]
-        return Text.assemble((f" {SEATS[seat]} ", f"bold {ink_on(paper)} on {paper}"))
+        """The name, short and safe to show."""
+        cut = len(self.name) > _LONGEST_LABEL
+        return printable(self.name[: _LONGEST_LABEL - cut]) + "…" * cut
 
 
 def usual_whos(players: int) -> list[str]:
@@ -66,12 +49,10 @@ def make_seats(
     colours = [colour.lower().replace("gray", "grey") for colour in colours] or [*COLOURS][:players]
     if not set(colours) <= set(COLOURS) or len(set(colours)) < players:
         raise SettingError(f"give each seat another of the colours {', '.join(COLOURS)}")
-    seats = []
-    for who, name, colour in zip(whos, names or [""] * players, colours, strict=True):
-        if who != HUMAN:
-            make_bot(who, 0)
-        seats.append(Seat(who, name.strip() or (colour.title() if who == HUMAN else who), colour))
-    return seats
+    return [
+        Seat(who, name.strip() or (colour.title() if who == HUMAN else who), colour)
+        for who, name, colour in zip(whos, names or [""] * players, colours, strict=True)
+    ]
 
 
 def in_order_of_play(seats: list[Seat], first: int, clockwise: bool) -> list[Seat]:

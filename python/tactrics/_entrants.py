@@ -1,0 +1,87 @@
+"""The bots that a run or a match is given, and the names by which stored games know them."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tactrics import _native
+from tactrics._native import GameState
+from tactrics.bots import Bot, Player, make_bot, unwrapped
+from tactrics.errors import NotationError, TactricsWarning
+
+Given = str | Player
+"""A bot's name, or a player that is used as it is for every game."""
+
+_LONGEST_NAME = 200
+
+
+@dataclass(frozen=True)
+class Entrant:
+    given: Given
+    name: str
+    """What results and stored games call it: `name@version` if it states those."""
+    plain_name: str
+    """What it is called if it states nothing. Release 0.1 stored this one."""
+    is_versioned: bool
+    """Whether bots of this `name` all play alike."""
+    engine: str | None
+    """The built-in bot that does its thinking, if one does."""
+
+    @property
+    def is_built_in(self) -> bool:
+        """Whether the core can play it without Python."""
+        return isinstance(self.given, str) and self.given == self.engine
+
+    def searches(self, start: GameState) -> bool:
+        return self.engine is not None and _native.bot_traits(self.engine, start)["searches"]
+
+
+def entrants(bots: Given | Sequence[Given]) -> list[Entrant]:
+    """One or several bots as a list, each checked."""
+    several = isinstance(bots, Sequence) and not isinstance(bots, str)
+    return list(map(_entrant, bots if several else [bots]))  # type: ignore[arg-type]
+
+
+def _entrant(given: Given) -> Entrant:
+    player = make_bot(given, 0) if isinstance(given, str) else given
+    if isinstance(player, type) or not callable(getattr(player, "choose", None)):
+        raise TypeError(f"a bot is a name or an object with choose(game), not {given!r}")
+    own, kind = unwrapped(player), type(player)
+    plain = player.name if isinstance(player, Bot) else f"py:{kind.__module__}:{kind.__qualname__}"
+    name, version = getattr(own, "name", None), getattr(own, "version", None)
+    engine = name if isinstance(own, Bot) and _is_built_in(own.name) else None
+    if engine or not isinstance(name, str) or not name.strip():
+        name = plain
+    elif _is_built_in(name):
+        name = f"py:{name}"
+    if has_version := version is not None and not callable(version):
+        name = f"{name}@{version}"
+    if name != plain and len(name) > _LONGEST_NAME:
+        raise NotationError(f"{plain} states a name and version of over {_LONGEST_NAME} characters")
+    return Entrant(given, name, plain, has_version or type(player) is Bot, engine)
+
+
+def _is_built_in(name: str) -> bool:
+    try:
+        _native.check_bot(name)
+    except NotationError:
+        return False
+    return True
+
+
+def may_yield(name: str, start: GameState) -> bool:
+    """Whether the bot stored under `name` is one of ours that can give up a hold."""
+    return _is_built_in(name) and _native.bot_traits(name, start)["may_yield"]
+
+
+def warn_unless_known(bots: Sequence[Entrant], stored: set[str], source: object) -> None:
+    """Warns of each bot that may have changed since it played the games in `source`."""
+    for bot in {bot.name: bot for bot in bots}.values():
+        if not bot.is_versioned:
+            cause = f"{bot.name} states no version; give it the attributes name and version"
+        elif bot.plain_name != bot.name and bot.plain_name in stored:
+            cause = f"they know {bot.name} only as {bot.plain_name}"
+        else:
+            continue
+        message = f"the games in {source} count, but another bot may have played them: {cause}"
+        warnings.warn(message, TactricsWarning, stacklevel=2)

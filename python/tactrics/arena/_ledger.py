@@ -1,0 +1,98 @@
+"""From games to standings."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from tactrics.arena._referee import Played
+from tactrics.arena._results import Forfeit, MatchResult, Standing
+from tactrics.arena._statistics import Sample, Sprt, log_likelihood_ratio, verdict
+from tactrics.game import Reason
+
+
+@dataclass
+class _Account:
+    """The results of `bot`, at one table or at all."""
+
+    bot: int
+    sample: Sample
+    against: set[int] = field(default_factory=set)
+    counts: Counter[str] = field(default_factory=Counter)
+    pentanomial: list[int] = field(default_factory=lambda: [0] * 5)
+
+    def add(self, played: Played) -> None:
+        self.against |= set(played.fixture.seats) - {self.bot}
+        shared = "draws" if played.outcome.is_draw else "unfinished"
+        self.counts["games"] += 1
+        self.counts[{1.0: "wins", 0.0: "losses"}.get(played.points(self.bot), shared)] += 1
+        self.counts["yielded"] += self.bot in played.yielded
+
+
+class Ledger:
+    def __init__(self, names: list[str], lineups: list[tuple[int, ...]], sprt: Sprt | None) -> None:
+        self._names, self._players, self._sprt = names, len(lineups[0]), sprt
+        self.games = 0
+        self._counts = Counter[str]()
+        self.verdict: str | None = None
+        self._forfeits: list[Forfeit] = []
+        self._open_sets: dict[tuple[int, int], list[Played]] = defaultdict(list)
+        self._seen: set[int] = set()
+        self._tables = [_Account(lineup[0], Sample(1 / len(lineup))) for lineup in lineups]
+        self._bots = []
+        for bot in range(len(names)):
+            shares = [lineup.count(bot) / len(lineup) for lineup in lineups if bot in lineup]
+            self._bots.append(_Account(bot, Sample(sum(shares) / len(shares))))
+
+    def add(self, played: Played, resumed: bool) -> None:
+        fixture = played.fixture
+        self.games += 1
+        self._counts["resumed"] += resumed
+        self._counts["unfinished"] += played.is_unfinished
+        self._counts["draws"] += played.outcome.is_draw
+        self._counts["standoffs"] += played.outcome.reason == Reason.STANDOFF
+        self._counts["yielded"] += bool(played.yielded)
+        if played.forfeit:
+            bot, cause = played.forfeit
+            self._forfeits.append(Forfeit(fixture.number + 1, self._names[bot], cause))
+        accounts = [self._tables[fixture.table], *(self._bots[bot] for bot in set(fixture.seats))]
+        for account in accounts:
+            account.add(played)
+        self._open_sets[key := (fixture.round, fixture.table)].append(played)
+        if len(self._open_sets[key]) == self._players:
+            self._close(self._open_sets.pop(key), accounts)
+
+    def _close(self, games: list[Played], accounts: list[_Account]) -> None:
+        moves = hash(tuple((played.fixture.seats, played.actions) for played in games))
+        if moves in self._seen:
+            self._counts["repeated"] += len(games)
+            return
+        self._seen.add(moves)
+        for account in accounts:
+            score = sum(played.points(account.bot) for played in games) / len(games)
+            account.sample.add(score)
+            account.pentanomial[round(4 * score)] += 1
+        if self._sprt:
+            self.verdict = verdict(self._sprt, self._tables[0].sample)
+
+    def _standing(self, account: _Account) -> Standing:
+        counted = ("games", "wins", "losses", "draws", "unfinished", "yielded")
+        return Standing(
+            bot=self._names[account.bot],
+            against=[self._names[other] for other in sorted(account.against)],
+            sets=account.sample.count,
+            score=account.sample.score(),
+            elo=account.sample.elo(),
+            pentanomial=account.pentanomial.copy() if self._players == 2 else None,
+            **{name: account.counts[name] for name in counted},
+        )
+
+    def result(self) -> MatchResult:
+        counted = ("unfinished", "repeated", "draws", "standoffs", "yielded", "resumed")
+        return MatchResult(
+            games=self.games,
+            standings=list(map(self._standing, self._bots)),
+            pairings=list(map(self._standing, self._tables)),
+            forfeits=self._forfeits.copy(),
+            llr=log_likelihood_ratio(self._sprt, self._tables[0].sample) if self._sprt else None,
+            verdict=self.verdict,
+            **{name: self._counts[name] for name in counted},
+        )

@@ -1,0 +1,92 @@
+"""One game of a match: playing it, and what it is worth to each bot."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from tactrics import _native
+from tactrics._checks import SEATS
+from tactrics._entrants import Entrant
+from tactrics._players import YIELDED, ask, has_yielded, seated
+from tactrics._records.termination import TERMINATION
+from tactrics.arena._schedule import Fixture
+from tactrics.errors import BotError
+from tactrics.game import Game, Outcome
+
+OPENING_ENDS = "end of the random opening"
+_LONGEST_CAUSE = 500
+
+
+class Played(NamedTuple):
+    """What the standings need of a finished game."""
+
+    fixture: Fixture
+    actions: bytes
+    outcome: Outcome
+    forfeit: tuple[int, str] | None
+    """The bot that forfeited, and why."""
+    yielded: frozenset[int]
+    """The bots that gave up a hold."""
+
+    @staticmethod
+    def of(fixture: Fixture, game: Game, outcome: Outcome) -> "Played":
+        """From the record alone, so that a game counts the same when it is read back."""
+        bots = dict(zip(SEATS, fixture.seats, strict=False))
+        found = re.match(r"(.) forfeits: (.*)", game.tags.get(TERMINATION, ""), re.DOTALL)
+        forfeit = (bots[found[1]], found[2]) if found and found[1] in bots else None
+        yielded = frozenset(bots[seat] for seat in game.tags.get(YIELDED, "") if seat in bots)
+        return Played(fixture, bytes(game.actions), outcome, forfeit, yielded)
+
+    def points(self, bot: int) -> float:
+        """A win is 1. Seats share the point of any other game, but for a forfeiting bot's."""
+        seats, winner = self.fixture.seats, self.outcome.winner
+        if winner is not None:
+            return float(seats[winner] == bot)
+        sharing = [other for other in seats if not self.forfeit or other != self.forfeit[0]]
+        return sharing.count(bot) / len(sharing)
+
+    @property
+    def is_unfinished(self) -> bool:
+        return self.outcome.is_unfinished and self.forfeit is None
+
+
+class Referee:
+    def __init__(self, bots: list[Entrant], seed: int, opening_turns: int) -> None:
+        self.bots, self._seed = bots, seed
+        self.description = f"seed {seed}, {opening_turns} opening turns"
+        """What a record says of the match, besides its names and its rules."""
+
+    def play(self, fixture: Fixture, tick: Callable[[], object]) -> Game:
+        """Raises `BotError` if a bot cannot be made: that is no game, and so no forfeit."""
+        bots, game = [self.bots[bot] for bot in fixture.seats], fixture.opening.copy()
+        try:
+            players = seated(bots, self._seed, fixture.round, fixture.seats)
+        except BotError as error:
+            raise BotError(f"game {fixture.number + 1}: {error}") from error
+        game.tags = {
+            **{seat: bot.name for seat, bot in zip(SEATS, bots, strict=False)},
+            "Round": str(fixture.round + 1),
+            "Game": str(fixture.number + 1),
+            "Match": self.description,
+            "Release": _native.VERSION,
+        }
+        if game.actions:
+            game.comments[len(game.actions)] = OPENING_ENDS
+        yielded = set[str]()
+        while not game.outcome:
+            tick()
+            seat = game.position.mover
+            try:
+                turn = ask(players[seat], game, tick)
+            except BotError as error:
+                # The moves do not show where such a game ends, so the record counts them.
+                game.tags["Actions"] = str(len(game.actions))
+                game.resign(seat, f"{SEATS[seat]} forfeits: {str(error)[:_LONGEST_CAUSE]}")
+                break
+            if has_yielded(players[seat]):
+                yielded.add(SEATS[seat])
+            for action in turn:
+                game.play(action)
+        if yielded:
+            game.tags[YIELDED] = " ".join(sorted(yielded))
+        return game

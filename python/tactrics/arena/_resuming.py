@@ -1,0 +1,87 @@
+"""Reading back the games that a match has already played."""
+
+import os
+import warnings
+from collections.abc import Iterator
+from itertools import islice
+
+from tactrics import _native
+from tactrics._entrants import warn_unless_known
+from tactrics._files import StrPath
+from tactrics.arena._referee import OPENING_ENDS, Played, Referee
+from tactrics.arena._schedule import Fixture
+from tactrics.errors import DataError, NotationError, TactricsWarning
+from tactrics.game import Game, Outcome, read_games
+
+_UNMARKED_RELEASE = "0.1.0"
+"""Its records have no number, cap, seed or release."""
+
+
+def stored_games(
+    path: StrPath, referee: Referee, schedule: Iterator[Fixture], planned: int
+) -> dict[int, Played]:
+    """The file's games by their places in `schedule`. A file with any other game is refused."""
+    found: dict[int, Played] = {}
+    fixtures: list[Fixture] = []
+    names, releases = set[str](), set[str]()
+    try:
+        for place, game in enumerate(read_games(path) if os.path.exists(path) else ()):
+            stated = game.tags.get("Game", "")
+            number = int(stated) - 1 if stated.isdecimal() and len(stated) < 12 else place
+            if number >= planned:
+                raise DataError(f"{path} has more games than this match: ask for at least as many")
+            fixtures += islice(schedule, max(number + 1 - len(fixtures), 0))
+            cause = "its number is not its own" if number < 0 or number in found else None
+            cause = cause or _difference(game, fixtures[number], referee)
+            if cause or not (outcome := _outcome(game, fixtures[number])):
+                raise DataError(
+                    f"game {place + 1} in {path} is not of this match: "
+                    f"{cause or 'it does not end where this match would end it'}; "
+                    "name another file, or delete this one"
+                )
+            found[number] = Played.of(fixtures[number], game, outcome)
+            names.update(game.names)
+            releases.add(game.tags.get("Release", _UNMARKED_RELEASE))
+    except NotationError as error:
+        raise DataError(f"{error}; a match adds to its file, so mend it or name another") from None
+    if found:
+        warn_unless_known(referee.bots, names, path)
+    if len(found) < planned and (others := sorted(releases - {_native.VERSION})):
+        warnings.warn(
+            f"{path} has games of release {' and '.join(others)}, and this is {_native.VERSION}, "
+            "whose bots may play differently; each game records its release",
+            TactricsWarning,
+            stacklevel=2,
+        )
+    return found
+
+
+def _difference(game: Game, fixture: Fixture, referee: Referee) -> str | None:
+    opening, bots = fixture.opening, [referee.bots[bot] for bot in fixture.seats]
+    is_plain = game.names == [bot.plain_name for bot in bots]
+    facts = {
+        "start": (game.start, opening.start),
+        "bots": (game.names, game.names if is_plain else [bot.name for bot in bots]),
+        "standoff rule": (game.standoff, opening.standoff),
+        "turn cap": (game.max_turns or opening.max_turns, opening.max_turns),
+        "settings": (game.tags.get("Match", referee.description), referee.description),
+        "round": (game.tags.get("Round"), str(fixture.round + 1)),
+    }
+    for name, (theirs, ours) in facts.items():
+        if theirs != ours:
+            return f"it has the {name} {theirs}, not {ours}"
+    length = next((place for place, text in game.comments.items() if text == OPENING_ENDS), 0)
+    length = len(opening.actions) if "Match" in game.tags else length
+    return "it has another opening" if game.actions[:length] != opening.actions else None
+
+
+def _outcome(game: Game, fixture: Fixture) -> Outcome | None:
+    """How the game ends under this match's turn cap, which an old record does not state."""
+    if game.max_turns is not None:
+        return game.outcome
+    state = fixture.opening._states[0]
+    for action in game.actions:
+        if state.outcome:
+            return None
+        state = state.play(action)
+    return state.outcome or game.outcome

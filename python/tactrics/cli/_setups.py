@@ -1,0 +1,69 @@
+"""From the set-up flags, position text or a file to the game that a command is about."""
+
+import os
+import re
+from argparse import Namespace
+from collections.abc import Iterator
+from itertools import chain
+
+from tactrics._native import Position
+from tactrics._records import decoding, reading
+from tactrics.errors import NotationError, SettingError
+from tactrics.game import Game, read_games
+
+SETUP_FLAGS = ("players", "starts", "targets", "minority")
+
+_PATH = re.compile(r"(?!.*\.{3})\S+|.*\.tgn", re.IGNORECASE)
+"""One word without a board's runs of dots, or anything with a record's suffix."""
+
+
+def standoff_of(options: Namespace) -> str:
+    return "off" if options.standoff is None else str(options.standoff)
+
+
+def position_in(path: str) -> Position | None:
+    """The position, if the file holds position text and no record."""
+    if not os.path.isfile(path):  # a pipe can be read only once
+        return None
+    with open(path, "rb") as file:
+        try:
+            with decoding.decoded(file) as text:
+                return reading.lone_position(text)
+        except NotationError as error:
+            raise NotationError(f"{path}: {error}") from None
+
+
+def records_of(options: Namespace) -> Iterator[Game] | None:
+    """The games of the source, if it is a file of records or cannot be position text."""
+    text = options.source
+    if text is None or not (os.path.exists(text) or _PATH.fullmatch(text)) or position_in(text):
+        return None
+    for name in (*SETUP_FLAGS, "position", "standoff"):
+        if getattr(options, name, None) is not None:
+            raise SettingError(f"--{name} does not go with a record, which has its own set-up")
+    games = read_games(text)
+    for first in games:
+        return chain([first], games)
+    raise NotationError(f"{text} holds no game")
+
+
+def _position(text: str) -> Position:
+    """Position text, or a file with that or with one game, whose last position counts."""
+    if os.path.exists(text) or ("." in text and _PATH.fullmatch(text)):
+        return position_in(text) or Game.load(text).position
+    return Position.parse(text)
+
+
+def start_of(options: Namespace, text: str | None = None, players: int = 2) -> Position:
+    """The position that `text` or the flags give; failing all, the start for `players`."""
+    given = {name: value for name in SETUP_FLAGS if (value := getattr(options, name)) is not None}
+    if text is not None and options.position is not None:
+        raise SettingError("give the position once, with or without --position")
+    if (text := options.position if text is None else text) is None:
+        counted = given.keys() & {"players", "starts", "targets"}
+        return Position.start(**given if counted else {"players": players, **given})
+    position = _position(text)
+    for name, value in given.items():
+        if getattr(position, name, None) != value:
+            raise SettingError(f"--{name} {value} does not go with this position text")
+    return position

@@ -1,0 +1,223 @@
+"""Who may do what in a game in hand, and what follows from it."""
+
+import time
+from collections.abc import Callable
+
+from tactrics import _checks
+from tactrics._native import Action, Outcome, Position
+from tactrics._players import YIELDED
+from tactrics._text import explain
+from tactrics.errors import IllegalActionError, SettingError, TactricsError
+from tactrics.game import Game, Reason
+from tactrics.session import _messages as message
+from tactrics.session._draft import END, DraftGame
+from tactrics.session._messages import Command, Event
+from tactrics.session._seats import HUMAN, Seat, seats_of, tags_of
+from tactrics.session._storage import Storage
+from tactrics.session._thinking import Thought, Tick, answer_of, turn_of
+
+STALLED_ROUNDS = 10
+"""After so many rounds without progress, a game without a standoff rule counts as stalled."""
+
+
+class Session:
+    """A game, its seats, and an offer of a draw. Only `apply` changes them.
+
+    Without `seats`, they are the ones that the game's tags name. `storage` gets the game after
+    every turn, and `now` is the clock that dates a new game.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        seats: list[Seat] | None = None,
+        storage: Storage | None = None,
+        now: Callable[[], float] = time.time,
+    ) -> None:
+        self.game = _checks.instance(game, Game, "game")
+        self.seats = list(seats or seats_of(game))
+        if len(self.seats) != game.start.players:
+            raise SettingError(f"the game has {game.start.players} seats, not {len(self.seats)}")
+        self.people = [index for index, seat in enumerate(self.seats) if seat.who == HUMAN]
+        self.storage, self._now = storage, now
+        self.save_error: str | None = None
+        """Why the last save failed, if it did."""
+        self.undecided: list[int] = []
+        """The seats that have yet to answer an offer of a draw."""
+        self._draft = DraftGame(game, set(self.people))
+        game.tags.update(tags_of(self.seats))
+        if not game.actions:
+            game.tags.setdefault("Date", time.strftime("%Y-%m-%d", time.localtime(now())))
+
+    # How things stand
+
+    @property
+    def position(self) -> Position:
+        return self.game.position
+
+    @property
+    def unconfirmed(self) -> bool:
+        """A person has used up a turn, and may still take it back."""
+        return self._draft.unconfirmed
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """The game's outcome, once the turn that brought it is confirmed."""
+        return None if self.unconfirmed else self.game.outcome
+
+    @property
+    def is_over(self) -> bool:
+        return self.outcome is not None
+
+    @property
+    def is_stalled(self) -> bool:
+        players = len(self.seats)
+        is_endless = self.game.clock is None and players > 1 and not self.is_over
+        return is_endless and self.game.stalled - self.unconfirmed >= STALLED_ROUNDS * players
+
+    @property
+    def seat_in_hand(self) -> int:
+        """The mover, or the seat that has yet to confirm."""
+        return (self.position.mover - self.unconfirmed) % len(self.seats)
+
+    @property
+    def awaits_person(self) -> bool:
+        return not self.is_over and self.seat_in_hand in self.people
+
+    @property
+    def awaits_bot(self) -> bool:
+        return not self.is_over and self.seat_in_hand not in self.people
+
+    def cost(self, seat: int, action: Action) -> int:
+        """The controllers that the action would spend. Raises if `seat` cannot play it now."""
+        self._check_turn(seat)
+        return self.position.cost(action)
+
+    def _check_turn(self, seat: int, *, drafting: bool = True) -> None:
+        if self.is_over:
+            raise IllegalActionError("The game is over.")
+        if seat != self.seat_in_hand:
+            raise IllegalActionError(f"It is {self.seats[self.seat_in_hand].label}'s turn.")
+        if drafting and self.unconfirmed:
+            raise IllegalActionError("No actions left: confirm the turn, or undo.")
+
+    # Commands
+
+    def apply(self, seat: int, command: Command) -> list[Event]:
+        """Carries out a seat's command, or raises `IllegalActionError` and changes nothing."""
+        seat = _checks.whole(seat, "seat", 0, len(self.seats) - 1)
+        before, was_stalled = self._stage(), self.is_stalled
+        events = self._carry_out(seat, command)
+        if not isinstance(command, message.OfferDraw | message.AnswerDraw):
+            self.undecided = []
+        if self.is_stalled and not was_stalled:
+            events.append(message.Stalled(self.game.stalled // len(self.seats)))
+        if outcome := self.outcome:
+            events.append(message.Ended(outcome))
+        return events + (self.save() if self._stage() != before else [])
+
+    def _stage(self) -> object:
+        return self.position.turn, self.unconfirmed, self.outcome
+
+    def _carry_out(self, seat: int, command: Command) -> list[Event]:
+        match command:
+            case message.Play(action, yielded):
+                self._check_turn(seat)
+                self._draft.play(action := Action(action))
+                if yielded:
+                    marked = {*self.game.tags.get(YIELDED, "").split(), _checks.SEATS[seat]}
+                    self.game.tags[YIELDED] = " ".join(sorted(marked))
+                return [message.Played(seat, action)]
+            case message.Confirm():
+                self._check_turn(seat, drafting=False)
+                played = [] if self.unconfirmed else self._carry_out(seat, message.Play(END))
+                self._draft.unconfirmed = False
+                return [*played, message.Confirmed(seat)]
+            case message.Undo() | message.Redo() if seat not in self.people:
+                raise IllegalActionError("Only a person can undo or redo.")
+            case message.Undo():
+                return [message.TakenBack(self._draft.undo())]
+            case message.Redo():
+                first = len(self.game.actions)
+                self._draft.redo()
+                again = zip(self.game.positions[first:], self.game.actions[first:], strict=False)
+                return [message.Played(position.mover, action) for position, action in again]
+            case message.Resign():
+                return self._give_up(seat, "resigned")
+            case message.Forfeit(cause):
+                return self._give_up(seat, f"forfeits: {cause[:500]}")
+            case message.OfferDraw():
+                return self._offer_draw(seat)
+            case message.AnswerDraw(accept):
+                return self._answer_draw(seat, accept)
+        raise TypeError(f"expected a command, not {type(command).__name__}")
+
+    def _give_up(self, seat: int, how: str) -> list[Event]:
+        if self.is_over:
+            raise IllegalActionError("The game is over.")
+        self._draft.settle()
+        self.game.resign(seat, f"{self.seats[seat].label} {how}")
+        return []
+
+    def _offer_draw(self, seat: int) -> list[Event]:
+        self._check_turn(seat)
+        if len(self.seats) == 1:
+            raise IllegalActionError("There is nobody to offer a draw to.")
+        self.undecided = [other for other in range(len(self.seats)) if other != seat]
+        return [message.DrawOffered(seat)]
+
+    def _answer_draw(self, seat: int, accept: bool) -> list[Event]:
+        if seat not in self.undecided:
+            raise IllegalActionError("No offer of a draw awaits this seat's answer.")
+        self.undecided = [other for other in self.undecided if accept and other != seat]
+        if not accept:
+            return [message.DrawDeclined(seat)]
+        if not self.undecided:
+            self._draft.settle()
+            self.game.stop(Reason.AGREEMENT)
+        return []
+
+    # Bots
+
+    def thinking(self) -> Callable[[Tick], Thought] | None:
+        """If a bot is to move or to answer: a function that does its thinking, on any thread.
+
+        Its thought is stale, and must be dropped, if a command is applied in the meantime.
+        """
+        game, mover = self.game.copy(), self.seat_in_hand
+        if asked := [seat for seat in self.undecided if seat not in self.people]:
+            return lambda tick: Thought(asked[0], answer_of(asked[0], game, tick))
+        if not self.is_over and (bot := self.seats[mover].bot):
+            return lambda tick: Thought(mover, turn_of(bot, game, tick))
+        return None
+
+    def let_bots_play(self) -> list[Event]:
+        """Thinks for the bots, here and now, until a person is awaited or the game is over."""
+        events = []
+        while think := self.thinking():
+            seat, commands = think(None)
+            for command in commands:
+                events += self.apply(seat, command)
+        return events
+
+    # Keeping
+
+    def record(self) -> Game:
+        """A copy of the game from which a new session goes on exactly here."""
+        return self._draft.record()
+
+    def save(self) -> list[Event]:
+        """Gives the storage the game as it stands. A run of failures makes one event."""
+        was_failing, self.save_error = self.save_error is not None, None
+        try:
+            if self.storage is not None:
+                self.storage.keep(self.record())
+        except (OSError, TactricsError) as error:
+            self.save_error = explain(error)
+            return [] if was_failing else [message.SaveFailed(self.save_error)]
+        return []
+
+    def rematch(self, storage: Storage | None = None) -> "Session":
+        """The same set-up and rules. Everyone moves up a seat, so that another starts."""
+        game = Game(self.game.start, standoff=self.game.standoff, max_turns=self.game.max_turns)
+        return Session(game, self.seats[1:] + self.seats[:1], storage, self._now)

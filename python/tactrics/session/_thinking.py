@@ -1,0 +1,52 @@
+"""What a bot does when a session waits for it. This runs on a copy of the game, on any thread."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from tactrics._players import ask, has_yielded
+from tactrics.analysis import analyse
+from tactrics.bots import Bot
+from tactrics.errors import BotError
+from tactrics.game import Game
+from tactrics.session._messages import AnswerDraw, Command, Forfeit, Play
+
+Tick = Callable[[], object] | None
+
+_ADVISER = "search:nodes=300000,patience=never"
+_LEVEL_MARGIN = 0.1
+"""A chance within this fraction of a draw's worth counts as level."""
+_PATIENT_ROUNDS = 5
+"""A bot plays a level game on until so many rounds have passed without progress."""
+
+
+class Thought(NamedTuple):
+    """The commands that a bot has decided on, to be applied for `seat` in order."""
+
+    seat: int
+    commands: list[Command]
+
+
+def turn_of(bot: Bot, game: Game, tick: Tick) -> list[Command]:
+    try:
+        return [Play(action, has_yielded(bot)) for action in ask(bot, game, tick)]
+    except BotError as error:
+        return [Forfeit(str(error))]
+
+
+def answer_of(seat: int, game: Game, tick: Tick) -> list[Command]:
+    """Every bot judges a draw alike: by the search's opinion of its chances, against a draw's."""
+    players = game.start.players
+    is_stuck = game.stalled >= _PATIENT_ROUNDS * players
+    advantage = _chance(seat, game.copy(), tick) * players - 1
+    return [AnswerDraw(advantage < (_LEVEL_MARGIN if is_stuck else -_LEVEL_MARGIN))]
+
+
+def _chance(seat: int, game: Game, tick: Tick) -> float:
+    """The search knows only the mover's chance, so it first plays on to the seat's turn."""
+    adviser = Bot(_ADVISER, seed=0)
+    while not game.outcome and game.position.mover != seat:
+        for action in adviser.choose(game, tick):
+            game.play(action)
+    if game.outcome:
+        return 1 / game.start.players if game.winner is None else float(game.winner == seat)
+    return analyse(game, _ADVISER, lines=1, tick=tick).lines[0].chance

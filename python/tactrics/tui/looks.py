@@ -1,0 +1,34 @@
+"""How seats and users' text look in the terminal."""
+
+from rich.text import Text
+from textual.color import Color
+
+from tactrics._checks import SEATS
+from tactrics._text import printable
+from tactrics.session import Seat
+
+PAINTS = {
+    "red": "#d8352b",
+    "black": "#33363c",
+    "yellow": "#f7d21e",
+    "green": "#23964f",
+    "orange": "#f58a1f",
+    "grey": "#979ea8",
+}
+
+
+def ink_on(paper: str) -> str:
+    return "#000000" if Color.parse(paper).brightness > 0.5 else "#ffffff"
+
+
+def harmless(text: str, width: int = 2000) -> str:
+    """A user's text without control codes, cut to a width on the screen."""
+    shown = Text(printable(text[: 4 * width]))
+    shown.truncate(width, overflow="ellipsis")
+    return shown.plain
+
+
+def chip(seats: list[Seat], seat: int) -> Text:
+    """A seat's letter on its colour."""
+    paper = PAINTS[seats[seat].colour]
+    return Text.assemble((f" {SEATS[seat]} ", f"bold {ink_on(paper)} on {paper}"))

@@ -1,0 +1,35 @@
+//! How a seat gives up a hold: it blends in a score that counts its own distance and nothing else.
+
+use super::{UNIT, Weights};
+
+/// The share that each round past a seat's patience adds, and that each point of its lead removes.
+const SHARE_A_ROUND: i32 = UNIT / 2;
+const SHARE_A_POINT: i32 = 48;
+/// In an even standoff the two seats' scores differ by less than this.
+const NOISE: i32 = 64;
+const MOST_OVERDUE: u64 = 1000;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Racing {
+    /// The racing score's share, from 0 to `UNIT`.
+    share: i32,
+    /// The distance that scores 0.
+    even: i32,
+}
+
+impl Racing {
+    pub const NONE: Racing = Racing { share: 0, even: 0 };
+
+    /// For a seat that is `overdue` rounds past its patience. One that leads can wait, and gets none.
+    pub(super) fn new(overdue: u64, lead: i32, rival_distance: i32) -> Option<Racing> {
+        let share = SHARE_A_ROUND * overdue.min(MOST_OVERDUE) as i32
+            - SHARE_A_POINT * (lead - NOISE).max(0);
+        (share > 0).then_some(Racing { share: share.min(UNIT), even: rival_distance })
+    }
+
+    #[inline(always)]
+    pub(super) fn blended(self, score: i32, distance: i32, weights: Weights) -> i32 {
+        let racing = (self.even - distance) * (weights.own + weights.rival);
+        score + (racing - score) * self.share / UNIT
+    }
+}

@@ -1,0 +1,44 @@
+//! Pips: the steps across sides of cells that take a seat's routers on to its target's ring.
+
+use super::{Placing, Position, Seat};
+use crate::board::{ANCHORS, TOWERS, Tower, neighbours};
+
+/// No cell is 16 steps from a ring.
+const PLANES: usize = 4;
+
+/// By a target's anchor: each cell's steps to its ring, as bit planes.
+static STEPS: [[u64; PLANES]; 64] = {
+    let (mut planes, mut tower) = ([[0; PLANES]; 64], 0);
+    while tower < TOWERS {
+        let anchor = ANCHORS[tower];
+        let (mut reached, mut steps) = (Tower(anchor).ring(), 1);
+        while steps < 1 << PLANES {
+            let (fresh, mut plane) = (neighbours(reached) & !reached, 0);
+            while plane < PLANES {
+                planes[anchor as usize][plane] |= fresh * (steps >> plane & 1);
+                plane += 1;
+            }
+            (reached, steps) = (reached | fresh, steps + 1);
+        }
+        tower += 1;
+    }
+    planes
+};
+
+impl Placing {
+    #[inline(always)]
+    pub fn pips(self) -> u8 {
+        let mut pips = 0;
+        for (plane, cells) in STEPS[usize::from(self.target.0) & 63].iter().enumerate() {
+            pips += (self.routers & cells).count_ones() << plane;
+        }
+        pips as u8
+    }
+}
+
+impl<const N: usize> Position<N> {
+    #[inline(always)]
+    pub fn pips(&self, seat: Seat) -> u8 {
+        self.placing(self.relative(seat)).pips()
+    }
+}

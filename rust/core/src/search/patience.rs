@@ -1,0 +1,57 @@
+//! Choosing a turn, and giving up a hold.
+//!
+//! Under the rulebook two good players can each hold a router of the other for ever. So when its
+//! patience is over, a seat that does not lead begins to race. A standoff rule makes that needless.
+
+use super::frame::{canonical, transformed};
+use super::{Query, SeenBoards, Settings, Workers, search};
+use crate::board::action::Turn;
+use crate::distance;
+use crate::eval::{DECIDED, Racing};
+use crate::platform::rng::Rng;
+use crate::platform::threads::{Stop, Stopped};
+use crate::rules::GameState;
+
+pub struct Choice {
+    pub turn: Turn,
+    /// The mover's chance with its best turn, if the bot has an opinion.
+    pub chance: Option<f32>,
+    /// Whether the bot gave up a hold: it raced, and so left its best turn unplayed.
+    pub yielded: bool,
+}
+
+/// Which round past the search's patience this is, from 1.
+fn overdue<const N: usize>(game: &GameState<N>, settings: &Settings) -> Option<u64> {
+    let rounds = game.turns_played() / game.players() as u64;
+    Some(rounds.checked_sub(settings.patience_in(game)?)? + 1)
+}
+
+/// The turn of the bot `search` in a game that is not over.
+pub fn choose<const N: usize>(
+    game: &GameState<N>,
+    seen: &SeenBoards,
+    settings: &Settings,
+    rng: &mut Rng,
+    workers: &mut Workers,
+    stop: &Stop,
+) -> Result<Choice, Stopped> {
+    distance::prepare(game.position(), stop)?;
+    let symmetry = canonical(game.position(), rng);
+    let game = &game.transformed(symmetry);
+    let query = Query { game, seen: seen.view().under(symmetry), lines: 1, played: None };
+    let racing = overdue(game, settings).and_then(|round| workers.racing(game, settings, round));
+    // A seat that races searches twice, so that its chance and `yielded` are true.
+    let settings = &if racing.is_some() { settings.with_half_the_time() } else { *settings };
+    let mut racing_rng = *rng;
+    let best = search(query, settings, Racing::NONE, rng, workers, stop)?.lines.swap_remove(0);
+    let (mut turn, mut yielded) = (best.principal_variation[0].clone(), false);
+    if let Some(racing) = racing.filter(|_| best.score < DECIDED) {
+        let raced = search(query, settings, racing, &mut racing_rng, workers, stop)?;
+        let raced = &raced.lines[0].principal_variation[0];
+        let board = |turn: &Turn| game.position().left_by(turn).state_key();
+        if board(raced) != board(&turn) {
+            (turn, yielded) = (raced.clone(), true);
+        }
+    }
+    Ok(Choice { turn: transformed(&turn, symmetry.inverse()), chance: Some(best.chance), yielded })
+}
