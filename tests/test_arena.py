@@ -112,6 +112,7 @@ def test_an_sprt_stops_early():
     [
         (lambda game: 1 / 0, "ZeroDivisionError"),
         (lambda game: exit(3), "SystemExit"),
+        (lambda game: (_ for _ in ()).throw(GeneratorExit), "GeneratorExit"),
         (lambda game: None, "list of actions"),
         (lambda game: [], "did not finish"),
         (lambda game: ["end"], "must turn a tower"),

@@ -168,6 +168,14 @@ def test_every_output_is_checked_before_the_work(command):
     assert (done.returncode, done.stderr.count("\n"), "absent" in done.stderr) == (2, 1, False)
 
 
+def test_no_output_replaces_a_shard():
+    selfplay.run(5, out="run")
+    before, (shard,) = files_of("run"), Path("run").glob("*.parquet")
+    for command in (["export", "run"], ["report", "run", "--html"]):
+        assert "name of self-play data" in run(*command, shard).stderr
+    assert files_of("run") == before
+
+
 def test_the_page_may_lie_in_the_runs_new_folder():
     run_json("selfplay", "--games", 5, "--out", "new/run", "--html", "new/run/page.html")
     assert Path("new/run/page.html").exists()

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from tactrics.errors import DataError
+from tactrics.errors import DataError, SettingError
 
 StrPath = str | os.PathLike[str]
 
@@ -40,6 +40,12 @@ def check_writable(path: StrPath) -> None:
 def _about(path: StrPath, error: OSError) -> OSError:
     number = error.errno or errno.EIO
     return OSError(number, os.strerror(number), os.fspath(path))
+
+
+def check_not_a_shard(path: StrPath) -> None:
+    """For a page or records: under such a name they would replace stored games, or spoil a run."""
+    if os.path.realpath(path).endswith(".parquet"):
+        raise SettingError(f"{path} is the name of self-play data: choose another suffix")
 
 
 @contextmanager

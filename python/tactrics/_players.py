@@ -39,7 +39,9 @@ def ask(player: Player, game: Game, tick: Callable[[], object] | None = None) ->
         return player.choose(game, tick)
     try:
         turn = listed(player.choose(game.copy()))
-    except (Exception, SystemExit) as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
         raise BotError(f"it raised {type(error).__name__}: {error}") from error
     position = game.position
     for action in turn:

@@ -141,7 +141,9 @@ def _load(name: str, seed: int) -> Player:
         found = getattr(importlib.import_module(module), attribute)
         if inspect.isclass(found) or (callable(found) and not hasattr(found, "choose")):
             found = found(seed=seed) if "seed" in inspect.signature(found).parameters else found()
-    except (Exception, SystemExit) as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
         raise NotationError(f"cannot load {name}: {type(error).__name__}: {error}") from error
     if not callable(getattr(found, "choose", None)):
         raise NotationError(f"{name} has no method choose(game)")

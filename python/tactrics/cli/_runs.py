@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tactrics._checks import SEATS
-from tactrics._files import check_writable
+from tactrics._files import check_not_a_shard, check_writable
 from tactrics._intervals import wilson
 from tactrics._text import counted, printable
 from tactrics.cli._output import bots_off_stdout, emit, progress_bar, warn_if_debug
@@ -70,6 +70,7 @@ def _check_page(path: str, folder: str | None = None) -> None:
     """A fault shows now, not after the work. The page may lie in a `folder` still to be made."""
     from tactrics.report import _page  # noqa: F401
 
+    check_not_a_shard(path)
     made = Path(folder or ".").resolve()
     to_make = [place for place in (made, *made.parents) if not place.exists()]
     if Path(path).resolve() in to_make:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from tactrics import _checks, _native
-from tactrics._files import StrPath
+from tactrics._files import StrPath, check_not_a_shard
 from tactrics._players import YIELDED
 from tactrics._text import counted
 from tactrics.errors import DataError, IllegalActionError, NotationError, TactricsWarning
@@ -95,6 +95,7 @@ class Dataset:
     def export(self, path: StrPath, limit: int | None = None) -> int:
         """Writes the games, or the first `limit`, to one `.tgn` file, and says how many."""
         most = None if limit is None else _checks.whole(limit, "limit", 1, _native.MAX_GAMES)
+        check_not_a_shard(path)
         return write_games(path, islice(self, most))
 
     def batches(
