@@ -32,6 +32,11 @@ class Entrant:
         """Whether the core can play it without Python."""
         return isinstance(self.given, str) and self.given == self.engine
 
+    @property
+    def is_program(self) -> bool:
+        """Whether each of its games has a process of its own."""
+        return isinstance(self.given, str) and self.given.startswith("ugi:")
+
     def searches(self, start: GameState) -> bool:
         return self.engine is not None and _native.bot_traits(self.engine, start)["searches"]
 
@@ -77,7 +82,9 @@ def may_yield(name: str, start: GameState) -> bool:
 def warn_unless_known(bots: Sequence[Entrant], stored: set[str], source: object) -> None:
     """Warns of each bot that may have changed since it played the games in `source`."""
     for bot in {bot.name: bot for bot in bots}.values():
-        if not bot.is_versioned:
+        if bot.is_program:
+            cause = f"{bot.name} is a program, which may have changed"
+        elif not bot.is_versioned:
             cause = f"{bot.name} states no version; give it the attributes name and version"
         elif bot.plain_name != bot.name and bot.plain_name in stored:
             cause = f"they know {bot.name} only as {bot.plain_name}"

@@ -1,11 +1,15 @@
 """Games played turn by turn in Python, where a user's bot takes a seat."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
+from tactrics import _native
+from tactrics._checks import SEATS
 from tactrics._entrants import Entrant
 from tactrics._native import Action
-from tactrics.bots import Bot, Player, listed, make_bot
+from tactrics._ugi.program import Program
+from tactrics.bots import Bot, Player, Tick, TimeLeft, make_bot, turn_of, unwrapped
 from tactrics.errors import BotError, IllegalActionError, NotationError
 from tactrics.game import Game
 
@@ -17,15 +21,30 @@ def derived_seed(*parts: object) -> int:
     return int.from_bytes(hashlib.blake2b(repr(parts).encode(), digest_size=8).digest(), "little")
 
 
-def seated(bots: Sequence[Entrant], *key: object) -> list[Player]:
+@contextmanager
+def seated(bots: Sequence[Entrant], *key: object) -> Iterator[list[Player]]:
     """The players for one game, with seeds from `key` and the seat, or else a `BotError`."""
     try:
-        return [
+        players = [
             make_bot(given, derived_seed(*key, seat)) if isinstance(given, str) else given
             for seat, given in enumerate(bot.given for bot in bots)
         ]
     except NotationError as error:
         raise BotError(str(error)) from error
+    try:
+        yield players
+    finally:
+        for player in map(unwrapped, players):
+            if isinstance(player, Program):
+                player.close()
+
+
+def prepare(player: Player, game: Game, tick: Tick) -> None:
+    """Does what must not count as thinking time. Raises `BotError` if a program does not start."""
+    if isinstance(program := unwrapped(player), Program):
+        program.prepare(game, tick)
+    elif isinstance(player, Bot):
+        _native.distance(game.start)
 
 
 def has_yielded(player: Player) -> bool:
@@ -33,15 +52,25 @@ def has_yielded(player: Player) -> bool:
     return isinstance(player, Bot) and player.yielded
 
 
-def ask(player: Player, game: Game, tick: Callable[[], object] | None = None) -> list[Action]:
+def mark_yielded(game: Game, seat: int) -> None:
+    game.tags[YIELDED] = " ".join(sorted({*game.tags.get(YIELDED, "").split(), SEATS[seat]}))
+
+
+def ask(
+    player: Player, game: Game, tick: Tick = None, time_left: TimeLeft | None = None
+) -> list[Action]:
     """The rest of the mover's turn. Raises `BotError` unless that is what `player` gives."""
     if type(player) is Bot:
-        return player.choose(game, tick)
+        return player.choose(game, tick, time_left=time_left)
     try:
-        turn = listed(player.choose(game.copy()))
+        turn = turn_of(player, game.copy(), tick, time_left)
     except KeyboardInterrupt:
         raise
     except BaseException as error:
+        if tick:
+            tick()  # If the caller has cancelled the turn, that is no fault of the bot.
+        if isinstance(error, BotError):
+            raise
         raise BotError(f"it raised {type(error).__name__}: {error}") from error
     position = game.position
     for action in turn:

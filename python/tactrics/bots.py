@@ -9,10 +9,14 @@ from typing import Any, NamedTuple, Protocol, SupportsIndex
 
 from tactrics import _checks, _native
 from tactrics._native import Action, GameState, Position
-from tactrics.errors import NotationError
+from tactrics._time_control import TimeLeft
+from tactrics._ugi.program import Program
+from tactrics.errors import NotationError, SettingError
 from tactrics.game import Game
 
-__all__ = ["LEVELS", "Bot", "Player", "make_bot"]
+__all__ = ["LEVELS", "Bot", "Player", "TimeLeft", "make_bot"]
+
+Tick = Callable[[], object] | None
 
 
 class _Levels(Mapping[str, str]):
@@ -39,7 +43,8 @@ class Player(Protocol):
     """Anything that can take a seat.
 
     It may also have the attributes `name` and `version`. Stored games then know it by those, and
-    not by its class, so change the version whenever its play changes.
+    not by its class, so change the version whenever its play changes. If `choose` has a
+    parameter `time_left`, it gets a `TimeLeft` under a time control.
     """
 
     def choose(self, game: Game, /) -> Iterable[Action | SupportsIndex | str]:
@@ -60,13 +65,20 @@ class Bot:
         self._seed, self._choices = _checks.seed_or_fresh(seed), 0
 
     def choose(
-        self, game: Game | Position, tick: Callable[[], object] | None = None
+        self, game: Game | Position, tick: Tick = None, *, time_left: TimeLeft | None = None
     ) -> list[Action]:
         """The actions that finish the mover's turn.
 
         A long think calls `tick` 25 times a second, and gives up with any error that it raises.
+        With `time_left`, a search budgets its own time.
         """
-        choice = _native.choose(self.name, history(game), self._seed, self._choices, tick)
+        past, seconds = history(game), None
+        if time_left is not None:
+            position = game.position if isinstance(game, Game) else game
+            if len(_checks.instance(time_left, TimeLeft, "time_left").seconds) != position.players:
+                raise SettingError(f"time_left needs the seconds of {position.players} seats")
+            seconds = time_left.seconds[position.mover], time_left.increment
+        choice = _native.choose(self.name, past, self._seed, self._choices, tick, seconds)
         self.chance, self.yielded = choice["chance"], choice["yielded"]
         self._choices += 1
         return choice["turn"]
@@ -95,43 +107,57 @@ def make_bot(name: str, seed: int | None = None) -> Bot:
 
     `py:module:name` imports a player of the user's own: an object with `choose(game)`, or a class
     or function that makes one, and that gets `seed` if it has such a parameter.
+    `ugi:COMMAND` runs another program, which speaks the Universal Game Interface.
     """
     if not is_users(_checks.instance(name, str, "a bot's name")):
         return Bot(name, seed)
-    return _Imported(name, _checks.seed_or_fresh(seed))
+    return _Foreign(name, _checks.seed_or_fresh(seed))
 
 
 def is_users(name: str) -> bool:
-    return name.startswith("py:")
+    return name.startswith(("py:", "ugi:"))
 
 
-class _Imported(Bot):
+class _Foreign(Bot):
+    """A user's player or program, by name."""
+
     def __init__(self, name: str, seed: int) -> None:
         self.name, self.chance, self._seed = name, None, seed
         self._player = _load(name, seed)
 
     def choose(
-        self, game: Game | Position, tick: Callable[[], object] | None = None
+        self, game: Game | Position, tick: Tick = None, *, time_left: TimeLeft | None = None
     ) -> list[Action]:
-        turn = self._player.choose(Game(game) if isinstance(game, Position) else game)
+        turn = turn_of(
+            self._player, Game(game) if isinstance(game, Position) else game, tick, time_left
+        )
         if isinstance(self._player, Bot):
             self.chance, self.yielded = self._player.chance, self._player.yielded
-        return listed(turn)
+        return turn
 
 
 def unwrapped(player: Player) -> Player:
-    """The user's own object, if `player` was imported by name."""
-    return player._player if isinstance(player, _Imported) else player
+    """The user's own object, if `player` was made from a name."""
+    return player._player if isinstance(player, _Foreign) else player
 
 
-def listed(turn: Any) -> list[Action]:
-    """What a user's bot gave, as actions. Five are enough to show that there are too many."""
+def turn_of(player: Player, game: Game, tick: Tick, time_left: TimeLeft | None) -> list[Action]:
+    """What any player gives, as actions. Five are enough to show that there are too many."""
+    choose: Callable[..., Any] = player.choose
+    if isinstance(player, _Foreign | Program):
+        turn = choose(game, tick, time_left=time_left)
+    elif time_left and "time_left" in inspect.signature(choose).parameters:
+        turn = choose(game, time_left=time_left)
+    else:
+        turn = choose(game)
     if isinstance(turn, str) or not isinstance(turn, Iterable):
         raise TypeError(f"choose must give a list of actions, not {type(turn).__name__}")
     return [Action(action) for _, action in zip(range(5), turn, strict=False)]
 
 
 def _load(name: str, seed: int) -> Player:
+    if name.startswith("ugi:"):
+        return Program(name.removeprefix("ugi:"))
     module, _, attribute = name.removeprefix("py:").partition(":")
     if not module or not attribute:
         raise NotationError(f"{name!r} should have the form py:module:name")

@@ -9,6 +9,7 @@ from tactrics import _checks
 from tactrics._entrants import Given, entrants
 from tactrics._files import StrPath, is_stream, replacing
 from tactrics._native import Position
+from tactrics._time_control import time_control
 from tactrics.arena import _journal, _schedule
 from tactrics.arena._ledger import Ledger
 from tactrics.arena._referee import Played, Referee
@@ -34,6 +35,7 @@ def match(
     threads: int | None = None,
     max_turns: int | None = None,
     standoff: str = "off",
+    clock: str | None = None,
     opening_turns: int | None = None,
     sprt: Sprt | None = None,
     out: StrPath | None = None,
@@ -43,6 +45,7 @@ def match(
 
     Games open with `opening_turns` random turns, by default two more than there are players. Users'
     bots play on one thread unless `threads` says otherwise. `sprt` stops the match once it decides.
+    `clock` is a time control such as "10+0.1": each seat's seconds, and what each turn adds.
     `out` is a `.tgn` file that gets each game as it ends; the same call goes on from there, and
     more `games` extend it. `progress` gets the games done and the games planned.
     """
@@ -58,15 +61,16 @@ def match(
     blank = Game(start, standoff=standoff, max_turns=cap)
     opening = min(start.players + 2, cap) if opening_turns is None else opening_turns
     opening = _checks.whole(opening, "opening_turns", 0, min(_MAX_OPENING_TURNS, cap))
-    is_native = all(bot.is_built_in for bot in entered)
-    threads = _checks.threads(1 if threads is None and not is_native else threads)
+    time = None if clock is None else time_control(clock, start.players)
+    needs_python = not all(bot.is_built_in or bot.is_program for bot in entered)
+    threads = _checks.threads(1 if threads is None and needs_python else threads)
 
     def schedule() -> Iterator[Fixture]:
         openings = _schedule.openings(blank, opening, seed)
         return islice(_schedule.fixtures(lineups, openings), planned)
 
     ledger = Ledger([bot.name for bot in entered], lineups, sprt)
-    job = _Job(Referee(entered, seed, opening), ledger)
+    job = _Job(Referee(entered, seed, opening, time), ledger)
     with ExitStack() as stack:
         if out is not None:
             job.open(out, schedule(), planned, stack)

@@ -1,19 +1,23 @@
 """One game of a match: playing it, and what it is worth to each bot."""
 
 import re
+import time
 from collections.abc import Callable
 from typing import NamedTuple
 
 from tactrics import _native
 from tactrics._checks import SEATS
 from tactrics._entrants import Entrant
-from tactrics._players import YIELDED, ask, has_yielded, seated
+from tactrics._players import YIELDED, ask, has_yielded, mark_yielded, prepare, seated
 from tactrics._records.termination import TERMINATION
+from tactrics._time_control import TimeLeft, after_turn
 from tactrics.arena._schedule import Fixture
+from tactrics.bots import Player
 from tactrics.errors import BotError
 from tactrics.game import Game, Outcome
 
 OPENING_ENDS = "end of the random opening"
+_OUT_OF_TIME = "loses on time"
 _LONGEST_CAUSE = 500
 
 
@@ -32,8 +36,14 @@ class Played(NamedTuple):
     def of(fixture: Fixture, game: Game, outcome: Outcome) -> "Played":
         """From the record alone, so that a game counts the same when it is read back."""
         bots = dict(zip(SEATS, fixture.seats, strict=False))
-        found = re.match(r"(.) forfeits: (.*)", game.tags.get(TERMINATION, ""), re.DOTALL)
-        forfeit = (bots[found[1]], found[2]) if found and found[1] in bots else None
+        found = re.match(
+            rf"(.) (?:forfeits: (.*)|{_OUT_OF_TIME})", game.tags.get(TERMINATION, ""), re.DOTALL
+        )
+        forfeit = (
+            (bots[found[1]], found[2] or "it ran out of time")
+            if found and found[1] in bots
+            else None
+        )
         yielded = frozenset(bots[seat] for seat in game.tags.get(YIELDED, "") if seat in bots)
         return Played(fixture, bytes(game.actions), outcome, forfeit, yielded)
 
@@ -51,18 +61,18 @@ class Played(NamedTuple):
 
 
 class Referee:
-    def __init__(self, bots: list[Entrant], seed: int, opening_turns: int) -> None:
-        self.bots, self._seed = bots, seed
+    def __init__(
+        self, bots: list[Entrant], seed: int, opening_turns: int, clock: TimeLeft | None
+    ) -> None:
+        self.bots, self._seed, self._time = bots, seed, clock
         self.description = f"seed {seed}, {opening_turns} opening turns"
         """What a record says of the match, besides its names and its rules."""
+        if clock:
+            self.description += f", clock {clock.seconds[0]:g}+{clock.increment:g}"
 
     def play(self, fixture: Fixture, tick: Callable[[], object]) -> Game:
         """Raises `BotError` if a bot cannot be made: that is no game, and so no forfeit."""
         bots, game = [self.bots[bot] for bot in fixture.seats], fixture.opening.copy()
-        try:
-            players = seated(bots, self._seed, fixture.round, fixture.seats)
-        except BotError as error:
-            raise BotError(f"game {fixture.number + 1}: {error}") from error
         game.tags = {
             **{seat: bot.name for seat, bot in zip(SEATS, bots, strict=False)},
             "Round": str(fixture.round + 1),
@@ -72,21 +82,33 @@ class Referee:
         }
         if game.actions:
             game.comments[len(game.actions)] = OPENING_ENDS
-        yielded = set[str]()
+        try:
+            with seated(bots, self._seed, fixture.round, fixture.seats) as players:
+                self._play_out(game, players, tick)
+        except BotError as error:
+            raise BotError(f"game {fixture.number + 1}: {error}") from error
+        return game
+
+    def _play_out(self, game: Game, players: list[Player], tick: Callable[[], object]) -> None:
+        left = self._time
         while not game.outcome:
             tick()
-            seat = game.position.mover
+            seat, turn, fault, began = game.position.mover, [], None, None
             try:
-                turn = ask(players[seat], game, tick)
+                if left:
+                    prepare(players[seat], game, tick)
+                began = time.perf_counter()
+                turn = ask(players[seat], game, tick, left)
             except BotError as error:
+                fault = f"forfeits: {str(error)[:_LONGEST_CAUSE]}"
+            if left and began and not (left := after_turn(left, seat, time.perf_counter() - began)):
+                fault = _OUT_OF_TIME
+            if fault:
                 # The moves do not show where such a game ends, so the record counts them.
                 game.tags["Actions"] = str(len(game.actions))
-                game.resign(seat, f"{SEATS[seat]} forfeits: {str(error)[:_LONGEST_CAUSE]}")
-                break
+                game.resign(seat, f"{SEATS[seat]} {fault}")
+                return
             if has_yielded(players[seat]):
-                yielded.add(SEATS[seat])
+                mark_yielded(game, seat)
             for action in turn:
                 game.play(action)
-        if yielded:
-            game.tags[YIELDED] = " ".join(sorted(yielded))
-        return game

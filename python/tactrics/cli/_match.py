@@ -48,7 +48,7 @@ def _described(result: arena.MatchResult) -> str:
 
 
 def match(options: Namespace) -> None:
-    passed = ("seed", "threads", "max_turns", "opening_turns", "out")
+    passed = ("seed", "threads", "max_turns", "clock", "opening_turns", "out")
     try:
         with bots_off_stdout(options), progress_bar() as show:
             result = arena.match(

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
 
 _BOTS = (
     "Bots: random, quick, greedy, search (with limits, as in search:ms=100), alphabeta, blocker, "
-    "the levels beginner, casual, club, strong, expert and master, and your own as py:module:name."
+    "the levels beginner, casual, club, strong, expert and master, your own as py:module:name, "
+    "and another program as ugi:COMMAND."
 )
 
 
@@ -48,7 +49,7 @@ def _setup(command: argparse.ArgumentParser, *, ruled: bool = False, capped: boo
             "--max-turns",
             type=int,
             metavar="N",
-            help="then a game is unfinished (default: 100 a seat)",
+            help="then a game is unfinished (default in selfplay and match: 100 a seat)",
         )
 
 
@@ -118,6 +119,9 @@ def _match(command: argparse.ArgumentParser) -> None:
     flag = command.add_argument
     flag("bots", nargs="+", metavar="BOT", help="two, one for each seat, or more for a round robin")
     _games(command, 100, "for each pairing")
+    flag(
+        "--clock", metavar="S+I", help="each seat's seconds, and what each turn adds, as in 10+0.1"
+    )
     flag("--opening-turns", type=int, metavar="N", help="random turns first (default: players + 2)")
     flag(
         "--sprt", type=float, nargs=2, metavar=("ELO0", "ELO1"), help="stop once one lead is clear"
@@ -158,6 +162,10 @@ def _perft(command: argparse.ArgumentParser) -> None:
     _setup(command)
 
 
+def _engine(command: argparse.ArgumentParser) -> None:
+    _setup(command, capped=True)
+
+
 _COMMANDS = [
     ("_play:play", _play, "play in the terminal (the default)"),
     ("_runs:selfplay", _selfplay, "play many games between bots"),
@@ -168,6 +176,7 @@ _COMMANDS = [
     ("_positions:solve", _solve, "a shortest solution of a one-player position"),
     ("_positions:show", _show, "check a position or record, and draw the board"),
     ("_positions:perft", _perft, "count action sequences"),
+    ("_engine:engine", _engine, "speak the Universal Game Interface on standard input and output"),
 ]
 
 
@@ -182,6 +191,6 @@ def parser() -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=purpose, description=described, allow_abbrev=False)
         command.set_defaults(command=handler)
         add_flags(command)
-        if name != "play":
+        if name not in ("play", "engine"):
             command.add_argument("--json", action="store_true", help="print the result as JSON")
     return root

@@ -10,9 +10,10 @@ from typing import Any
 from tactrics import _native
 from tactrics._entrants import Entrant, entrants
 from tactrics._extras import extra
+from tactrics.bots import Tick
 from tactrics.errors import ClusterError, NotationError, TactricsError
 from tactrics.selfplay._header import Header
-from tactrics.selfplay._playing import Tick, runner
+from tactrics.selfplay._playing import runner
 
 with extra("cluster"):
     import distributed

@@ -3,19 +3,17 @@
 import math
 import random
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from tactrics import _native
 from tactrics._checks import SEATS
 from tactrics._entrants import Entrant
 from tactrics._players import ask, derived_seed, has_yielded, seated
-from tactrics.bots import LEVELS, Bot
+from tactrics.bots import LEVELS, Bot, Player, Tick
 from tactrics.errors import BotError
 from tactrics.game import Game, Reason
 from tactrics.selfplay._settings import Settings
-
-Tick = Callable[[], object] | None
 
 COLUMNS = {
     "actions": "B",
@@ -42,19 +40,19 @@ class PythonRunner:
     def play(self, first: int, end: int, tick: Tick) -> _native.Games:
         columns = {name: array(code) for name, code in COLUMNS.items()}
         for number in range(first, end):
-            self._play(number, columns)
+            try:
+                with seated(self._bots, self._settings.seed, number) as players:
+                    self._play(number, players, columns)
+            except BotError as error:
+                raise BotError(f"game {number}, {error}") from error
             if tick:
                 tick()
         return _native.Games({name: bytes(column) for name, column in columns.items()})
 
-    def _play(self, number: int, columns: dict[str, "array[Any]"]) -> None:
+    def _play(self, number: int, players: list[Player], columns: dict[str, "array[Any]"]) -> None:
         """Plays one game, and adds it to the columns."""
         settings, chances, yielded = self._settings, dict[int, float](), False
         game = Game(settings.start, standoff=settings.standoff, max_turns=settings.max_turns)
-        try:
-            players = seated(self._bots, settings.seed, number)
-        except BotError as error:
-            raise BotError(f"game {number}: {error}") from error
         rng = random.Random(derived_seed(settings.seed, number))
         opener = Bot("random", rng.getrandbits(64))
         while not (outcome := game.outcome):
@@ -63,8 +61,7 @@ class PythonRunner:
             try:
                 turn = ask(player, game)
             except BotError as error:
-                where = f"game {number}, seat {SEATS[seat]} ({settings.bots[seat]})"
-                raise BotError(f"{where}: {error}") from error
+                raise BotError(f"seat {SEATS[seat]} ({settings.bots[seat]}): {error}") from error
             chance = player.chance if isinstance(player, Bot) else None
             chances.setdefault(played, math.nan if chance is None else chance)
             yielded |= has_yielded(player)

@@ -13,9 +13,10 @@ from tactrics import _checks, _native
 from tactrics._entrants import Entrant, Given, entrants
 from tactrics._files import StrPath
 from tactrics._native import GameState, Position
+from tactrics.bots import Tick
 from tactrics.errors import SettingError, TactricsWarning
 from tactrics.selfplay._header import Header
-from tactrics.selfplay._playing import Tick, games_a_shard, runner
+from tactrics.selfplay._playing import games_a_shard, runner
 from tactrics.selfplay._settings import Settings
 
 

@@ -5,8 +5,9 @@ from collections.abc import Callable
 
 from tactrics import _checks
 from tactrics._native import Action, Outcome, Position
-from tactrics._players import YIELDED
+from tactrics._players import mark_yielded
 from tactrics._text import explain
+from tactrics.bots import Tick
 from tactrics.errors import IllegalActionError, SettingError, TactricsError
 from tactrics.game import Game, Reason
 from tactrics.session import _messages as message
@@ -14,7 +15,7 @@ from tactrics.session._draft import END, DraftGame
 from tactrics.session._messages import Command, Event
 from tactrics.session._seats import HUMAN, Seat, seats_of, tags_of
 from tactrics.session._storage import Storage
-from tactrics.session._thinking import Thought, Tick, answer_of, turn_of
+from tactrics.session._thinking import Thought, answer_of, turn_of
 
 STALLED_ROUNDS = 10
 """After so many rounds without progress, a game without a standoff rule counts as stalled."""
@@ -125,8 +126,7 @@ class Session:
                 self._check_turn(seat)
                 self._draft.play(action := Action(action))
                 if yielded:
-                    marked = {*self.game.tags.get(YIELDED, "").split(), _checks.SEATS[seat]}
-                    self.game.tags[YIELDED] = " ".join(sorted(marked))
+                    mark_yielded(self.game, seat)
                 return [message.Played(seat, action)]
             case message.Confirm():
                 self._check_turn(seat, drafting=False)

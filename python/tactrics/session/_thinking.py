@@ -1,16 +1,13 @@
 """What a bot does when a session waits for it. This runs on a copy of the game, on any thread."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from tactrics._players import ask, has_yielded
 from tactrics.analysis import analyse
-from tactrics.bots import Bot
+from tactrics.bots import Bot, Tick
 from tactrics.errors import BotError
 from tactrics.game import Game
 from tactrics.session._messages import AnswerDraw, Command, Forfeit, Play
-
-Tick = Callable[[], object] | None
 
 _ADVISER = "search:nodes=300000,patience=never"
 _LEVEL_MARGIN = 0.1

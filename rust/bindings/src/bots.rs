@@ -1,12 +1,15 @@
 //! Asking a built-in bot for a turn, and the search for its lines.
 
 use std::cell::Cell;
+use std::time::Duration;
 
 use pyo3::prelude::*;
 use tactrics_core::board::action::Turn;
 use tactrics_core::bots::{Bot, Caches};
 use tactrics_core::platform::rng::Rng;
-use tactrics_core::search::{self, MAX_LINES, Query, SeenBoards};
+use tactrics_core::search::{
+    self, Listener, MAX_LINES, MAX_MS, Query, SearchResult, SeenBoards, TimeLeft,
+};
 use tactrics_core::{distance, narrowed, rules};
 
 use crate::action::{self, Action};
@@ -75,23 +78,58 @@ pub struct Choice {
     yielded: bool,
 }
 
-/// The rest of the mover's turn. The bot draws on stream number `stream` of `seed`.
+/// The mover's seconds, and those that each turn adds.
+#[derive(FromPyObject)]
+pub struct Seconds(f64, f64);
+
+impl Seconds {
+    fn time_left(&self) -> TimeLeft {
+        let duration = |seconds: f64| {
+            Duration::try_from_secs_f64(seconds.clamp(0.0, MAX_MS as f64 / 1e3)).unwrap_or_default()
+        };
+        TimeLeft { remaining: duration(self.0), increment: duration(self.1) }
+    }
+}
+
+fn listening(callable: Py<PyAny>) -> Listener {
+    Box::new(move |found| {
+        Python::attach(|py| {
+            if let Err(error) =
+                Analysis::of(py, &found).and_then(|so_far| callable.call1(py, (so_far,)))
+            {
+                error.write_unraisable(py, None);
+            }
+        })
+    })
+}
+
+/// The rest of the mover's turn. The bot draws on stream number `stream` of `seed`. A search calls
+/// `listener` with its analysis as that grows.
 #[pyfunction]
+#[pyo3(signature = (name, history, seed, stream, tick, seconds=None, listener=None))]
 pub fn choose(
     name: &Bound<PyAny>,
     history: History,
     seed: u64,
     stream: u64,
     tick: Tick,
+    seconds: Option<Seconds>,
+    listener: Option<Py<PyAny>>,
 ) -> PyResult<Choice> {
     let (bot, seen) = (parsed::<Bot>(name, "a bot's name")?, &mut SeenBoards::default());
     let game = history.replayed(seen)?;
+    let bot = seconds.map_or(bot, |seconds| bot.within(seconds.time_left()));
     let choice = interruptible(name.py(), tick, |stop| {
         if bot.needs_tables() {
             distance::prepare(game.position(), stop)?;
         }
         let rng = &mut Rng::new(seed, stream);
-        with_caches(|caches| narrowed!(game, |game| bot.choose(&game, seen, rng, caches, stop)))
+        with_caches(|caches| {
+            caches.search.listener = listener.map(listening);
+            let choice = narrowed!(game, |game| bot.choose(&game, seen, rng, caches, stop));
+            caches.search.listener = None;
+            choice
+        })
     })?;
     Ok(Choice {
         turn: action::objects(name.py(), &choice.turn)?,
@@ -112,6 +150,21 @@ pub struct Analysis {
     lines: Vec<Line>,
     depth: u32,
     nodes: u64,
+}
+
+impl Analysis {
+    fn of(py: Python, found: &SearchResult) -> PyResult<Analysis> {
+        let line = |line: &search::Line| {
+            let turns = line.principal_variation.iter().map(|turn| action::objects(py, turn));
+            Ok(Line {
+                turns: turns.collect::<PyResult<_>>()?,
+                value: line.score,
+                chance: line.chance,
+            })
+        };
+        let lines = found.lines.iter().map(line).collect::<PyResult<_>>()?;
+        Ok(Analysis { lines, depth: found.depth, nodes: found.nodes })
+    }
 }
 
 /// The best `lines` turns. `played`, a legal and whole turn, adds a last line.
@@ -140,10 +193,5 @@ pub fn analyse(
             })
         })
     })?;
-    let line = |line: &search::Line| {
-        let turns = line.principal_variation.iter().map(|turn| action::objects(py, turn));
-        Ok(Line { turns: turns.collect::<PyResult<_>>()?, value: line.score, chance: line.chance })
-    };
-    let lines = found.lines.iter().map(line).collect::<PyResult<_>>()?;
-    Ok(Analysis { lines, depth: found.depth, nodes: found.nodes })
+    Analysis::of(py, &found)
 }

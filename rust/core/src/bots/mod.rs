@@ -11,7 +11,7 @@ use crate::eval::Weights;
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
 use crate::rules::GameState;
-use crate::search::{self, Choice, SeenBoards, Settings, greedy};
+use crate::search::{self, Choice, SeenBoards, Settings, TimeLeft, greedy};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Bot {
@@ -45,6 +45,14 @@ impl Bot {
     /// Whether the bot can give up a hold in a game from `start`.
     pub fn may_yield(&self, start: &GameState) -> bool {
         matches!(self, Bot::Search(settings) if settings.patience_in(start).is_some())
+    }
+
+    /// The bot as it plays one turn under a time control.
+    pub fn within(self, left: TimeLeft) -> Bot {
+        match self {
+            Bot::Search(settings) => Bot::Search(settings.within(left)),
+            other => other,
+        }
     }
 
     /// The actions that finish the mover's turn. The game must not be over.

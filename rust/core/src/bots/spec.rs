@@ -120,6 +120,7 @@ impl<'a> Options<'a> {
                 .number("ms", 1..=search::MAX_MS)?
                 .map(Duration::from_millis)
                 .or(usual.time.filter(|_| unlimited)),
+            time_is_default: self.text("ms").is_none(),
             nodes: nodes.unwrap_or(usual.nodes),
             depth: depth.unwrap_or(usual.depth),
             threads,

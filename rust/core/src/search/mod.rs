@@ -24,6 +24,7 @@ use table::Table;
 use tree::{Tree, Worker};
 
 use crate::board::action::Turn;
+use crate::board::symmetry::Symmetry;
 use crate::distance::{self, GradientCache};
 use crate::eval::network::{self, Network};
 use crate::eval::{DECIDED, Evaluator, Racing};
@@ -41,7 +42,11 @@ pub struct Workers {
     table_bytes: usize,
     /// A network in training, to use in place of the built-in ones.
     pub network: Option<Arc<Network>>,
+    pub listener: Option<Listener>,
 }
+
+/// Gets a search's best line so far, whenever the search has gone one turn deeper.
+pub type Listener = Box<dyn Fn(SearchResult) + Send + Sync>;
 
 impl Workers {
     fn provide(&mut self, settings: &Settings) {
@@ -121,18 +126,13 @@ pub fn analyse<const N: usize>(
 ) -> Result<SearchResult, Stopped> {
     distance::prepare(query.game.position(), stop)?;
     let symmetry = frame::canonical(query.game.position(), rng);
-    let played = query.played.map(|turn| frame::transformed(turn, symmetry));
-    let (game, seen) = (&query.game.transformed(symmetry), query.seen.under(symmetry));
-    let image = Query { game, seen, played: played.as_ref(), ..query };
-    let mut result = search(image, settings, Racing::NONE, rng, workers, stop)?;
-    for turn in result.lines.iter_mut().flat_map(|line| &mut line.principal_variation) {
-        *turn = frame::transformed(turn, symmetry.inverse());
-    }
-    Ok(result)
+    search(query, symmetry, settings, Racing::NONE, rng, workers, stop)
 }
 
+/// Searches the game's image under `symmetry`, and gives the lines for the game as it lies.
 fn search<const N: usize>(
     Query { game, seen, lines, played }: Query<N>,
+    symmetry: &'static Symmetry,
     settings: &Settings,
     racing: Racing,
     rng: &mut Rng,
@@ -140,7 +140,9 @@ fn search<const N: usize>(
     stop: &Stop,
 ) -> Result<SearchResult, Stopped> {
     // The turn cap is no result, so there is nothing to play for in it.
-    let (game, position) = (&game.uncapped(), game.position());
+    let (game, seen) = (&game.transformed(symmetry).uncapped(), seen.under(symmetry));
+    let played = played.map(|turn| frame::transformed(turn, symmetry));
+    let (position, played) = (game.position(), played.as_ref());
     let deadline = settings.time.map(|time| Instant::now() + time);
     workers.provide(settings);
     let evaluator = evaluator(game, settings, workers.network.as_deref()).with(racing);
@@ -161,7 +163,27 @@ fn search<const N: usize>(
     };
     let mut trees: Vec<Tree> = workers.workers.iter_mut().map(tree).collect();
 
+    let line = |root: &RootTurn| Line {
+        principal_variation: std::iter::once(&root.turn.unpacked(position))
+            .chain(&root.replies)
+            .map(|turn| frame::transformed(turn, symmetry.inverse()))
+            .collect(),
+        score: root.score,
+        chance: evaluator.chance(position.mover(), root.score),
+    };
+    let result = |roots: &[RootTurn], depth, trees: &[Tree]| SearchResult {
+        lines: roots.iter().map(line).collect(),
+        depth,
+        nodes: trees.iter().map(|tree| tree.nodes).sum(),
+    };
+    let report = |roots: &[RootTurn], trees: &[Tree]| {
+        if let Some(listener) = &workers.listener {
+            listener(result(&roots[..1], roots[0].depth, trees));
+        }
+    };
+
     let mut roots = root::candidates(&mut trees[0], game, rng);
+    report(&roots, &trees);
     let settled = |roots: &[RootTurn]| roots[0].score.abs() > DECIDED;
     let mut extra = None;
     if position.players() > 2 && settings.depth > 1 && !settled(&roots) {
@@ -176,20 +198,13 @@ fn search<const N: usize>(
             if settled(&roots) || !root::deepen(&mut trees, game, &mut roots, depth, lines, stop) {
                 break;
             }
+            report(&roots, &trees);
         }
     }
     roots.truncate(lines);
     let depth = roots[0].depth;
     roots.extend(extra.or_else(|| root::measure(&mut trees[0], game, played?, depth)));
     stop.check()?;
-    let line = |root: RootTurn| Line {
-        principal_variation: [root.turn.unpacked(position)]
-            .into_iter()
-            .chain(root.replies)
-            .collect(),
-        score: root.score,
-        chance: evaluator.chance(position.mover(), root.score),
-    };
-    let nodes = trees.iter().map(|tree| tree.nodes).sum();
-    Ok(SearchResult { lines: roots.into_iter().map(line).collect(), depth, nodes })
+    report(&roots, &trees);
+    Ok(result(&roots, depth, &trees))
 }

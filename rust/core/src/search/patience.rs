@@ -3,7 +3,7 @@
 //! Under the rulebook two good players can each hold a router of the other for ever. So when its
 //! patience is over, a seat that does not lead begins to race. A standoff rule makes that needless.
 
-use super::frame::{canonical, transformed};
+use super::frame::canonical;
 use super::{Query, SeenBoards, Settings, Workers, search};
 use crate::board::action::Turn;
 use crate::distance;
@@ -37,21 +37,22 @@ pub fn choose<const N: usize>(
 ) -> Result<Choice, Stopped> {
     distance::prepare(game.position(), stop)?;
     let symmetry = canonical(game.position(), rng);
-    let game = &game.transformed(symmetry);
-    let query = Query { game, seen: seen.view().under(symmetry), lines: 1, played: None };
-    let racing = overdue(game, settings).and_then(|round| workers.racing(game, settings, round));
+    let (query, image) =
+        (Query { game, seen: seen.view(), lines: 1, played: None }, game.transformed(symmetry));
+    let racing = overdue(game, settings).and_then(|round| workers.racing(&image, settings, round));
     // A seat that races searches twice, so that its chance and `yielded` are true.
     let settings = &if racing.is_some() { settings.with_half_the_time() } else { *settings };
     let mut racing_rng = *rng;
-    let best = search(query, settings, Racing::NONE, rng, workers, stop)?.lines.swap_remove(0);
+    let best =
+        search(query, symmetry, settings, Racing::NONE, rng, workers, stop)?.lines.swap_remove(0);
     let (mut turn, mut yielded) = (best.principal_variation[0].clone(), false);
     if let Some(racing) = racing.filter(|_| best.score < DECIDED) {
-        let raced = search(query, settings, racing, &mut racing_rng, workers, stop)?;
+        let raced = search(query, symmetry, settings, racing, &mut racing_rng, workers, stop)?;
         let raced = &raced.lines[0].principal_variation[0];
         let board = |turn: &Turn| game.position().left_by(turn).state_key();
         if board(raced) != board(&turn) {
             (turn, yielded) = (raced.clone(), true);
         }
     }
-    Ok(Choice { turn: transformed(&turn, symmetry.inverse()), chance: Some(best.chance), yielded })
+    Ok(Choice { turn, chance: Some(best.chance), yielded })
 }

@@ -21,10 +21,33 @@ const USUAL_NODES_A_MICROSECOND: u64 = 10;
 const USUAL_BREADTH: usize = 100;
 const MAX_BREADTH: usize = 1000;
 
+/// Under a time control, a turn gets its increment and this fraction of the time that is left.
+const TURNS_TO_GO: u32 = 20;
+/// What a turn takes beyond its search, as when another process keeps the time.
+const OVERHEAD: Duration = Duration::from_millis(10);
+
+/// The mover's time under a time control.
+#[derive(Clone, Copy, Debug)]
+pub struct TimeLeft {
+    pub remaining: Duration,
+    /// What each turn adds, once it has been played.
+    pub increment: Duration,
+}
+
+impl TimeLeft {
+    /// How long to think. At least half of the time stays in hand.
+    fn budget(self) -> Duration {
+        let spare = self.remaining.saturating_sub(OVERHEAD);
+        (spare / TURNS_TO_GO + self.increment).min(spare / 2)
+    }
+}
+
 /// A search ends at the first limit that it meets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Settings {
     pub time: Option<Duration>,
+    /// Whether `time` is only the default, which a time control replaces.
+    pub time_is_default: bool,
     /// Boards evaluated.
     pub nodes: u64,
     /// Turns of any seat.
@@ -44,6 +67,7 @@ impl Default for Settings {
     fn default() -> Settings {
         Settings {
             time: Some(Duration::from_millis(100)),
+            time_is_default: true,
             nodes: MAX_NODES,
             depth: MAX_DEPTH,
             threads: 1,
@@ -60,6 +84,15 @@ impl Settings {
     /// Patience runs out only under the rulebook, and only against others.
     pub(crate) fn patience_in<const N: usize>(&self, game: &GameState<N>) -> Option<u64> {
         self.patience.filter(|_| game.standoff() == Standoff::Off && game.players() > 1)
+    }
+
+    /// The settings for one turn under a time control. A search that only nodes or depth limit
+    /// stays as it is, and so stays deterministic.
+    pub fn within(&self, left: TimeLeft) -> Settings {
+        let limit = |own: Duration| {
+            if self.time_is_default { left.budget() } else { own.min(left.budget()) }
+        };
+        Settings { time: self.time.map(limit), ..*self }
     }
 
     pub(super) fn with_half_the_time(&self) -> Settings {

@@ -1,0 +1,1 @@
+"""The search as a program that others drive, over the Universal Game Interface."""

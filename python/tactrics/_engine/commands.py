@@ -1,0 +1,186 @@
+"""The commands of the protocol, which docs/engine.md lists."""
+
+import re
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+from tactrics import _native
+from tactrics._engine.thinking import Thinking
+from tactrics._native import Position
+from tactrics._text import explain, printable
+from tactrics._ugi.moves import play_move
+from tactrics.errors import NotationError, SettingError, TactricsError
+from tactrics.game import Game
+
+_SEARCH_OPTIONS = {"threads": "threads", "hash": "mb", "patience": "patience", "eval": "eval"}
+"""The protocol's names for the options of `search`."""
+_LIMITS = {"movetime": "ms", "nodes": "nodes", "depth": "depth"}
+_MOST = {"ms": 86_400_000, "nodes": 10**15, "depth": 64}
+
+
+def _number(name: str, text: str) -> int:
+    if not re.fullmatch(r"-?[0-9]{1,18}", text):
+        raise NotationError(f"{name} needs a whole number, not {text[:24]!r}")
+    return int(text)
+
+
+class Engine:
+    """A command that cannot be obeyed is answered with `info string error: ...`."""
+
+    def __init__(
+        self, start: Position, standoff: str, max_turns: int | None, send: Callable[[str], None]
+    ) -> None:
+        self._blank = Game(start, standoff=standoff, max_turns=max_turns)
+        self._game: Game | None = self._blank
+        """None after a position that was refused, so that no move is given for another."""
+        self._search: dict[str, str] = {}
+        self._thinking: Thinking | None = None
+        # One thread for every search, because a search keeps its caches with its thread.
+        self._pool = ThreadPoolExecutor(1)
+        self._write, self._lock = send, threading.Lock()
+
+    def _send(self, line: str) -> None:
+        with self._lock:
+            self._write(line)
+
+    def refuse(self, cause: str) -> None:
+        self._send(f"info string error: {printable(cause)}")
+
+    def stop(self) -> None:
+        if thinking := self._thinking:
+            self._thinking = None
+            thinking.stop()
+
+    def finish(self) -> None:
+        """Lets a search that has a limit run to it, and stops any other."""
+        if self._thinking and not self._thinking.is_endless:
+            self._thinking.wait()
+        self.stop()
+
+    def obey(self, line: str) -> bool:
+        """Carries out one line, and says whether the engine goes on."""
+        command, *words = line.split() or [""]
+        try:
+            match command.lower():
+                case "ugi":
+                    self._introduce()
+                case "isready":
+                    _native.distance((self._game or self._blank).start)
+                    self._send("readyok")
+                case "setoption":
+                    self._set_option(" ".join(words))
+                case "uginewgame":
+                    self._game = self._blank
+                case "position":
+                    self._set_position(words)
+                case "query":
+                    self._send(f"response {self._answer(' '.join(words).lower())}")
+                case "go":
+                    self._go([word.lower() for word in words])
+                case "stop":
+                    self.stop()
+                case "quit":
+                    return False
+                case unknown if unknown:
+                    raise NotationError(f"there is no command {command[:24]!r}")
+        except TactricsError as error:
+            self.refuse(explain(error))
+            if awaited := {"go": "bestmove", "query": "response"}.get(command.lower()):
+                self._send(f"{awaited} none")
+        return True
+
+    def _introduce(self) -> None:
+        blank, start = self._blank, self._blank.start
+        self._send(f"id name tactrics {_native.VERSION}")
+        self._send("id author the tactrics project")
+        for option in (
+            f"Players type spin default {start.players} min 1 max 6",
+            f"Minority type combo default {start.minority} var off var turn var action",
+            f"Standoff type string default {blank.standoff}",
+            f"MaxTurns type spin default {blank.max_turns or 0} min 0 max {_native.MAX_TURNS}",
+            "Threads type spin default 1 min 1 max 409",
+            "Hash type spin default 64 min 10 max 4096",
+            "Patience type string default 25",
+            "Eval type combo default learned var learned var hand",
+        ):
+            self._send(f"option name {option}")
+        self._send("ugiok")
+
+    def _set_option(self, text: str) -> None:
+        if not (found := re.fullmatch(r"name (\S+) value ([^\s,]+)", text.lower())):
+            raise NotationError("write setoption name NAME value VALUE")
+        (name, value), start = found.groups(), self._blank.start
+        standoff, cap = self._blank.standoff, self._blank.max_turns
+        if name in _SEARCH_OPTIONS:
+            changed = self._search | {_SEARCH_OPTIONS[name]: value}
+            _native.check_bot(_bot(changed))
+            self._search = changed
+            return
+        if name == "players":
+            start = Position.start(_number(name, value), start.minority)
+        elif name == "minority":
+            start = Position.start(start.players, value)
+        elif name == "standoff":
+            standoff = value
+        elif name == "maxturns":
+            cap = _number(name, value) or None
+        else:
+            raise SettingError(f"there is no option {name[:24]!r}")
+        self._game = self._blank = Game(start, standoff=standoff, max_turns=cap)
+
+    def _set_position(self, words: list[str]) -> None:
+        self._game, blank, lower = None, self._blank, [word.lower() for word in words]
+        split = lower.index("moves") if "moves" in lower else len(words)
+        if lower[:split] == ["startpos"]:
+            start = blank.start
+        elif lower[:1] == ["fen"]:
+            start = Position.parse(" ".join(words[1:split]))
+        else:
+            raise NotationError("write position startpos or position fen TEXT, and then any moves")
+        game = Game(start, standoff=blank.standoff, max_turns=blank.max_turns)
+        for move in words[split + 1 :]:
+            play_move(game, move)
+        self._game = game
+
+    def _current(self) -> Game:
+        if self._game is None:
+            raise SettingError("the last position was refused: send another")
+        return self._game
+
+    def _answer(self, question: str) -> str:
+        game = self._current()
+        if question == "result":
+            unwon = "draw" if game.outcome else "none"
+            return unwon if game.winner is None else f"p{game.winner + 1}win"
+        if question == "gameover":
+            return str(game.outcome is not None).lower()
+        if re.fullmatch(r"p[1-6]turn", question):
+            return str(game.position.mover == int(question[1]) - 1).lower()
+        raise NotationError(f"there is no query {question[:24]!r}")
+
+    def _go(self, words: list[str]) -> None:
+        self.finish()
+        game, pairs = self._current(), [word for word in words if word != "infinite"]
+        if game.outcome:
+            raise SettingError(f"the game is over, {game.outcome}")
+        given = {k: _number(k, v) for k, v in zip(pairs[::2], [*pairs[1::2], ""], strict=False)}
+        for name in given:
+            if name not in _LIMITS and not re.fullmatch(r"p[1-6](time|inc)", name):
+                raise NotationError(f"go has no limit {name[:24]!r}")
+        limits = {
+            key: min(max(given[name], 1), _MOST[key])
+            for name, key in _LIMITS.items()
+            if name in given
+        }
+        mover, seconds = f"p{game.position.mover + 1}", None
+        if f"{mover}time" in given:
+            seconds = given[f"{mover}time"] / 1000, given.get(f"{mover}inc", 0) / 1000
+        if seconds or "infinite" in words:
+            limits.setdefault("ms", _MOST["ms"])
+        bot = _bot(self._search | {key: str(limit) for key, limit in limits.items()})
+        self._thinking = Thinking(bot, game, seconds, "infinite" in words, self._send, self._pool)
+
+
+def _bot(options: dict[str, str]) -> str:
+    return "search:" + ",".join(f"{key}={value}" for key, value in options.items())

@@ -1,0 +1,27 @@
+"""`engine`."""
+
+import sys
+from argparse import Namespace
+
+from tactrics._engine.commands import Engine
+from tactrics.cli._setups import standoff_of, start_of
+
+_LONGEST_LINE = 4_000_000
+
+
+def engine(options: Namespace) -> None:
+    def send(line: str) -> None:
+        print(line, flush=True)
+
+    served = Engine(start_of(options), standoff_of(options), options.max_turns, send)
+    try:
+        while sys.stdin and (line := sys.stdin.buffer.readline(_LONGEST_LINE)):
+            if len(line) == _LONGEST_LINE:
+                while line and not line.endswith(b"\n"):
+                    line = sys.stdin.buffer.readline(_LONGEST_LINE)
+                served.refuse(f"a line is longer than {_LONGEST_LINE:,} bytes")
+            elif not served.obey(line.decode("utf-8-sig", "replace")):
+                return
+        served.finish()
+    finally:
+        served.stop()
