@@ -56,7 +56,7 @@ impl Slot {
     ) -> Result<(), Stopped> {
         self.ended = None;
         if settings.opponent.is_none() {
-            self.game = self.game.resized::<N>().after(action).resized();
+            self.game.step::<N>(action);
             return Ok(());
         }
         self.seen.play(&mut self.game, action);

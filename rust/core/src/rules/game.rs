@@ -139,6 +139,17 @@ impl<const N: usize> GameState<N> {
         if board.is_closed_by(action) { self.after_turn(&board) } else { self.at(*board) }
     }
 
+    /// Plays a legal `action` in a game of `M` seats at most, for a caller that never reads the
+    /// progress. So that is kept only if the standoff rule needs it.
+    #[inline(always)]
+    pub(crate) fn step<const M: usize>(&mut self, action: Action) {
+        if self.standoff == Standoff::Off {
+            self.position = self.position.resized::<M>().after(action).resized();
+        } else {
+            *self = self.resized::<M>().after(action).resized();
+        }
+    }
+
     /// After the mover has ended its turn on `board`.
     #[inline(always)]
     pub fn after_turn(&self, board: &Afterstate<N>) -> Self {
