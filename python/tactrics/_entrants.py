@@ -1,7 +1,7 @@
 """The bots that a run or a match is given, and the names by which stored games know them."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from tactrics import _native
@@ -92,3 +92,14 @@ def warn_unless_known(bots: Sequence[Entrant], stored: set[str], source: object)
             continue
         message = f"the games in {source} count, but another bot may have played them: {cause}"
         warnings.warn(message, TactricsWarning, stacklevel=2)
+
+
+def warn_of_other_releases(releases: Iterable[str], source: object, part: str) -> None:
+    """For games about to be added to `source`, of which each `part` records its release."""
+    if others := [release for release in releases if release != _native.VERSION]:
+        warnings.warn(
+            f"{source} has games of release {' and '.join(others)}, and this is {_native.VERSION}, "
+            f"whose bots may play differently; each {part} records its release",
+            TactricsWarning,
+            stacklevel=2,
+        )

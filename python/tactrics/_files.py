@@ -34,10 +34,11 @@ def check_writable(path: StrPath) -> None:
             probe.touch(exist_ok=False)
             probe.unlink()
     except OSError as error:
-        raise _about(path, error) from None
+        raise error_about(path, error) from None
 
 
-def _about(path: StrPath, error: OSError) -> OSError:
+def error_about(path: StrPath, error: OSError) -> OSError:
+    """The same error, naming the path that the user gave."""
     number = error.errno or errno.EIO
     return OSError(number, os.strerror(number), os.fspath(path))
 
@@ -88,7 +89,7 @@ def replacing(path: StrPath, mark: str | None = None) -> Iterator[BinaryIO]:
         temporary.replace(target)
     except OSError as error:
         if error.errno is not None and error.filename in (None, str(temporary)):
-            raise _about(path, error) from None
+            raise error_about(path, error) from None
         raise
     finally:
         with suppress(OSError):

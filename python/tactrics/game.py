@@ -274,12 +274,8 @@ def read_games(path: StrPath) -> Iterator[Game]:
     """Each game of a `.tgn` file, read as it is asked for."""
 
     def games(path: Path) -> Iterator[Game]:
-        with open(path, "rb") as file:
-            try:
-                with decoding.decoded(file) as text:
-                    yield from map(Game._of, reading.records(text))
-            except NotationError as error:
-                raise type(error)(f"{path}: {error}") from None
+        with decoding.opened(path) as text:
+            yield from map(Game._of, reading.records(text))
 
     return games(Path(path))
 

@@ -4,8 +4,10 @@ import codecs
 import io
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TextIO
 
+from tactrics._files import StrPath
 from tactrics._records.record import MAX_LINE
 from tactrics.errors import NotationError
 
@@ -53,11 +55,17 @@ def _encoding(head: bytes) -> str:
     return "utf-8"
 
 
-def decoded(file: io.BufferedReader) -> TextIO:
-    encoding = _encoding(file.peek(256)[:256])
-    return io.TextIOWrapper(
-        file, encoding, "tactrics-windows-1252" if encoding == "utf-8" else "strict"
-    )
+@contextmanager
+def opened(path: StrPath) -> Iterator[TextIO]:
+    """A file's text, in whatever encoding it has. A fault in what it says names the file."""
+    with open(path, "rb") as file:
+        try:
+            encoding = _encoding(file.peek(256)[:256])
+            errors = "tactrics-windows-1252" if encoding == "utf-8" else "strict"
+            with io.TextIOWrapper(file, encoding, errors) as text:
+                yield text
+        except NotationError as error:
+            raise type(error)(f"{path}: {error}") from None
 
 
 def lines(text: TextIO) -> Iterator[str]:

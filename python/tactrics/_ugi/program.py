@@ -3,14 +3,16 @@
 import shlex
 import shutil
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tactrics._native import Action, Position
 from tactrics._time_control import TimeLeft
 from tactrics._ugi.moves import move_text, play_move
-from tactrics._ugi.process import Process
 from tactrics.errors import BotError, IllegalActionError, NotationError
 from tactrics.game import Game
+
+if TYPE_CHECKING:
+    from tactrics._ugi.process import Process
 
 _MOVE_MS = 100
 """The time for a turn without a time control."""
@@ -36,7 +38,7 @@ class Program:
         self._process: Process | None = None
         self._rules: tuple[Position, str] | None = None
 
-    def prepare(self, game: Game, tick: Tick = None) -> Process:
+    def prepare(self, game: Game, tick: Tick = None) -> "Process":
         """Has the program ready for a game under these rules."""
         if (
             self._process
@@ -44,6 +46,9 @@ class Program:
             and self._rules == (game.start, game.standoff)
         ):
             return self._process
+        # Every use of a bot loads this module, and few start a program.
+        from tactrics._ugi.process import Process
+
         self.close()
         self._process, self._rules = Process(self._words), (game.start, game.standoff)
         listed = self._process.exchange(["ugi"], "ugiok", _START_SECONDS, tick)

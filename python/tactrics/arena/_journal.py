@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tactrics._files import StrPath, check_writable, locked, replacing
+from tactrics._files import StrPath, check_writable, error_about, locked, replacing
 from tactrics.errors import DataError, NotationError
 from tactrics.game import Game
 
@@ -47,7 +47,7 @@ class Journal:
             except OSError as error:
                 self._file.truncate(size)
                 self._file.close()
-                raise OSError(error.errno, error.strerror, os.fspath(self._path)) from None
+                raise error_about(self._path, error) from None
             self._is_in_order &= number > self._last
             self._separator, self._last = b"", number
 

@@ -1,16 +1,14 @@
 """Reading back the games that a match has already played."""
 
 import os
-import warnings
 from collections.abc import Iterator
 from itertools import islice
 
-from tactrics import _native
-from tactrics._entrants import warn_unless_known
+from tactrics._entrants import warn_of_other_releases, warn_unless_known
 from tactrics._files import StrPath
 from tactrics.arena._referee import OPENING_ENDS, Played, Referee
 from tactrics.arena._schedule import Fixture
-from tactrics.errors import DataError, NotationError, TactricsWarning
+from tactrics.errors import DataError, NotationError
 from tactrics.game import Game, Outcome, read_games
 
 _UNMARKED_RELEASE = "0.1.0"
@@ -46,13 +44,8 @@ def stored_games(
         raise DataError(f"{error}; a match adds to its file, so mend it or name another") from None
     if found:
         warn_unless_known(referee.bots, names, path)
-    if len(found) < planned and (others := sorted(releases - {_native.VERSION})):
-        warnings.warn(
-            f"{path} has games of release {' and '.join(others)}, and this is {_native.VERSION}, "
-            "whose bots may play differently; each game records its release",
-            TactricsWarning,
-            stacklevel=2,
-        )
+    if len(found) < planned:
+        warn_of_other_releases(sorted(releases), path, "game")
     return found
 
 

@@ -25,12 +25,8 @@ def position_in(path: str) -> Position | None:
     """The position, if the file holds position text and no record."""
     if not os.path.isfile(path):  # a pipe can be read only once
         return None
-    with open(path, "rb") as file:
-        try:
-            with decoding.decoded(file) as text:
-                return reading.lone_position(text)
-        except NotationError as error:
-            raise NotationError(f"{path}: {error}") from None
+    with decoding.opened(path) as text:
+        return reading.lone_position(text)
 
 
 def records_of(options: Namespace) -> Iterator[Game] | None:

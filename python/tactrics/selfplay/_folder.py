@@ -1,15 +1,14 @@
 """A run's folder: which shards it has, which it lacks, and who may write to it."""
 
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from tactrics import _native
-from tactrics._entrants import Entrant, warn_unless_known
+from tactrics._entrants import Entrant, warn_of_other_releases, warn_unless_known
 from tactrics._files import TEMPORARY, check_writable, locked, replacing
-from tactrics.errors import DataError, TactricsWarning
+from tactrics.errors import DataError
 from tactrics.selfplay import _shards
 from tactrics.selfplay._header import FORMAT, Header
 from tactrics.selfplay._playing import games_a_shard
@@ -93,13 +92,7 @@ def _prepare_to_extend(folder: Path, found: dict[Path, Header]) -> int:
     Data tools want the same columns in every file. So a folder keeps an old format that can hold
     its new games, and is otherwise brought up to the new one.
     """
-    if others := [release for release in releases(found.values()) if release != _native.VERSION]:
-        warnings.warn(
-            f"{folder} has games of release {' and '.join(others)}, and this is {_native.VERSION}, "
-            "whose bots may play differently; each shard records its release",
-            TactricsWarning,
-            stacklevel=2,
-        )
+    warn_of_other_releases(releases(found.values()), folder, "shard")
     if all(header.format == 1 and not header.settings._may_yield for header in found.values()):
         return 1
     for path, header in found.items():

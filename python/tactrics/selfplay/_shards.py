@@ -124,8 +124,11 @@ def damaged(path: Path, cause: object) -> DataError:
 def _opened(path: Path) -> Iterator[Any]:
     with path.open("rb") as source:
         try:
-            words = [name for name in pq.read_metadata(source).schema.names if name == "reason"]
-            yield pq.ParquetFile(source, page_checksum_verification=True, read_dictionary=words)
+            footer = pq.read_metadata(source)
+            words = [name for name in footer.schema.names if name == "reason"]
+            yield pq.ParquetFile(
+                source, metadata=footer, page_checksum_verification=True, read_dictionary=words
+            )
         except (pa.ArrowException, OSError, ValueError, LookupError, TypeError) as error:
             raise damaged(path, str(error).strip()[:80]) from None
 

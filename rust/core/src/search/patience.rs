@@ -37,9 +37,9 @@ pub fn choose<const N: usize>(
 ) -> Result<Choice, Stopped> {
     distance::prepare(game.position(), stop)?;
     let symmetry = canonical(game.position(), rng);
-    let (query, image) =
-        (Query { game, seen: seen.view(), lines: 1, played: None }, game.transformed(symmetry));
-    let racing = overdue(game, settings).and_then(|round| workers.racing(&image, settings, round));
+    let query = Query { game, seen: seen.view(), lines: 1, played: None };
+    let racing = overdue(game, settings)
+        .and_then(|round| workers.racing(&game.transformed(symmetry), settings, round));
     // A seat that races searches twice, so that its chance and `yielded` are true.
     let settings = &if racing.is_some() { settings.with_half_the_time() } else { *settings };
     let mut racing_rng = *rng;
