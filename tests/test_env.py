@@ -28,7 +28,7 @@ def same(one, other):
 
 @given(positions())
 def test_an_observation_holds_the_whole_state(position):
-    (seen, legal), n = observe(position), position.players
+    (seen, legal), n = observe(position=position), position.players
     routers, targets, held, (used, left, paid, mode, mover) = np.split(
         seen, [54 * n, 73 * n, 74 * n]
     )

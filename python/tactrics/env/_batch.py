@@ -18,10 +18,10 @@ _HIGHEST = 5
 
 
 def observe(
-    game: Game | Position, *, clock: bool = False
+    position: Game | Position, *, clock: bool = False
 ) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
-    """One game's observation and mask of legal actions, as `BatchEnv` gives them."""
-    state = game._states[-1] if isinstance(game, Game) else GameState(game, "off", None)
+    """The observation and mask of a position, or of where a game stands, as in `BatchEnv`."""
+    state = position._states[-1] if isinstance(position, Game) else GameState(position, "off", None)
     seen, legal = _native.observe(state, _checks.clock(clock, state))
     return seen, legal.view(np.bool_)
 
