@@ -33,8 +33,12 @@ lint: .venv/test
 bench: .venv/bench
 	"$(BIN)/python" benches/speed.py
 
-train: .venv/made
-	cargo run --locked --release -p tactrics-train -- rust/core/nets 1 500 300
+# The shipped networks. A file that is already there is trained further, or left as it is.
+train: .venv/built
+	"$(BIN)/tactrics" train --out rust/core/nets/duel.tnn --vary rules --seed 1 --games 200000
+	"$(BIN)/tactrics" train --out rust/core/nets/crowd.tnn --vary rules players --seed 1 --games 50000
+	"$(BIN)/tactrics" train --out rust/core/nets/improvised.tnn --vary rules targets --seed 1 --games 50000
+	"$(BIN)/tactrics" train --out rust/core/nets/improvised.tnn --vary rules targets --seed 1 --games 200000
 
 .venv/made:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10))' 2>/dev/null \

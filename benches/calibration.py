@@ -1,94 +1,74 @@
-"""How well the search's winning chance matches results, and the fit that would match them best.
+"""How well the search's chances match the results of fresh games.
 
-The fits are the constants in rust/core/src/eval/calibration.rs. Give a seed other than
-the one that they were fitted on, 0, to check them on new games.
+`hand` prints the fits of the hand-made evaluation, for rust/core/src/eval/calibration.rs.
+A network carries its own, which `tactrics train` makes.
 """
 
-import os
-import random
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import product
+from tempfile import TemporaryDirectory
 
 import numpy as np
+import pyarrow.parquet as pq
 import tactrics as tx
-from measuring import heading, row
-from numpy.typing import NDArray
+from measuring import chosen, heading, row
+from tactrics import _native, selfplay
+from tactrics._intervals import Z
+from tactrics.training import _games, _plan
 
-Column = NDArray[np.float64]
-
-UNIT = 256
-DECIDED = 100 * UNIT
-SAMPLED_ROUNDS, PLAYED_ROUNDS = 20, 30
-RACERS = ("quick", "greedy")
-"""Under the rulebook two searches hold each other from almost any position, so their own games
-would make every chance even. There each game is played by one of these bots or by the search."""
+BOT = "search:nodes=3000"
+BANDS = 5
+GAMES = {2: 2000, 3: 700, 4: 500, 5: 400, 6: 300}
 
 
-def sample(bot: str, start: tx.Game, seed: int) -> tuple[float, float, float] | None:
-    """Value, chance and result at a random turn. Up to that turn a tenth of the actions are random,
-    as a person's slips; after it none is. The seats share a game that nobody wins."""
-    game, rng, players = start.copy(), random.Random(seed), start.start.players
-    player = tx.make_bot(rng.choice([bot, *RACERS]) if game.standoff == "off" else bot, seed)
-
-    def play(turns: int, slips: float) -> None:
-        end = game.turns_played + turns
-        while not game.outcome and game.turns_played < end:
-            for action in player.choose(game):
-                if rng.random() < slips:
-                    game.play(rng.choice(game.position.legal_actions()))
-                    break
-                game.play(action)
-
-    play(rng.randrange(SAMPLED_ROUNDS * players), 0.1)
-    if game.outcome:
-        return None
-    line, mover = tx.analyse(game, bot, lines=1).lines[0], game.position.mover
-    play(PLAYED_ROUNDS * players, 0)
-    return line.value, line.chance, 1 / players if game.winner is None else game.winner == mover
-
-
-def samples(bot: str, players: int, standoff: str, seed: int) -> Column:
-    start, count = (
-        tx.Game(tx.Position.start(players), standoff=standoff),
-        1500 if players == 2 else 800,
-    )
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        found = pool.map(partial(sample, bot, start), range(seed * count, (seed + 1) * count))
-        return np.array(list(filter(None, found))).T
-
-
-def logistic_fit(values: Column, results: Column) -> Column:
-    """Slope and offset, by Newton's method."""
-    inputs, fit = np.stack([values, np.ones_like(values)]), np.zeros(2)
-    for _ in range(25):
-        chances = 1 / (1 + np.exp(-fit @ inputs))
-        fit += np.linalg.solve(
-            inputs * chances * (1 - chances) @ inputs.T, inputs @ (results - chances)
+def bands(players: int, rule: str) -> list[str]:
+    """For each band: the mean chance given, the share scored with its interval, and the games."""
+    with TemporaryDirectory() as folder:
+        selfplay.run(
+            GAMES[players],
+            BOT,
+            start=tx.Position.start(players),
+            standoff=rule,
+            random_turns=2 * players,
+            values=True,
+            out=folder,
         )
-    return fit
+        games = pq.read_table(folder, columns=["winner", "values"]).to_pylist()
+    turns, said, scored = np.zeros((3, BANDS, len(games)))
+    for number, game in enumerate(games):
+        for turn, chance in enumerate(game["values"]):
+            if chance is not None:
+                at, winner = (min(int(BANDS * chance), BANDS - 1), number), game["winner"]
+                turns[at] += 1
+                said[at] += chance
+                scored[at] += 1 / players if winner is None else winner == turn % players
+    cells = []
+    for counts, given, got in zip(turns, said, scored, strict=True):
+        total = max(counts.sum(), 1)
+        share = got.sum() / total
+        # The turns of one game share its result, so the game is the unit of the interval.
+        margin = Z * np.sqrt(np.square(got - share * counts).sum()) / total
+        figures = f"{given.sum() / total:.0%}: {share:.0%} ±{100 * margin:.0f}"
+        cells.append(f"{figures} ({np.count_nonzero(counts)})" if counts.any() else "")
+    return cells
 
 
-def constants(values: Column, results: Column, players: int) -> str:
-    """The slope, and the score of an even game. A flat fit says little about that score, so it is
-    kept among the usual ones."""
-    undecided = abs(values) < DECIDED
-    slope, offset = logistic_fit(values[undecided] / UNIT, results[undecided])
-    even = -UNIT * (offset + np.log(players - 1)) / slope
-    return f"{slope:.2f}, {np.clip(even, *np.percentile(values[undecided], [25, 75])):.0f}"
+def check() -> None:
+    heading("Rule", "Players", *(f"{20 * i}% to {20 * i + 20}%" for i in range(BANDS)))
+    for rule, players in product(("nearest:10", "draw:10"), GAMES):
+        row(f"`{rule}`", players, *bands(players, rule))
+
+
+def hand() -> None:
+    forecasts = b""
+    with ThreadPoolExecutor() as pool:
+        for vary in (["rules"], ["rules", "players"]):
+            work = partial(_games.forecasts, _plan.job(None, "off", vary, 0), None)
+            forecasts += _games.played(work, range(600), pool, None)
+    for fits in _native.fits(forecasts):
+        print(", ".join("fit({:.2f}, {:.2f}, {:.2f})".format(*fit) for fit in fits))
 
 
 if __name__ == "__main__":
-    fifths = (f"Said {20 * i}-{20 * i + 20}%" for i in range(5))
-    heading("Standoff", "Evaluation", "Players", "Positions", "Fit", *fifths)
-    for standoff, kind, players in product(("off", "nearest:10"), ("hand", "learned"), range(2, 7)):
-        bot = f"search:depth={2 if players == 2 else 1},eval={kind},patience=never"
-        values, chances, results = samples(bot, players, standoff, int([*sys.argv, "0"][1]))
-        bins = (
-            f"{chances[at].mean():.0%}: scored {results[at].mean():.0%} of {at.sum():,}"
-            if (at := np.minimum(chances * 5, 4).astype(int) == i).any()
-            else ""
-            for i in range(5)
-        )
-        row(standoff, kind, players, len(values), constants(values, results, players), *bins)
+    chosen({"check": check, "hand": hand})

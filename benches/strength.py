@@ -1,7 +1,9 @@
-"""The matches and self-play runs behind docs/strength.md. Every bot has one thread."""
+"""The matches and self-play runs behind docs/strength.md."""
 
+import sys
 from collections import defaultdict
 from itertools import pairwise
+from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
@@ -11,10 +13,11 @@ from tactrics import report, selfplay
 from tactrics._intervals import wilson
 from tactrics.arena import Estimate
 
-COLUMNS = ("Bot", "Against", "Won", "Lost", "Drawn", "Unfinished", "Score", "Elo")
+COLUMNS = ("Bot", "Against", "Rule", "Won", "Lost", "Neither", "Score", "Elo")
 RULE = "nearest:10"
 """The recommended standoff rule. Under it no bot gives up a hold."""
 NO_CAP = 2000
+EDGES = "pd"
 SLIPS = 0.01
 """The share of random actions, so that a result does not hang on a bot's few favourite lines."""
 
@@ -23,60 +26,67 @@ def shown(estimate: Estimate, form: str = ".1%") -> str:
     return f"{estimate.value:{form}} ({estimate.low:{form}} to {estimate.high:{form}})"
 
 
-def play(bot: str, other: str, games: int = 400, players: int = 2, rule: str = RULE) -> None:
-    start, cap = tx.Position.start(players), None if rule == "off" else NO_CAP
-    found = tx.match([bot, other], games, start=start, standoff=rule, max_turns=cap).standings[0]
-    against = f"`{other}`" if players == 2 else f"{players - 1} of `{other}`"
-    results = found.wins, found.losses, found.draws, found.unfinished
-    row(f"`{bot}`", against, *results, shown(found.score), shown(found.elo, "+.0f"))
+def play(
+    bot: str,
+    other: str,
+    games: int = 400,
+    *,
+    players: int = 2,
+    rule: str = RULE,
+    targets: str | None = None,
+    threads: int | None = None,
+    called: str | None = None,
+) -> None:
+    """One row: `bot` in one seat, and `other` in all the rest."""
+    start, cap = tx.Position.start(players, targets=targets), None if rule == "off" else NO_CAP
+    result = tx.match(
+        [bot, other], games, start=start, standoff=rule, max_turns=cap, threads=threads
+    )
+    if result.forfeits:
+        sys.exit(f"a forfeit spoils the measurement: {result.forfeits[0]}")
+    found, against = (
+        result.standings[0],
+        f"{players - 1} of " * (players > 2) + (called or f"`{other}`"),
+    )
+    results = found.wins, found.losses, found.draws + found.unfinished
+    row(f"`{bot}`", against, f"`{rule}`", *results, shown(found.score), shown(found.elo, "+.0f"))
 
 
-def table() -> None:
+def time() -> None:
     heading(*COLUMNS)
-    play("search:ms=100", "greedy", 100)
-    play("search:ms=100", "alphabeta", 100)
-    play("search:ms=100", "search:ms=10", 100)
-    play("search:ms=10", "search:ms=10,eval=hand", 200)
-    play("search:ms=100", "greedy", 90, players=3)
-    play("search:ms=100", "greedy", 90, players=6)
+    play("search:ms=100", "search:ms=10")
+
+
+def threads() -> None:
+    heading(*COLUMNS)
+    play("search:ms=10,threads=2", "search:ms=10", threads=1)
+
+
+def blocker() -> None:
+    heading(*COLUMNS)
+    play("search:ms=100,patience=never", "blocker", rule="off")
+
+
+def training() -> None:
+    """Ten minutes of training on one thread, for two edge towers as targets."""
+    with TemporaryDirectory() as folder:
+        start, file = tx.Position.start(targets=EDGES), Path(folder, "edges.tnn")
+        tx.train(file, minutes=10, start=start, standoff=RULE, threads=1)
+        heading(*COLUMNS)
+        for network in (f",net={file}", ""):
+            play(f"search:ms=10{network}", "search:ms=10,eval=hand", targets=EDGES)
 
 
 def levels() -> None:
     heading(*COLUMNS)
-    for weaker, stronger in pairwise(tx.LEVELS):
-        play(stronger, weaker, 20 if stronger == "master" else 400)
+    for weaker, stronger in pairwise(name for name in tx.LEVELS if name.startswith("level")):
+        play(stronger, weaker)
 
 
 def weights() -> None:
     heading(*COLUMNS)
     for rival in (50, 90, 150):
         play(f"search:nodes=15000,own=90,rival={rival}", "search:nodes=15000,eval=hand")
-
-
-def blockades() -> None:
-    """Under the rulebook."""
-    heading(*COLUMNS)
-    for bot in ("greedy", "search:ms=10,patience=never"):
-        play(bot, "blocker", 40, rule="off")
-    play("search:ms=5,patience=never", "search:ms=5,patience=never", 100, rule="off")
-    play("search:ms=5", "search:ms=5,patience=never", 100, rule="off")
-
-
-def standoffs() -> None:
-    """How each rule ends the games of two equal searches, and whether it rewards the better one."""
-    bot, weaker = (f"search:nodes={nodes},patience=never" for nodes in (20_000, 4000))
-    heading("Rule", "A's score", "Home", "By the rule", "Drawn", "Unfinished", "Turns", "Stronger")
-    for rule in ("off", "draw:10", *(f"nearest:{rounds}" for rounds in (3, 5, 10, 20))):
-        found = selfplay.run(games := 400, bot, standoff=rule, random_turns=4)
-        awarded = found.standoffs - found.draws
-        counts = sum(found.wins) - awarded, awarded, found.draws, found.unfinished
-        score = (found.wins[0] + (found.draws + found.unfinished) / 2) / games
-        stronger = tx.match([bot, weaker], 300, standoff=rule).standings[0].score
-        shares = (f"{count / games:.0%}" for count in counts)
-        length = f"{found.turns / games:.0f}"
-        row(
-            f"`{rule}`", shown(wilson(score, games), ".0%"), *shares, length, shown(stronger, ".0%")
-        )
 
 
 def openings() -> None:
@@ -130,5 +140,5 @@ def fairness() -> None:
 
 
 if __name__ == "__main__":
-    parts = (table, levels, weights, blockades, standoffs, openings, controllers, fairness)
+    parts = (time, threads, blocker, training, levels, weights, openings, controllers, fairness)
     chosen({part.__name__: part for part in parts})

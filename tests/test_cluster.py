@@ -75,3 +75,10 @@ def test_a_module_that_only_the_client_has_is_blamed_on_the_worker(cluster):
             selfplay.run(2, bot, client=cluster[0])
     cluster[0].upload_file("only_here.py")
     assert selfplay.run(2, named, client=cluster[0]).games == 2
+
+
+def test_a_cluster_trains_the_local_network(cluster):
+    tx.train("local", games=100)
+    address = cluster[0].scheduler.address
+    assert run("train", "--out", "remote", "--games", 100, "--scheduler", address).returncode == 0
+    assert Path("remote").read_bytes() == Path("local").read_bytes()

@@ -33,9 +33,9 @@ def test_commands(page, tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     tx.Game.parse("1. i+ 2. k+ k+").save("game.tgn")
     for line in "".join(blocks(page, "sh")).splitlines():
-        program, *words = shlex.split(re.sub(r"--games \d+", "--games 4", line), comments=True) or [
-            ""
-        ]
+        program, *words = shlex.split(
+            re.sub(r"--(games|minutes) \d+", "--games 4", line), comments=True
+        ) or [""]
         if program == "tactrics" and "--scheduler" not in words:
             done = run(*words, stdin=subprocess.DEVNULL)
             assert done.returncode == 0 or "needs a terminal" in done.stderr, (line, done.stderr)

@@ -42,6 +42,7 @@ __all__ = [
     "read_games",
     "review",
     "solve",
+    "train",
     "write_games",
 ]
 
@@ -52,10 +53,13 @@ if TYPE_CHECKING:
     from tactrics.arena import match
     from tactrics.bots import LEVELS, Bot, make_bot
     from tactrics.game import Game, Reason, read_games, write_games
+    from tactrics.training import train
 else:
+    _MODULES = "analysis arena env reference report selfplay session training".split()  # noqa: SIM905
     _HOMES = {
         **dict.fromkeys(["analyse", "review"], "analysis"),
         **dict.fromkeys(["match"], "arena"),
+        **dict.fromkeys(["train"], "training"),
         **dict.fromkeys(["LEVELS", "Bot", "make_bot"], "bots"),
         **dict.fromkeys(["Game", "Reason", "read_games", "write_games"], "game"),
     }
@@ -63,7 +67,7 @@ else:
     def __getattr__(name):
         from importlib import import_module
 
-        if name in ("analysis", "arena", "env", "reference", "report", "selfplay", "session"):
+        if name in _MODULES:
             return import_module(f"tactrics.{name}")
         if name not in _HOMES:
             raise AttributeError(f"module 'tactrics' has no attribute {name!r}")

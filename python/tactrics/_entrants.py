@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from tactrics import _native
-from tactrics._native import GameState
+from tactrics._native import GameState, Position
 from tactrics.bots import Bot, Player, make_bot, unwrapped
 from tactrics.errors import NotationError, TactricsWarning
 
@@ -36,6 +36,14 @@ class Entrant:
     def is_program(self) -> bool:
         """Whether each of its games has a process of its own."""
         return isinstance(self.given, str) and self.given.startswith("ugi:")
+
+    def check(self, start: GameState) -> None:
+        """Raises if it is a search whose network cannot play from `start`."""
+        if self.engine is not None:
+            _native.check_bot(self.engine, start)
+
+    def has_file(self, start: GameState) -> bool:
+        return self.engine is not None and _native.bot_traits(self.engine, start)["has_file"]
 
     def searches(self, start: GameState) -> bool:
         return self.engine is not None and _native.bot_traits(self.engine, start)["searches"]
@@ -84,6 +92,8 @@ def warn_unless_known(bots: Sequence[Entrant], stored: set[str], source: object)
     for bot in {bot.name: bot for bot in bots}.values():
         if bot.is_program:
             cause = f"{bot.name} is a program, which may have changed"
+        elif bot.has_file(GameState(Position.start(), "off", None)):
+            cause = f"the network of {bot.name} may have changed"
         elif not bot.is_versioned:
             cause = f"{bot.name} states no version; give it the attributes name and version"
         elif bot.plain_name != bot.name and bot.plain_name in stored:

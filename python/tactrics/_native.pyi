@@ -1,4 +1,5 @@
 from collections.abc import Callable, Sequence
+from os import PathLike
 from typing import Any, SupportsIndex, TypeAlias, TypedDict, final, type_check_only
 
 import numpy as np
@@ -10,6 +11,7 @@ _Action: TypeAlias = Action | SupportsIndex | str
 _Tick: TypeAlias = Callable[[], object] | None
 _History: TypeAlias = tuple[GameState, Sequence[Action]]
 _Bytes: TypeAlias = NDArray[np.uint8]
+_Numbers: TypeAlias = tuple[int, int, int]
 _Point: TypeAlias = tuple[int, int]
 
 __all__ = [
@@ -19,14 +21,18 @@ __all__ = [
     "MAX_GAMES",
     "MAX_THREADS",
     "MAX_TURNS",
+    "SEARCH_LIMITS",
     "VERSION",
     "Action",
     "Census",
     "Environment",
     "GameState",
     "Games",
+    "Learner",
+    "Network",
     "Outcome",
     "Position",
+    "Recipe",
     "Runner",
     "ShuffleBuffer",
     "Tally",
@@ -39,6 +45,7 @@ __all__ = [
     "choose",
     "cpu_level",
     "distance",
+    "fits",
     "geometry",
     "observation_size",
     "observe",
@@ -52,6 +59,7 @@ __all__ = [
 VERSION: str
 DEBUG: bool
 LEVELS: list[tuple[str, str]]
+SEARCH_LIMITS: list[tuple[str, int]]
 MAX_BATCH: int
 MAX_GAMES: int
 MAX_THREADS: int
@@ -152,7 +160,7 @@ def build_table(target: str) -> int: ...
 def cpu_level() -> str: ...
 def geometry() -> _Geometry: ...
 def check_whole(value: object, name: str, least: int, most: int) -> int: ...
-def check_bot(name: str) -> None: ...
+def check_bot(name: str, start: GameState | None = None) -> None: ...
 def bot_traits(name: str, start: GameState) -> dict[str, bool]: ...
 def choose(
     name: str,
@@ -282,3 +290,36 @@ class ShuffleBuffer:
     def fill(self, games: Games, next: int, size: int) -> int: ...
     def draw(self, count: int) -> dict[str, NDArray[Any]]: ...
     def __len__(self) -> int: ...
+
+@final
+class Network:
+    def __new__(cls, bytes: bytes) -> Network: ...
+    @staticmethod
+    def read(path: str | PathLike[str]) -> Network: ...
+    def __bytes__(self) -> bytes: ...
+    def __getnewargs__(self) -> tuple[bytes]: ...
+    @property
+    def checksum(self) -> int: ...
+    @property
+    def description(self) -> str: ...
+    def finished(self, forecasts: bytes, description: str) -> Network: ...
+
+@final
+class Recipe:
+    def __new__(cls, start: GameState, rules: bool, players: bool, targets: bool) -> Recipe: ...
+    def suits(self, network: Network) -> bool: ...
+    def play(self, network: Network, guidance: float, numbers: _Numbers, tick: _Tick) -> bytes: ...
+    def study(
+        self, network: Network, guidance: float, start: GameState, games: Games, numbers: _Numbers
+    ) -> bytes: ...
+    def forecasts(self, network: Network | None, numbers: _Numbers, tick: _Tick) -> bytes: ...
+
+@final
+class Learner:
+    def __new__(cls, recipe: Recipe, network: Network | None, seed: int) -> Learner: ...
+    def learn(self, examples: bytes, rate: float, seed: int) -> float: ...
+    def network(self) -> Network: ...
+    def state(self) -> bytes: ...
+    def restore(self, state: bytes) -> None: ...
+
+def fits(forecasts: bytes) -> list[list[list[float]]]: ...

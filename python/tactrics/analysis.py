@@ -1,5 +1,6 @@
 """What the search thinks of a position, and of each turn of a game."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -26,6 +27,10 @@ class Line:
     """The search's own score, for ranking. Beyond 29,000 it has seen the game's end."""
     chance: float
     """The share of a win that the mover can expect. The seats share a game that nobody wins."""
+    win: float = math.nan
+    """The mover's chances of a win, of a game that nobody wins, and of another seat's win."""
+    draw: float = math.nan
+    loss: float = math.nan
 
     def as_dict(self) -> dict[str, Any]:
         return vars(self) | {"turns": list(map(_text, self.turns))}
@@ -89,8 +94,8 @@ def review(
 
     A turn that keeps a sure win but puts it off has the verdict "slow".
     """
-    _native.check_bot(bot)
     whole, turns, end = history(_checks.instance(game, Game, "game")), game.turns(), game.position
+    _native.check_bot(bot, whole.start)
     if turns and end.winner is None and end.turn == turns[-1].position.turn:
         turns.pop()
 

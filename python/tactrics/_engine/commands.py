@@ -13,10 +13,11 @@ from tactrics._ugi.moves import play_move
 from tactrics.errors import NotationError, SettingError, TactricsError
 from tactrics.game import Game
 
-_SEARCH_OPTIONS = {"threads": "threads", "hash": "mb", "patience": "patience", "eval": "eval"}
+_SEARCH_OPTIONS = {"hash": "mb"} | {name: name for name in ("threads", "patience", "eval", "net")}
 """The protocol's names for the options of `search`."""
+_EMPTY = "<empty>"
 _LIMITS = {"movetime": "ms", "nodes": "nodes", "depth": "depth"}
-_MOST = {"ms": 86_400_000, "nodes": 10**15, "depth": 64}
+_MOST = dict(_native.SEARCH_LIMITS)
 
 
 def _number(name: str, text: str) -> int:
@@ -69,7 +70,7 @@ class Engine:
                     _native.distance((self._game or self._blank).start)
                     self._send("readyok")
                 case "setoption":
-                    self._set_option(" ".join(words))
+                    self._set_option(line.strip()[len(command) :].strip())
                 case "uginewgame":
                     self._game = self._blank
                 case "position":
@@ -99,21 +100,24 @@ class Engine:
             f"Minority type combo default {start.minority} var off var turn var action",
             f"Standoff type string default {blank.standoff}",
             f"MaxTurns type spin default {blank.max_turns or 0} min 0 max {_native.MAX_TURNS}",
-            "Threads type spin default 1 min 1 max 409",
-            "Hash type spin default 64 min 10 max 4096",
+            f"Threads type spin default 1 min 1 max {_MOST['threads']}",
+            f"Hash type spin default 64 min 10 max {_MOST['mb']}",
             "Patience type string default 25",
             "Eval type combo default learned var learned var hand",
+            f"Net type string default {_EMPTY}",
         ):
             self._send(f"option name {option}")
         self._send("ugiok")
 
     def _set_option(self, text: str) -> None:
-        if not (found := re.fullmatch(r"name (\S+) value ([^\s,]+)", text.lower())):
-            raise NotationError("write setoption name NAME value VALUE")
-        (name, value), start = found.groups(), self._blank.start
+        if not (found := re.fullmatch(r"name\s+(\S+)\s+value\b\s*([^,]*)", text, re.IGNORECASE)):
+            raise NotationError("write setoption name NAME value VALUE, with no comma")
+        name, value, start = found[1].lower(), found[2], self._blank.start
         standoff, cap = self._blank.standoff, self._blank.max_turns
         if name in _SEARCH_OPTIONS:
             changed = self._search | {_SEARCH_OPTIONS[name]: value}
+            if name == "net" and value in ("", _EMPTY):
+                del changed["net"]
             _native.check_bot(_bot(changed))
             self._search = changed
             return
@@ -179,6 +183,7 @@ class Engine:
         if seconds or "infinite" in words:
             limits.setdefault("ms", _MOST["ms"])
         bot = _bot(self._search | {key: str(limit) for key, limit in limits.items()})
+        _native.check_bot(bot, game._states[0])
         self._thinking = Thinking(bot, game, seconds, "infinite" in words, self._send, self._pool)
 
 

@@ -16,6 +16,7 @@ from tactrics.bots import history
 from tactrics.game import Game
 
 _MOST_CENTIPAWNS = 3000
+_RESULTS = ("win", "draw", "loss")
 
 
 def _centipawns(chance: float, players: int) -> int:
@@ -66,6 +67,7 @@ class Thinking:
         with suppress(OSError):  # `bestmove` meets the same fault, where it can be handled.
             self._send(
                 f"info depth {found['depth']} score cp {score} "
+                f"wdl {' '.join(f'{1000 * line[result]:.0f}' for result in _RESULTS)} "
                 f"time {int(1000 * taken)} nodes {found['nodes']} "
                 f"nps {int(found['nodes'] / taken)} "
                 f"pv {' '.join(map(move_text, line['turns']))}"

@@ -59,6 +59,8 @@ def match(
     planned = rounds * start.players * len(lineups)
     cap = _checks.max_turns(max_turns, start.players)
     blank = Game(start, standoff=standoff, max_turns=cap)
+    for bot in entered:
+        bot.check(blank._states[0])
     opening = min(start.players + 2, cap) if opening_turns is None else opening_turns
     opening = _checks.whole(opening, "opening_turns", 0, min(_MAX_OPENING_TURNS, cap))
     time = None if clock is None else time_control(clock, start.players)

@@ -8,6 +8,17 @@ from tactrics._intervals import Estimate
 from tactrics.errors import BotError
 
 
+def _for_json(result: "Standing | MatchResult") -> dict[str, Any]:
+    """An infinite Elo is None."""
+
+    def plain(value: object) -> object:
+        if isinstance(value, Estimate):
+            return {k: v if math.isfinite(v) else None for k, v in value._asdict().items()}
+        return value
+
+    return asdict(result, dict_factory=lambda items: {k: plain(v) for k, v in items})
+
+
 @dataclass(frozen=True)
 class Forfeit:
     game: int
@@ -34,6 +45,9 @@ class Standing:
     yielded: int = 0
     """The games in which this bot gave up a hold."""
 
+    def as_dict(self) -> dict[str, Any]:
+        return _for_json(self)
+
 
 @dataclass(frozen=True)
 class MatchResult:
@@ -58,14 +72,7 @@ class MatchResult:
     """The games that were already in the match's file."""
 
     def as_dict(self) -> dict[str, Any]:
-        """Fit for JSON: an infinite Elo is None."""
-
-        def plain(value: object) -> object:
-            if isinstance(value, Estimate):
-                return {k: v if math.isfinite(v) else None for k, v in value._asdict().items()}
-            return value
-
-        return asdict(self, dict_factory=lambda items: {k: plain(v) for k, v in items})
+        return _for_json(self)
 
 
 class MatchInterrupted(KeyboardInterrupt):

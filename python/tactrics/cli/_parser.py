@@ -11,9 +11,9 @@ if TYPE_CHECKING:
     from typing import NoReturn
 
 _BOTS = (
-    "Bots: random, quick, greedy, search (with limits, as in search:ms=100), alphabeta, blocker, "
-    "the levels beginner, casual, club, strong, expert and master, your own as py:module:name, "
-    "and another program as ugi:COMMAND."
+    "Bots: random, quick, greedy, search (with limits, as in search:ms=100), amateur, alphabeta, "
+    "blocker, the levels level1 to level12 and beginner, casual, club, strong, expert and master, "
+    "your own as py:module:name, and another program as ugi:COMMAND."
 )
 
 
@@ -162,6 +162,32 @@ def _perft(command: argparse.ArgumentParser) -> None:
     _setup(command)
 
 
+def _train(command: argparse.ArgumentParser) -> None:
+    flag = command.add_argument
+    flag(
+        "--out",
+        type=_path,
+        required=True,
+        metavar="FILE",
+        help="the network to write; the same command resumes",
+    )
+    flag("--minutes", type=float, metavar="M", help="how long to train (default: 10)")
+    flag("--games", type=int, metavar="N", help="learn from N games; alone, this is repeatable")
+    flag("--from", dest="network", type=_path, metavar="FILE", help="start from this network")
+    flag("--data", type=_path, metavar="DIR", help="first learn from this stored self-play")
+    flag(
+        "--vary",
+        nargs="+",
+        default=[],
+        metavar="WHAT",
+        help="change these from game to game: rules, players (3 to 6), targets (any set-up)",
+    )
+    flag("--seed", type=int, default=0, metavar="S", help="the same seed gives the same games")
+    flag("--threads", type=int, metavar="T", help="default: one for each core")
+    flag("--scheduler", metavar="ADDRESS", help="play on the workers of this Dask scheduler")
+    _setup(command, ruled=True)
+
+
 def _engine(command: argparse.ArgumentParser) -> None:
     _setup(command, capped=True)
 
@@ -176,6 +202,7 @@ _COMMANDS = [
     ("_positions:solve", _solve, "a shortest solution of a one-player position"),
     ("_positions:show", _show, "check a position or record, and draw the board"),
     ("_positions:perft", _perft, "count action sequences"),
+    ("_train:train", _train, "train a network for a set-up, for search:net=FILE"),
     ("_engine:engine", _engine, "speak the Universal Game Interface on standard input and output"),
 ]
 

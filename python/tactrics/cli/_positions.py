@@ -103,9 +103,12 @@ def analyse(options: Namespace) -> None:
     bot = "search:ms=1000" if options.bot is None else options.bot
     found = analysis.analyse(game, bot, lines=count).as_dict()
     lines = [position.diagram(), f"Depth {found['depth']} turns, {found['nodes']:,} boards"]
+    lines.append(f"{'Win':>18} Draw Loss")
     for line in found["lines"]:
         turns = (f"{turn}. {actions}" for turn, actions in enumerate(line["turns"], position.turn))
-        lines.append(f"{SEATS[position.mover]} scores {line['chance']:4.0%}  {'  '.join(turns)}")
+        chances = " ".join(f"{line[result]:4.0%}" for result in ("win", "draw", "loss"))
+        score = f"{SEATS[position.mover]} scores {line['chance']:4.0%}"
+        lines.append(f"{score} {chances}  {'  '.join(turns)}")
     emit(options, found, "\n".join(lines))
 
 

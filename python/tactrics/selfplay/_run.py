@@ -87,6 +87,8 @@ def run(
         values=_checks.instance(values, bool, "values"),
         standoff=GameState(start, standoff, None).standoff,
     )
+    for bot in seats:
+        bot.check(settings._first_state)
     folder = None if out is None else Path(out)
     if values and not (folder and any(folder.glob("*.parquet"))):
         _check_values(settings, seats)
@@ -130,9 +132,10 @@ class _Job:
     def run(self, games: int, client: object) -> Summary:
         with ExitStack() as stack:
             if client is not None:
+                from tactrics import _dask
                 from tactrics.selfplay import _cluster
 
-                client = stack.enter_context(_cluster.connected(client))
+                client = stack.enter_context(_dask.connected(client))
             headers = self._plan(games, stack) if self.folder or client is not None else None
             before, clock = self.tally.totals(), time.perf_counter()
             if headers is None:

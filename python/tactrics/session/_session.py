@@ -3,11 +3,11 @@
 import time
 from collections.abc import Callable
 
-from tactrics import _checks
+from tactrics import _checks, _native
 from tactrics._native import Action, Outcome, Position
 from tactrics._players import mark_yielded
 from tactrics._text import explain
-from tactrics.bots import Tick
+from tactrics.bots import Bot, Tick
 from tactrics.errors import IllegalActionError, SettingError, TactricsError
 from tactrics.game import Game, Reason
 from tactrics.session import _messages as message
@@ -39,6 +39,9 @@ class Session:
         self.seats = list(seats or seats_of(game))
         if len(self.seats) != game.start.players:
             raise SettingError(f"the game has {game.start.players} seats, not {len(self.seats)}")
+        for seat in self.seats:
+            if type(seat.bot) is Bot:
+                _native.check_bot(seat.who, game._states[0])
         self.people = [index for index, seat in enumerate(self.seats) if seat.who == HUMAN]
         self.storage, self._now = storage, now
         self.save_error: str | None = None

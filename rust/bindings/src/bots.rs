@@ -13,14 +13,14 @@ use tactrics_core::search::{
 use tactrics_core::{distance, narrowed, rules};
 
 use crate::action::{self, Action};
-use crate::convert::{IllegalActionError, SettingError, illegal, parsed, whole};
+use crate::convert::{IllegalActionError, SettingError, bot_for, illegal, parsed, whole};
 use crate::game::GameState;
 use crate::interrupt::{Tick, interruptible};
 
 type Actions = Vec<Py<Action>>;
 
 /// Lends this thread's caches, which are made on first use and go with the thread.
-fn with_caches<R>(work: impl FnOnce(&mut Caches) -> R) -> R {
+pub fn with_caches<R>(work: impl FnOnce(&mut Caches) -> R) -> R {
     thread_local!(static CACHES: Cell<Option<Caches>> = const { Cell::new(None) });
     let mut caches = CACHES.take().unwrap_or_default();
     let result = work(&mut caches);
@@ -52,9 +52,11 @@ impl History {
     }
 }
 
+/// Raises unless this names a bot, and with `start` one that can play from there.
 #[pyfunction]
-pub fn check_bot(name: &Bound<PyAny>) -> PyResult<()> {
-    parsed::<Bot>(name, "a bot's name").map(drop)
+#[pyo3(signature = (name, start=None))]
+pub fn check_bot(name: &Bound<PyAny>, start: Option<&GameState>) -> PyResult<()> {
+    start.map_or_else(|| parsed(name, "a bot's name"), |start| bot_for(name, &start.0)).map(drop)
 }
 
 #[derive(IntoPyObject)]
@@ -63,12 +65,18 @@ pub struct Traits {
     searches: bool,
     /// Whether it can give up a hold in a game from this start.
     may_yield: bool,
+    /// Whether its network is a user's file.
+    has_file: bool,
 }
 
 #[pyfunction]
 pub fn bot_traits(name: &Bound<PyAny>, start: &GameState) -> PyResult<Traits> {
     let bot = parsed::<Bot>(name, "a bot's name")?;
-    Ok(Traits { searches: bot.searches(), may_yield: bot.may_yield(&start.0) })
+    Ok(Traits {
+        searches: bot.searches(),
+        may_yield: bot.may_yield(&start.0),
+        has_file: bot.has_file(),
+    })
 }
 
 #[derive(IntoPyObject)]
@@ -116,9 +124,11 @@ pub fn choose(
     seconds: Option<Seconds>,
     listener: Option<Py<PyAny>>,
 ) -> PyResult<Choice> {
-    let (bot, seen) = (parsed::<Bot>(name, "a bot's name")?, &mut SeenBoards::default());
+    let (mut bot, seen) = (bot_for(name, &history.start.get().0)?, &mut SeenBoards::default());
     let game = history.replayed(seen)?;
-    let bot = seconds.map_or(bot, |seconds| bot.within(seconds.time_left()));
+    if let Some(seconds) = seconds {
+        bot = bot.within(seconds.time_left());
+    }
     let choice = interruptible(name.py(), tick, |stop| {
         if bot.needs_tables() {
             distance::prepare(game.position(), stop)?;
@@ -143,6 +153,9 @@ struct Line {
     turns: Vec<Actions>,
     value: i32,
     chance: f32,
+    win: f32,
+    draw: f32,
+    loss: f32,
 }
 
 #[derive(IntoPyObject)]
@@ -159,7 +172,10 @@ impl Analysis {
             Ok(Line {
                 turns: turns.collect::<PyResult<_>>()?,
                 value: line.score,
-                chance: line.chance,
+                chance: line.chances.share,
+                win: line.chances.win,
+                draw: line.chances.draw,
+                loss: line.chances.loss,
             })
         };
         let lines = found.lines.iter().map(line).collect::<PyResult<_>>()?;
@@ -176,7 +192,7 @@ pub fn analyse(
     played: Option<Actions>,
     tick: Tick,
 ) -> PyResult<Analysis> {
-    let Bot::Search(settings) = parsed(name, "a bot's name")? else {
+    let Bot::Search(settings) = bot_for(name, &history.start.get().0)? else {
         return Err(SettingError::new_err("only the bot search can analyse, as in search:ms=500"));
     };
     let (py, seen) = (name.py(), &mut SeenBoards::default());

@@ -10,6 +10,8 @@ use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyString};
 use tactrics_core::board::Tower;
 use tactrics_core::board::symmetry::{SYMMETRIES, Symmetry};
+use tactrics_core::bots::Bot;
+use tactrics_core::eval::network::Unusable;
 use tactrics_core::rules::{self, MAX_PLAYERS, Seat};
 
 pyo3::import_exception!(tactrics.errors, DataError);
@@ -28,6 +30,17 @@ pub fn illegal(error: impl Display) -> PyErr {
 
 pub fn misspelt(error: rules::NotationError) -> PyErr {
     NotationError::new_err(error.0)
+}
+
+pub fn unsuitable(cause: Unusable) -> PyErr {
+    SettingError::new_err(cause.0)
+}
+
+/// The bot of this name, if it can play a game from `start`.
+pub fn bot_for(name: &Bound<PyAny>, start: &rules::GameState) -> PyResult<Bot> {
+    let bot: Bot = parsed(name, "a bot's name")?;
+    bot.check(start).map_err(|cause| unsuitable(Unusable(format!("{name}: {cause}"))))?;
+    Ok(bot)
 }
 
 /// Python's bool, or NumPy's, which passes for an integer before NumPy 2.3.

@@ -6,10 +6,10 @@ use tactrics_core::batch::environment::{self, Outputs, StepError};
 use tactrics_core::batch::slot::{Settings, Slot};
 use tactrics_core::platform::rng::Rng;
 use tactrics_core::platform::threads::Stop;
-use tactrics_core::rules::Seat;
+use tactrics_core::rules::{self, Seat};
 use tactrics_core::search::SeenBoards;
 
-use crate::convert::{SettingError, any_seat, illegal, parsed};
+use crate::convert::{SettingError, any_seat, bot_for, illegal};
 use crate::game::{GameState, limits};
 use crate::interrupt::interruptible;
 use crate::position::Position;
@@ -83,13 +83,15 @@ pub struct Environment(environment::Environment);
 impl Environment {
     #[new]
     fn new(options: Options) -> PyResult<Environment> {
+        let start = options.start.get().0;
+        let first = rules::GameState::new(start, Default::default());
         Ok(Environment(environment::Environment::new(Settings {
-            start: options.start.get().0,
+            start,
             limits: limits(&options.standoff, Some(&options.max_turns))?,
             with_clock: options.clock,
             shaping: options.shaping,
             start_distance: options.start_distance,
-            opponent: options.opponent.map(|name| parsed(&name, "opponent")).transpose()?,
+            opponent: options.opponent.map(|name| bot_for(&name, &first)).transpose()?,
             seat: options.seat.as_ref().map(any_seat).transpose()?,
         })))
     }

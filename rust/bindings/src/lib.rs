@@ -10,6 +10,7 @@ mod interrupt;
 mod position;
 mod selfplay;
 mod tools;
+mod train;
 
 #[pyo3::pymodule]
 mod _native {
@@ -29,6 +30,7 @@ mod _native {
         tools::{
             build_table, cpu_level, distance, geometry, perft, pips, puzzle, solve, tables_ready,
         },
+        train::{Learner, Network, Recipe, fits},
     };
 
     #[pymodule_init]
@@ -36,6 +38,7 @@ mod _native {
         module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
         module.add("DEBUG", cfg!(debug_assertions))?;
         module.add("LEVELS", core::bots::LEVELS.map(|level| (level.name, level.bot)))?;
+        module.add("SEARCH_LIMITS", core::search::LIMITS)?;
         module.add("MAX_BATCH", core::batch::environment::MAX_GAMES)?;
         module.add("MAX_GAMES", core::selfplay::MAX_GAMES)?;
         module.add("MAX_THREADS", core::platform::threads::MAX_THREADS)?;

@@ -11,7 +11,7 @@ use tactrics_core::board::{CELL_BITS, CELLS};
 use tactrics_core::rules::MAX_PLAYERS;
 use tactrics_core::selfplay::{self, Settings, census};
 
-use crate::convert::{DataError, parsed};
+use crate::convert::{DataError, bot_for};
 use crate::game::GameState;
 use crate::interrupt::{Tick, interruptible, locked};
 
@@ -145,9 +145,10 @@ impl Runner {
     #[new]
     fn new(settings: &Bound<PyAny>, threads: usize) -> PyResult<Runner> {
         let get = |name| settings.getattr(name);
-        let bots = get("bots")?.try_iter()?.map(|name| parsed(&name?, "a bot's name"));
+        let start = get("_first_state")?.cast::<GameState>()?.get().0;
+        let bots = get("bots")?.try_iter()?.map(|name| bot_for(&name?, &start));
         let settings = Settings {
-            start: get("_first_state")?.cast::<GameState>()?.get().0,
+            start,
             bots: bots.collect::<PyResult<_>>()?,
             seed: get("seed")?.extract()?,
             random_turns: get("random_turns")?.extract()?,

@@ -29,3 +29,5 @@ pub mod bots;
 pub mod selfplay;
 
 pub mod batch;
+
+pub mod train;

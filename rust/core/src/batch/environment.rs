@@ -54,10 +54,10 @@ impl Environment {
         out: &mut Outputs,
         stop: &Stop,
     ) -> Result<(), StepError> {
-        let Settings { start, shaping, start_distance, opponent, .. } = self.settings;
+        let Settings { start, shaping, start_distance, ref opponent, .. } = self.settings;
         if shaping != 0.0
             || start_distance.is_some()
-            || opponent.is_some_and(|bot| bot.needs_tables())
+            || opponent.as_ref().is_some_and(|bot| bot.needs_tables())
         {
             distance::prepare(&start, stop)?;
         }

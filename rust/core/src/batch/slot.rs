@@ -70,7 +70,7 @@ impl Slot {
         caches: &mut Caches,
         stop: &Stop,
     ) -> Result<(), Stopped> {
-        let Some(bot) = settings.opponent else { return Ok(()) };
+        let Some(bot) = &settings.opponent else { return Ok(()) };
         while !self.game.is_over() && self.game.position().mover() != self.learner {
             stop.check()?;
             for action in bot.choose(&self.game, &self.seen, &mut self.rng, caches, stop)?.turn {

@@ -216,6 +216,13 @@ impl RingCounts {
     }
 }
 
+/// The cells on the rings of the towers at `anchors`.
+#[inline(always)]
+pub(crate) fn rings_of(anchors: u64) -> u64 {
+    let row = anchors | anchors << 1 | anchors << 2;
+    row | row << 11
+}
+
 /// The anchors of the towers that have any of `cells` on their ring.
 #[inline(always)]
 pub(crate) fn towers_touching(cells: u64) -> u64 {

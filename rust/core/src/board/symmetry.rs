@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::action::Action;
-use super::{CELL_BITS, ROW_BITS, Tower, bits};
+use super::{CELL_BITS, ROW_BITS, TOWERS, Tower, bits};
 
 /// A turn of the whole board by a multiple of 60 degrees, perhaps after a flip from top to bottom.
 pub struct Symmetry {
@@ -18,6 +18,32 @@ pub const SYMMETRY_COUNT: usize = 12;
 /// Numbers 0 to 5 turn clockwise by that many sixths; 6 to 11 flip first.
 pub static SYMMETRIES: LazyLock<[Symmetry; SYMMETRY_COUNT]> =
     LazyLock::new(|| std::array::from_fn(Symmetry::new));
+
+/// The symmetries leave four kinds of tower. These stand for a corner, an edge, an inner tower and
+/// the centre.
+pub const KINDS: [Tower; 4] = [Tower::L, Tower::B, Tower::K, Tower::J];
+
+/// A tower's kind, and a turn of the board that takes it to the tower of that kind.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    pub kind: usize,
+    pub symmetry: &'static Symmetry,
+}
+
+static FRAMES: LazyLock<[Frame; TOWERS]> = LazyLock::new(|| {
+    let mut frames = Tower::all().filter_map(|tower| {
+        let kind = |symmetry: &Symmetry| KINDS.iter().position(|&k| k == symmetry.tower(tower));
+        SYMMETRIES.iter().find_map(|symmetry| Some(Frame { kind: kind(symmetry)?, symmetry }))
+    });
+    [(); TOWERS].map(|()| frames.next().expect("every tower is of some kind"))
+});
+
+impl Frame {
+    #[inline(always)]
+    pub fn of(tower: Tower) -> Frame {
+        FRAMES[tower.index()]
+    }
+}
 
 /// A cell's centre seen from the board's: x in half edges, y (downwards) in thirds of a row.
 fn centre(bit: u8) -> (i32, i32) {
@@ -46,6 +72,12 @@ impl Symmetry {
                 symmetry.cells(tower.ring()).trailing_zeros() as u8;
         }
         symmetry
+    }
+
+    /// A flip that leaves `tower` where it is.
+    pub fn flip_through(tower: Tower) -> &'static Symmetry {
+        let found = SYMMETRIES.iter().find(|flip| flip.mirrors && flip.tower(tower) == tower);
+        found.expect("every tower lies on an axis")
     }
 
     /// The symmetry that takes this one back. One that flips is its own.

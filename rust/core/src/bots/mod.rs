@@ -1,19 +1,23 @@
 //! The built-in players.
 
 mod alphabeta;
+mod amateur;
 pub(crate) mod quick;
 mod spec;
 
+pub use amateur::Amateur;
 pub use spec::LEVELS;
 
 use crate::distance::GradientCache;
-use crate::eval::Weights;
+use crate::eval::network::Unusable;
+use crate::eval::{Evaluation, Weights};
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
 use crate::rules::GameState;
+use crate::search::beam::Beam;
 use crate::search::{self, Choice, SeenBoards, Settings, TimeLeft, greedy};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Bot {
     Random,
     /// `slip` is the chance that an action is a random one.
@@ -21,6 +25,7 @@ pub enum Bot {
         slip: f64,
     },
     Greedy,
+    Amateur(Amateur),
     AlphaBeta(Weights),
     Search(Settings),
 }
@@ -29,6 +34,7 @@ pub enum Bot {
 #[derive(Default)]
 pub struct Caches {
     pub(crate) gradients: GradientCache,
+    pub(crate) beam: Beam,
     pub search: search::Workers,
 }
 
@@ -37,9 +43,22 @@ impl Bot {
         *self != Bot::Random
     }
 
+    /// Whether the bot can play a game from `start`. It must not be asked to if it cannot.
+    pub fn check(&self, start: &GameState) -> Result<(), Unusable> {
+        match self {
+            Bot::Search(settings) => settings.evaluation.check(start.position()),
+            _ => Ok(()),
+        }
+    }
+
     /// Whether the bot has an opinion of its chances.
     pub fn searches(&self) -> bool {
         matches!(self, Bot::Search(_))
+    }
+
+    /// Whether its network is a user's file, so that its name does not say how it plays.
+    pub fn has_file(&self) -> bool {
+        matches!(self, Bot::Search(Settings { evaluation: Evaluation::Network(_), .. }))
     }
 
     /// Whether the bot can give up a hold in a game from `start`.
@@ -70,6 +89,7 @@ impl Bot {
             Bot::Random => position.turn_by(|now| now.legal_actions().pick(rng)),
             Bot::Quick { slip } => quick::turn(position, slip, seen, rng, gradients),
             Bot::Greedy => greedy::turn(position, seen.view(), rng, gradients),
+            Bot::Amateur(amateur) => amateur.turn(game, seen, rng, &mut caches.beam, gradients),
             Bot::AlphaBeta(weights) => {
                 alphabeta::turn(position, weights, seen, rng, gradients, stop)?
             }

@@ -4,11 +4,12 @@ use std::collections::HashMap;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::Bot;
-use crate::eval::{HAND, Weights};
-use crate::rules::text::{NotationError, quoted, refuse, tidied};
+use super::{Amateur, Bot};
+use crate::eval::{Evaluation, HAND, Network, Weights};
+use crate::rules::text::{NotationError, quoted, refuse, tidied, unquoted};
 use crate::search::{self, Settings};
 
 /// A name for people, and the bot that it stands for.
@@ -17,13 +18,25 @@ pub struct Level {
     pub bot: &'static str,
 }
 
-/// Weakest first.
-pub const LEVELS: [Level; 6] = [
+/// Weakest first. `benches/strength.py levels` measures the steps between the numbered ones.
+pub const LEVELS: [Level; 18] = [
     Level { name: "beginner", bot: "quick:slip=0.3" },
+    Level { name: "level1", bot: "amateur:sense=0,width=1,error=1000" },
+    Level { name: "level2", bot: "amateur:sense=0,width=1,error=480" },
+    Level { name: "level3", bot: "amateur:sense=15,width=1,error=420" },
     Level { name: "casual", bot: "quick" },
     Level { name: "club", bot: "greedy" },
+    Level { name: "level4", bot: "amateur:sense=40,width=1,error=150" },
+    Level { name: "level5", bot: "amateur:sense=65,width=1,error=190" },
     Level { name: "strong", bot: "search:depth=2,eval=hand" },
+    Level { name: "level6", bot: "amateur:sense=80,width=1,error=155" },
+    Level { name: "level7", bot: "amateur:sense=95,width=1,error=120" },
+    Level { name: "level8", bot: "amateur:sense=100,width=2,error=85" },
+    Level { name: "level9", bot: "amateur:sense=100,width=4,error=25" },
+    Level { name: "level10", bot: "search:nodes=1000" },
+    Level { name: "level11", bot: "search:nodes=4500" },
     Level { name: "expert", bot: "search:depth=2" },
+    Level { name: "level12", bot: "search:nodes=20000" },
     Level { name: "master", bot: "search:ms=500,patience=never" },
 ];
 
@@ -34,14 +47,17 @@ struct Family {
 
 const MAX_WEIGHT: i32 = 200;
 
-const FAMILIES: [Family; 6] = [
+const FAMILIES: [Family; 7] = [
     Family { name: "random", options: &[] },
     Family { name: "quick", options: &["slip"] },
     Family { name: "greedy", options: &[] },
     Family {
         name: "search",
-        options: &["ms", "nodes", "depth", "threads", "mb", "patience", "eval", "own", "rival"],
+        options: &[
+            "ms", "nodes", "depth", "threads", "mb", "patience", "eval", "net", "own", "rival",
+        ],
     },
+    Family { name: "amateur", options: &["sense", "width", "error"] },
     Family { name: "alphabeta", options: &["own", "rival"] },
     Family { name: "blocker", options: &[] },
 ];
@@ -96,20 +112,29 @@ impl<'a> Options<'a> {
         Ok(Weights { own, rival: self.number("rival", 0..=MAX_WEIGHT)?.unwrap_or(usual.rival) })
     }
 
-    fn search(&self) -> Result<Settings, NotationError> {
+    /// `untidied` is the bot's name as it was typed, which has the path of a network.
+    fn evaluation(&self, untidied: &str) -> Result<Evaluation, NotationError> {
+        let weighted = self.text("own").or(self.text("rival")).is_some();
+        let is_hand_made = match self.text("eval") {
+            Some("learned") if weighted => refuse!("own and rival belong to eval=hand"),
+            None | Some("learned") => weighted,
+            Some("hand") => true,
+            Some(other) => refuse!("eval must be learned or hand, not {}", quoted(other)),
+        };
+        Ok(match (is_hand_made, self.text("net")) {
+            (true, Some(_)) => refuse!("net cannot go with eval=hand, own or rival"),
+            (true, None) => Evaluation::Hand(self.weights(HAND)?),
+            (false, None) => Evaluation::Shipped,
+            (false, Some(_)) => Evaluation::Network(network_in(untidied)?),
+        })
+    }
+
+    fn search(&self, untidied: &str) -> Result<Settings, NotationError> {
         let usual = Settings::default();
         let nodes = self.number("nodes", 1..=search::MAX_NODES)?;
         let depth = self.number("depth", 1..=search::MAX_DEPTH)?;
         let unlimited = nodes.is_none() && depth.is_none();
-        let weighted = self.text("own").or(self.text("rival")).is_some();
-        let learned = match self.text("eval") {
-            Some("learned") if weighted => refuse!("own and rival belong to eval=hand"),
-            None | Some("learned") => !weighted,
-            Some("hand") => false,
-            Some(other) => refuse!("eval must be learned or hand, not {}", quoted(other)),
-        };
-        let most_threads = search::MAX_MB / search::MB_A_THREAD;
-        let threads = self.number("threads", 1..=most_threads)?.unwrap_or(usual.threads);
+        let threads = self.number("threads", 1..=search::MAX_THREADS)?.unwrap_or(usual.threads);
         let least_mb = threads * search::MB_A_THREAD;
         let mb = self.number("mb", search::MB_A_THREAD..=search::MAX_MB)?;
         if let Some(mb) = mb.filter(|&mb| mb < least_mb) {
@@ -132,11 +157,24 @@ impl<'a> Options<'a> {
                     .map_err(|error| NotationError(format!("{error}; it can also be never")))?
                     .or(usual.patience),
             },
-            weights: self.weights(if learned { usual.weights } else { HAND })?,
-            learned,
-            ..usual
+            evaluation: self.evaluation(untidied)?,
         })
     }
+}
+
+/// The network that `net=` names in a bot's name. A path keeps its case and its dashes.
+fn network_in(name: &str) -> Result<Arc<Network>, NotationError> {
+    let options = name.split_once(':').map_or("", |(_, options)| options).split(',');
+    let mut pairs = options.filter_map(|pair| pair.split_once('='));
+    let found = pairs.find(|(key, _)| tidied(key).is_ok_and(|key| key == "net"));
+    let path = unquoted(found.map_or("", |(_, path)| path));
+    if path.is_empty() {
+        refuse!("net needs the path of a network's file, as in net=edges.tnn");
+    }
+    let at_home = path.strip_prefix("~/").and_then(|rest| Some(dirs::home_dir()?.join(rest)));
+    Network::read(&at_home.unwrap_or_else(|| path.into())).map_err(|cause| {
+        NotationError(format!("cannot use the network {}: {cause}", path.escape_debug()))
+    })
 }
 
 impl FromStr for Bot {
@@ -162,9 +200,14 @@ impl FromStr for Bot {
             "random" => Bot::Random,
             "quick" => Bot::Quick { slip: options.number("slip", 0.0..=1.0)?.unwrap_or(0.0) },
             "greedy" => Bot::Greedy,
+            "amateur" => Bot::Amateur(Amateur {
+                sense: options.number("sense", 0..=100)?.unwrap_or(50),
+                width: options.number("width", 1..=100)?.unwrap_or(2),
+                error: options.number("error", 0..=10_000)?.unwrap_or(100),
+            }),
             "alphabeta" => Bot::AlphaBeta(options.weights(Weights { own: 6, rival: 4 })?),
             "blocker" => Bot::AlphaBeta(Weights { own: 0, rival: 4 }),
-            _ => Bot::Search(options.search()?),
+            _ => Bot::Search(options.search(text)?),
         })
     }
 }

@@ -9,17 +9,17 @@ mod halves;
 mod matrix;
 mod rank;
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
-use std::sync::{LazyLock, OnceLock};
 use std::time::Duration;
 
 pub use build::build as build_table;
 pub use cache::read as read_table;
 pub(crate) use gradient::{Gradient, GradientCache};
 
+use crate::board::Tower;
 use crate::board::action::Action;
-use crate::board::symmetry::{SYMMETRIES, Symmetry};
-use crate::board::{TOWERS, Tower};
+use crate::board::symmetry::{Frame, KINDS, Symmetry};
 use crate::platform::pages::Pages;
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
@@ -28,30 +28,12 @@ use crate::rules::{Placing, Position, Seat, SeatSetup, Setup};
 /// No placing is further than this from any target.
 pub const MAX_DISTANCE: u8 = 30;
 
-/// A corner, an edge, an inner tower and the centre.
-const KINDS: [Tower; 4] = [Tower::L, Tower::B, Tower::K, Tower::J];
-
 static TABLES: [OnceLock<Pages<u8>>; 4] = [const { OnceLock::new() }; 4];
-
-/// A tower's kind, and a symmetry that takes it to the tower of that kind.
-#[derive(Clone, Copy)]
-struct Frame {
-    kind: usize,
-    symmetry: &'static Symmetry,
-}
-
-static FRAMES: LazyLock<[Frame; TOWERS]> = LazyLock::new(|| {
-    let mut frames = Tower::all().filter_map(|tower| {
-        let kind = |symmetry: &Symmetry| KINDS.iter().position(|&k| k == symmetry.tower(tower));
-        SYMMETRIES.iter().find_map(|symmetry| Some(Frame { kind: kind(symmetry)?, symmetry }))
-    });
-    [(); TOWERS].map(|()| frames.next().expect("every tower is of some kind"))
-});
 
 /// The table for `target`, and the symmetry under which to look placings up in it.
 #[inline(always)]
 fn table(target: Tower) -> (&'static [u8], &'static Symmetry) {
-    let Frame { kind, symmetry } = FRAMES[target.index()];
+    let Frame { kind, symmetry } = Frame::of(target);
     let fetched = || fetch(kind, &Stop::never()).expect("nothing stops it");
     (TABLES[kind].get().unwrap_or_else(fetched), symmetry)
 }
@@ -80,7 +62,7 @@ fn fetch(kind: usize, stop: &Stop) -> Result<&'static Pages<u8>, Stopped> {
 }
 
 fn missing<const N: usize>(position: &Position<N>) -> Option<usize> {
-    let mut kinds = position.seats().map(|seat| FRAMES[position.target(seat).index()].kind);
+    let mut kinds = position.seats().map(|seat| Frame::of(position.target(seat)).kind);
     kinds.find(|&kind| TABLES[kind].get().is_none())
 }
 

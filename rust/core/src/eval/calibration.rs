@@ -1,56 +1,90 @@
-//! From a score to a chance: the share of a win that a seat can expect, where a draw or an
-//! unfinished game is shared equally.
+//! From a search's score to the chances of a win, a draw and a loss.
 
-use super::UNIT;
-use crate::rules::Standoff;
+use bytemuck::{Pod, Zeroable};
 
-/// A logistic fit of results on scores.
-#[derive(Clone, Copy)]
-pub(super) struct Fit {
-    players: u8,
-    slope: f32,
-    /// The score of an even game, and so of a draw.
-    pub even: i32,
+use super::{Clock, DECIDED, UNIT};
+use crate::rules::{MAX_PLAYERS, Standoff};
+
+/// One seat's chances. A game that nobody wins counts as a draw.
+#[derive(Clone, Copy, Debug)]
+pub struct Chances {
+    pub win: f32,
+    pub draw: f32,
+    pub loss: f32,
+    /// The share of a win that the seat can expect, where the seats share a draw.
+    pub share: f32,
 }
 
-const fn fit(players: u8, slope: f32, even: i32) -> Fit {
-    Fit { players, slope, even }
+/// An ordered logistic fit: the log odds of a win, and those of a win or a draw, rise with the score.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub struct Fit {
+    /// For each `UNIT` of score.
+    pub slope: f32,
+    /// The two log odds at a score of 0.
+    pub win: f32,
+    pub no_loss: f32,
 }
 
-// `benches/calibration.py` measures these, on games in which no bot gives up.
-// A slope that it cannot tell from 0 stands as 0.02, so that a better score is a better chance.
-const HAND_MADE: [Fit; 5] =
-    [fit(2, 0.56, 60), fit(3, 0.23, 127), fit(4, 0.24, 46), fit(5, 0.16, 146), fit(6, 0.02, -190)];
-const LEARNED: [Fit; 5] = [
-    fit(2, 0.31, -153),
-    fit(3, 1.07, -198),
-    fit(4, 0.96, -297),
-    fit(5, 0.80, -338),
-    fit(6, 0.69, -388),
-];
-const HAND_MADE_NEAREST: [Fit; 5] =
-    [fit(2, 0.62, -41), fit(3, 0.02, 15), fit(4, 0.11, 116), fit(5, 0.02, -127), fit(6, 0.02, 186)];
-const LEARNED_NEAREST: [Fit; 5] = [
-    fit(2, 0.80, -234),
-    fit(3, 0.54, -176),
-    fit(4, 0.34, -343),
-    fit(5, 0.35, -331),
-    fit(6, 0.22, -431),
-];
+pub(crate) fn logistic(log_odds: f32) -> f32 {
+    1.0 / (1.0 + (-log_odds).exp())
+}
 
 impl Fit {
-    pub fn of(players: usize, learned: bool, standoff: Standoff) -> Fit {
-        let fits = match (learned, standoff) {
-            (false, Standoff::Nearest { .. }) => HAND_MADE_NEAREST,
-            (true, Standoff::Nearest { .. }) => LEARNED_NEAREST,
-            (false, _) => HAND_MADE,
-            (true, _) => LEARNED,
-        };
-        fits[players - 2]
+    /// What a network's score means in training, where nothing counts as a draw.
+    pub(crate) fn plain(players: usize) -> Fit {
+        let even = -(players.max(2) as f32 - 1.0).ln();
+        Fit { slope: 1.0, win: even, no_loss: even }
     }
 
-    pub fn chance(self, score: i32) -> f32 {
-        let odds_against = f32::from(self.players - 1);
-        1.0 / (1.0 + odds_against * (self.slope * (self.even - score) as f32 / UNIT as f32).exp())
+    pub fn chances(self, score: i32, players: usize) -> Chances {
+        let chance = |at_zero: f32| match score.abs() {
+            0..=DECIDED => logistic(self.slope * score as f32 / UNIT as f32 + at_zero),
+            _ => f32::from(score > 0),
+        };
+        let (win, no_loss) = (chance(self.win), chance(self.no_loss));
+        let draw = no_loss - win;
+        Chances { win, draw, loss: 1.0 - no_loss, share: win + draw / players as f32 }
     }
 }
+
+/// The fits for two to six players: without the rule `nearest`, and with it. Where the slope is 0,
+/// none has been made.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Calibration(pub [[Fit; MAX_PLAYERS - 1]; 2]);
+
+impl Calibration {
+    pub(super) fn fit(&self, players: usize, standoff: Standoff) -> Fit {
+        let fit = self.0[usize::from(Clock::runs_under(standoff))][players.max(2) - 2];
+        if fit.slope > 0.0 { fit } else { Fit::plain(players) }
+    }
+
+    pub(super) fn is_sound(&self) -> bool {
+        self.0.as_flattened().iter().all(|&Fit { slope, win, no_loss }| {
+            [slope, win, no_loss].iter().all(|number| number.abs() < 1e3) && win <= no_loss
+        })
+    }
+}
+
+const fn fit(slope: f32, win: f32, no_loss: f32) -> Fit {
+    Fit { slope, win, no_loss }
+}
+
+/// `benches/calibration.py hand` measures these.
+pub(super) const HAND_MADE: Calibration = Calibration([
+    [
+        fit(0.51, -2.60, 2.37),
+        fit(0.38, -4.83, 3.81),
+        fit(0.14, -4.36, 3.22),
+        fit(0.05, -4.91, 3.55),
+        fit(0.04, -7.25, 6.87),
+    ],
+    [
+        fit(0.70, 0.21, 0.21),
+        fit(0.31, -0.73, -0.73),
+        fit(0.24, -1.02, -1.02),
+        fit(0.30, -1.20, -1.20),
+        fit(0.33, -1.34, -1.34),
+    ],
+]);

@@ -1,34 +1,52 @@
-//! What the standoff rule `nearest` adds to a board's score. A seat that would lose on the clock
-//! scores worse with every turn, so it comes to prefer any risk that may bring a new record.
+//! The standoff rule `nearest` makes a game a contest for the lowest record. This is how that stands.
 
-use super::UNIT;
-use crate::rules::{Afterstate, GameState, Seat};
+use crate::rules::{Afterstate, GameState, Seat, Standoff};
 
-// Tuned by SPSA, on two seats under `nearest:10`. The optimum is flat.
-/// For being the seat that the clock would make the winner, and more as the clock runs down.
-const LEAD: i32 = 45;
-const LEAD_AS_THE_CLOCK_ENDS: i32 = 230;
-/// For each pip by which the seat is ahead of its best rival: in records, and on this board.
-const RECORD_PIP: i32 = 10;
-const PIP: i32 = 25;
+/// The contest as one seat sees it.
+#[derive(Clone, Copy)]
+pub(crate) struct Clock {
+    /// 1 if the clock would make the seat the winner, -1 if a rival, and otherwise 0.
+    pub lead: i32,
+    /// The turns until it does, and those on a full clock.
+    pub left: u32,
+    pub full: u32,
+    pub own: Standing,
+    /// The lowest pips and the lowest record among the rivals.
+    pub rival: Standing,
+}
 
-/// The bonus for `seat` if the turn in `game` ends on `board`. The full clock has `turns`.
-#[inline(always)]
-pub(super) fn bonus<const N: usize>(
-    game: &GameState<N>,
-    board: &Afterstate<N>,
-    seat: Seat,
-    turns: u32,
-) -> i32 {
-    let progress = game.progress().after(board);
-    let elapsed = UNIT * progress.stalled as i32 / turns as i32;
-    let (mut rival_record, mut rival_pips) = (u8::MAX, u8::MAX);
-    for rival in board.rivals(seat) {
-        rival_record = rival_record.min(progress.record(rival));
-        rival_pips = rival_pips.min(board.pips(rival));
+#[derive(Clone, Copy)]
+pub(crate) struct Standing {
+    pub pips: u8,
+    pub record: u8,
+}
+
+impl Clock {
+    pub fn runs_under(standoff: Standoff) -> bool {
+        matches!(standoff, Standoff::Nearest { .. })
     }
-    let lead = i32::from(game.standoff().verdict(&progress).sign_for(seat));
-    lead * (LEAD + LEAD_AS_THE_CLOCK_ENDS * elapsed / UNIT)
-        + RECORD_PIP * (i32::from(rival_record) - i32::from(progress.record(seat)))
-        + PIP * (i32::from(rival_pips) - i32::from(board.pips(seat)))
+
+    /// For `seat` if the turn in `game` ends on `board`. Only `nearest` has such a clock.
+    #[inline(always)]
+    pub fn of<const N: usize>(
+        game: &GameState<N>,
+        board: &Afterstate<N>,
+        seat: Seat,
+    ) -> Option<Clock> {
+        let standoff = Some(game.standoff()).filter(|&rule| Clock::runs_under(rule))?;
+        let (full, pips) = (standoff.turns(game.players())?, board.all_pips());
+        let progress = game.progress().after_pips(&pips);
+        let [mut own, mut rival] = [Standing { pips: u8::MAX, record: u8::MAX }; 2];
+        for (index, (pips, record)) in pips.into_iter().zip(progress.records).enumerate() {
+            if index == seat.index() {
+                own = Standing { pips, record };
+            } else {
+                rival = Standing { pips: rival.pips.min(pips), record: rival.record.min(record) };
+            }
+        }
+        let lead =
+            2 * i32::from(progress.leader == Some(seat)) - i32::from(progress.leader.is_some());
+        let left = full.saturating_sub(progress.stalled);
+        Some(Clock { lead, left, full, own, rival })
+    }
 }

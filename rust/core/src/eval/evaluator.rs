@@ -1,64 +1,75 @@
-//! The static evaluation: a hand-made score for the race, corrected by a network.
+//! The static evaluation: a board's score without looking ahead.
 
-use super::calibration::Fit;
-use super::network::{Accumulator, Network, View};
-use super::{DECIDED, Distances, Race, Racing, WIN, Weights, clock};
+use std::sync::Arc;
+
+use super::calibration::{Chances, Fit, HAND_MADE};
+use super::features::{self, View};
+use super::layer::{Accumulator, Layer};
+use super::network::{Scope, Unusable};
+use super::{Clock, DECIDED, Distances, HAND, Network, Race, Racing, WIN, Weights, hand};
 use crate::board::action::Action;
 use crate::distance::GradientCache;
-use crate::rules::{Afterstate, GameState, MAX_PLAYERS, RelativeSeat, Seat, Standoff};
+use crate::rules::{Afterstate, GameState, MAX_PLAYERS, Position, RelativeSeat, Seat};
 
-/// The weights of the evaluation that the networks were trained to correct.
-pub const PRIOR: Weights = Weights { own: 90, rival: 70 };
-/// The weights that do best without a network, by `benches/strength.py weights`.
-pub const HAND: Weights = Weights { own: 90, rival: 110 };
 const DISTANCE_ALONE: Weights = Weights { own: 500, rival: 0 };
-/// A guess: about a step and a half. The networks learn their own correction.
-const CONTROLLER: i32 = 130;
-/// Half of the standard crossing. Two seats at this distance score 0.
-const MIDWAY: i32 = 12;
+/// No static score is further from 0.
+const SURE: i32 = DECIDED / 2;
 
-/// The hand-made evaluation of `board` for `seat`.
-#[inline(always)]
-pub fn hand_made<const N: usize>(
-    weights: Weights,
-    board: &Afterstate<N>,
-    seat: RelativeSeat,
-    Distances { own, rival }: Distances,
-) -> i32 {
-    let (held, most) = (board.controllers_of(seat), board.most_controllers_against(seat));
-    let tempo =
-        if seat == RelativeSeat::MOVER { -1 } else { i32::from(seat == RelativeSeat::NEXT) };
-    weights.score(Distances { own: own - MIDWAY, rival: rival - MIDWAY })
-        + CONTROLLER * (i32::from(held) - i32::from(most))
-        + tempo * (weights.own + weights.rival)
+/// What a search judges boards by.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Evaluation {
+    Hand(Weights),
+    /// The shipped network that suits the game.
+    Shipped,
+    Network(Arc<Network>),
 }
 
-/// The hand-made evaluation, corrected by a network for seats that head for a corner.
+impl Evaluation {
+    /// Whether it can judge the game at `position`. Nothing else may be asked of it if it cannot.
+    pub fn check<const N: usize>(&self, position: &Position<N>) -> Result<(), Unusable> {
+        match self {
+            Evaluation::Network(network) => network.check(Scope::of(position)),
+            _ => Ok(()),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Scores {
+    /// If the turn ends here.
+    pub end: i32,
+    /// What the mover can still make of the turn. Only a network can tell that from `end`.
+    pub promise: i32,
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Evaluator<'a> {
+    /// By seat. Without them, the evaluation is the hand-made one with `weights`.
+    layers: [Option<(&'a Layer, &'static View)>; MAX_PLAYERS],
     weights: Weights,
     racing: Racing,
-    network: &'a Network,
-    views: [Option<&'static View>; MAX_PLAYERS],
-    /// By seat. A lone seat has none: the distance table tells it the whole truth.
-    fits: [Option<Fit>; MAX_PLAYERS],
+    sees_clock: bool,
+    fit: Fit,
+    players: usize,
 }
 
 impl<'a> Evaluator<'a> {
-    /// Without `learned`, the network is left out.
-    pub fn new<const N: usize>(
-        game: &GameState<N>,
-        weights: Weights,
-        learned: bool,
-        network: &'a Network,
-    ) -> Evaluator<'a> {
-        let (mut views, mut fits) = ([None; MAX_PLAYERS], [None; MAX_PLAYERS]);
-        for seat in game.position().seats().filter(|_| game.players() > 1) {
-            let view = View::of(game.position().target(seat)).filter(|_| learned);
-            views[seat.index()] = view;
-            fits[seat.index()] = Some(Fit::of(game.players(), view.is_some(), game.standoff()));
+    pub fn new<const N: usize>(game: &GameState<N>, evaluation: &'a Evaluation) -> Evaluator<'a> {
+        let (position, players) = (game.position(), game.players());
+        let (network, weights) = match evaluation {
+            Evaluation::Hand(weights) => (None, *weights),
+            // The distance table tells a lone seat the whole truth.
+            _ if players == 1 => (None, HAND),
+            Evaluation::Shipped => (Some(Network::shipped(position)), HAND),
+            Evaluation::Network(network) => (Some(&**network), HAND),
+        };
+        let mut layers = [None; MAX_PLAYERS];
+        for seat in position.seats() {
+            let view = View::of(position.target(seat));
+            layers[seat.index()] = network.map(|network| (network.layer(view.frame.kind), view));
         }
-        Evaluator { weights, racing: Racing::NONE, network, views, fits }
+        let fit = network.map_or(&HAND_MADE, Network::calibration).fit(players, game.standoff());
+        Evaluator { layers, weights, racing: Racing::NONE, sees_clock: players > 1, fit, players }
     }
 
     pub fn with(self, racing: Racing) -> Evaluator<'a> {
@@ -67,8 +78,12 @@ impl<'a> Evaluator<'a> {
 
     /// An evaluator for which a seat's own distance is all that counts.
     pub fn of_distance(self) -> Evaluator<'a> {
-        let (views, fits) = ([None; MAX_PLAYERS], [None; MAX_PLAYERS]);
-        Evaluator { weights: DISTANCE_ALONE, racing: Racing::NONE, views, fits, ..self }
+        let (layers, racing) = ([None; MAX_PLAYERS], Racing::NONE);
+        Evaluator { layers, weights: DISTANCE_ALONE, racing, sees_clock: false, ..self }
+    }
+
+    fn is_learned(&self) -> bool {
+        self.layers[0].is_some()
     }
 
     /// How the mover races in the `overdue`th round past its patience, if it does.
@@ -81,7 +96,7 @@ impl<'a> Evaluator<'a> {
         let (mover, board) = (game.position().mover(), game.position().left_by(&[]));
         let mut score = |seat| self.score(game, &board, seat, gradients);
         let lead = score(mover) - board.rivals(mover).map(score).max().unwrap_or(0);
-        Racing::new(overdue, lead, Distances::of(&board, mover).rival)
+        Racing::overdue(overdue, lead, Distances::of(&board, mover).rival)
     }
 
     /// The score for `seat` if the turn in `game` ends on `board`.
@@ -93,7 +108,7 @@ impl<'a> Evaluator<'a> {
         seat: Seat,
         gradients: &mut GradientCache,
     ) -> i32 {
-        self.incremental(game, board, seat, gradients).score(Action::END, board)
+        self.incremental(game, board, seat, gradients).scores(Action::END, board).end
     }
 
     #[inline(always)]
@@ -104,28 +119,26 @@ impl<'a> Evaluator<'a> {
         seat: Seat,
         gradients: &mut GradientCache,
     ) -> IncrementalEvaluator<'a, N> {
+        // Of two seats, a network judges only the mover. The other's score is the opposite.
+        let is_opposite = game.players() == 2 && self.is_learned() && seat != board.mover();
+        let seat = if is_opposite { board.mover() } else { seat };
         let (relative, mut learned) = (board.relative(seat), None);
         let race = Race::of(board, relative, gradients);
-        if let Some(view) = self.views[seat.index()] {
-            learned = Some(Accumulator::new(self.network, view, board, relative));
+        if let Some((layer, view)) = self.layers[seat.index()] {
+            learned = Some(Accumulator::new(layer.rows(), view, board, relative));
         }
-        let is_contest = matches!(game.standoff(), Standoff::Nearest { .. });
-        let clock = game.standoff().turns(game.players());
-        let clock = clock.filter(|_| is_contest && self.fits[seat.index()].is_some());
-        IncrementalEvaluator { evaluator: self, game, seat, relative, race, learned, clock }
+        IncrementalEvaluator { evaluator: self, game, seat, relative, is_opposite, race, learned }
     }
 
-    /// What a draw is worth to `seat`. Alone, it is a failure.
-    pub fn draw_score(&self, seat: Seat) -> i32 {
-        self.fits[seat.index()].map_or(-WIN, |fit| fit.even)
+    /// What a draw is worth. Alone, it is a failure.
+    pub fn draw_score(&self) -> i32 {
+        if self.players == 1 { -WIN } else { 0 }
     }
 
-    /// The share of a win that `seat` can expect from a searched `score`.
-    pub fn chance(&self, seat: Seat, score: i32) -> f32 {
-        match self.fits[seat.index()] {
-            Some(fit) if score.abs() <= DECIDED => fit.chance(score),
-            _ => f32::from(score >= -DECIDED),
-        }
+    /// What a searched `score` stands for.
+    pub fn chances(&self, score: i32) -> Chances {
+        let alone = if score < -DECIDED { -WIN } else { WIN };
+        self.fit.chances(if self.players == 1 { alone } else { score }, self.players)
     }
 }
 
@@ -135,26 +148,36 @@ pub(crate) struct IncrementalEvaluator<'a, const N: usize> {
     game: &'a GameState<N>,
     seat: Seat,
     relative: RelativeSeat,
+    /// Whether the scores are wanted for the opponent of `seat`.
+    is_opposite: bool,
     race: Race,
     learned: Option<Accumulator<'a>>,
-    /// The turns on a full standoff clock, if it can give a rival the game.
-    clock: Option<u32>,
 }
 
 impl<const N: usize> IncrementalEvaluator<'_, N> {
-    /// The score of `board`, which `action` leaves; after `end` it is the evaluator's own board.
+    /// The scores of `board`, which `action` leaves; after `end` it is the evaluator's own board.
     #[inline(always)]
-    pub fn score(&self, action: Action, board: &Afterstate<N>) -> i32 {
-        let (&Evaluator { weights, racing, .. }, distances) =
-            (self.evaluator, self.race.after(action));
-        let mut score = hand_made(weights, board, self.relative, distances);
-        if let Some(learned) = &self.learned {
-            score += learned.score(action, board, self.relative, distances);
-        }
-        score = match self.clock {
-            Some(turns) => score + clock::bonus(self.game, board, self.seat, turns),
-            None => racing.blended(score, distances.own, weights),
+    pub fn scores(&self, action: Action, board: &Afterstate<N>) -> Scores {
+        let &Evaluator { weights, racing, sees_clock, .. } = self.evaluator;
+        let (seat, distances) = (self.relative, self.race.after(action));
+        let clock = if sees_clock { Clock::of(self.game, board, self.seat) } else { None };
+        let [mut end, mut promise] = if let Some(learned) = &self.learned {
+            // That is so already. As a constant, it keeps the board in registers.
+            let seat = if N == 2 { RelativeSeat::MOVER } else { seat };
+            let heads = [features::head(clock, 0), features::head(clock, board.actions_left())];
+            let counters = features::counters(board, seat, distances, clock);
+            learned.scores(action, board, seat, counters, heads)
+        } else {
+            [hand::score(weights, board, seat, distances) + clock.map_or(0, hand::clock_bonus); 2]
         };
-        score.clamp(-DECIDED / 2, DECIDED / 2)
+        if let Some(Clock { left: 0, lead, .. }) = clock {
+            end = lead * SURE;
+        }
+        let mut distance = distances.own;
+        if self.is_opposite {
+            (end, promise, distance) = (-end, -promise, distances.rival);
+        }
+        let finished = |score| racing.blended(score, distance, weights).clamp(-SURE, SURE);
+        Scores { end: finished(end), promise: finished(promise) }
     }
 }

@@ -1,215 +1,207 @@
-//! The learned part of the evaluation: one hidden layer over the patterns of all 19 rings.
-//!
-//! A seat sees the board turned so that its target is `l`. Each ring's six cells, each empty, its
-//! own or another's, pick one row of weights; a few more rows stand for distances and counters.
+//! A network and its file, which docs/formats.md describes.
 
-use std::array::from_fn;
-use std::sync::LazyLock;
+use std::fmt;
+use std::sync::OnceLock;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Distances;
-use crate::board::action::Action;
-use crate::board::symmetry::SYMMETRIES;
-use crate::board::{ANCHORS, TOWERS, Tower};
-use crate::rules::{Afterstate, Position, RelativeSeat};
+use super::Calibration;
+use super::features::ROWS;
+use super::layer::{ALL_ROWS, HALF, HIDDEN, Layer, ONE};
+use crate::board::bits;
+use crate::board::symmetry::{Frame, KINDS};
+use crate::rules::Position;
 
-pub const HIDDEN: usize = 32;
-pub const FEATURES: usize = TOWERS + COUNTERS;
-/// What 1.0 is in the rows' fixed point.
-pub const ROW_UNIT: i32 = 512;
+const MAGIC: [u8; 8] = *b"TACTRNET";
+const VERSION: u32 = 1;
+const KIND_NAMES: [&str; KINDS.len()] = ["a corner", "an edge", "an inner tower", "the centre"];
+const DESCRIPTION_BYTES: usize = 512;
+/// No network's file is longer.
+pub const MAX_BYTES: usize = size_of::<Header>() + KINDS.len() * size_of::<Packed>();
 
-const COUNTERS: usize = 6;
-const PATTERNS: usize = 3usize.pow(6);
-// The first row of each counter. The rings' rows come before them all.
-const OWN: usize = TOWERS * PATTERNS;
-const RIVAL: usize = OWN + 32;
-const LEAD: usize = RIVAL + 32;
-const WAIT: usize = LEAD + 64;
-const OPENING: usize = WAIT + 36;
-const CONTROLLERS: usize = OPENING + 8;
-pub const ROWS: usize = CONTROLLERS + 27;
+/// The games that a network can play.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Scope {
+    /// A bit for each kind of target.
+    pub kinds: u32,
+    /// A bit for each number of players.
+    pub players: u32,
+}
 
-/// A network as it lies in its file: little-endian, with nothing before or after.
+impl Scope {
+    pub fn of<const N: usize>(position: &Position<N>) -> Scope {
+        let kind = |seat| 1 << Frame::of(position.target(seat)).kind;
+        let kinds = position.seats().fold(0, |kinds, seat| kinds | kind(seat));
+        Scope { kinds, players: 1 << position.players() }
+    }
+
+    pub fn kinds(self) -> impl Iterator<Item = usize> {
+        bits(self.kinds.into()).map(|kind| kind as usize)
+    }
+}
+
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
+#[repr(C)]
+struct Header {
+    magic: [u8; 8],
+    version: u32,
+    /// The CRC-32 of all that follows it.
+    checksum: u32,
+    shape: [u32; 2],
+    scope: Scope,
+    calibration: Calibration,
+    /// UTF-8, filled up with zeros.
+    description: [u8; DESCRIPTION_BYTES],
+}
+
+const CHECKED_FROM: usize = std::mem::offset_of!(Header, shape);
+const SHAPE: [u32; 2] = [ROWS as u32, HIDDEN as u32];
+
+/// One row of weights, in a byte each.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct PackedRow {
+    scale: u8,
+    weights: [i8; HALF],
+}
+
+type Packed = [PackedRow; ALL_ROWS];
+
+impl PackedRow {
+    fn of(weights: [f32; HALF]) -> PackedRow {
+        let largest = weights.iter().fold(0.0f32, |most, weight| most.max(weight.abs()));
+        let scale = (largest * f32::from(ONE) / f32::from(i8::MAX)) as u8;
+        let scale = scale.saturating_add(1);
+        let step = f32::from(ONE) / f32::from(scale);
+        let rounded = |weight: f32| (weight * step + 0.5f32.copysign(weight)) as i8;
+        PackedRow { scale, weights: weights.map(rounded) }
+    }
+
+    fn unpacked(&self) -> [i16; HALF] {
+        self.weights.map(|weight| i16::from(weight) * i16::from(self.scale))
+    }
+}
+
+/// Why some bytes are no network, or why a network cannot play a game.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Unusable(pub String);
+
 pub struct Network {
-    pub rows: [[i16; HIDDEN]; ROWS],
-    pub output: [i16; HIDDEN],
-}
-
-#[repr(align(64))]
-struct Aligned([u8; size_of::<Network>()]);
-
-static FILES: [Aligned; 2] = [
-    Aligned(*include_bytes!("../../nets/duel.bin")),
-    Aligned(*include_bytes!("../../nets/crowd.bin")),
-];
-
-/// The network for two seats that head for opposite corners, or the one for all other games.
-pub(crate) fn built_in<const N: usize>(position: &Position<N>) -> &'static Network {
-    let target = |seat| position.placing(seat).target;
-    let duel = position.players() == 2
-        && target(RelativeSeat::MOVER) == target(RelativeSeat::NEXT).opposite();
-    bytemuck::from_bytes(&FILES[usize::from(!duel)].0)
-}
-
-/// How a seat whose target is a corner reads the rings.
-pub struct View {
-    first_rows: [u16; TOWERS],
-    /// Six bits of a ring, turned, as a number in base three.
-    digits: [u16; 64],
-}
-
-static VIEWS: LazyLock<[Option<View>; TOWERS]> = LazyLock::new(|| {
-    let (east, centre) = (Tower::L, Tower::J);
-    ANCHORS.map(|target| {
-        let turn = SYMMETRIES[..6].iter().find(|turn| turn.tower(Tower(target)) == east)?;
-        let first_rows = ANCHORS.map(|at| (turn.tower(Tower(at)).index() * PATTERNS) as u16);
-        let digits = from_fn(|bits| {
-            let cells = ((bits & 7 | (bits & 0o70) << 8) as u64) << centre.0;
-            let turned = centre.pattern(turn.cells(cells));
-            (0..6).map(|place| (turned >> place & 1) as u16 * 3u16.pow(place)).sum()
-        });
-        Some(View { first_rows, digits })
-    })
-});
-
-impl View {
-    pub fn of(target: Tower) -> Option<&'static View> {
-        VIEWS[target.index()].as_ref()
-    }
-
-    #[inline(always)]
-    fn ring_row<const N: usize>(
-        &self,
-        board: &Afterstate<N>,
-        seat: RelativeSeat,
-        tower: usize,
-    ) -> u16 {
-        let (mine, at) = (board.placing(seat).routers, Tower(ANCHORS[tower]));
-        let digits = |cells| self.digits[at.pattern(cells)];
-        self.first_rows[tower] + digits(mine) + 2 * digits(board.occupied() ^ mine)
-    }
-
-    /// The rows of weights that `seat` picks on `board`.
-    pub fn rows<const N: usize>(
-        &self,
-        board: &Afterstate<N>,
-        seat: RelativeSeat,
-        distances: Distances,
-    ) -> [u16; FEATURES] {
-        let counters = counter_rows(board, seat, distances);
-        from_fn(|i| if i < TOWERS { self.ring_row(board, seat, i) } else { counters[i - TOWERS] })
-    }
-}
-
-#[inline(always)]
-fn counter_rows<const N: usize>(
-    board: &Afterstate<N>,
-    seat: RelativeSeat,
-    Distances { own, rival }: Distances,
-) -> [u16; COUNTERS] {
-    let (held, most) = (board.controllers_of(seat), board.most_controllers_against(seat));
-    [
-        (OWN + own as usize) as u16,
-        (RIVAL + rival as usize) as u16,
-        (LEAD + (32 + rival - own) as usize) as u16,
-        (WAIT + 6 * (board.players() - 1) + seat.index()) as u16,
-        (OPENING + 2 * (board.allowance() as usize - 1) + usize::from(seat == RelativeSeat::MOVER))
-            as u16,
-        (CONTROLLERS + 9 * board.minority as usize + (3 * held + most) as usize) as u16,
-    ]
-}
-
-/// By a tower's anchor, the seven towers whose rings its rotation can change. At the rim, a far
-/// tower fills the list.
-const TOUCHED: [[u8; 7]; 64] = {
-    let (mut touched, mut tower) = ([[0; 7]; 64], 0);
-    while tower < TOWERS {
-        let (at, mut other, mut count) = (ANCHORS[tower] as usize, 0, 0);
-        touched[at] = [(TOWERS - 1 - tower) as u8; 7];
-        while other < TOWERS {
-            if Tower(at as u8).ring() & Tower(ANCHORS[other]).ring() != 0 {
-                touched[at][count] = other as u8;
-                count += 1;
-            }
-            other += 1;
-        }
-        tower += 1;
-    }
-    touched
-};
-
-/// The rings' share of the hidden layer on one board, from which its neighbours' follow cheaply.
-pub(super) struct Accumulator<'a> {
-    network: &'a Network,
-    view: &'a View,
-    rows: [&'a [i16; HIDDEN]; TOWERS],
-    sums: [i16; HIDDEN],
-}
-
-// The loops below run over hidden units on the outside: that is the form that compiles to SIMD.
-impl<'a> Accumulator<'a> {
-    #[inline(always)]
-    pub fn new<const N: usize>(
-        network: &'a Network,
-        view: &'a View,
-        board: &Afterstate<N>,
-        seat: RelativeSeat,
-    ) -> Self {
-        let mut rows = [&network.output; TOWERS];
-        for (tower, row) in rows.iter_mut().enumerate() {
-            *row = network.row(view.ring_row(board, seat, tower));
-        }
-        let mut sums = [0; HIDDEN];
-        for (unit, sum) in sums.iter_mut().enumerate() {
-            *sum = total(&rows, unit);
-        }
-        Accumulator { network, view, rows, sums }
-    }
-
-    /// The network's score of `board`, which is the accumulator's own after `action`.
-    #[inline(always)]
-    pub fn score<const N: usize>(
-        &self,
-        action: Action,
-        board: &Afterstate<N>,
-        seat: RelativeSeat,
-        distances: Distances,
-    ) -> i32 {
-        let (mut gone, mut come) =
-            ([&self.network.output; 7], [&self.network.output; 7 + COUNTERS]);
-        for (i, tower) in TOUCHED[usize::from(action.0 & 62)].into_iter().enumerate() {
-            let tower = usize::from(tower).min(TOWERS - 1);
-            (gone[i], come[i]) =
-                (self.rows[tower], self.network.row(self.view.ring_row(board, seat, tower)));
-        }
-        for (i, row) in counter_rows(board, seat, distances).into_iter().enumerate() {
-            come[7 + i] = self.network.row(row);
-        }
-        let mut score = 0i32;
-        for unit in 0..HIDDEN {
-            let change = total(&come, unit).wrapping_sub(total(&gone, unit));
-            let hidden = self.sums[unit].wrapping_add(change).max(0);
-            score = score.wrapping_add(i32::from(hidden) * i32::from(self.network.output[unit]));
-        }
-        score / ROW_UNIT
-    }
-}
-
-#[inline(always)]
-fn total<const LEN: usize>(rows: &[&[i16; HIDDEN]; LEN], unit: usize) -> i16 {
-    let mut sum = 0i16;
-    for row in rows {
-        sum = sum.wrapping_add(row[unit]);
-    }
-    sum
+    header: Header,
+    /// The file. Each kind of target in the scope has its weights there, in order.
+    bytes: Vec<u8>,
+    layers: [OnceLock<Layer>; KINDS.len()],
 }
 
 impl Network {
-    #[inline(always)]
-    fn row(&self, row: u16) -> &[i16; HIDDEN] {
-        &self.rows[usize::from(row).min(ROWS - 1)]
+    /// `weights` has all the rows for each kind in the scope.
+    pub(crate) fn new(scope: Scope, weights: impl Iterator<Item = [f32; HALF]>) -> Network {
+        let header =
+            Header { magic: MAGIC, version: VERSION, shape: SHAPE, scope, ..Header::zeroed() };
+        let rows: Vec<PackedRow> = weights.map(PackedRow::of).collect();
+        Network::sealed(header, bytemuck::cast_slice(&rows))
+    }
+
+    fn sealed(mut header: Header, weights: &[u8]) -> Network {
+        let mut bytes = [bytemuck::bytes_of(&header), weights].concat();
+        header.checksum = crc32fast::hash(&bytes[CHECKED_FROM..]);
+        bytes[..size_of::<Header>()].copy_from_slice(bytemuck::bytes_of(&header));
+        Network { header, bytes, layers: Default::default() }
+    }
+
+    /// The same weights with their calibration, and with a line on what they were trained for.
+    pub fn finished(&self, calibration: Calibration, description: &str) -> Network {
+        let mut header = Header { calibration, description: [0; _], ..self.header };
+        header.description.iter_mut().zip(description.bytes()).for_each(|(to, byte)| *to = byte);
+        Network::sealed(header, &self.bytes[size_of::<Header>()..])
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Network, Unusable> {
+        let refuse = |cause: &str| Err(Unusable(cause.to_owned()));
+        if !bytes.starts_with(&MAGIC) {
+            return refuse("it is not a network's file; tactrics train makes one");
+        }
+        let Some(header) = bytes.get(..size_of::<Header>()) else {
+            return refuse("the file is cut short");
+        };
+        let header: Header = bytemuck::pod_read_unaligned(header);
+        if header.version != VERSION {
+            let version = header.version;
+            return refuse(&format!(
+                "it is of version {version}, and this release reads {VERSION}"
+            ));
+        }
+        let weights = header.scope.kinds().count() * size_of::<Packed>();
+        if crc32fast::hash(&bytes[CHECKED_FROM..]) != header.checksum {
+            let is_short = bytes.len() < size_of::<Header>() + weights;
+            let cause = if is_short { "cut short" } else { "damaged: its checksum is wrong" };
+            return refuse(&format!("the file is {cause}"));
+        }
+        let is_sound = header.shape == SHAPE
+            && bytes.len() == size_of::<Header>() + weights
+            && header.scope.kinds >> KINDS.len() == 0
+            && header.calibration.is_sound();
+        if !is_sound {
+            return refuse("its header does not describe a network of this version");
+        }
+        Ok(Network { header, bytes: bytes.to_vec(), layers: Default::default() })
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub fn checksum(&self) -> u32 {
+        self.header.checksum
+    }
+
+    pub fn scope(&self) -> Scope {
+        self.header.scope
+    }
+
+    pub fn calibration(&self) -> &Calibration {
+        &self.header.calibration
+    }
+
+    pub fn description(&self) -> String {
+        String::from_utf8_lossy(&self.header.description).trim_end_matches('\0').to_owned()
+    }
+
+    /// Whether it has been trained for all of `wanted`.
+    pub fn check(&self, wanted: Scope) -> Result<(), Unusable> {
+        let own = self.header.scope;
+        let listed = |names: Vec<String>| names.join(" or ");
+        let kinds =
+            |kinds| listed(Scope { kinds, ..own }.kinds().map(|k| KIND_NAMES[k].into()).collect());
+        let counts = |players: u32| listed(bits(players.into()).map(|n| n.to_string()).collect());
+        let (known, unknown) = match (wanted.kinds & !own.kinds, wanted.players & !own.players) {
+            (0, 0) => return Ok(()),
+            (0, players) => (format!("{} players", counts(own.players)), counts(players)),
+            (missing, _) => (format!("{} as the target", kinds(own.kinds)), kinds(missing)),
+        };
+        Err(Unusable(format!("the network was trained for {known}, not for {unknown}")))
+    }
+
+    /// The weights for a kind of target in the scope.
+    pub(crate) fn layer(&self, kind: usize) -> &Layer {
+        self.layers[kind].get_or_init(|| {
+            let packed: &[Packed] = bytemuck::cast_slice(&self.bytes[size_of::<Header>()..]);
+            let rows = &packed[self.header.scope.kinds().take_while(|&k| k < kind).count()];
+            Layer::new(kind, |row| rows[row].unpacked())
+        })
+    }
+}
+
+impl PartialEq for Network {
+    fn eq(&self, other: &Network) -> bool {
+        self.bytes == other.bytes
+    }
+}
+
+impl fmt::Debug for Network {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Network({:08x})", self.header.checksum)
     }
 }

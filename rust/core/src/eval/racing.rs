@@ -20,8 +20,13 @@ pub(crate) struct Racing {
 impl Racing {
     pub const NONE: Racing = Racing { share: 0, even: 0 };
 
+    /// For a player who thinks so many percent of the race alone.
+    pub fn percent(percent: i32) -> Racing {
+        Racing { share: UNIT * percent / 100, even: 0 }
+    }
+
     /// For a seat that is `overdue` rounds past its patience. One that leads can wait, and gets none.
-    pub(super) fn new(overdue: u64, lead: i32, rival_distance: i32) -> Option<Racing> {
+    pub(super) fn overdue(overdue: u64, lead: i32, rival_distance: i32) -> Option<Racing> {
         let share = SHARE_A_ROUND * overdue.min(MOST_OVERDUE) as i32
             - SHARE_A_POINT * (lead - NOISE).max(0);
         (share > 0).then_some(Racing { share: share.min(UNIT), even: rival_distance })
@@ -29,6 +34,9 @@ impl Racing {
 
     #[inline(always)]
     pub(super) fn blended(self, score: i32, distance: i32, weights: Weights) -> i32 {
+        if self.share == 0 {
+            return score;
+        }
         let racing = (self.even - distance) * (weights.own + weights.rival);
         score + (racing - score) * self.share / UNIT
     }

@@ -1,6 +1,6 @@
 //! Pips: the steps across sides of cells that take a seat's routers on to its target's ring.
 
-use super::{Placing, Position, Seat};
+use super::{Placing, Position, RelativeSeat, Seat};
 use crate::board::{ANCHORS, TOWERS, Tower, neighbours};
 
 /// No cell is 16 steps from a ring.
@@ -37,6 +37,20 @@ impl Placing {
 }
 
 impl<const N: usize> Position<N> {
+    /// By seat. Where there is no seat, more than any can have.
+    #[inline(always)]
+    pub(crate) fn all_pips(&self) -> [u8; N] {
+        let mut pips = [u8::MAX; N];
+        if N == 2 {
+            let first = self.placing(RelativeSeat::MOVER).pips();
+            let second = self.placing(RelativeSeat::NEXT).pips();
+            (pips[0], pips[1]) = if self.mover == 0 { (first, second) } else { (second, first) };
+        } else {
+            self.seats().for_each(|seat| pips[seat.index()] = self.pips(seat));
+        }
+        pips
+    }
+
     #[inline(always)]
     pub fn pips(&self, seat: Seat) -> u8 {
         self.placing(self.relative(seat)).pips()

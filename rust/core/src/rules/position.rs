@@ -9,7 +9,7 @@ use std::ops::Deref;
 use super::{MAX_PLAYERS, RelativeSeat, Seat};
 use crate::board::action::{Action, Actions, Turn};
 use crate::board::symmetry::Symmetry;
-use crate::board::{RingCounts, Rotation, Tower, towers_touching};
+use crate::board::{RingCounts, Rotation, Tower, rings_of, towers_touching};
 
 pub const CONTROLLERS: u8 = 2;
 /// The actions in every turn but the first three.
@@ -66,6 +66,16 @@ macro_rules! narrowed {
             $body
         }
     };
+}
+
+/// The anchors of the towers where there is one of `routers`, and none of `seats` has more.
+#[inline(always)]
+fn free_towers(routers: u64, seats: &[u64]) -> u64 {
+    let (own, mut free) = (RingCounts::of(routers), towers_touching(routers));
+    for &theirs in seats {
+        free &= !own.below(RingCounts::of(theirs));
+    }
+    free
 }
 
 impl<const N: usize> Position<N> {
@@ -184,15 +194,17 @@ impl<const N: usize> Position<N> {
         Some(Seat(((self.mover as usize + index) % self.players()) as u8))
     }
 
-    /// The anchors of the towers where the mover has a router and nobody has more.
+    /// The anchors of the towers that are free for the mover.
     #[inline(always)]
     pub(crate) fn free_towers(&self) -> u64 {
-        let own = RingCounts::of(self.routers[0]);
-        let mut free = towers_touching(self.routers[0]);
-        for i in 1..N {
-            free &= !own.below(RingCounts::of(self.routers[i]));
-        }
-        free
+        free_towers(self.routers[0], &self.routers[1..])
+    }
+
+    /// The routers of `seat` that lie on no tower which is free for it.
+    #[inline(always)]
+    pub(crate) fn held(&self, seat: RelativeSeat) -> u64 {
+        let routers = self.placing(seat).routers;
+        routers & !rings_of(free_towers(routers, &self.routers))
     }
 
     /// The anchors of the towers that a controller, in hand or spent in this turn, opens.

@@ -110,6 +110,13 @@ impl Position {
         Setup { minority, ..Setup::of(seats) }.validate()
     }
 
+    /// The same board under another minority rule, with all the controllers that it gives.
+    pub(crate) fn under(&self, minority: Minority) -> Position {
+        let each = if minority == Minority::Off { 0 } else { u64::from(CONTROLLERS) };
+        let controllers = (0..self.players()).map(|seat| each << (2 * seat)).sum();
+        Position { minority, controllers, paid: false, ..*self }
+    }
+
     /// A start with its seats in another order: from seat `first` on, or from there backwards.
     pub fn reordered(&self, first: Seat, backwards: bool) -> Position {
         let (mut start, players) = (*self, self.players());

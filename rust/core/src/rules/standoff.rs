@@ -1,6 +1,7 @@
 //! The standoff rule, which ends a game in which no seat gets any closer to home.
 
 use std::fmt;
+use std::hint::select_unpredictable as select;
 use std::str::FromStr;
 
 use super::text::{NotationError, quoted, refuse, tidied};
@@ -41,19 +42,23 @@ impl Progress {
     /// After a turn that has ended on `board`.
     #[inline(always)]
     pub fn after<const N: usize>(&self, board: &Position<N>) -> Progress {
-        let mut next = Progress { stalled: self.stalled + 1, ..*self };
-        let best_before = board.seats().fold(u8::MAX, |best, seat| best.min(self.record(seat)));
+        self.after_pips(&board.all_pips())
+    }
+
+    /// The same, from the pips on that board. There are no branches, since a search asks often.
+    #[inline(always)]
+    pub(crate) fn after_pips<const N: usize>(&self, pips: &[u8; N]) -> Progress {
+        let (mut records, mut stalled, mut leader) = (self.records, self.stalled + 1, self.leader);
+        let best_before = self.records[..N].iter().fold(u8::MAX, |best, &record| best.min(record));
         let mut best = best_before;
-        for seat in board.seats() {
-            let pips = board.pips(seat);
-            if pips < self.record(seat) {
-                (next.records[seat.index()], next.stalled) = (pips, 0);
-            }
-            if pips < best_before && pips <= best {
-                (next.leader, best) = ((pips < best).then_some(seat), pips);
-            }
+        for (seat, &pips) in pips.iter().enumerate() {
+            stalled = select(pips < records[seat], 0, stalled);
+            records[seat] = records[seat].min(pips);
+            let newcomer = select(pips < best, Some(Seat(seat as u8)), None);
+            leader = select((pips < best_before) & (pips <= best), newcomer, leader);
+            best = best.min(pips);
         }
-        next
+        Progress { records, stalled, leader }
     }
 
     #[inline(always)]

@@ -40,7 +40,11 @@ pub(crate) fn tidied(text: &str) -> Result<String, NotationError> {
             _ => tidy.push(letter.to_ascii_lowercase()),
         }
     }
-    Ok(tidy.trim_matches(|c: char| c.is_whitespace() || "\"'“”‘’".contains(c)).to_owned())
+    Ok(unquoted(&tidy).to_owned())
+}
+
+pub(crate) fn unquoted(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || "\"'“”‘’".contains(c))
 }
 
 pub(crate) fn parse_towers(field: &str, text: &str) -> Result<Vec<Tower>, NotationError> {

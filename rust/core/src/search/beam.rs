@@ -1,17 +1,17 @@
 //! Candidate turns. A turn has thousands of results, too many to search them all in depth, so
-//! turns grow an action at a time and only the best few at each length grow further.
+//! turns grow an action at a time, and only the most promising at each length grow further.
 
 use std::cmp::Reverse;
 
 use crate::board::action::{Action, Turn};
 use crate::distance::GradientCache;
-use crate::eval::{Evaluator, WIN};
+use crate::eval::{Evaluator, Scores, WIN};
 use crate::platform::cpu::fast;
-use crate::rules::{Afterstate, GameState, Position, Seat};
+use crate::rules::{Afterstate, GameState, Placing, Position, Seat};
 
 /// Up to four rotations in a word, the first lowest. No rotation's code is zero.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct PackedTurn(pub u32);
+pub(crate) struct PackedTurn(pub u32);
 
 impl PackedTurn {
     /// The turn with no rotation.
@@ -55,37 +55,52 @@ impl PackedTurn {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Candidate {
+pub(crate) struct Candidate {
     pub score: i32,
     pub turn: PackedTurn,
 }
 
 /// Whose score ranks the turns: the mover's own, or the opposite of another seat's.
 #[derive(Clone, Copy)]
-pub(super) struct Request {
+pub(crate) struct Request {
     pub seat: Seat,
     pub width: usize,
     /// Stop at the first turn of this score.
     pub enough: i32,
 }
 
-const VISITED_BITS: u32 = 12;
+impl Request {
+    /// For the whole width, with no short cut.
+    pub fn full(seat: Seat, width: usize) -> Request {
+        Request { seat, width, enough: i32::MAX }
+    }
+}
 
-pub(super) struct Beam {
+const VISITED_BITS: u32 = 11;
+
+pub(crate) struct Beam {
     /// Boards of this call, direct-mapped. A clash only lets a twin through.
     visited: Box<[u64; 1 << VISITED_BITS]>,
     calls: u64,
+    /// The turns that may grow, each with its promise.
+    open: Vec<Candidate>,
+    wanted: Vec<Placing>,
 }
 
 impl Default for Beam {
     fn default() -> Beam {
-        Beam { visited: Box::new([0; 1 << VISITED_BITS]), calls: 0 }
+        Beam {
+            visited: Box::new([0; 1 << VISITED_BITS]),
+            calls: 0,
+            open: Vec::new(),
+            wanted: Vec::new(),
+        }
     }
 }
 
 /// Moves the `count` best candidates to the front, best first.
 #[inline(always)]
-pub(super) fn best_first(candidates: &mut [Candidate], count: usize) -> usize {
+pub(crate) fn best_first(candidates: &mut [Candidate], count: usize) -> usize {
     let rank = |candidate: &Candidate| {
         Reverse(i64::from(candidate.score) << 32 | i64::from(candidate.turn.0))
     };
@@ -115,11 +130,23 @@ impl Beam {
                 let score = evaluator.score(game, &position.left_by(&[]), seat, gradients);
                 found.push(Candidate { score: sign * score, turn: PackedTurn::PASS });
             }
+            self.open.clear();
+            self.open.push(Candidate { score: WIN, turn: PackedTurn::PASS });
             let mut parents = 0..1;
             for length in 0..position.actions_left() {
-                let first_child = found.len();
-                for parent in parents {
-                    let turn = if length == 0 { PackedTurn::PASS } else { found[parent].turn };
+                let (first_child, grows) = (self.open.len(), length + 1 < position.actions_left());
+                // Their distances lie far apart in memory, so all are asked for at once.
+                self.wanted.clear();
+                for parent in &self.open[parents.clone()] {
+                    let board = parent.turn.board(position);
+                    for seat in board.relative_seats().filter(|_| N == 2) {
+                        gradients.prefetch(board.placing(seat));
+                        self.wanted.push(board.placing(seat));
+                    }
+                }
+                gradients.warm(&mut self.wanted);
+                for parent in parents.clone() {
+                    let turn = self.open[parent].turn;
                     let now = turn.board(position);
                     let incremental = evaluator.incremental(game, &now, seat, gradients);
                     for action in now.legal_actions().rotations().iter() {
@@ -129,21 +156,26 @@ impl Beam {
                         if std::mem::replace(slot, key ^ self.calls) == key ^ self.calls {
                             continue;
                         }
-                        let score = if board.is_won() {
-                            -WIN
-                        } else {
-                            sign * incremental.score(action, &board)
-                        };
                         let turn = PackedTurn(turn.0 | u32::from(action.0) << (8 * length));
-                        found.push(Candidate { score, turn });
-                        if score >= enough {
+                        if board.is_won() {
+                            found.push(Candidate { score: -WIN, turn });
+                            continue;
+                        }
+                        let Scores { end, promise } = incremental.scores(action, &board);
+                        found.push(Candidate { score: sign * end, turn });
+                        if sign * end >= enough {
                             return;
+                        }
+                        if grows {
+                            self.open.push(Candidate { score: sign * promise, turn });
                         }
                     }
                 }
-                let last = length + 1 == position.actions_left();
-                let kept = if last { 0 } else { best_first(&mut found[first_child..], width) };
-                parents = first_child..first_child + kept;
+                parents =
+                    first_child..first_child + best_first(&mut self.open[first_child..], width);
+                if parents.is_empty() {
+                    break;
+                }
             }
         })
     }

@@ -1,7 +1,7 @@
 //! `search`: the best turns at the root, then a tree for two seats or rollouts for more. Alone, the
 //! distance table is the whole truth.
 
-mod beam;
+pub(crate) mod beam;
 mod frame;
 pub(crate) mod greedy;
 mod patience;
@@ -13,8 +13,7 @@ mod table;
 pub(crate) mod tactics;
 mod tree;
 
-use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 pub use patience::{Choice, choose};
 use root::RootTurn;
@@ -26,8 +25,7 @@ use tree::{Tree, Worker};
 use crate::board::action::Turn;
 use crate::board::symmetry::Symmetry;
 use crate::distance::{self, GradientCache};
-use crate::eval::network::{self, Network};
-use crate::eval::{DECIDED, Evaluator, Racing};
+use crate::eval::{Chances, Clock, DECIDED, Evaluator, Racing};
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
 use crate::rules::GameState;
@@ -39,9 +37,8 @@ const MS_A_MEGABYTE: usize = 50;
 #[derive(Default)]
 pub struct Workers {
     workers: Vec<Worker>,
+    table: Table,
     table_bytes: usize,
-    /// A network in training, to use in place of the built-in ones.
-    pub network: Option<Arc<Network>>,
     pub listener: Option<Listener>,
 }
 
@@ -50,22 +47,15 @@ pub type Listener = Box<dyn Fn(SearchResult) + Send + Sync>;
 
 impl Workers {
     fn provide(&mut self, settings: &Settings) {
-        let threads = settings.threads;
-        let bytes = (settings.mb / threads - GradientCache::MEGABYTES) << 20;
-        if (self.workers.len(), self.table_bytes) != (threads, bytes) {
-            self.workers.clear();
-            self.workers.resize_with(threads, || Worker {
-                table: Table::new(bytes),
-                gradients: Default::default(),
-                beam: Default::default(),
-            });
-            self.table_bytes = bytes;
+        let bytes = (settings.mb - settings.threads * GradientCache::MEGABYTES) << 20;
+        if self.table_bytes != bytes {
+            self.table = Table::default();
+            (self.table, self.table_bytes) = (Table::new(bytes), bytes);
         }
+        self.workers.resize_with(settings.threads, Worker::default);
         // A short search cannot fill a large table, and would wait for the system to clear it.
-        let useful = settings
-            .time
-            .map_or(bytes, |time| (TABLE_MB + time.as_millis() as usize / MS_A_MEGABYTE) << 20);
-        self.workers.iter_mut().for_each(|worker| worker.table.reset(useful));
+        let filled = |time: Duration| settings.threads * time.as_millis() as usize / MS_A_MEGABYTE;
+        self.table.reset(settings.time.map_or(bytes, |time| (TABLE_MB + filled(time)) << 20));
     }
 
     /// How the mover races in the `overdue`th round past its patience, if it does.
@@ -76,18 +66,9 @@ impl Workers {
         overdue: u64,
     ) -> Option<Racing> {
         self.provide(settings);
-        let evaluator = evaluator(game, settings, self.network.as_deref());
+        let evaluator = Evaluator::new(game, &settings.evaluation);
         evaluator.racing(game, overdue, &mut self.workers[0].gradients)
     }
-}
-
-fn evaluator<'a, const N: usize>(
-    game: &GameState<N>,
-    settings: &Settings,
-    network: Option<&'a Network>,
-) -> Evaluator<'a> {
-    let network = network.unwrap_or_else(|| network::built_in(game.position()));
-    Evaluator::new(game, settings.weights, settings.learned, network)
 }
 
 /// What a search is asked about a game that is not over.
@@ -106,7 +87,7 @@ pub struct Line {
     /// The mover's turn, then the turns expected to follow.
     pub principal_variation: Vec<Turn>,
     pub score: i32,
-    pub chance: f32,
+    pub chances: Chances,
 }
 
 pub struct SearchResult {
@@ -143,12 +124,15 @@ fn search<const N: usize>(
     let (game, seen) = (&game.transformed(symmetry).uncapped(), seen.under(symmetry));
     let played = played.map(|turn| frame::transformed(turn, symmetry));
     let (position, played) = (game.position(), played.as_ref());
+    // Under `nearest`, a seat that leads has every reason to repeat itself.
+    let seen = if Clock::runs_under(game.standoff()) { Seen::default() } else { seen };
+    let evaluator = Evaluator::new(game, &settings.evaluation).with(racing);
     let deadline = settings.time.map(|time| Instant::now() + time);
     workers.provide(settings);
-    let evaluator = evaluator(game, settings, workers.network.as_deref()).with(racing);
     let node_limit = settings.nodes.div_ceil(workers.workers.len() as u64);
     let tree = |worker| Tree {
         worker,
+        table: &workers.table,
         evaluator,
         seen,
         stop,
@@ -169,7 +153,7 @@ fn search<const N: usize>(
             .map(|turn| frame::transformed(turn, symmetry.inverse()))
             .collect(),
         score: root.score,
-        chance: evaluator.chance(position.mover(), root.score),
+        chances: evaluator.chances(root.score),
     };
     let result = |roots: &[RootTurn], depth, trees: &[Tree]| SearchResult {
         lines: roots.iter().map(line).collect(),
@@ -204,7 +188,8 @@ fn search<const N: usize>(
     roots.truncate(lines);
     let depth = roots[0].depth;
     roots.extend(extra.or_else(|| root::measure(&mut trees[0], game, played?, depth)));
-    stop.check()?;
+    // The listener hears of a search that was stopped, too.
     report(&roots, &trees);
+    stop.check()?;
     Ok(result(&roots, depth, &trees))
 }

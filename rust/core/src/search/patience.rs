@@ -41,7 +41,7 @@ pub fn choose<const N: usize>(
     let racing = overdue(game, settings)
         .and_then(|round| workers.racing(&game.transformed(symmetry), settings, round));
     // A seat that races searches twice, so that its chance and `yielded` are true.
-    let settings = &if racing.is_some() { settings.with_half_the_time() } else { *settings };
+    let settings = &if racing.is_some() { settings.with_half_the_time() } else { settings.clone() };
     let mut racing_rng = *rng;
     let best =
         search(query, symmetry, settings, Racing::NONE, rng, workers, stop)?.lines.swap_remove(0);
@@ -54,5 +54,5 @@ pub fn choose<const N: usize>(
             (turn, yielded) = (raced.clone(), true);
         }
     }
-    Ok(Choice { turn, chance: Some(best.chance), yielded })
+    Ok(Choice { turn, chance: Some(best.chances.share), yielded })
 }

@@ -22,6 +22,8 @@ use crate::rules::{Afterstate, GameState};
 const WON: i32 = 3 * UNIT;
 /// What each step that a loser still had to go adds to its loss.
 const MARGIN_A_STEP: i32 = UNIT / 5;
+/// How often an opponent only races.
+const RACING_SHARE: f64 = 0.3;
 const BEAM_WIDTH: usize = 3;
 /// Without a limit in time or nodes, the passes for each turn of depth.
 const PASSES_A_TURN: u64 = 2;
@@ -48,7 +50,7 @@ impl Sample {
 }
 
 /// The root seat's score after `turns` more turns, which are added to `played`. An opponent either
-/// races or plays by the evaluation, at the toss of a coin.
+/// races or plays by the evaluation, by chance.
 fn roll_out<const N: usize>(
     tree: &mut Tree,
     mut game: GameState<N>,
@@ -57,7 +59,7 @@ fn roll_out<const N: usize>(
     rng: &mut Rng,
     played: &mut Vec<Turn>,
 ) -> i32 {
-    let Worker { beam, gradients, .. } = &mut *tree.worker;
+    let Worker { beam, gradients } = &mut *tree.worker;
     for _ in 0..turns {
         game = game.after_turn(&board);
         if game.is_over() {
@@ -65,14 +67,13 @@ fn roll_out<const N: usize>(
         }
         let position = game.position();
         let seat = position.mover();
-        let turn = if seat != tree.root && rng.chance(0.5) {
+        let turn = if seat != tree.root && rng.chance(RACING_SHARE) {
             tree.nodes += greedy::USUAL_NODES;
             greedy::turn(position, tree.seen, rng, gradients)
         } else if let Some(win) = winning_turn(position, gradients) {
             win
         } else {
-            let (request, found) =
-                (Request { seat, width: BEAM_WIDTH, enough: i32::MAX }, &mut tree.stack);
+            let (request, found) = (Request::full(seat, BEAM_WIDTH), &mut tree.stack);
             found.clear();
             beam.grow(&game, request, &tree.evaluator, gradients, found);
             tree.nodes += found.len() as u64;
@@ -86,7 +87,7 @@ fn roll_out<const N: usize>(
     match outcome.map(|outcome| outcome.sign_for(tree.root)) {
         None => fast!(tree.evaluator.score(&game, &board, tree.root, gradients)).min(WON),
         Some(1) => WON,
-        Some(0) => tree.evaluator.draw_score(tree.root),
+        Some(0) => tree.evaluator.draw_score(),
         Some(_) => -WON - MARGIN_A_STEP * i32::from(board.distance(tree.root)),
     }
 }

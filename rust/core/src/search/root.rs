@@ -7,19 +7,23 @@ use rustc_hash::FxHashSet;
 
 use super::beam::{PackedTurn, Request, best_first};
 use super::tactics::{all_turns, winning_turn};
-use super::tree::{Tree, Window, Worker};
+use super::tree::{Step, Tree, Window, Worker};
 use crate::board::action::{Action, Turn};
 use crate::eval::{DECIDED, WIN};
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, in_parallel};
 use crate::rules::GameState;
 
-/// The beam's turns that are looked at for each one that is to stand. Some are unsafe or not new.
+/// The beam's turns that are looked at for each one that is to stand. Some are unsafe.
 const LOOKED_AT: usize = 4;
+/// The beam's width at the root, in percent of the tree's breadth.
+const WIDTH_PERCENT: usize = 40;
 
 #[derive(Clone)]
 pub(super) struct RootTurn {
     pub turn: PackedTurn,
+    /// Its static score.
+    pub estimate: i32,
     pub score: i32,
     /// Turns searched, this one included.
     pub depth: u32,
@@ -27,7 +31,13 @@ pub(super) struct RootTurn {
     pub replies: Vec<Turn>,
 }
 
-/// Where to look for turns, until one is found that is safe and new.
+impl RootTurn {
+    fn step<const N: usize>(&self, game: &GameState<N>) -> Step<N> {
+        Step { board: self.turn.board(game.position()), estimate: self.estimate }
+    }
+}
+
+/// Where to look for turns, until one is found that is safe.
 enum Source {
     Best,
     /// The turns that set the next seat back furthest.
@@ -52,8 +62,8 @@ impl Source {
                     .collect();
             }
         };
-        let (Worker { beam, gradients, .. }, mut found) = (&mut *tree.worker, Vec::new());
-        let request = Request { seat, width: tree.breadth, enough: i32::MAX };
+        let (Worker { beam, gradients }, mut found) = (&mut *tree.worker, Vec::new());
+        let request = Request::full(seat, 2 + tree.breadth * WIDTH_PERCENT / 100);
         beam.grow(game, request, &evaluator, gradients, &mut found);
         tree.nodes += found.len() as u64;
         let ranked = best_first(&mut found, LOOKED_AT * tree.breadth);
@@ -61,60 +71,41 @@ impl Source {
     }
 }
 
-/// Worst first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Class {
-    Losing,
-    Repeating,
-    Sound,
-}
-
-struct Rated {
-    class: Class,
-    score: i32,
-    tie_break: u64,
-    turn: PackedTurn,
-}
-
 /// As many turns as the tree is broad, best first. If any turn stops the next seat from winning,
-/// only such turns stand; and among those, if any leaves a new board, only such.
+/// only such turns stand.
 pub(super) fn candidates<const N: usize>(
     tree: &mut Tree,
     game: &GameState<N>,
     rng: &mut Rng,
 ) -> Vec<RootTurn> {
     let (position, count) = (game.position(), tree.breadth);
-    let root = |turn, score| RootTurn { turn, score, depth: 1, replies: Vec::new() };
+    let root =
+        |turn, estimate, score| RootTurn { turn, estimate, score, depth: 1, replies: Vec::new() };
     if let Some(win) = winning_turn(position, &mut tree.worker.gradients) {
-        return vec![root(PackedTurn::of(&win), WIN)];
+        return vec![root(PackedTurn::of(&win), WIN, WIN)];
     }
-    let (mut rated, mut sound) = (Vec::new(), 0);
+    let (mut roots, mut boards, mut safe) = (Vec::new(), FxHashSet::default(), 0);
     for source in [Source::Best, Source::Hindering, Source::All] {
         for turn in source.turns(tree, game) {
             let board = turn.board(position);
-            let score = tree.score(game, &board, 0, Window::FULL).unwrap_or(-WIN);
-            let class = if score < -DECIDED {
-                Class::Losing
-            } else if tree.seen.contains(&board) {
-                Class::Repeating
-            } else {
-                Class::Sound
-            };
-            rated.push(Rated { class, score, tie_break: rng.draw(), turn });
-            sound += usize::from(class == Class::Sound);
-            if sound == count {
+            if !boards.insert(board.state_key()) {
+                continue;
+            }
+            let step = Step { board, estimate: tree.estimate(game, &board) };
+            let score = tree.probe(game, &step, 0, 0, Window::FULL).unwrap_or(step.estimate);
+            roots.push(root(turn, step.estimate, score));
+            safe += usize::from(score >= -DECIDED);
+            if safe == count {
                 break;
             }
         }
-        if sound > 0 {
+        if safe > 0 {
             break;
         }
     }
-    rated.sort_by_key(|rated| Reverse((rated.class, rated.score, rated.tie_break)));
-    let mut boards = FxHashSet::default();
-    rated.retain(|rated| boards.insert(rated.turn.board(position).state_key()));
-    let standing = rated.iter().take(count).take_while(|turn| turn.class == rated[0].class);
-    standing.map(|rated| root(rated.turn, rated.score)).collect()
+    roots.sort_by_cached_key(|root| Reverse((root.score, rng.draw())));
+    roots.truncate(if safe > 0 { safe } else { count });
+    roots
 }
 
 /// One given turn, searched to `depth` however long that takes, unless the search is stopped.
@@ -127,10 +118,11 @@ pub(super) fn measure<const N: usize>(
     let limits = (tree.deadline.take(), std::mem::replace(&mut tree.node_limit, u64::MAX));
     let turn = PackedTurn::of(turn.strip_suffix(&[Action::END]).unwrap_or(turn));
     let board = turn.board(game.position());
-    let score = tree.score(game, &board, depth - 1, Window::FULL).ok()?;
+    let estimate = tree.estimate(game, &board);
+    let score = tree.probe(game, &Step { board, estimate }, depth - 1, 0, Window::FULL).ok()?;
     (tree.deadline, tree.node_limit) = limits;
     let replies = tree.principal_variation(game.after_turn(&board), depth - 1);
-    Some(RootTurn { turn, score, depth, replies })
+    Some(RootTurn { turn, estimate, score, depth, replies })
 }
 
 /// What the threads share while they search the roots to one depth.
@@ -161,18 +153,19 @@ pub(super) fn deepen<const N: usize>(
                 iteration.next += 1;
                 (iteration.next - 1, iteration.scores.get(lines - 1).copied())
             };
-            let Some(&RootTurn { turn, .. }) = before.get(rank) else { return true };
+            let Some(former) = before.get(rank) else { return true };
             let rank_for_pruning = if alpha.is_some() { rank } else { 0 };
             let window = Window { alpha: alpha.unwrap_or(Window::FULL.alpha), ..Window::FULL };
-            let board = turn.board(game.position());
-            let Ok(score) = tree.probe(game, &board, depth - 1, rank_for_pruning, window) else {
+            let step = former.step(game);
+            let Ok(score) = tree.probe(game, &step, depth - 1, rank_for_pruning, window) else {
                 return false;
             };
             // A turn that failed to beat alpha keeps its place behind those that did.
-            let mut root = RootTurn { turn, score: Window::FULL.alpha, depth, replies: Vec::new() };
+            let mut root =
+                RootTurn { score: Window::FULL.alpha, depth, replies: Vec::new(), ..*former };
             if score > window.alpha {
                 root.score = score;
-                root.replies = tree.principal_variation(game.after_turn(&board), depth - 1);
+                root.replies = tree.principal_variation(game.after_turn(&step.board), depth - 1);
             }
             let mut iteration = lock();
             iteration.scores.push(root.score);

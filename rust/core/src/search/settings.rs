@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::distance::GradientCache;
-use crate::eval::{PRIOR, Weights};
+use crate::eval::Evaluation;
 use crate::rules::{GameState, Standoff};
 
 pub const MAX_DEPTH: u32 = 64;
@@ -15,10 +15,21 @@ pub const MAX_LINES: usize = 32;
 /// The smallest useful transposition table.
 pub(super) const TABLE_MB: usize = 2;
 pub const MB_A_THREAD: usize = GradientCache::MEGABYTES + TABLE_MB;
+pub const MAX_THREADS: usize = MAX_MB / MB_A_THREAD;
+/// The most that each option takes.
+pub const LIMITS: [(&str, u64); 5] = [
+    ("ms", MAX_MS),
+    ("nodes", MAX_NODES),
+    ("depth", MAX_DEPTH as u64),
+    ("threads", MAX_THREADS as u64),
+    ("mb", MAX_MB as u64),
+];
 
 const USUAL_NODES_A_MICROSECOND: u64 = 10;
-/// The breadth of a search that only its depth limits.
-const USUAL_BREADTH: usize = 100;
+/// The breadth, in percent of the square root of the nodes. It was tuned with the tree's margins.
+const BREADTH_PERCENT: usize = 180;
+/// A search that only its depth limits is as broad as one of so many nodes.
+const USUAL_NODES: u64 = 10_000;
 const MAX_BREADTH: usize = 1000;
 
 /// Under a time control, a turn gets its increment and this fraction of the time that is left.
@@ -43,7 +54,7 @@ impl TimeLeft {
 }
 
 /// A search ends at the first limit that it meets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     pub time: Option<Duration>,
     /// Whether `time` is only the default, which a time control replaces.
@@ -55,12 +66,9 @@ pub struct Settings {
     pub threads: usize,
     /// Memory for all threads together: at least `MB_A_THREAD` for each.
     pub mb: usize,
-    pub learned: bool,
-    pub weights: Weights,
+    pub evaluation: Evaluation,
     /// The rounds of a game after which the seat begins to race; if none, it never does.
     pub patience: Option<u64>,
-    /// How many turns stand at the root; if none, as many as the limits make worthwhile.
-    pub breadth: Option<usize>,
 }
 
 impl Default for Settings {
@@ -72,10 +80,8 @@ impl Default for Settings {
             depth: MAX_DEPTH,
             threads: 1,
             mb: 64,
-            learned: true,
-            weights: PRIOR,
+            evaluation: Evaluation::Shipped,
             patience: Some(25),
-            breadth: None,
         }
     }
 }
@@ -92,11 +98,11 @@ impl Settings {
         let limit = |own: Duration| {
             if self.time_is_default { left.budget() } else { own.min(left.budget()) }
         };
-        Settings { time: self.time.map(limit), ..*self }
+        Settings { time: self.time.map(limit), ..self.clone() }
     }
 
     pub(super) fn with_half_the_time(&self) -> Settings {
-        Settings { time: self.time.map(|time| time / 2), ..*self }
+        Settings { time: self.time.map(|time| time / 2), ..self.clone() }
     }
 
     /// In this game a wide tree beats a deep one, so a larger budget goes on both.
@@ -104,7 +110,7 @@ impl Settings {
         let nodes_in = |time: Duration| time.as_micros() as u64 * USUAL_NODES_A_MICROSECOND;
         let in_time = self.time.map_or(MAX_NODES, |time| nodes_in(time) * self.threads as u64);
         let nodes = Some(self.nodes.min(in_time)).filter(|&nodes| nodes < MAX_NODES);
-        let worthwhile = nodes.map_or(USUAL_BREADTH, |nodes| nodes.isqrt() as usize);
-        self.breadth.unwrap_or(worthwhile.clamp(MAX_LINES, MAX_BREADTH))
+        let worthwhile = nodes.unwrap_or(USUAL_NODES).isqrt() as usize;
+        (worthwhile * BREADTH_PERCENT / 100).clamp(MAX_LINES, MAX_BREADTH)
     }
 }

@@ -9,27 +9,36 @@ use super::tactics::winning_turn;
 use super::{MAX_DEPTH, Seen};
 use crate::board::action::Turn;
 use crate::distance::GradientCache;
-use crate::eval::{DECIDED, Evaluator, WIN};
+use crate::eval::{DECIDED, Evaluator, UNIT, WIN};
 use crate::platform::cpu::fast;
 use crate::platform::threads::Stop;
 use crate::rules::{Afterstate, GameState, Seat};
 
-// A node's beam width and its number of turns are shares of the root's breadth. The shares were
-// tuned by matches at equal numbers of nodes.
+// These were tuned together by SPSA, in games of 20,000 nodes a turn under `nearest:10`.
+/// In thousandths of the breadth: the beam's width for a last turn and for the others, and how many
+/// of the latter's turns are searched.
+const LAST_WIDTH: usize = 20;
+const INNER_WIDTH: usize = 90;
+const INNER_TURNS: usize = 50;
 const LEAST_WIDTH: usize = 2;
-const BREADTH_TO_WIDTH: usize = 12;
-const BREADTH_TO_LEAF_WIDTH: usize = 16;
-const BREADTH_TO_TURNS: usize = 6;
+/// Every margin grows by this for each turn that is left to search.
+const MARGIN_A_TURN: i32 = 30;
+/// A board whose static score lies so far outside the window is not searched.
+const FUTILITY: i32 = 40;
+/// The beam stops at a turn whose static score lies so far above the window.
+const ENOUGH: i32 = 110;
+/// A later turn is dropped if a shallower search leaves it so far below alpha, for each turn that
+/// is missing. The margin has halved by the turn of rank `HALVING_RANK`.
+const REDUCTION: i32 = 65;
+const HALVING_RANK: i32 = 13;
 /// The further turns that get their chance while every turn tried loses.
 const SPARE_TURNS: usize = 4;
-// Late move reductions: from this rank and this depth on, a turn is first searched less deep.
-const LATE_RANK: usize = 3;
-const REDUCED_FROM_DEPTH: u32 = 3;
-const REDUCTION: u32 = 2;
+/// What it costs the root seat to leave a board that it has left before.
+const REPETITION: i32 = UNIT;
 
 /// One thread's lasting memory.
+#[derive(Default)]
 pub(super) struct Worker {
-    pub table: Table,
     pub gradients: GradientCache,
     pub beam: Beam,
 }
@@ -38,6 +47,7 @@ pub(super) struct LimitReached;
 
 pub(super) struct Tree<'a> {
     pub worker: &'a mut Worker,
+    pub table: &'a Table,
     pub evaluator: Evaluator<'a>,
     pub seen: Seen<'a>,
     pub stop: &'a Stop<'a>,
@@ -69,6 +79,12 @@ impl Window {
     }
 }
 
+/// A turn: the board that it leaves, and the mover's static score there.
+pub(super) struct Step<const N: usize> {
+    pub board: Afterstate<N>,
+    pub estimate: i32,
+}
+
 /// The window and the best turn so far at one node, as its mover sees them.
 struct Node {
     window: Window,
@@ -91,18 +107,30 @@ impl Tree<'_> {
         if game.position().mover() == self.root { 1 } else { -1 }
     }
 
-    /// The root seat's score if the turn in `before` ends on `board`, `depth` more turns ahead.
+    /// The mover's static score for ending the turn in `game` on `board`.
+    pub fn estimate<const N: usize>(&mut self, game: &GameState<N>, board: &Afterstate<N>) -> i32 {
+        self.nodes += 1;
+        let gradients = &mut self.worker.gradients;
+        fast!(self.evaluator.score(game, board, self.root, gradients)) * self.sign(game)
+    }
+
+    /// What the mover pays for leaving `board`.
+    pub fn price<const N: usize>(&self, game: &GameState<N>, board: &Afterstate<N>) -> i32 {
+        if self.sign(game) == 1 && self.seen.contains(board) { REPETITION } else { 0 }
+    }
+
+    /// The root seat's score if the turn in `before` is `step`, `depth` more turns ahead.
     pub fn score<const N: usize>(
         &mut self,
         before: &GameState<N>,
-        board: &Afterstate<N>,
+        Step { board, estimate }: &Step<N>,
         depth: u32,
         window: Window,
     ) -> Result<i32, LimitReached> {
         let (game, ply) = (before.after_turn(board), (board.turn() - self.root_turn) as i32);
         if let Some(outcome) = game.outcome() {
             return Ok(match outcome.sign_for(self.root) {
-                0 => self.evaluator.draw_score(self.root),
+                0 => self.evaluator.draw_score(),
                 sign => i32::from(sign) * (WIN - ply),
             });
         }
@@ -112,13 +140,15 @@ impl Tree<'_> {
             return Ok(sign * (WIN - ply - 1));
         }
         // The turn that can end the game by the standoff rule is always searched.
-        let depth = depth.max((game.players() == 2 && game.clock() == Some(1)).into());
-        if depth == 0 {
-            self.nodes += 1;
-            return Ok(fast!(self.evaluator.score(before, board, self.root, gradients)));
+        let is_last = game.players() == 2 && game.clock() == Some(1);
+        let (depth, estimate) = (depth.max(is_last.into()), estimate * self.sign(before));
+        let margin = FUTILITY + MARGIN_A_TURN * depth as i32;
+        let is_futile = estimate + margin <= window.alpha || estimate - margin >= window.beta;
+        if depth == 0 || is_futile && !is_last {
+            return Ok(estimate);
         }
         let window @ Window { alpha, beta } = window.signed(sign);
-        let entry = self.worker.table.get(&game);
+        let entry = self.table.get(&game);
         if let Some(entry) = entry.filter(|entry| u32::from(entry.depth) >= depth) {
             let score = i32::from(entry.score);
             let (lower, upper) = (entry.bounds & LOWER_BOUND != 0, entry.bounds & UPPER_BOUND != 0);
@@ -137,7 +167,7 @@ impl Tree<'_> {
             self.killers[ply as usize] = turn;
         }
         let bounds = u8::from(score > alpha) * LOWER_BOUND + u8::from(score < beta) * UPPER_BOUND;
-        self.worker.table.put(&game, node.best, depth, bounds);
+        self.table.put(&game, node.best, depth, bounds);
         Ok(sign * score)
     }
 
@@ -153,7 +183,8 @@ impl Tree<'_> {
         let known = [remembered, Some(killer).filter(|&turn| Some(turn) != remembered)];
         for turn in known.into_iter().flatten() {
             if let Some(board) = turn.played(position) {
-                self.attempt(game, &board, turn, depth, node)?;
+                let step = Step { board, estimate: self.estimate(game, &board) };
+                self.attempt(game, &step, turn, depth, node)?;
                 if node.best.score >= beta {
                     return Ok(());
                 }
@@ -161,22 +192,32 @@ impl Tree<'_> {
         }
         self.check_limits()?;
         let (share, turns, enough) = match depth {
-            1 => (BREADTH_TO_LEAF_WIDTH, 1, beta),
-            _ => (BREADTH_TO_WIDTH, LEAST_WIDTH + self.breadth / BREADTH_TO_TURNS, i32::MAX),
+            1 => (LAST_WIDTH, 1, beta),
+            _ => (
+                INNER_WIDTH,
+                LEAST_WIDTH + self.breadth * INNER_TURNS / 1000,
+                beta.saturating_add(ENOUGH + MARGIN_A_TURN * depth as i32),
+            ),
         };
-        let request =
-            Request { seat: self.root, width: LEAST_WIDTH + self.breadth / share, enough };
-        let (base, Worker { beam, gradients, .. }) = (self.stack.len(), &mut *self.worker);
+        let width = LEAST_WIDTH + self.breadth * share / 1000;
+        let request = Request { enough, ..Request::full(self.root, width) };
+        let (base, Worker { beam, gradients }) = (self.stack.len(), &mut *self.worker);
         beam.grow(game, request, &self.evaluator, gradients, &mut self.stack);
         self.nodes += (self.stack.len() - base) as u64;
         let ranked = best_first(&mut self.stack[base..], turns + SPARE_TURNS);
         for rank in 0..ranked {
-            let turn = self.stack[base + rank].turn;
+            let Candidate { score: estimate, turn } = self.stack[base + rank];
             if node.best.score >= beta || rank >= turns && node.best.score > -DECIDED {
                 break;
             }
             if !known.contains(&Some(turn)) {
-                self.attempt(game, &turn.board(position), turn, depth, node)?;
+                self.attempt(
+                    game,
+                    &Step { board: turn.board(position), estimate },
+                    turn,
+                    depth,
+                    node,
+                )?;
             }
         }
         Ok(())
@@ -185,17 +226,13 @@ impl Tree<'_> {
     fn attempt<const N: usize>(
         &mut self,
         game: &GameState<N>,
-        board: &Afterstate<N>,
+        step: &Step<N>,
         turn: PackedTurn,
         depth: u32,
         node: &mut Node,
     ) -> Result<(), LimitReached> {
-        let score = if self.sign(game) == 1 && self.seen.contains(board) {
-            -DECIDED
-        } else {
-            let window = Window { alpha: node.window.alpha.max(node.best.score), ..node.window };
-            self.probe(game, board, depth - 1, node.tried, window)?
-        };
+        let window = Window { alpha: node.window.alpha.max(node.best.score), ..node.window };
+        let score = self.probe(game, step, depth - 1, node.tried, window)?;
         node.tried += 1;
         if score > node.best.score {
             node.best = Candidate { score, turn };
@@ -208,23 +245,31 @@ impl Tree<'_> {
     pub fn probe<const N: usize>(
         &mut self,
         game: &GameState<N>,
-        board: &Afterstate<N>,
+        step: &Step<N>,
         depth: u32,
         rank: usize,
         window @ Window { alpha, beta }: Window,
     ) -> Result<i32, LimitReached> {
-        let (sign, null_window) = (self.sign(game), Window { alpha, beta: alpha + 1 });
-        let mut score = |depth, window: Window| {
-            self.score(game, board, depth, window.signed(sign)).map(|score| sign * score)
+        let (sign, price) = (self.sign(game), self.price(game, &step.board));
+        let mut score = |depth, Window { alpha, beta }| {
+            let window = Window { alpha: alpha + price, beta: beta + price }.signed(sign);
+            let score = sign * self.score(game, step, depth, window)?;
+            Ok(if score.abs() > DECIDED { score } else { score - price })
         };
-        if rank >= LATE_RANK && depth >= REDUCED_FROM_DEPTH {
-            let shallow = score(depth - REDUCTION, null_window)?;
-            if shallow <= alpha {
-                return Ok(shallow);
+        let just_above = |alpha| Window { alpha, beta: alpha + 1 };
+        if rank > 0 {
+            for shallow in 1..depth {
+                let bar = alpha
+                    - REDUCTION * (depth - shallow) as i32 * HALVING_RANK
+                        / (HALVING_RANK + rank as i32);
+                let found = score(shallow, just_above(bar))?;
+                if found <= bar {
+                    return Ok(if found < -DECIDED { found } else { found + alpha - bar });
+                }
             }
         }
-        if rank > 0 && depth > 0 && beta > null_window.beta {
-            let narrow = score(depth, null_window)?;
+        if rank > 0 && depth > 0 && beta > alpha + 1 {
+            let narrow = score(depth, just_above(alpha))?;
             if narrow <= alpha || narrow >= beta {
                 return Ok(narrow);
             }
@@ -241,7 +286,7 @@ impl Tree<'_> {
         let mut turns = Vec::new();
         while !game.is_over() {
             let position = game.position();
-            let remembered = self.worker.table.get(&game).filter(|_| turns.len() < depth as usize);
+            let remembered = self.table.get(&game).filter(|_| turns.len() < depth as usize);
             let legal = remembered.map(|e| e.turn()).filter(|turn| turn.played(position).is_some());
             let win = winning_turn(position, &mut self.worker.gradients);
             let Some(turn) = win.or(legal.map(|turn| turn.unpacked(position))) else { break };

@@ -99,14 +99,14 @@ impl Settings {
     /// Whether `bot` makes every choice, so that a path of its own can play the games.
     fn is_only(&self, bot: Bot) -> bool {
         let explores = self.epsilon > 0.0 || self.random_turns > 0;
-        self.bots.iter().all(|&seated| seated == bot) && !explores && !self.values
+        self.bots.iter().all(|seated| *seated == bot) && !explores && !self.values
     }
 
     /// Enough that threads seldom meet, few enough that they finish together.
     fn games_at_a_time(&self) -> u64 {
         let size = |bot: &Bot| match bot {
             Bot::Random | Bot::Quick { .. } => LANES as u64,
-            Bot::Greedy => 8,
+            Bot::Greedy | Bot::Amateur(_) => 8,
             Bot::AlphaBeta(_) | Bot::Search(_) => 1,
         };
         self.bots.iter().map(size).min().unwrap_or(1)

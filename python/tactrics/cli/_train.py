@@ -1,0 +1,66 @@
+"""`train`."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from tactrics._text import counted, printable
+from tactrics.cli._output import emit, warn_if_debug
+from tactrics.cli._setups import SETUP_FLAGS, start_of
+from tactrics.training import Progress, Trained
+from tactrics.training import train as run
+
+
+@contextmanager
+def _progress_lines() -> Iterator[Callable[[Progress], None]]:
+    """On a terminal one line that changes; elsewhere a line for each tenth."""
+    on_terminal, last = bool(sys.stderr and sys.stderr.isatty()), ("", -1)
+
+    def show(now: Progress) -> None:
+        nonlocal last
+        line = f"{now.done:4.0%}  {now.games:,} games  error {now.error:.4f}  {now.step}"
+        if on_terminal:
+            print(f"\r{line}\x1b[K", end="", file=sys.stderr, flush=True)
+        elif last != (last := (now.step, int(10 * now.done))):
+            print(line, file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        if on_terminal:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+def _described(trained: Trained) -> str:
+    path, games, gate = printable(str(trained.path)), counted(trained.games, "game"), trained.gate
+    if gate is None:
+        return f"{path} has already learned from {games}; a larger budget trains it further"
+    before = f", {trained.resumed:,} of them before this run" if trained.resumed else ""
+    score, low, high = gate.score
+    return "\n".join(
+        [
+            f"Learned from {games}{before}, in {trained.seconds:.0f} s",
+            f"Against {gate.against[0]} it scored {score:.0%} in {gate.games} games "
+            f"(95% interval {low:.0%} to {high:.0%})",
+            f"Play it as search:net={path}"
+            if trained.accepted
+            else f"That is no gain, so {path} holds the network that it started from",
+        ]
+    )
+
+
+def train(options: Namespace) -> None:
+    warn_if_debug()
+    is_set_up = any(getattr(options, name) is not None for name in (*SETUP_FLAGS, "position"))
+    passed = ("games", "standoff", "vary", "network", "data", "seed", "threads")
+    with _progress_lines() as show:
+        trained = run(
+            options.out,
+            options.minutes,
+            start=start_of(options) if is_set_up else None,
+            client=options.scheduler,
+            progress=show,
+            **{name: getattr(options, name) for name in passed},
+        )
+    emit(options, trained.as_dict(), _described(trained))

@@ -1,0 +1,57 @@
+"""The file from which a run goes on. It is a zip archive, whose checksums show any damage."""
+
+import json
+import zipfile
+import zlib
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from tactrics import _native
+from tactrics._files import replacing
+from tactrics.errors import DataError
+from tactrics.training._plan import Stage
+
+_VERSION = 1
+_LONGEST_PART = 1 << 28
+
+
+def save(
+    path: Path, origin: dict[str, Any], stage: Stage, learner: _native.Learner, examples: bytes
+) -> None:
+    """`examples` are those that have been played and not yet learned."""
+    run = {"version": _VERSION, "origin": origin, "stage": asdict(stage)}
+    with replacing(path, f"{path.name[-100:]}") as file, zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("run.json", json.dumps(run))
+        archive.writestr("learner", learner.state())
+        archive.writestr("examples", examples)
+
+
+def load(path: Path, origin: dict[str, Any], learner: _native.Learner) -> tuple[Stage, bytes]:
+    """Restores `learner`, if the checkpoint is of a run with this `origin`."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if any(part.file_size > _LONGEST_PART for part in archive.infolist()):
+                raise ValueError("a part of it is too long")
+            run = json.loads(archive.read("run.json"))
+            if run["version"] != _VERSION:
+                raise ValueError(f"it is of version {run['version']}, and not {_VERSION}")
+            wanted = json.loads(json.dumps(origin))
+            if other := [key for key in wanted if run["origin"][key] != wanted[key]]:
+                raise ValueError(f"its {other[0]} is {run['origin'][other[0]]}")
+            learner.restore(archive.read("learner"))
+            return Stage(**run["stage"]), archive.read("examples")
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        KeyError,
+        OSError,
+        RuntimeError,
+        TypeError,
+        ValueError,
+        DataError,
+    ) as error:
+        raise DataError(
+            f"cannot go on from {path}: {error}; move it away to start again, or choose another file"
+        ) from None

@@ -1,0 +1,105 @@
+"""What defines a training run, and how it goes from its start to its end."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from tactrics import _checks, _native
+from tactrics._native import GameState, Position
+from tactrics.errors import SettingError
+
+VARIED = ("rules", "players", "targets")
+
+_LEARNING_SHARE = 0.87
+"""Of a budget in minutes. The rest is for the calibration and the gating match."""
+_SEATS_A_GENERATION = 512
+"""A full generation has this many games, divided by their seats."""
+_RATE = 1e-3
+_LEAST_GUIDANCE = 0.01
+
+
+@dataclass(frozen=True)
+class Job:
+    """The games that a network is trained for, and the seed."""
+
+    start: str
+    standoff: str
+    vary: tuple[str, ...]
+    seed: int
+
+    def recipe(self) -> _native.Recipe:
+        first = GameState(Position(self.start), self.standoff, None)
+        rules, players, targets = (name in self.vary for name in VARIED)
+        return _native.Recipe(first, rules, players, targets)
+
+
+def job(start: Position | None, standoff: str, vary: Iterable[str], seed: int) -> Job:
+    """The job for these arguments. Where it varies, its start is that of the gating match."""
+    asked = {vary} if isinstance(vary, str) else set(vary)
+    if unknown := asked - set(VARIED):
+        raise SettingError(f"vary takes {', '.join(VARIED)}; not {min(map(repr, unknown))}")
+    if "targets" in asked:
+        asked.discard("players")
+    position = _checks.start(start)
+    if asked & {"players", "targets"}:
+        if position != Position.start(2, position.minority):
+            raise SettingError("with players or targets varied, only the minority rule can be set")
+        targets = "lqa" if "players" in asked else "kb"
+        position = Position.start(minority=position.minority, targets=targets)
+    if position.players < 2:
+        raise SettingError("one player needs no network: the distance table solves that game")
+    rule = GameState(position, standoff, None).standoff
+    if "rules" in asked:
+        if (rule, position.minority) != ("off", "off"):
+            raise SettingError("with the rules varied, no minority or standoff rule can be set")
+        rule = "nearest:10"
+    return Job(str(position), rule, tuple(sorted(asked)), _checks.seed(seed))
+
+
+@dataclass
+class Stage:
+    """How far a run has come."""
+
+    generations: int = 0
+    games: int = 0
+    studied: int = 0
+    """The games, among those, that came from stored self-play."""
+    seconds: float = 0.0
+    error: float = 0.0
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Learning ends at the first limit that it meets."""
+
+    games: int | None
+    minutes: float | None
+
+    def spent(self, stage: Stage) -> float:
+        """From 0 to 1."""
+        in_games = stage.games / self.games if self.games else 0
+        in_time = stage.seconds / (60 * _LEARNING_SHARE * self.minutes) if self.minutes else 0
+        return min(max(in_games, in_time), 1)
+
+    def generation(self, stage: Stage, players: int) -> int:
+        """The games of the next one. The first are short, because a new network changes fast."""
+        size = min(16 + 8 * stage.generations, _SEATS_A_GENERATION // players)
+        return min(size, self.games - stage.games) if self.games else size
+
+    def rate(self, stage: Stage) -> float:
+        """It warms up, holds, and then falls in a straight line."""
+        falling = 0.05 + 0.95 * min((1 - self.spent(stage)) / 0.6, 1)
+        return _RATE * min((stage.generations + 1) / 5, 1) * falling
+
+
+def guidance(stage: Stage, is_new: bool) -> float:
+    """How much of a board's worth comes from the race alone. A new network needs much."""
+    return min(_LEAST_GUIDANCE + is_new * 0.85**stage.generations, 1)
+
+
+def calibration_games(job: Job, stage: Stage) -> int:
+    """Each number of players has a fit of its own, so a job with several needs more."""
+    return min(8 + stage.games // (120 if set(job.vary) <= {"rules"} else 25), 20_000)
+
+
+def gate_games(stage: Stage) -> int:
+    return min(20 + stage.games // 200, 400)

@@ -1,0 +1,217 @@
+"""A training run from its arguments to its file."""
+
+import json
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tactrics import _checks, _native
+from tactrics._files import StrPath, check_not_a_shard, check_writable, is_stream, locked, replacing
+from tactrics._native import Network, Position
+from tactrics.arena import Standing
+from tactrics.errors import DataError, SettingError
+from tactrics.selfplay import Dataset
+from tactrics.training import _checkpoint, _games, _plan
+from tactrics.training._gate import gate
+from tactrics.training._plan import Budget, Job, Stage
+
+_USUAL_MINUTES = 10.0
+_MOST_MINUTES = 525_600.0
+
+
+class Progress(NamedTuple):
+    step: str
+    """One of "learning", "calibrating" and "gating"."""
+    done: float
+    """The share of the learning that is done."""
+    games: int
+    error: float
+    """The mean squared error of the last generation's winning chances."""
+
+
+@dataclass(frozen=True)
+class Trained:
+    path: Path
+    games: int
+    resumed: int
+    """The games, among those, that an earlier call had learned from."""
+    seconds: float
+    """Of this call."""
+    gate: Standing | None
+    """The new network's gating match. There is none if the file was already finished."""
+    accepted: bool
+    """If not, the new network lost, and the file holds the one that it started from."""
+
+    def as_dict(self) -> dict[str, Any]:
+        return vars(self) | {"path": str(self.path), "gate": self.gate and self.gate.as_dict()}
+
+
+def train(
+    out: StrPath,
+    minutes: float | None = None,
+    *,
+    games: int | None = None,
+    start: Position | None = None,
+    standoff: str | None = None,
+    vary: Iterable[str] = (),
+    network: StrPath | None = None,
+    data: StrPath | None = None,
+    seed: int = 0,
+    threads: int | None = None,
+    client: object = None,
+    progress: Callable[[Progress], object] | None = None,
+) -> Trained:
+    """Trains a network for `search:net=FILE`, for `minutes` (10 by default) or on `games` games.
+
+    With `games` alone, the same seed gives the same file. The same call goes on after an
+    interruption, and a larger budget trains a finished file further.
+    `vary` lists what changes from game to game: "rules", "players" or "targets".
+    `network` is a file to start from, and `data` a self-play folder to learn from first.
+    `client` is a Dask client or a scheduler's address, whose workers then play the games.
+    """
+    if minutes is None and games is None:
+        minutes = _USUAL_MINUTES
+    budget = Budget(
+        None if games is None else _checks.whole(games, "games", 1, _native.MAX_GAMES),
+        None if minutes is None else _checks.real(minutes, "minutes", 0.001, _MOST_MINUTES),
+    )
+    stored = None if data is None else Dataset(data)
+    if stored and not vary:
+        start = stored.settings.start if start is None else start
+        standoff = stored.settings.standoff if standoff is None else standoff
+    job = _plan.job(start, "off" if standoff is None else standoff, vary, seed)
+    first, count = None if network is None else _read(network), _checks.threads(threads)
+    check_not_a_shard(out)
+    check_writable(out)
+    if is_stream(out):
+        raise SettingError(f"{out} is no ordinary file, and a run keeps its checkpoint beside it")
+    with ExitStack() as stack:
+        stack.enter_context(locked(Path(f"{out}.lock"), out))
+        run = _Run(Path(out), job, budget, first, stored, progress)
+        if client is not None:
+            from tactrics import _dask
+
+            client = stack.enter_context(_dask.connected(client))
+        pool = ThreadPoolExecutor(count)
+        stack.callback(pool.shutdown, cancel_futures=True)
+        return run.finish(pool, client, count)
+
+
+def _read(path: StrPath) -> Network:
+    try:
+        return Network.read(Path(path).expanduser())
+    except DataError as error:
+        raise DataError(f"cannot use the network {path}: {error}") from None
+
+
+class _Run:
+    def __init__(
+        self,
+        out: Path,
+        job: Job,
+        budget: Budget,
+        first: Network | None,
+        data: Dataset | None,
+        progress: Callable[[Progress], object] | None,
+    ) -> None:
+        self._out, self._job, self._budget, self._data = out, job, budget, data
+        self._progress, self._checkpoint = progress, Path(f"{out}.checkpoint")
+        self._first, self._stage, self._examples = first, Stage(), b""
+        if out.exists() and out.stat().st_size:
+            self._take_up_file()
+        self._learner = _native.Learner(job.recipe(), self._first, job.seed)
+        self._origin = asdict(job) | {
+            "network": self._first and f"{self._first.checksum:08x}",
+            "data": data and data.settings.as_dict(),
+        }
+        if self._checkpoint.exists():
+            self._stage, self._examples = _checkpoint.load(
+                self._checkpoint, self._origin, self._learner
+            )
+
+    def _take_up_file(self) -> None:
+        """A network of the same job is trained further. Nothing else is replaced unasked."""
+        with suppress(DataError, KeyError, TypeError, ValueError):
+            found = Network.read(self._out)
+            if self._first and bytes(found) == bytes(self._first):
+                return
+            notes = json.loads(found.description)
+            if Job(**notes["job"] | {"vary": tuple(notes["job"]["vary"])}) == self._job:
+                self._first, self._stage = found, Stage(**notes["stage"])
+                return
+        raise DataError(
+            f"{self._out} exists, and is no network of this set-up, rule and seed: choose another "
+            "file, or name it as the network to start from"
+        )
+
+    def _tell(self, step: str) -> None:
+        if self._progress:
+            stage = self._stage
+            self._progress(Progress(step, self._budget.spent(stage), stage.games, stage.error))
+
+    def finish(self, pool: Executor, client: object, threads: int) -> Trained:
+        began, stage = time.perf_counter(), self._stage
+        resumed = stage.games
+        if self._budget.spent(stage) == 1 and not self._checkpoint.exists():
+            return Trained(self._out, resumed, resumed, 0.0, None, True)
+        due = began + 1
+        while self._budget.spent(stage) < 1:
+            self._tell("learning")
+            self._generation(pool, client)
+            if (now := time.perf_counter()) > due or self._budget.spent(stage) == 1:
+                _checkpoint.save(
+                    self._checkpoint, self._origin, stage, self._learner, self._examples
+                )
+                due = time.perf_counter() + 100 * (time.perf_counter() - now)
+        self._learn(self._examples)
+        self._tell("calibrating")
+        network = self._calibrated(pool, client)
+        self._tell("gating")
+        rival = self._first if self._first and self._job.recipe().suits(self._first) else None
+        standing = gate(self._job, network, rival, _plan.gate_games(stage), threads)
+        players = Position(self._job.start).players
+        kept = rival if rival and standing.score.value < 1 / players else network
+        with replacing(self._out) as file:
+            file.write(bytes(kept))
+        self._checkpoint.unlink()
+        seconds = time.perf_counter() - began
+        return Trained(self._out, stage.games, resumed, seconds, standing, kept is network)
+
+    def _learn(self, examples: bytes) -> float:
+        seed = (self._job.seed + self._stage.generations) % 2**64
+        return self._learner.learn(examples, self._budget.rate(self._stage), seed)
+
+    def _generation(self, pool: Executor, client: object) -> None:
+        """Learns from the last generation's games while the next one's are played."""
+        began, stage, job = time.perf_counter(), self._stage, self._job
+        network, guidance = self._learner.network(), _plan.guidance(stage, self._first is None)
+        learning = pool.submit(self._learn, self._examples)
+        size = self._budget.generation(stage, Position(job.start).players)
+        # Stored games get half of the budget at most: only its own show a network its faults.
+        if self._data and stage.studied < len(self._data) and self._budget.spent(stage) < 0.5:
+            numbers = range(stage.studied, min(stage.studied + size, len(self._data)))
+            examples = _games.studied(self._data, job, network, guidance, numbers, pool)
+            stage.studied = numbers.stop
+        else:
+            numbers = range(stage.games, stage.games + size)
+            work = partial(_games.examples, job, network, guidance)
+            examples = _games.played(work, numbers, pool, client)
+        stage.error, self._examples = learning.result(), examples
+        stage.generations += 1
+        stage.games += len(numbers)
+        stage.seconds += time.perf_counter() - began
+
+    def _calibrated(self, pool: Executor, client: object) -> Network:
+        network, stage = self._learner.network(), asdict(self._stage)
+        work = partial(_games.forecasts, self._job, network)
+        games = range(_plan.calibration_games(self._job, self._stage))
+        forecasts = _games.played(work, games, pool, client)
+        # Seconds are left out where they are no limit, so that a seed gives the same bytes.
+        stage["seconds"] *= self._budget.minutes is not None
+        notes = {"job": asdict(self._job), "stage": stage, "release": _native.VERSION}
+        return network.finished(forecasts, json.dumps(notes))

@@ -1,0 +1,60 @@
+//! `amateur`, the bot of the lower levels. Its mistakes are a person's: it thinks too much of its
+//! own race, looks at few turns and at no reply, and misjudges those that it does look at. Every
+//! turn that it plays is one that had a purpose.
+
+use crate::board::action::Turn;
+use crate::distance::GradientCache;
+use crate::eval::{Evaluation, Evaluator, Racing, UNIT};
+use crate::platform::rng::Rng;
+use crate::rules::GameState;
+use crate::search::SeenBoards;
+use crate::search::beam::{Beam, Candidate, Request, best_first};
+use crate::search::tactics::winning_turn;
+
+/// The turns that it chooses among.
+const CONSIDERED: usize = 24;
+const REPETITION: i32 = 4 * UNIT;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Amateur {
+    /// How many percent of its judgement are the network's. The rest is its own distance from home.
+    pub sense: i32,
+    /// How many beginnings of a turn it follows up.
+    pub width: usize,
+    /// By how much it can misjudge a turn, either way.
+    pub error: i32,
+}
+
+impl Amateur {
+    pub(super) fn turn<const N: usize>(
+        self,
+        game: &GameState<N>,
+        seen: &SeenBoards,
+        rng: &mut Rng,
+        beam: &mut Beam,
+        gradients: &mut GradientCache,
+    ) -> Turn {
+        let (position, evaluation) = (game.position(), Evaluation::Shipped);
+        if let Some(win) = winning_turn(position, gradients) {
+            return win;
+        }
+        let evaluator = Evaluator::new(game, &evaluation).with(Racing::percent(100 - self.sense));
+        let mut found = Vec::new();
+        beam.grow(
+            game,
+            Request::full(position.mover(), self.width),
+            &evaluator,
+            gradients,
+            &mut found,
+        );
+        let considered = best_first(&mut found, CONSIDERED);
+        let judged = |&Candidate { score, turn }: &Candidate| {
+            let mut draw = || rng.below(self.error as u64 + 1) as i32;
+            let price = if seen.contains(&turn.board(position)) { REPETITION } else { 0 };
+            (score + draw() - draw() - price, rng.draw(), turn)
+        };
+        let best =
+            found[..considered].iter().map(judged).max_by_key(|&(score, lot, _)| (score, lot));
+        best.expect("the beam finds a turn").2.unpacked(position)
+    }
+}

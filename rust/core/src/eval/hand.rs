@@ -1,0 +1,43 @@
+//! The hand-made evaluation: the race, the controllers and the standoff clock.
+
+use super::{Clock, Distances, UNIT, Weights};
+use crate::rules::{Afterstate, RelativeSeat};
+
+/// The weights that do best, by `benches/strength.py weights`.
+pub const HAND: Weights = Weights { own: 90, rival: 110 };
+/// A guess: about a step and a half.
+const CONTROLLER: i32 = 130;
+/// Half of the standard crossing. Two seats at this distance score 0.
+const MIDWAY: i32 = 12;
+
+// Tuned by SPSA, on two seats under `nearest:10`. The optimum is flat.
+/// For being the seat that the clock would make the winner, and more as the clock runs down. So a
+/// seat that would lose on the clock comes to prefer any risk that may bring a new record.
+const LEAD: i32 = 45;
+const LEAD_AS_THE_CLOCK_ENDS: i32 = 230;
+/// For each pip by which the seat is ahead of its best rival: in records, and on this board.
+const RECORD_PIP: i32 = 10;
+const PIP: i32 = 25;
+
+#[inline(always)]
+pub(super) fn score<const N: usize>(
+    weights: Weights,
+    board: &Afterstate<N>,
+    seat: RelativeSeat,
+    Distances { own, rival }: Distances,
+) -> i32 {
+    let (held, most) = (board.controllers_of(seat), board.most_controllers_against(seat));
+    let tempo =
+        if seat == RelativeSeat::MOVER { -1 } else { i32::from(seat == RelativeSeat::NEXT) };
+    weights.score(Distances { own: own - MIDWAY, rival: rival - MIDWAY })
+        + CONTROLLER * (i32::from(held) - i32::from(most))
+        + tempo * (weights.own + weights.rival)
+}
+
+#[inline(always)]
+pub(super) fn clock_bonus(Clock { lead, left, full, own, rival }: Clock) -> i32 {
+    let elapsed = UNIT * (full - left) as i32 / full as i32;
+    lead * (LEAD + LEAD_AS_THE_CLOCK_ENDS * elapsed / UNIT)
+        + RECORD_PIP * (i32::from(rival.record) - i32::from(own.record))
+        + PIP * (i32::from(rival.pips) - i32::from(own.pips))
+}

@@ -1,0 +1,102 @@
+//! The games that a network is trained for.
+
+use crate::board::symmetry::{KINDS, SYMMETRIES, SYMMETRY_COUNT};
+use crate::board::{TOWERS, Tower};
+use crate::eval::Clock;
+use crate::eval::network::Scope;
+use crate::platform::rng::Rng;
+use crate::rules::{GameState, Limits, Minority, Position, Standoff};
+
+/// The share of games under the other kind of rule, so that a network is lost under neither.
+const OTHER_RULE: f64 = 0.2;
+const USUAL_ROUNDS: u16 = 10;
+const MOST_ROUNDS: u64 = 100;
+
+/// What changes from game to game.
+#[derive(Clone, Copy, Default)]
+pub struct Varied {
+    /// The minority rule and the standoff rule.
+    pub rules: bool,
+    /// The standard starts for three to six.
+    pub players: bool,
+    /// Any starts and targets, for two to six.
+    pub targets: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Recipe {
+    pub start: Position,
+    pub standoff: Standoff,
+    pub varied: Varied,
+}
+
+fn pick<T: Copy>(choices: &[T], rng: &mut Rng) -> T {
+    choices[rng.below(choices.len() as u64) as usize]
+}
+
+/// Starts at the rim if there are many, and targets of all four kinds equally often.
+fn improvised(players: usize, minority: Minority, rng: &mut Rng) -> Position {
+    loop {
+        let turned = |tower, rng: &mut Rng| SYMMETRIES[rng.below(6) as usize].tower(tower);
+        let (mut starts, mut targets, mut taken) = (String::new(), String::new(), 0);
+        while let Some(start) = (0..TOWERS)
+            .map(|_| turned(pick(&[Tower::L, Tower::L, Tower::B, Tower::K], rng), rng))
+            .find(|start| start.ring() & taken == 0)
+            .filter(|_| starts.len() < players)
+        {
+            let anywhere = turned(pick(&KINDS, rng), rng);
+            let target = if rng.chance(0.3) { start.opposite() } else { anywhere };
+            starts += &start.to_string();
+            targets += &target.to_string();
+            taken |= start.ring();
+        }
+        if let Ok(start) = Position::start(Some(players), Some(&starts), Some(&targets), minority) {
+            return start;
+        }
+    }
+}
+
+impl Recipe {
+    pub fn scope(&self) -> Scope {
+        match self.varied {
+            Varied { targets: true, .. } => Scope { kinds: 0b1111, players: 0b111_1100 },
+            Varied { players: true, .. } => Scope { kinds: 1, players: 0b111_1000 },
+            _ => Scope::of(&self.start),
+        }
+    }
+
+    fn position(&self, rng: &mut Rng) -> Position {
+        let modes = [Minority::Turn, Minority::Action];
+        let any = modes.get(rng.below(14) as usize).copied().unwrap_or_default();
+        let minority = if self.varied.rules { any } else { self.start.minority() };
+        if self.varied.targets {
+            improvised(pick(&[2, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 5, 6], rng), minority, rng)
+        } else if self.varied.players {
+            let players = pick(&[3, 3, 3, 4, 4, 5, 6], rng);
+            Position::start(Some(players), None, None, minority).expect("a standard start")
+        } else if minority == self.start.minority() {
+            self.start
+        } else {
+            self.start.under(minority)
+        }
+    }
+
+    fn rule(&self, stalled: u16, rng: &mut Rng) -> Standoff {
+        let (wanted, rounds) = (Clock::runs_under(self.standoff), USUAL_ROUNDS);
+        match (self.varied.rules, wanted != rng.chance(OTHER_RULE)) {
+            (true, _) if rng.chance(0.55) => Standoff::Draw { rounds: stalled },
+            (true, _) => Standoff::Nearest { rounds: pick(&[3, 5, 10, 10, 10, 10, 10, 12], rng) },
+            (false, true) if wanted => self.standoff,
+            (false, true) => Standoff::Nearest { rounds },
+            (false, false) => Standoff::Draw { rounds: stalled },
+        }
+    }
+
+    /// Without `nearest`, the game is stopped once it has been `stalled` for so many rounds.
+    pub(super) fn game(&self, stalled: u16, rng: &mut Rng) -> GameState {
+        let symmetry = &SYMMETRIES[rng.below(SYMMETRY_COUNT as u64) as usize];
+        let start = self.position(rng).transformed(symmetry);
+        let max_turns = Some(MOST_ROUNDS * start.players() as u64);
+        GameState::new(start, Limits { max_turns, standoff: self.rule(stalled, rng) })
+    }
+}

@@ -1,0 +1,244 @@
+"""`tactrics train`, and networks as files."""
+
+import json
+import signal
+import struct
+import zlib
+from pathlib import Path
+
+import pytest
+import tactrics as tx
+from hypothesis import given, settings
+from support import DATA, ROOT, after, launch, open_positions, run, run_json, wait_until
+from tactrics import selfplay
+from tactrics.env import BatchEnv
+
+EDGES = tx.Position.start(starts="hl", targets="gm")
+FIXTURE = DATA / "network-1.tnn"
+"""Trained for EDGES."""
+
+
+def trained(name="net.tnn", games=100, **options):
+    tx.train(name, games=games, **options)
+    return Path(name).read_bytes()
+
+
+def test_a_short_run_from_nothing_beats_the_hand_made_evaluation():
+    flags = ["--targets", "gm", "--standoff", "nearest:10", "--games", 3000]
+    result = run_json("train", "--out", "edges.tnn", *flags)
+    assert (result["games"], result["accepted"]) == (3000, True)
+    bots = ["search:nodes=500,net=edges.tnn", "search:nodes=500,eval=hand"]
+    assert tx.match(bots, 60, start=EDGES, standoff="nearest:10").standings[0].score.low > 0.6
+    assert sorted(path.name for path in Path().iterdir()) == ["edges.tnn"]
+
+
+def test_the_seed_alone_decides_the_file():
+    first = trained("a", threads=1)
+    assert first == trained("b", threads=3) != trained("c", seed=1)
+    assert run("train", "--out", "d", "--games", 100, env={"TACTRICS_CPU": "portable"}).stdout
+    assert Path("d").read_bytes() == first
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_a_stopped_run_ends_as_an_unbroken_one(stop):
+    flags = ["--games", 1500, "--threads", 1]
+    process = launch("train", "--out", "broken", *flags)
+    wait_until(Path("broken.checkpoint").exists)
+    process.send_signal(stop)
+    assert "Traceback" not in process.communicate(timeout=60)[1]
+    assert process.returncode == (130 if stop == signal.SIGINT else -stop)
+    assert not Path("broken").exists()
+    assert "its seed is 0" in run("train", "--out", "broken", "--seed", 1, *flags).stderr
+    assert run_json("train", "--out", "broken", *flags)["resumed"] > 0
+    assert Path("broken").read_bytes() == trained("whole", 1500)
+    assert sorted(path.name for path in Path().iterdir()) == ["broken", "whole"]
+
+
+def test_a_finished_run_is_kept_or_extended():
+    first = trained()
+    again = tx.train("net.tnn", games=100)
+    assert (again.gate, again.resumed, Path("net.tnn").read_bytes()) == (None, 100, first)
+    more = tx.train("net.tnn", games=1000)
+    assert (more.resumed, more.games) == (100, 1000)
+    assert more.gate.against == ["the network that it started from"]
+    assert (Path("net.tnn").read_bytes() != first) == more.accepted
+
+
+def test_a_network_that_loses_the_gating_match_is_not_written():
+    selfplay.run(600, "random", max_turns=30, out="junk")
+    duel = ROOT / "rust" / "core" / "nets" / "duel.tnn"
+    result = tx.train("net.tnn", games=1200, network=duel, data="junk", standoff="nearest:10")
+    assert (result.accepted, result.gate.score.value < 0.5) == (False, True)
+    assert Path("net.tnn").read_bytes() == duel.read_bytes()
+
+
+def test_stored_games_teach_and_give_the_set_up():
+    selfplay.run(40, "greedy", start=tx.Position.start(3), standoff="nearest:5", out="run")
+    studied = trained("a", data="run")
+    assert studied != trained("b", start=tx.Position.start(3), standoff="nearest:5")
+    assert tx.make_bot("search:depth=2,net=a").choose(tx.Position.start(3))
+    with pytest.raises(tx.SettingError, match="trained for 2 players, not for 3"):
+        tx.train("c", games=100, data="run", start=tx.Position.start(2))
+
+
+def test_minutes_limit_a_run_and_progress_is_told():
+    told = []
+    assert tx.train("net.tnn", 0.01, progress=told.append).games == told[-1].games > 0
+    assert list(dict.fromkeys(now.step for now in told)) == [
+        "learning",
+        "calibrating",
+        "gating",
+    ]
+
+
+def test_mixed_targets_and_varied_set_ups():
+    mixed = tx.Position.start(starts="hcs", targets="jql", minority="turn")
+    trained("mixed", 30, start=mixed)
+    trained("any", 30, vary=["targets", "rules"])
+    for name, start in [("mixed", mixed), ("any", mixed), ("any", tx.Position.start(6))]:
+        assert selfplay.run(1, f"search:depth=1,net={name}", start=start, max_turns=9).turns == 9
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--players", 1], "one player needs no network"),
+        (["--minutes", 0], "minutes must be from"),
+        (["--minutes", "nan"], "minutes must be from"),
+        (["--games", 0], "games must be from"),
+        (["--vary", "colours"], "vary takes"),
+        (["--vary", "rules", "--standoff", "draw:3"], "no minority or standoff rule"),
+        (["--vary", "targets", "--players", 3], "only the minority rule"),
+        (["--from", "missing.tnn"], "cannot use the network missing.tnn"),
+        (["--from", FIXTURE], "trained for an edge as the target, not for a corner"),
+        (["--data", "nowhere"], "nowhere"),
+        (["--out", "nowhere/net.tnn"], "nowhere/net.tnn"),
+        (["--out", "/dev/null"], "no ordinary file"),
+    ],
+)
+def test_bad_input_is_refused_before_any_work(flags, cause):
+    done = run("train", "--out", "net.tnn", *flags)
+    assert (done.returncode, cause in done.stderr, list(Path().iterdir())) == (2, True, [])
+
+
+@pytest.mark.parametrize("name", ["net.tnn", "net.tnn.checkpoint"])
+@pytest.mark.parametrize("content", [b"my notes", FIXTURE.read_bytes()], ids=["text", "network"])
+def test_other_files_are_left_alone(name, content):
+    Path(name).write_bytes(content)
+    with pytest.raises(tx.DataError, match=name):
+        tx.train("net.tnn", games=10)
+    assert Path(name).read_bytes() == content
+
+
+def test_version_1_still_plays_as_it_did():
+    data = FIXTURE.read_bytes()
+    assert json.loads(data[152:664].rstrip(b"\0"))["job"]["start"] == str(EDGES)
+    line = tx.analyse(EDGES, f"search:depth=1,net={FIXTURE}").lines[0]
+    assert (line.value, round(line.chance, 2)) == (0, 0)
+
+
+def resealed(data, place, value):
+    changed = data[:place] + value + data[place + len(value) :]
+    return changed[:12] + struct.pack("<I", zlib.crc32(changed[16:])) + changed[16:]
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda data: b"", "not a network's file"),
+        (lambda data: data[:100], "cut short"),
+        (lambda data: data[:-1], "cut short"),
+        (lambda data: data + b"\n", "checksum is wrong"),
+        (lambda data: data[:5000] + bytes([data[5000] ^ 1]) + data[5001:], "checksum is wrong"),
+        (lambda data: resealed(data, 8, b"\2"), "version 2"),
+        (lambda data: resealed(data, 20, b"\1"), "does not describe"),
+        (lambda data: resealed(data, 24, b"\3"), "does not describe"),
+        (lambda data: resealed(data, 32, struct.pack("<f", float("nan"))), "does not describe"),
+    ],
+)
+def test_a_damaged_network_is_refused_even_after_it_was_read_whole(damage, cause):
+    Path("net.tnn").write_bytes(FIXTURE.read_bytes())
+    tx.make_bot("search:net=net.tnn")
+    Path("net.tnn").unlink()
+    Path("net.tnn").write_bytes(damage(FIXTURE.read_bytes()))
+    with pytest.raises(tx.TactricsError, match=f"cannot use the network net.tnn: .*{cause}"):
+        tx.make_bot("search:net=net.tnn")
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("net=", "needs the path"),
+        ("net=.", "not a file"),
+        ("net=missing", "No such file"),
+        (f"net={FIXTURE},eval=hand", "cannot go with"),
+    ],
+)
+def test_other_faults_of_the_option(options, cause):
+    with pytest.raises(tx.NotationError, match=cause):
+        tx.make_bot(f"search:{options}")
+
+
+def test_a_path_keeps_its_case_and_its_letters():
+    Path(name := "My Nets \u2013 a=b:c.TNN").write_bytes(FIXTURE.read_bytes())
+    assert tx.make_bot(f"Search: depth=1, NET = '{name}'").choose(EDGES)
+
+
+def test_an_unsuitable_network_is_refused_wherever_a_bot_is_named():
+    from tactrics.session import Session, make_seats
+
+    bot, start = f"search:net={FIXTURE}", tx.Position.start()
+    for use in (
+        lambda: tx.make_bot(bot).choose(start),
+        lambda: tx.analyse(start, bot),
+        lambda: tx.review(tx.Game(), bot),
+        lambda: tx.match([bot, "quick"], 2, out="match.tgn"),
+        lambda: selfplay.run(2, bot, out="run"),
+        lambda: BatchEnv(2, opponent=bot),
+        lambda: Session(tx.Game(), make_seats(2, ["human", bot])),
+    ):
+        with pytest.raises(tx.SettingError, match="for an edge as the target, not for a corner"):
+            use()
+    assert list(Path().iterdir()) == []
+
+
+def test_resuming_with_a_file_warns_that_it_may_have_changed():
+    bot = f"search:depth=1,net={FIXTURE}"
+    selfplay.run(2, bot, start=EDGES, out="run")
+    with pytest.warns(tx.TactricsWarning, match="may have changed"):
+        selfplay.run(4, bot, start=EDGES, out="run")
+
+
+def test_the_engine_takes_a_network():
+    Path("A net").write_bytes(FIXTURE.read_bytes())
+    lines = ["setoption name Net value A net", "go depth 1", f"position fen {EDGES}", "go depth 1"]
+    lines += ["setoption name Net value <empty>", "position startpos", "go depth 1"]
+    said = run("engine", input="\n".join(lines)).stdout
+    moves = [line.split()[1] for line in said.splitlines() if line.startswith("bestmove")]
+    assert [move == "none" for move in moves] == [True, False, False]
+    assert said.count("not for a corner") == said.count("error") == 1
+
+
+def test_the_shipped_networks_are_small():
+    files = list((ROOT / "rust" / "core" / "nets").iterdir())
+    assert sum(path.stat().st_size for path in files) < 8_000_000
+
+
+@pytest.mark.parametrize("targets", ["lh", "ca", "gm", "ki", "jj", "jq", "lqa", "bkj"])
+def test_the_shipped_networks_know_every_kind_of_target(targets):
+    bots, start = (
+        ["search:nodes=300", "search:nodes=300,eval=hand"],
+        tx.Position.start(targets=targets),
+    )
+    found = tx.match(bots, 60, start=start, standoff="nearest:5").standings[0]
+    assert found.score.low > 1 / start.players
+
+
+@settings(max_examples=60)
+@given(open_positions())
+def test_the_three_chances_make_up_the_whole_and_the_share(position):
+    for line in tx.analyse(position, "search:nodes=300").lines:
+        assert min(line.win, line.draw, line.loss) >= 0
+        assert line.win + line.draw + line.loss == pytest.approx(1)
+        assert line.chance == pytest.approx(line.win + line.draw / position.players)
+        assert after(position, line.turns[0]) != position
