@@ -83,12 +83,6 @@ def levels() -> None:
         play(stronger, weaker)
 
 
-def weights() -> None:
-    heading(*COLUMNS)
-    for rival in (50, 90, 150):
-        play(f"search:nodes=15000,own=90,rival={rival}", "search:nodes=15000,eval=hand")
-
-
 def openings() -> None:
     """A's wins after each first turn, which is random. Mirror images count together."""
     bots = {"greedy": 8000, "search:depth=1": 4000, "search:depth=2": 1200}
@@ -140,5 +134,5 @@ def fairness() -> None:
 
 
 if __name__ == "__main__":
-    parts = (time, threads, blocker, training, levels, weights, openings, controllers, fairness)
+    parts = (time, threads, blocker, training, levels, openings, controllers, fairness)
     chosen({part.__name__: part for part in parts})

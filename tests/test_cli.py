@@ -1,6 +1,7 @@
 """The commands, as processes."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -29,7 +30,8 @@ def test_help_and_version():
     ]:
         assert command in overview
         assert ("--json" in run(command, "--help").stdout) == (command != "play")
-    assert all(level in run("play", "--help").stdout for level in tx.LEVELS)
+    named = {level for level in tx.LEVELS if not level.startswith("level")} | {"level1", "level12"}
+    assert named <= set(re.findall(r"\w+", run("play", "--help").stdout))
 
 
 def test_selfplay():

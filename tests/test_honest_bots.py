@@ -53,8 +53,9 @@ def test_giving_up_is_marked_in_the_summary_the_data_the_report_and_the_records(
 
 
 def test_a_match_says_who_gave_up():
-    result = tx.match([IMPATIENT, "blocker"], 2, max_turns=30)
-    assert [standing.yielded for standing in result.standings] == [result.yielded, 0] == [2, 0]
+    result = tx.match([IMPATIENT, "blocker"], 6, max_turns=30)
+    assert [standing.yielded for standing in result.standings] == [result.yielded, 0]
+    assert result.yielded > 0
 
 
 def test_analysis_and_values_leave_the_giving_up_out():

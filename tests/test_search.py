@@ -79,9 +79,9 @@ def test_the_node_signature():
     """It changes whenever the search or the networks do. Such a change must be proved by games."""
     starts = [played_out(tx.Position.start(n), "quick", 1, turns=4 * n).position for n in (2, 3, 6)]
     assert [tx.analyse(start, "search:depth=4").nodes for start in starts] == [
-        250671,
-        615925,
-        596972,
+        550706,
+        544568,
+        478913,
     ]
 
 

@@ -60,12 +60,12 @@ def test_a_conversation_through_pipes():
     lines = done.stdout.splitlines()
     assert lines[lines.index("ugiok") :][:3] == ["ugiok", "readyok", "response true"]
     infos = [
-        re.fullmatch(r"info depth (\d) score cp -?\d+ time \d+ nodes \d+ nps \d+ pv (\S+).*", line)
+        re.fullmatch(r"info depth (\d) score cp -?\d+ wdl( \d+){3} time.* nps \d+ pv (\S+).*", line)
         for line in lines
     ]
     assert sorted({int(info[1]) for info in infos if info}) == [1, 2, 3]
-    assert lines[-1] == f"bestmove {infos[-2][2]}"
-    assert after(tx.Position.start(), ["i+", "k+", "k+", *infos[-2][2].split(",")]).turn == 4
+    assert lines[-1] == f"bestmove {infos[-2][3]}"
+    assert after(tx.Position.start(), ["i+", "k+", "k+", *infos[-2][3].split(",")]).turn == 4
     assert done.returncode == 0
 
 

@@ -53,5 +53,6 @@ def load(path: Path, origin: dict[str, Any], learner: _native.Learner) -> tuple[
         DataError,
     ) as error:
         raise DataError(
-            f"cannot go on from {path}: {error}; move it away to start again, or choose another file"
+            f"cannot go on from {path}: {error}; "
+            "move it away to start again, or choose another file"
         ) from None
