@@ -7,10 +7,33 @@ import sys
 from pathlib import Path
 
 import distributed
+import pyarrow.fs
 import pytest
 import tactrics as tx
+from moto.server import ThreadedMotoServer
 from support import files_of, launch, run, wait_until
-from tactrics import selfplay
+from tactrics import report, selfplay
+from tactrics.selfplay import _cluster
+
+
+@pytest.fixture
+def bucket(monkeypatch):
+    """An empty bucket on a local S3 server. The client library is kept from asking anyone else."""
+    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
+    server.start()
+    endpoint = f"127.0.0.1:{server.get_host_and_port()[1]}"
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    monkeypatch.setenv("AWS_ENDPOINT_URL", f"http://{endpoint}")
+    monkeypatch.setenv("AWS_DEFAULT_REGION", "us-east-1")
+    monkeypatch.setenv("AWS_ACCESS_KEY_ID", "key")
+    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "secret")
+    files = pyarrow.fs.S3FileSystem(
+        endpoint_override=endpoint, scheme="http", region="us-east-1", allow_bucket_creation=True
+    )
+    files.create_dir("games")
+    yield files
+    files.delete_dir("games")
+    server.stop()
 
 
 @pytest.fixture
@@ -82,3 +105,62 @@ def test_a_cluster_trains_the_local_network(cluster):
     address = cluster[0].scheduler.address
     assert run("train", "--out", "remote", "--games", 100, "--scheduler", address).returncode == 0
     assert Path("remote").read_bytes() == Path("local").read_bytes()
+
+
+def stored_in(bucket):
+    found = bucket.get_file_info(pyarrow.fs.FileSelector("games/run", allow_not_found=True))
+    return {file.base_name: bucket.open_input_stream(file.path).read() for file in found}
+
+
+def test_workers_write_to_an_object_store_even_if_one_dies(bucket, cluster):
+    client, workers = cluster
+    local = selfplay.run(4000, max_turns=100_000, out="local")
+    selfplay.run(10, max_turns=100_000, out="s3://games/run")
+    flags = ["--games", 4000, "--max-turns", 100_000, "--out", "s3://games/run", "--json"]
+    process = launch("selfplay", *flags, "--scheduler", client.scheduler.address)
+    wait_until(lambda: len(stored_in(bucket)) >= 5)
+    workers[0].kill()
+    assert len(stored_in(bucket)) < len(files_of("local"))
+    output, errors = process.communicate(timeout=100)
+    assert process.returncode == 0, errors
+    assert json.loads(output)["wins"] == local.wins
+    assert stored_in(bucket) == files_of("local")
+    assert report.measure("s3://games/run").distinct == local.distinct
+
+
+def test_an_object_stores_faults_are_named(bucket):
+    done = run("selfplay", "--out", "s3://key:secret@absent/run")
+    assert (done.stderr.count("\n"), "secret" in done.stderr) == (1, False)
+    assert done.stderr.startswith("tactrics: s3://absent/run: ")
+
+    def intrude(games):
+        with bucket.open_output_stream("games/run/.claim") as claim:
+            claim.write(b"another")
+
+    with pytest.raises(tx.DataError, match="taken over"):
+        selfplay.run(50, tx.make_bot("quick"), out="s3://games/run", progress=intrude)
+
+
+def test_the_client_writes_only_for_workers_that_do_not_see_the_folder(cluster, monkeypatch):
+    def unshare():
+        from tactrics.selfplay._stores import Folder
+
+        Folder.is_shared = lambda self: False
+
+    written, keep, client = [], _cluster.keep, cluster[0]
+    monkeypatch.setattr(_cluster, "keep", lambda *given: written.append(keep(*given)))
+    selfplay.run(300, max_turns=100_000, client=client, out="shared")
+    assert not written
+    client.run(unshare)
+    selfplay.run(300, max_turns=100_000, client=client, out="apart")
+    assert len(written) == 5
+    assert files_of("apart") == files_of("shared")
+
+
+def test_a_cluster_plays_a_policy_and_balances(cluster):
+    options = {"bots": [lambda states: states.legal, "quick"], "columns": ["policy"]}
+    selfplay.run(50, out="remote", client=cluster[0], **options)
+    selfplay.run(50, out="local", **options)
+    assert files_of("remote") == files_of("local")
+    remote = tx.balance(2, "quick", games=1, client=cluster[0])
+    assert remote.setups == tx.balance(2, "quick", games=1).setups

@@ -134,3 +134,25 @@ def test_the_clock_in_an_observation_and_in_stored_games():
         stored.undo()
         expected.add(observe(stored, clock=True)[0].tobytes())
     assert {row.tobytes() for row in next(data.batches(1000, clock=True)).observation} == expected
+
+
+@pytest.mark.parametrize("make", [CrossingEnv, pettingzoo.env])
+def test_the_render_modes(make, capsys):
+    env = make(render_mode="human")
+    env.reset(seed=0)
+    assert capsys.readouterr().out.startswith(tx.Position.start().diagram())
+    env = make(render_mode="rgb_array")
+    env.reset(seed=0)
+    before = env.render()
+    env.step(16)
+    assert (before.shape, before.dtype) == ((336, 384, 3), np.uint8)
+    assert 0 < (before != env.render()).mean() < 0.2
+    assert not capsys.readouterr().out
+
+
+def test_pettingzoo_has_a_state():
+    env = pettingzoo.env(players=3)
+    env.reset(seed=0)
+    env.step(env.last()[0]["action_mask"].argmax())
+    assert env.state_space.contains(env.state())
+    assert np.array_equal(env.state(), env.last()[0]["observation"])

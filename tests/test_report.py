@@ -1,6 +1,7 @@
 """Reports, against the same figures counted in Python."""
 
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -54,7 +55,7 @@ def test_runs_side_by_side_with_names_as_text():
     page = Path("page.html").read_text("utf-8")
     assert "<script>" not in page
     assert "&lt;script&gt;" in page
-    assert page.count('src="data:image/svg+xml') == page.count("src=") == 4
+    assert page.count('src="data:image/svg+xml') == page.count("src=") == 6
     assert [found["games"] for found in run_json("report", hostile, "five")["runs"]] == [50, 20]
     assert run_json("report", "five")["unfinished_share"]["value"] == 1
 
@@ -65,5 +66,31 @@ def test_one_command_answers_whether_a_setup_is_fair():
     page, best = Path("fair.html").read_text("utf-8"), max(wins)
     assert "hc to lq, minority off" in page
     assert f"{'AB'[wins.index(best)]}, {2 * best / sum(wins):.2f} times its share" in page
-    assert page.count("<img") == 2
+    assert page.count("<img") == 3
     assert [path.name for path in Path().iterdir()] == ["fair.html"]
+
+
+def test_mirrored_openings_count_together_only_where_the_start_is_symmetric():
+    for name, start in (("even", None), ("skew", tx.Position.start(starts="hc"))):
+        selfplay.run(400, "random", start=start, max_turns=1, out=name)
+    even, skew = report.measure("even"), report.measure("skew")
+    assert (len(even.openings), len(skew.openings)) == (4, 8)
+    assert ("i+", ("i-",)) in [(o.actions, o.mirrors) for o in even.openings]
+    assert sum(opening.games for opening in even.openings) == 400
+    assert "The runs differ in start (hl | hc), targets (lh | lq)." in report.as_text([even, skew])
+
+
+def test_lead_changes_and_each_starts_wins_are_those_of_the_games():
+    starts = [tx.Position.start(), tx.Position.start(starts="hc")]
+    selfplay.run(60, "beginner", start=starts, out="run")
+    found, changes, games = report.measure("run"), Counter(), list(selfplay.Dataset("run"))
+    for game in games:
+        leaders, now = [], game.start
+        for action in game.actions:
+            before, now = now, now.play(action)
+            if now.winner is not None or (now.mover == 0 and before.mover == 1):
+                leaders.append(tx.distance(now, 0) - tx.distance(now, 1))
+        changes[sum(a * b < 0 for a, b in pairwise(filter(None, leaders)))] += 1
+    assert found.lead_changes == changes
+    assert found.starts[1].wins == [[g.winner for g in games[1::2]].count(s) for s in (0, 1)]
+    assert starts[1].diagram() in report.as_text([found])

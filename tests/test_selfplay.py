@@ -3,12 +3,13 @@
 import multiprocessing
 import os
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import pytest
 import tactrics as tx
 from support import MODES, files_of, middle, played_out, run_json
 from tactrics import selfplay
+from tactrics.selfplay._plan import planned
+from tactrics.selfplay._playing import runner
 
 
 class First:
@@ -87,13 +88,13 @@ def test_games_side_by_side_are_the_games_one_by_one(bot, players, minority, sta
     start = tx.Position.start(players, minority)
     if players == 2:
         start = middle("BB.BB.AA.AA/BB.......AA", f"lh 5 1 {str(start).split()[-1]}")
-    lanes = selfplay.run(300, bot, start=start, max_turns=30, standoff=standoff)
+    rules = {"seed": 0, "max_turns": 30, "standoff": standoff, "epsilon": 0}
     fast, plain = (
-        tx._native.Runner(replace(lanes.settings, values=values), 2).play(0, 300, None).columns()
+        runner(planned(bot, start, values=values, **rules), 2).play(0, 300, None).columns()
         for values in (False, True)
     )
     assert fast == plain | {"chances": b""}
-    assert players != 2 or sum(lanes.wins) > 0
+    assert players != 2 or 0 in fast["winners"] or 1 in fast["winners"]
 
 
 @pytest.mark.parametrize("bots", [["quick", "greedy", "quick"], ["quick", First(), "greedy"]])

@@ -68,7 +68,8 @@ def test_a_users_bot_cannot_pass_for_a_built_in_one():
 
 
 @pytest.mark.parametrize(
-    "fixture", ["selfplay-format-1", "selfplay-format-1-search", "selfplay-format-2"]
+    "fixture",
+    ["selfplay-format-1", "selfplay-format-1-search", "selfplay-format-2", "selfplay-format-3"],
 )
 def test_a_stored_run_opens_whole_and_is_extended_without_losing_a_game(fixture):
     shutil.copytree(DATA / fixture, "run")
@@ -125,7 +126,7 @@ def test_a_missing_shard_is_reported(lost):
         (lambda: tx.match(["quick"] * 2, 2, max_turns=3, opening_turns=5), "opening_turns"),
         (lambda: BatchEnv(1, seat=1), "needs an opponent"),
         (lambda: BatchEnv(1, clock=True), "needs a standoff rule"),
-        (lambda: pettingzoo.env(render_mode="human"), "render_mode"),
+        (lambda: pettingzoo.env(render_mode="window"), "render_mode"),
         (lambda: tactrics.env.gymnasium.CrossingEnv().reset(options={"players": 3}), "no options"),
     ],
 )

@@ -16,6 +16,7 @@ from tactrics.errors import (
 
 __all__ = [
     "LEVELS",
+    "PRESETS",
     "Action",
     "Bot",
     "BotError",
@@ -33,11 +34,13 @@ __all__ = [
     "TactricsWarning",
     "__version__",
     "analyse",
+    "balance",
     "distance",
     "make_bot",
     "match",
     "perft",
     "pips",
+    "preset",
     "puzzle",
     "read_games",
     "review",
@@ -49,16 +52,20 @@ __all__ = [
 # What needs more of the standard library loads on first use, so that importing stays instant.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from tactrics._setups import PRESETS, preset
     from tactrics.analysis import analyse, review
     from tactrics.arena import match
+    from tactrics.balancing import balance
     from tactrics.bots import LEVELS, Bot, make_bot
     from tactrics.game import Game, Reason, read_games, write_games
     from tactrics.training import train
 else:
-    _MODULES = "analysis arena env reference report selfplay session training".split()  # noqa: SIM905
+    _MODULES = "analysis arena balancing env reference report selfplay session training".split()  # noqa: SIM905
     _HOMES = {
         **dict.fromkeys(["analyse", "review"], "analysis"),
         **dict.fromkeys(["match"], "arena"),
+        **dict.fromkeys(["balance"], "balancing"),
+        **dict.fromkeys(["PRESETS", "preset"], "_setups"),
         **dict.fromkeys(["train"], "training"),
         **dict.fromkeys(["LEVELS", "Bot", "make_bot"], "bots"),
         **dict.fromkeys(["Game", "Reason", "read_games", "write_games"], "game"),

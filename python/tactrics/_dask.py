@@ -1,9 +1,11 @@
-"""Work on a Dask cluster. Everything comes back to the client, so the workers need no disk."""
+"""Work on a Dask cluster."""
 
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
+from queue import Empty, SimpleQueue
+from time import monotonic
 from typing import Any, TypeVar
 
 from tactrics import _native
@@ -18,7 +20,8 @@ Result = TypeVar("Result")
 
 _CONNECT_SECONDS = 4
 _IDLE_SECONDS = 60
-_POLL_SECONDS = 0.25
+_POLL_SECONDS = 0.5
+_COUNT_SECONDS = 4
 
 
 @contextmanager
@@ -41,11 +44,6 @@ def connected(client: Any) -> Iterator[Any]:
             yield own
     finally:
         log.setLevel(level)
-
-
-def threads(client: Any) -> int:
-    with _failures():
-        return int(sum(client.nthreads().values()))
 
 
 def worker() -> str:
@@ -74,37 +72,53 @@ def _run(release: str, work: Callable[[Task], Result], task: Task) -> Result:
     return work(task)
 
 
-def results(
-    client: Any,
-    work: Callable[[Task], Result],
-    tasks: Iterator[Task],
-    tick: Callable[[], object] | None,
-) -> Iterator[tuple[Task, Result]]:
-    """Each task with its result, as it is finished. A dead worker's tasks go to others."""
-    pending: dict[Any, Task] = {}
-    idle = 0.0
-    try:
+class Crew:
+    """A cluster's workers. A task costs the client the same, however many there are."""
+
+    def __init__(self, client: Any) -> None:
+        self._client = client
+        self._count_threads()
+
+    def _count_threads(self) -> None:
         with _failures():
+            self.threads, self._counted = int(sum(self._client.nthreads().values())), monotonic()
+
+    def results(
+        self,
+        work: Callable[[Task], Result],
+        tasks: Iterator[Task],
+        tick: Callable[[], object] | None,
+    ) -> Iterator[tuple[Task, Result]]:
+        """Each task with its result, as it is finished. A dead worker's tasks go to others."""
+        pending: dict[Any, Task] = {}
+        finished, staffed = SimpleQueue[Any](), monotonic()
+        try:
             while True:
-                count = threads(client)
-                for task in islice(tasks, max(2 * count + 2 - len(pending), 0)):
-                    pending[client.submit(_run, _native.VERSION, work, task, pure=False)] = task
+                for task in islice(tasks, max(2 * self.threads + 2 - len(pending), 0)):
+                    with _failures():
+                        future = self._client.submit(_run, _native.VERSION, work, task, pure=False)
+                        pending[future] = task
+                        future.add_done_callback(finished.put)
                 if not pending:
                     return
                 try:
-                    with client.as_current():
-                        done = distributed.wait([*pending], _POLL_SECONDS, "FIRST_COMPLETED").done
-                except distributed.TimeoutError:
-                    done, idle = [], 0 if count else idle + _POLL_SECONDS
-                if idle > _IDLE_SECONDS:
+                    future = finished.get(timeout=_POLL_SECONDS)
+                except Empty:
+                    pass
+                else:
+                    with _failures():
+                        result = future.result()
+                    yield pending.pop(future), result
+                    future.release()
+                if monotonic() > self._counted + _COUNT_SECONDS:
+                    self._count_threads()
+                staffed = monotonic() if self.threads else staffed
+                if monotonic() > staffed + _IDLE_SECONDS:
                     raise ClusterError(
                         f"the scheduler has had no workers for {_IDLE_SECONDS} seconds"
                     )
-                for future in done:
-                    result = future.result()
-                    yield pending.pop(future), result
                 if tick:
                     tick()
-    finally:
-        for future in pending:
-            future.release()
+        finally:
+            for future in pending:
+                future.release()

@@ -1,16 +1,18 @@
 """The bots that a run or a match is given, and the names by which stored games know them."""
 
+import inspect
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from tactrics import _native
 from tactrics._native import GameState, Position
-from tactrics.bots import Bot, Player, make_bot, unwrapped
+from tactrics.bots import Bot, Player, is_policy, is_users, load, unwrapped
 from tactrics.errors import NotationError, TactricsWarning
 
-Given = str | Player
-"""A bot's name, or a player that is used as it is for every game."""
+Given = str | Player | Callable[[Any], Any]
+"""A bot's name, or a player or policy that is used as it is for every game."""
 
 _LONGEST_NAME = 200
 
@@ -26,6 +28,10 @@ class Entrant:
     """Whether bots of this `name` all play alike."""
     engine: str | None
     """The built-in bot that does its thinking, if one does."""
+    is_policy: bool
+
+    def policy(self, seed: int) -> Any:
+        return load(self.given, seed) if isinstance(self.given, str) else self.given
 
     @property
     def is_built_in(self) -> bool:
@@ -37,10 +43,10 @@ class Entrant:
         """Whether each of its games has a process of its own."""
         return isinstance(self.given, str) and self.given.startswith("ugi:")
 
-    def check(self, start: GameState) -> None:
-        """Raises if it is a search whose network cannot play from `start`."""
-        if self.engine is not None:
-            _native.check_bot(self.engine, start)
+    def check(self, starts: Iterable[Position]) -> None:
+        """Raises if it is a search whose network cannot play from one of `starts`."""
+        for start in {start.targets: start for start in starts}.values() if self.engine else ():
+            _native.check_bot(str(self.engine), GameState(start, "off", None))
 
     def has_file(self, start: GameState) -> bool:
         return self.engine is not None and _native.bot_traits(self.engine, start)["has_file"]
@@ -56,11 +62,19 @@ def entrants(bots: Given | Sequence[Given]) -> list[Entrant]:
 
 
 def _entrant(given: Given) -> Entrant:
-    player = make_bot(given, 0) if isinstance(given, str) else given
-    if isinstance(player, type) or not callable(getattr(player, "choose", None)):
-        raise TypeError(f"a bot is a name or an object with choose(game), not {given!r}")
-    own, kind = unwrapped(player), type(player)
-    plain = player.name if isinstance(player, Bot) else f"py:{kind.__module__}:{kind.__qualname__}"
+    own: Any = given
+    if isinstance(given, str):
+        own, plain = load(given, 0) if is_users(given) else Bot(given, 0), given
+    elif isinstance(given, Bot):
+        own, plain = unwrapped(given), given.name
+    elif is_policy(own) or (callable(getattr(own, "choose", None)) and not isinstance(own, type)):
+        kind = own if inspect.isfunction(own) else type(own)
+        plain = f"py:{kind.__module__}:{kind.__qualname__}"
+    else:
+        raise TypeError(
+            f"a bot is a name, an object with choose(game) or a function of States, not {given!r}"
+        )
+    is_ours = type(given) is Bot or (isinstance(given, str) and not is_users(given))
     name, version = getattr(own, "name", None), getattr(own, "version", None)
     engine = name if isinstance(own, Bot) and _is_built_in(own.name) else None
     if engine or not isinstance(name, str) or not name.strip():
@@ -71,7 +85,7 @@ def _entrant(given: Given) -> Entrant:
         name = f"{name}@{version}"
     if name != plain and len(name) > _LONGEST_NAME:
         raise NotationError(f"{plain} states a name and version of over {_LONGEST_NAME} characters")
-    return Entrant(given, name, plain, has_version or type(player) is Bot, engine)
+    return Entrant(given, name, plain, has_version or is_ours, engine, is_policy(own))
 
 
 def _is_built_in(name: str) -> bool:
@@ -82,9 +96,9 @@ def _is_built_in(name: str) -> bool:
     return True
 
 
-def may_yield(name: str, start: GameState) -> bool:
-    """Whether the bot stored under `name` is one of ours that can give up a hold."""
-    return _is_built_in(name) and _native.bot_traits(name, start)["may_yield"]
+def has_trait(name: str, trait: str, start: GameState) -> bool:
+    """Whether the bot stored under `name` is one of ours that `may_yield`, or `rolls_dice`."""
+    return _is_built_in(name) and _native.bot_traits(name, start)[trait]
 
 
 def warn_unless_known(bots: Sequence[Entrant], stored: set[str], source: object) -> None:

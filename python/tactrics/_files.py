@@ -50,7 +50,7 @@ def check_not_a_shard(path: StrPath) -> None:
 
 
 @contextmanager
-def locked(lock_file: Path, guarded: StrPath) -> Iterator[None]:
+def locked(lock_file: Path, guarded: object) -> Iterator[None]:
     """Keeps other runs from `guarded`. The system frees the lock if this process is killed."""
     import filelock
 

@@ -3,13 +3,14 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import count
 
 from tactrics import _native
 from tactrics._checks import SEATS
 from tactrics._entrants import Entrant
 from tactrics._native import Action
 from tactrics._ugi.program import Program
-from tactrics.bots import Bot, Player, Tick, TimeLeft, make_bot, turn_of, unwrapped
+from tactrics.bots import Bot, Player, Tick, TimeLeft, as_player, make_bot, turn_of, unwrapped
 from tactrics.errors import BotError, IllegalActionError, NotationError
 from tactrics.game import Game
 
@@ -26,8 +27,8 @@ def seated(bots: Sequence[Entrant], *key: object) -> Iterator[list[Player]]:
     """The players for one game, with seeds from `key` and the seat, or else a `BotError`."""
     try:
         players = [
-            make_bot(given, derived_seed(*key, seat)) if isinstance(given, str) else given
-            for seat, given in enumerate(bot.given for bot in bots)
+            make_bot(bot.given, seed) if isinstance(bot.given, str) else as_player(bot.given, seed)
+            for bot, seed in zip(bots, (derived_seed(*key, seat) for seat in count()), strict=False)
         ]
     except NotationError as error:
         raise BotError(str(error)) from error

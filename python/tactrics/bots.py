@@ -56,6 +56,8 @@ class Bot:
 
     yielded = False
     """After `choose`, whether the turn gave up a hold because the bot's patience was over."""
+    _random = 0
+    """After `choose`, a bit for each action that was drawn at random."""
 
     def __init__(self, name: str, seed: int | None = None) -> None:
         _native.check_bot(name)
@@ -80,7 +82,7 @@ class Bot:
             seconds = time_left.seconds[position.mover], time_left.increment
         choice = _native.choose(self.name, past, self._seed, self._choices, tick, seconds)
         self.chance, self.yielded = choice["chance"], choice["yielded"]
-        self._choices += 1
+        self._random, self._choices = choice["random"], self._choices + 1
         return choice["turn"]
 
     def __repr__(self) -> str:
@@ -106,7 +108,8 @@ def make_bot(name: str, seed: int | None = None) -> Bot:
     """The bot `name` or `name:key=value,key=value`. With no seed it draws a fresh one.
 
     `py:module:name` imports a player of the user's own: an object with `choose(game)`, or a class
-    or function that makes one, and that gets `seed` if it has such a parameter.
+    or function that makes one, and that gets `seed` if it has such a parameter. In place of such an
+    object it may be a policy: a function from `States` to actions.
     `ugi:COMMAND` runs another program, which speaks the Universal Game Interface.
     """
     if not is_users(_checks.instance(name, str, "a bot's name")):
@@ -118,12 +121,26 @@ def is_users(name: str) -> bool:
     return name.startswith(("py:", "ugi:"))
 
 
+def is_policy(given: object) -> bool:
+    return callable(given) and not isinstance(given, type) and not hasattr(given, "choose")
+
+
+def as_player(given: Any, seed: int) -> Player:
+    """A player as it is, or a policy in a seat."""
+    if is_policy(given):
+        from tactrics._policies import Seated
+
+        given = Seated(given, seed)
+    player: Player = given
+    return player
+
+
 class _Foreign(Bot):
     """A user's player or program, by name."""
 
     def __init__(self, name: str, seed: int) -> None:
         self.name, self.chance, self._seed = name, None, seed
-        self._player = _load(name, seed)
+        self._player = as_player(load(name, seed), seed)
 
     def choose(
         self, game: Game | Position, tick: Tick = None, *, time_left: TimeLeft | None = None
@@ -155,7 +172,20 @@ def turn_of(player: Player, game: Game, tick: Tick, time_left: TimeLeft | None) 
     return [Action(action) for _, action in zip(range(5), turn, strict=False)]
 
 
-def _load(name: str, seed: int) -> Player:
+def _makes_a_bot(found: Any) -> bool:
+    """A class does, and a function that needs no argument but `seed`. A policy needs its batch."""
+    if not is_policy(found):
+        return inspect.isclass(found)
+    # A network's `__call__` often hands any arguments on to its `forward`.
+    parameters = inspect.signature(getattr(found, "forward", found)).parameters.values()
+    return not any(
+        given.name != "seed" and given.default is given.empty and "VAR" not in given.kind.name
+        for given in parameters
+    )
+
+
+def load(name: str, seed: int) -> Any:
+    """The player or the policy that a user's name stands for."""
     if name.startswith("ugi:"):
         return Program(name.removeprefix("ugi:"))
     module, _, attribute = name.removeprefix("py:").partition(":")
@@ -165,13 +195,12 @@ def _load(name: str, seed: int) -> Player:
         sys.path.append(os.getcwd())
     try:
         found = getattr(importlib.import_module(module), attribute)
-        if inspect.isclass(found) or (callable(found) and not hasattr(found, "choose")):
+        if _makes_a_bot(found):
             found = found(seed=seed) if "seed" in inspect.signature(found).parameters else found()
     except KeyboardInterrupt:
         raise
     except BaseException as error:
         raise NotationError(f"cannot load {name}: {type(error).__name__}: {error}") from error
-    if not callable(getattr(found, "choose", None)):
-        raise NotationError(f"{name} has no method choose(game)")
-    player: Player = found
-    return player
+    if not is_policy(found) and not callable(getattr(found, "choose", None)):
+        raise NotationError(f"{name} has no method choose(game), and is no function of States")
+    return found

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from itertools import islice
+from itertools import chain, islice
 from typing import BinaryIO
 
-from tactrics import _checks
+from tactrics import _checks, _starts
 from tactrics._entrants import Given, entrants
 from tactrics._files import StrPath, is_stream, replacing
-from tactrics._native import Position
+from tactrics._native import GameState
+from tactrics._threads import Tick, in_order, uninterrupted
 from tactrics._time_control import time_control
 from tactrics.arena import _journal, _schedule
 from tactrics.arena._ledger import Ledger
@@ -17,7 +18,6 @@ from tactrics.arena._results import MatchFailed, MatchInterrupted, MatchResult
 from tactrics.arena._resuming import stored_games
 from tactrics.arena._schedule import Fixture
 from tactrics.arena._statistics import Sprt
-from tactrics.arena._threads import Tick, in_order, uninterrupted
 from tactrics.errors import BotError, SettingError
 from tactrics.game import Game
 
@@ -30,7 +30,7 @@ def match(
     bots: Sequence[Given],
     games: int,
     *,
-    start: Position | None = None,
+    start: _starts.Starts = None,
     seed: int = 0,
     threads: int | None = None,
     max_turns: int | None = None,
@@ -43,13 +43,16 @@ def match(
 ) -> MatchResult:
     """Plays `games` games at each table, rounded up so that every bot has had every seat.
 
-    Games open with `opening_turns` random turns, by default two more than there are players. Users'
-    bots play on one thread unless `threads` says otherwise. `sprt` stops the match once it decides.
+    Games open with `opening_turns` random turns, by default two more than there are players. If
+    `start` is a list or a file of starts, the rounds take them in turn, by default as they are.
+    Users' bots play on one thread unless `threads` says otherwise.
+    `sprt` stops the match once it decides.
     `clock` is a time control such as "10+0.1": each seat's seconds, and what each turn adds.
     `out` is a `.tgn` file that gets each game as it ends; the same call goes on from there, and
     more `games` extend it. `progress` gets the games done and the games planned.
     """
-    entered, start, seed = entrants(bots), _checks.start(start), _checks.seed(seed)
+    entered, starts, seed = entrants(bots), _starts.listed(start), _checks.seed(seed)
+    start = starts[0]
     if not 2 <= len(entered) <= _MAX_BOTS or start.players < 2:
         raise SettingError(f"a match needs 2 to {_MAX_BOTS} bots, and at least two players")
     lineups = _schedule.tables(len(entered), start.players)
@@ -58,25 +61,33 @@ def match(
     rounds = -(-_checks.whole(games, "games", 1, _MAX_GAMES) // start.players)
     planned = rounds * start.players * len(lineups)
     cap = _checks.max_turns(max_turns, start.players)
-    blank = Game(start, standoff=standoff, max_turns=cap)
+    first = GameState(start, standoff, cap)
     for bot in entered:
-        bot.check(blank._states[0])
-    opening = min(start.players + 2, cap) if opening_turns is None else opening_turns
+        bot.check(starts)
+    usual = min(start.players + 2, cap) if len(starts) == 1 else 0
+    opening = usual if opening_turns is None else opening_turns
     opening = _checks.whole(opening, "opening_turns", 0, min(_MAX_OPENING_TURNS, cap))
     time = None if clock is None else time_control(clock, start.players)
     needs_python = not all(bot.is_built_in or bot.is_program for bot in entered)
     threads = _checks.threads(1 if threads is None and needs_python else threads)
 
     def schedule() -> Iterator[Fixture]:
-        openings = _schedule.openings(blank, opening, seed)
+        blanks = (Game(start, standoff=standoff, max_turns=cap) for start in starts)
+        openings = _schedule.openings(blanks, opening, seed)
         return islice(_schedule.fixtures(lineups, openings), planned)
 
     ledger = Ledger([bot.name for bot in entered], lineups, sprt)
-    job = _Job(Referee(entered, seed, opening, time), ledger)
+    job = _Job(referee := Referee(entered, seed, opening, time), ledger)
     with ExitStack() as stack:
         if out is not None:
             job.open(out, schedule(), planned, stack)
-        return job.run(schedule(), threads, progress and (lambda done: progress(done, planned)))
+        groups = _grouped(schedule(), referee.games_at_once(first))
+        return job.run(groups, threads, progress and (lambda done: progress(done, planned)))
+
+
+def _grouped(fixtures: Iterator[Fixture], size: int) -> Iterator[list[Fixture]]:
+    while group := list(islice(fixtures, size)):
+        yield group
 
 
 class _Job:
@@ -100,29 +111,33 @@ class _Job:
         self._journal = _journal.Journal(out, order == sorted(order), max(order, default=-1))
         stack.callback(self._journal.close)
 
-    def _play(self, fixture: Fixture, tick: Tick) -> tuple[int, Game | None]:
-        if fixture.number in self._stored:
-            return fixture.number, None
-        game = self._referee.play(fixture, tick)
-        assert game.outcome is not None
-        played = Played.of(fixture, game, game.outcome)
-        with uninterrupted():
-            if self._journal:
-                self._journal.add(fixture.number, game)
-            self._waiting[fixture.number] = played
-        return fixture.number, game
+    def _play(self, fixtures: list[Fixture], tick: Tick) -> list[tuple[int, Game | None]]:
+        games: dict[int, Game | None] = dict.fromkeys(fixture.number for fixture in fixtures)
+        new = [fixture for fixture in fixtures if fixture.number not in self._stored]
+        with closing(self._referee.play(new, tick)) as ending:
+            for fixture, game in ending:
+                assert game.outcome is not None
+                played, games[fixture.number] = Played.of(fixture, game, game.outcome), game
+                with uninterrupted():
+                    if self._journal:
+                        self._journal.add(fixture.number, game)
+                    self._waiting[fixture.number] = played
+        return list(games.items())
 
     def _count(self, number: int) -> None:
         with uninterrupted():
             self._ledger.add(self._waiting.pop(number), number in self._stored)
 
     def run(
-        self, schedule: Iterator[Fixture], threads: int, progress: Callable[[int], object] | None
+        self,
+        schedule: Iterator[list[Fixture]],
+        threads: int,
+        progress: Callable[[int], object] | None,
     ) -> MatchResult:
         """Counts games in the order of the schedule, so that an SPRT cannot favour short ones."""
         try:
             with closing(in_order(self._play, schedule, threads)) as games:
-                for number, game in games:
+                for number, game in chain.from_iterable(games):
                     self._count(number)
                     if self._stream:
                         self._stream.write(f"{game}\n".encode())

@@ -2,12 +2,16 @@
 
 import re
 import time
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Generator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from tactrics import _native
 from tactrics._checks import SEATS
 from tactrics._entrants import Entrant
+from tactrics._native import GameState
 from tactrics._players import YIELDED, ask, has_yielded, mark_yielded, prepare, seated
 from tactrics._records.termination import TERMINATION
 from tactrics._time_control import TimeLeft, after_turn
@@ -60,18 +64,53 @@ class Played(NamedTuple):
         return self.outcome.is_unfinished and self.forfeit is None
 
 
+@dataclass
+class _Table:
+    """A game while it is played."""
+
+    fixture: Fixture
+    game: Game
+    players: list[Player]
+    left: TimeLeft | None
+
+
 class Referee:
     def __init__(
         self, bots: list[Entrant], seed: int, opening_turns: int, clock: TimeLeft | None
     ) -> None:
-        self.bots, self._seed, self._time = bots, seed, clock
+        self.bots = [replace(bot, given=bot.policy(seed)) if bot.is_policy else bot for bot in bots]
+        self._seed, self._time = seed, clock
         self.description = f"seed {seed}, {opening_turns} opening turns"
         """What a record says of the match, besides its names and its rules."""
         if clock:
             self.description += f", clock {clock.seconds[0]:g}+{clock.increment:g}"
 
-    def play(self, fixture: Fixture, tick: Callable[[], object]) -> Game:
-        """Raises `BotError` if a bot cannot be made: that is no game, and so no forfeit."""
+    def games_at_once(self, start: GameState) -> int:
+        """Many for a policy. Fewer against a search, so that an interruption loses little."""
+        can_wait = all(bot.is_policy or bot.is_built_in for bot in self.bots)
+        if self._time or not can_wait or not any(bot.is_policy for bot in self.bots):
+            return 1
+        return 32 if any(bot.searches(start) for bot in self.bots) else 2048
+
+    def play(
+        self, fixtures: Sequence[Fixture], tick: Callable[[], object]
+    ) -> Generator[tuple[Fixture, Game], None, None]:
+        """Plays the games side by side, and gives each as it ends.
+
+        Raises `BotError` if a bot cannot be made: that is no game, and so no forfeit.
+        """
+        with ExitStack() as stack:
+            tables = [self._laid(fixture, stack) for fixture in fixtures]
+            while tables:
+                if len(tables) > 1:
+                    _ask_policies(tables)
+                for table in tables:
+                    tick()
+                    if table.game.outcome or _play_turn(table, tick):
+                        yield table.fixture, table.game
+                tables = [table for table in tables if not table.game.outcome]
+
+    def _laid(self, fixture: Fixture, stack: ExitStack) -> _Table:
         bots, game = [self.bots[bot] for bot in fixture.seats], fixture.opening.copy()
         game.tags = {
             **{seat: bot.name for seat, bot in zip(SEATS, bots, strict=False)},
@@ -83,32 +122,45 @@ class Referee:
         if game.actions:
             game.comments[len(game.actions)] = OPENING_ENDS
         try:
-            with seated(bots, self._seed, fixture.round, fixture.seats) as players:
-                self._play_out(game, players, tick)
+            players = stack.enter_context(seated(bots, self._seed, fixture.round, fixture.seats))
         except BotError as error:
             raise BotError(f"game {fixture.number + 1}: {error}") from error
-        return game
+        return _Table(fixture, game, players, self._time)
 
-    def _play_out(self, game: Game, players: list[Player], tick: Callable[[], object]) -> None:
-        left = self._time
-        while not game.outcome:
-            tick()
-            seat, turn, fault, began = game.position.mover, [], None, None
-            try:
-                if left:
-                    prepare(players[seat], game, tick)
-                began = time.perf_counter()
-                turn = ask(players[seat], game, tick, left)
-            except BotError as error:
-                fault = f"forfeits: {str(error)[:_LONGEST_CAUSE]}"
-            if left and began and not (left := after_turn(left, seat, time.perf_counter() - began)):
-                fault = _OUT_OF_TIME
-            if fault:
-                # The moves do not show where such a game ends, so the record counts them.
-                game.tags["Actions"] = str(len(game.actions))
-                game.resign(seat, f"{SEATS[seat]} {fault}")
-                return
-            if has_yielded(players[seat]):
-                mark_yielded(game, seat)
-            for action in turn:
-                game.play(action)
+
+def _ask_policies(tables: list[_Table]) -> None:
+    from tactrics._policies import Seated, think_together
+
+    waiting = defaultdict[int, list[tuple[Seated, Game]]](list)
+    for table in tables:
+        player = table.players[table.game.position.mover]
+        if isinstance(player, Seated) and not table.game.outcome:
+            waiting[id(player.policy)].append((player, table.game))
+    for seats in waiting.values():
+        think_together(seats)
+
+
+def _play_turn(table: _Table, tick: Callable[[], object]) -> bool:
+    """Says whether it ended the game."""
+    game, left, seat = table.game, table.left, table.game.position.mover
+    player, turn, fault, began = table.players[seat], [], None, None
+    try:
+        if left:
+            prepare(player, game, tick)
+        began = time.perf_counter()
+        turn = ask(player, game, tick, left)
+    except BotError as error:
+        fault = f"forfeits: {str(error)[:_LONGEST_CAUSE]}"
+    if left and began:
+        table.left = after_turn(left, seat, time.perf_counter() - began)
+        fault = fault if table.left else _OUT_OF_TIME
+    if fault:
+        # The moves do not show where such a game ends, so the record counts them.
+        game.tags["Actions"] = str(len(game.actions))
+        game.resign(seat, f"{SEATS[seat]} {fault}")
+        return True
+    if has_yielded(player):
+        mark_yielded(game, seat)
+    for action in turn:
+        game.play(action)
+    return game.outcome is not None

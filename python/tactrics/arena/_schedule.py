@@ -1,7 +1,7 @@
 """Who sits where, and on which opening."""
 
-from collections.abc import Iterator
-from itertools import combinations, count
+from collections.abc import Iterable, Iterator
+from itertools import combinations, count, cycle
 from typing import NamedTuple
 
 from tactrics._players import derived_seed
@@ -29,7 +29,16 @@ def tables(bots: int, players: int) -> list[tuple[int, ...]]:
     return [(one, *[other] * (players - 1)) for one, other in combinations(range(bots), 2)]
 
 
-def openings(start: Game, turns: int, seed: int) -> Iterator[Game]:
+def openings(starts: Iterable[Game], turns: int, seed: int) -> Iterator[Game]:
+    """An opening from each start in turn, without end."""
+    sources = (
+        _openings_from(start, turns, derived_seed(seed, place) if place else seed)
+        for place, start in enumerate(starts)
+    )
+    return (next(source) for source in cycle(sources))
+
+
+def _openings_from(start: Game, turns: int, seed: int) -> Iterator[Game]:
     """Random openings that end in different positions. They grow when those of a length run out."""
     mover, seen, misses = Bot("random", derived_seed(seed, "openings")), set(), 0
     while True:

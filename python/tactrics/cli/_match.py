@@ -5,7 +5,7 @@ from argparse import Namespace
 from tactrics import arena
 from tactrics._text import counted, printable
 from tactrics.cli._output import bots_off_stdout, emit, progress_bar
-from tactrics.cli._setups import standoff_of, start_of
+from tactrics.cli._setups import standoff_of, starts_of
 
 
 def _standing(standing: arena.Standing) -> list[str]:
@@ -54,7 +54,7 @@ def match(options: Namespace) -> None:
             result = arena.match(
                 options.bots,
                 options.games,
-                start=start_of(options),
+                start=starts_of(options),
                 standoff=standoff_of(options),
                 sprt=options.sprt and arena.Sprt(*options.sprt),
                 progress=show,

@@ -39,7 +39,7 @@ def warn_if_debug() -> None:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[int, int], None]]:
+def progress_bar(unit: str = "games") -> Iterator[Callable[[int, int], None]]:
     """Gives a function of (done, total). The bar shows on a terminal only."""
     if not (sys.stderr and sys.stderr.isatty()):
         yield lambda done, total: None
@@ -48,6 +48,6 @@ def progress_bar() -> Iterator[Callable[[int, int], None]]:
     from rich.console import Console
 
     columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
-    with progress.Progress("games", *columns, console=Console(stderr=True), transient=True) as bar:
+    with progress.Progress(unit, *columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("", total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)

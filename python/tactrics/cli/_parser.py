@@ -35,8 +35,11 @@ def _setup(command: argparse.ArgumentParser, *, ruled: bool = False, capped: boo
     flag("--starts", metavar="TOWERS", help="each seat's start tower, in turn order, as in hc")
     flag("--targets", metavar="TOWERS", help="each seat's target (default: opposite its start)")
     flag("--minority", metavar="MODE", help="the minority rule: off (default), turn or action")
+    flag("--preset", metavar="NAME", help="fair2 to fair6: the fairest set-up for so many players")
     flag(
-        "--position", metavar="TEXT", help="start from position text instead, or from a file of it"
+        "--position",
+        metavar="TEXT",
+        help="position text instead, or a file of it; in selfplay and match, a file of many",
     )
     if ruled or capped:
         flag(
@@ -91,12 +94,25 @@ def _selfplay(command: argparse.ArgumentParser) -> None:
         "--out",
         type=_path,
         metavar="DIR",
-        help="store the games as Parquet; the same command resumes",
+        help="store the games as Parquet, in a folder or at s3://...; the same command resumes",
     )
     flag("--html", type=_path, metavar="FILE", help="also write the run's report, with plots")
     flag("--random-turns", type=int, default=0, metavar="N", help="open with N random turns")
     flag("--epsilon", type=float, default=0.0, metavar="P", help="the chance of a random action")
     flag("--values", action="store_true", help="store the search's winning chance for each turn")
+    flag(
+        "--columns",
+        nargs="+",
+        default=[],
+        metavar="NAME",
+        help="also store: policy, bots, distances",
+    )
+    flag(
+        "--in-flight",
+        type=int,
+        metavar="N",
+        help="games that a policy plays at once (default: 4096)",
+    )
     flag("--scheduler", metavar="ADDRESS", help="play on the workers of this Dask scheduler")
 
 
@@ -122,7 +138,12 @@ def _match(command: argparse.ArgumentParser) -> None:
     flag(
         "--clock", metavar="S+I", help="each seat's seconds, and what each turn adds, as in 10+0.1"
     )
-    flag("--opening-turns", type=int, metavar="N", help="random turns first (default: players + 2)")
+    flag(
+        "--opening-turns",
+        type=int,
+        metavar="N",
+        help="random turns first (default: players + 2; with many starts, 0)",
+    )
     flag(
         "--sprt", type=float, nargs=2, metavar=("ELO0", "ELO1"), help="stop once one lead is clear"
     )
@@ -188,6 +209,37 @@ def _train(command: argparse.ArgumentParser) -> None:
     _setup(command, ruled=True)
 
 
+def _balance(command: argparse.ArgumentParser) -> None:
+    flag = command.add_argument
+    flag("--players", type=int, metavar="N", help="2 to 6 (default: 2)")
+    flag(
+        "--bots",
+        nargs="+",
+        default=[],
+        metavar="BOT",
+        help="from weak to strong (default: quick greedy search:nodes=300)",
+    )
+    flag("--starts", metavar="TOWERS", help="only these start towers (default: every order)")
+    flag("--targets", metavar="TOWERS", help="these targets (default: opposite each start)")
+    flag("--sample", type=int, metavar="N", help="draw N set-ups with any targets")
+    flag(
+        "--games",
+        type=int,
+        metavar="N",
+        help="the last bot's games of each finalist (default: 400)",
+    )
+    flag("--minority", metavar="MODE", help="the minority rule: off (default), turn or action")
+    flag("--standoff", metavar="RULE", help="off, draw:N or nearest:N (default: nearest:10)")
+    flag(
+        "--max-turns", type=int, metavar="N", help="then a game is unfinished (default: 100 a seat)"
+    )
+    flag("--seed", type=int, default=0, metavar="S", help="the same seed gives the same games")
+    flag("--threads", type=int, metavar="T", help="default: one for each core")
+    flag("--out", type=_path, metavar="FILE", help="keep the results; the same command resumes")
+    flag("--scheduler", metavar="ADDRESS", help="play on the workers of this Dask scheduler")
+    command.epilog = _BOTS
+
+
 def _engine(command: argparse.ArgumentParser) -> None:
     _setup(command, capped=True)
 
@@ -202,6 +254,7 @@ _COMMANDS = [
     ("_positions:solve", _solve, "a shortest solution of a one-player position"),
     ("_positions:show", _show, "check a position or record, and draw the board"),
     ("_positions:perft", _perft, "count action sequences"),
+    ("_balance:balance", _balance, "rank set-ups by how fair and decisive they are"),
     ("_train:train", _train, "train a network for a set-up, for search:net=FILE"),
     ("_engine:engine", _engine, "speak the Universal Game Interface on standard input and output"),
 ]

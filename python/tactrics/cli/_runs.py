@@ -10,9 +10,10 @@ from tactrics._files import check_not_a_shard, check_writable
 from tactrics._intervals import wilson
 from tactrics._text import counted, printable
 from tactrics.cli._output import bots_off_stdout, emit, progress_bar, warn_if_debug
-from tactrics.cli._setups import standoff_of, start_of
+from tactrics.cli._setups import standoff_of, starts_of
 from tactrics.errors import SettingError
 from tactrics.selfplay import Dataset, Summary, run
+from tactrics.selfplay._stores import store_at
 
 
 def _described(summary: Summary) -> str:
@@ -50,8 +51,17 @@ def _described(summary: Summary) -> str:
 
 def _play(options: Namespace, folder: str | None) -> None:
     warn_if_debug()
-    start = start_of(options, players=len(options.bots) if 1 < len(options.bots) <= 6 else 2)
-    passed = ("seed", "threads", "max_turns", "random_turns", "epsilon", "values")
+    start = starts_of(options, players=len(options.bots) if 1 < len(options.bots) <= 6 else 2)
+    passed = (
+        "seed",
+        "threads",
+        "max_turns",
+        "random_turns",
+        "epsilon",
+        "values",
+        "columns",
+        "in_flight",
+    )
     with bots_off_stdout(options), progress_bar() as show:
         summary = run(
             options.games,
@@ -88,7 +98,14 @@ def selfplay(options: Namespace) -> None:
     _check_page(options.html, options.out)
     with TemporaryDirectory() as scratch:
         _play(options, folder := options.out or scratch)
-        write_html(options.html, [replace(measure(folder), name=options.out or "This run")])
+        write_html(
+            options.html,
+            [
+                replace(
+                    measure(folder), name=str(store_at(options.out)) if options.out else "This run"
+                )
+            ],
+        )
 
 
 def report(options: Namespace) -> None:

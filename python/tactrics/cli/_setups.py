@@ -5,13 +5,16 @@ import re
 from argparse import Namespace
 from collections.abc import Iterator
 from itertools import chain
+from typing import Any
 
+from tactrics import _starts
 from tactrics._native import Position
 from tactrics._records import decoding, reading
+from tactrics._setups import preset
 from tactrics.errors import NotationError, SettingError
 from tactrics.game import Game, read_games
 
-SETUP_FLAGS = ("players", "starts", "targets", "minority")
+SETUP_FLAGS = ("players", "starts", "targets", "minority", "preset")
 
 _PATH = re.compile(r"(?!.*\.{3})\S+|.*\.tgn", re.IGNORECASE)
 """One word without a board's runs of dots, or anything with a record's suffix."""
@@ -50,16 +53,34 @@ def _position(text: str) -> Position:
     return Position.parse(text)
 
 
+def _flags(options: Namespace) -> dict[str, Any]:
+    return {name: value for name in SETUP_FLAGS if (value := getattr(options, name)) is not None}
+
+
+def _agreeing(position: Position, flags: dict[str, Any], source: str) -> Position:
+    for name, value in flags.items():
+        if getattr(position, name, None) != value:
+            raise SettingError(f"--{name} {value} does not go with {source}")
+    return position
+
+
+def starts_of(options: Namespace, players: int = 2) -> list[Position]:
+    """As `start_of`, but a file may hold many."""
+    if options.position is None or not os.path.exists(options.position):
+        return [start_of(options, players=players)]
+    flags, starts = _flags(options), _starts.listed(options.position)
+    return [_agreeing(start, flags, "this position text") for start in starts]
+
+
 def start_of(options: Namespace, text: str | None = None, players: int = 2) -> Position:
     """The position that `text` or the flags give; failing all, the start for `players`."""
-    given = {name: value for name in SETUP_FLAGS if (value := getattr(options, name)) is not None}
+    given = _flags(options)
     if text is not None and options.position is not None:
         raise SettingError("give the position once, with or without --position")
     if (text := options.position if text is None else text) is None:
+        if "preset" in given:
+            start = preset(given.pop("preset"), given.pop("minority", "off"))
+            return _agreeing(start, given, "this preset")
         counted = given.keys() & {"players", "starts", "targets"}
         return Position.start(**given if counted else {"players": players, **given})
-    position = _position(text)
-    for name, value in given.items():
-        if getattr(position, name, None) != value:
-            raise SettingError(f"--{name} {value} does not go with this position text")
-    return position
+    return _agreeing(_position(text), given, "this position text")

@@ -7,12 +7,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tactrics import _checks, _native
+from tactrics import _checks, _native, _starts
+from tactrics._geometry import ACTIONS
 from tactrics._native import GameState, Outcome, Position
-from tactrics.errors import IllegalActionError, SettingError
+from tactrics._policies import Checked, Policy
+from tactrics._states import action_ids
+from tactrics.bots import is_policy, is_users, load
+from tactrics.errors import SettingError
 from tactrics.game import Game
 
-ACTIONS = 39
 _HIGHEST = 5
 """No entry of a position's observation is larger."""
 
@@ -31,12 +34,6 @@ def highest(env: "BatchEnv") -> NDArray[np.uint8]:
     bounds = np.full(env.observation_size, np.iinfo(np.uint8).max, np.uint8)
     bounds[: _native.observation_size(env.players, False)] = _HIGHEST
     return bounds
-
-
-def check_render_mode(mode: str | None) -> str | None:
-    if mode not in (None, "ansi"):
-        raise SettingError(f"render_mode must be 'ansi' or None, not {mode!r}")
-    return mode
 
 
 @dataclass(frozen=True)
@@ -62,11 +59,13 @@ _FIELDS = [array.name for array in fields(Step)]
 
 
 class BatchEnv:
-    """`games` games from one start. A game that ends starts again within the same step.
+    """`games` games at once. A game that ends starts again within the same step.
+
+    `start` is a position, or a list or file of them, from which each game draws one.
 
     A win pays 1 and costs every other seat 1; `shaping` is the pay for a step closer to home.
     With `start_distance`, games begin where sloppy play first brings a seat that close to home.
-    With `opponent`, that bot plays all seats but `seat`, which None draws anew for each game.
+    With `opponent`, that bot or policy plays all seats but `seat`; None draws one for each game.
     Under a `standoff` rule, `clock` adds what the rule knows of the game to each observation.
     """
 
@@ -77,17 +76,18 @@ class BatchEnv:
         seed: int | None = None,
         *,
         minority: str | None = None,
-        start: Position | None = None,
+        start: _starts.Starts = None,
         max_turns: int | None = None,
         shaping: float = 0.0,
         start_distance: int | None = None,
-        opponent: str | None = None,
+        opponent: str | Policy | None = None,
         seat: int | None = 0,
         standoff: str = "off",
         clock: bool = False,
     ) -> None:
         self.games = _checks.whole(games, "games", 1, _native.MAX_BATCH)
-        self.start = _checks.start(start, players, minority)
+        self.starts = _starts.listed(start, players, minority)
+        self.start = self.starts[0]
         self.players = self.start.players
         clock = _checks.clock(clock, GameState(self.start, standoff, None))
         self.observation_size = _native.observation_size(self.players, clock)
@@ -95,11 +95,11 @@ class BatchEnv:
         if start_distance is not None:
             start_distance = _checks.whole(start_distance, "start_distance", 1, 30)
         self._settings: dict[str, Any] = {
-            "start": self.start,
+            "starts": self.starts,
             "max_turns": _checks.max_turns(max_turns, self.players),
             "shaping": _checks.real(shaping, "shaping", 0, 1000),
             "start_distance": start_distance,
-            "opponent": opponent,
+            "opponent": _opponent(opponent, self._seed),
             "seat": None if seat is None else _checks.whole(seat, "seat", 0, self.players - 1),
             "standoff": standoff,
             "clock": clock,
@@ -126,19 +126,11 @@ class BatchEnv:
 
         The arrays are new, unless `out` gives an earlier `Step` to write over.
         """
-        ids = np.asarray(actions)
-        if ids.dtype.kind not in "iu":
-            raise TypeError(f"actions must be integer ids from 0 to 38, not {ids.dtype}")
-        if ids.shape != (self.games,):
-            raise SettingError(f"actions must have the shape ({self.games},), not {ids.shape}")
-        if ids.dtype == np.uint64 and ids.max() >= ACTIONS:
-            raise IllegalActionError(
-                f"game {ids.argmax()}: action ids run from 0 to 38, not {ids.max()}"
-            )
+        ids = action_ids(actions, self.games)
         with self._lock:
             self._state(0, last=False)
             step, buffers = self._buffers(out)
-            self._batch.step(ids.astype(np.int64), buffers)
+            self._batch.step(ids.copy(), buffers)
         return step
 
     def position(self, game: int) -> Position:
@@ -193,9 +185,23 @@ class BatchEnv:
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "standoff" not in state["_settings"]:
             state = _upgraded(state)
+        if "starts" not in state:  # It was pickled when there could be only one.
+            starts = {"starts": (state["start"],)}
+            state = state | starts | {"_settings": state["_settings"] | starts}
         batch = _native.Environment(state["_settings"])
         batch.restore(state["_batch"])
         vars(self).update(state, _batch=batch, _lock=threading.RLock())
+
+
+def _opponent(given: Any, seed: int) -> object:
+    if isinstance(given, str) and is_users(given):
+        given = load(given, seed)
+    if is_policy(given):
+        return Checked(given)
+    if given is not None and not isinstance(given, str):
+        kind = SettingError if hasattr(given, "choose") else TypeError
+        raise kind("an opponent is the name of a built-in bot, or a function of States")
+    return given
 
 
 def _upgraded(state: dict[str, Any]) -> dict[str, Any]:

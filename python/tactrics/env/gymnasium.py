@@ -7,8 +7,11 @@ from numpy.typing import NDArray
 
 from tactrics import _checks
 from tactrics._extras import extra
+from tactrics._geometry import ACTIONS
 from tactrics._native import Action, Outcome
-from tactrics.env._batch import ACTIONS, BatchEnv, Step, check_render_mode, highest
+from tactrics._policies import Policy
+from tactrics.env._batch import BatchEnv, Step, highest
+from tactrics.env._rendering import FRAMES_A_SECOND, MODES, checked_mode, rendered
 from tactrics.errors import IllegalActionError, SettingError
 from tactrics.game import Reason
 
@@ -33,11 +36,11 @@ class CrossingEnv(gymnasium.Env[Observation, np.int64]):
     `info["outcome"]` says how it did.
     """
 
-    metadata: dict[str, Any] = {"render_modes": ["ansi"], "render_fps": 4}  # noqa: RUF012
+    metadata: dict[str, Any] = {"render_modes": MODES, "render_fps": FRAMES_A_SECOND}  # noqa: RUF012
 
     def __init__(
         self,
-        opponent: str = "quick",
+        opponent: str | Policy = "quick",
         patience: int | None = None,
         render_mode: str | None = None,
         *,
@@ -51,7 +54,7 @@ class CrossingEnv(gymnasium.Env[Observation, np.int64]):
         self._max_illegal = _checks.whole([*limits, _MAX_ILLEGAL][0], "max_illegal", 0, 2**63)
         self._env = BatchEnv(1, opponent=opponent, **options)
         self._first_seed = None if seed is None else _checks.seed(seed)
-        self._illegal, self.render_mode = 0, check_render_mode(render_mode)
+        self._illegal, self.render_mode = 0, checked_mode(render_mode)
         self._last: Step | None = None
         self._outcome: Outcome | None = None
         self.action_space = gymnasium.spaces.Discrete(ACTIONS)
@@ -65,6 +68,7 @@ class CrossingEnv(gymnasium.Env[Observation, np.int64]):
         super().reset(seed=self._first_seed if seed is None else seed)
         self._last = self._env.reset(int(self.np_random.integers(2**63)))
         self._first_seed, self._illegal, self._outcome = None, 0, None
+        self._show()
         return self._last.observation[0].copy(), self._info()
 
     def step(self, action: np.int64) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
@@ -85,6 +89,7 @@ class CrossingEnv(gymnasium.Env[Observation, np.int64]):
         truncated = self._outcome is not None and self._outcome.is_unfinished
         terminated = self._outcome is not None and not truncated
         seen = self._current().final_observation[0].copy()
+        self._show()
         return seen, reward, terminated, truncated, self._info() | notes
 
     def action_masks(self) -> NDArray[np.bool_]:
@@ -92,7 +97,11 @@ class CrossingEnv(gymnasium.Env[Observation, np.int64]):
         return np.array(self._current().legal[0] & (self._outcome is None))
 
     def render(self) -> Any:
-        return self._env.final_position(0).diagram() if self.render_mode == "ansi" else None
+        return self.render_mode and rendered(self._env.final_position(0), self.render_mode)
+
+    def _show(self) -> None:
+        if self.render_mode == "human":
+            self.render()
 
     def _current(self) -> Step:
         if self._last is None:

@@ -11,8 +11,8 @@ import numpy as np
 
 from tactrics import _checks, _native
 from tactrics._extras import extra
+from tactrics._geometry import ACTIONS
 from tactrics._native import Action, GameState, Outcome, Position
-from tactrics.env._batch import ACTIONS
 
 with extra("openspiel"):
     import pyspiel

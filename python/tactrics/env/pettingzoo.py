@@ -5,8 +5,10 @@ from typing import Any, ClassVar
 import numpy as np
 
 from tactrics._extras import extra
+from tactrics._geometry import ACTIONS
 from tactrics._native import Action
-from tactrics.env._batch import ACTIONS, BatchEnv, check_render_mode, highest
+from tactrics.env._batch import BatchEnv, highest
+from tactrics.env._rendering import FRAMES_A_SECOND, MODES, checked_mode, rendered
 from tactrics.errors import SettingError
 
 with extra("pettingzoo"):
@@ -32,7 +34,8 @@ class CrossingEnv(AECEnv):  # type: ignore[misc]
 
     metadata: ClassVar[dict[str, Any]] = {
         "name": "tactrics_crossing_v0",
-        "render_modes": ["ansi"],
+        "render_modes": MODES,
+        "render_fps": FRAMES_A_SECOND,
         "is_parallelizable": False,
     }
 
@@ -40,9 +43,10 @@ class CrossingEnv(AECEnv):  # type: ignore[misc]
         super().__init__()
         if options.get("opponent") is not None:
             raise SettingError("in PettingZoo every seat is an agent: there is no opponent")
-        self._env, self.render_mode = BatchEnv(1, **options), check_render_mode(render_mode)
+        self._env, self.render_mode = BatchEnv(1, **options), checked_mode(render_mode)
         self.possible_agents = [f"player_{seat}" for seat in range(self._env.players)]
         self.action_spaces = {agent: spaces.Discrete(ACTIONS) for agent in self.possible_agents}
+        self.state_space = spaces.Box(0, highest(self._env), dtype=np.uint8)
         self.observation_spaces = {
             agent: spaces.Dict(
                 observation=spaces.Box(0, highest(self._env), dtype=np.uint8),
@@ -75,10 +79,14 @@ class CrossingEnv(AECEnv):  # type: ignore[misc]
     def observe(self, agent: str) -> dict[str, Any]:
         moves = agent == self.agent_selection and not self._is_over()
         mask = (self._last.legal[0] & moves).astype(np.int8)
-        return {"observation": self._last.final_observation[0].copy(), "action_mask": mask}
+        return {"observation": self.state(), "action_mask": mask}
 
-    def render(self) -> str | None:
-        return self._env.final_position(0).diagram() if self.render_mode == "ansi" else None
+    def state(self) -> Any:
+        """The whole game, which is what every agent observes."""
+        return self._last.final_observation[0].copy()
+
+    def render(self) -> Any:
+        return self.render_mode and rendered(self._env.final_position(0), self.render_mode)
 
     def close(self) -> None:
         """There is nothing to release."""
@@ -93,3 +101,5 @@ class CrossingEnv(AECEnv):  # type: ignore[misc]
         ending = {"outcome": outcome} if (outcome := self._env.outcome(0)) else {}
         self.infos: dict[str, Any] = {agent: ending.copy() for agent in self.agents}
         self.agent_selection: str = self.agents[self._env.final_position(0).mover]
+        if self.render_mode == "human":
+            self.render()

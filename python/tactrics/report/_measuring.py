@@ -1,13 +1,15 @@
 """A run's statistics, gathered a shard at a time."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from tactrics import _native
 from tactrics._files import StrPath
 from tactrics._intervals import Estimate, Z, wilson
+from tactrics._native import Action, Position
+from tactrics.errors import DataError
 from tactrics.selfplay import Dataset, Settings
 
 _NEVER = Estimate(0.0, 0.0, 0.0)
@@ -21,6 +23,17 @@ class Opening:
     games: int
     score: Estimate
     """The share of these games that the seat which moved first won."""
+    mirrors: tuple[str, ...] = ()
+    """Its other forms under the start's symmetries, whose games count here too."""
+
+
+@dataclass(frozen=True)
+class Start:
+    """The games from one start."""
+
+    position: str
+    games: int
+    wins: list[int]
 
 
 @dataclass(frozen=True)
@@ -41,7 +54,7 @@ class Report:
     lengths: dict[int, int]
     """The number of games of each length in turns."""
     openings: list[Opening]
-    """The most played first."""
+    """The most played first. A run with several starts has none."""
     controllers: list[list[dict[str, int]]]
     """By seat and by the controllers that it spent (0, 1, 2): its games and wins."""
     heat: list[list[float]]
@@ -57,6 +70,13 @@ class Report:
     missing: int = 0
     """Games of the run that are not in its folder, and so not in these figures."""
     releases: list[str] = field(default_factory=list)
+    is_filtered: bool = False
+    """Whether another tool has taken games out of the shards."""
+    starts: list[Start] = field(default_factory=list)
+    lead_changes: dict[int, int] = field(default_factory=dict)
+    """The games by how often, from round to round, another seat became the nearest to home."""
+    comebacks: int = 0
+    """The games whose winner had been four actions or more behind at the end of a round."""
 
     def turns_at(self, share: float) -> int:
         """The length that this share of the games does not exceed."""
@@ -69,20 +89,47 @@ class Report:
 
     def as_dict(self) -> dict[str, Any]:
         def plain(value: object) -> object:
-            if isinstance(value, list):
-                return list(map(plain, value))
+            if type(value) in (list, tuple):
+                return list(map(plain, value))  # type: ignore[call-overload]
             return value._asdict() if isinstance(value, Estimate) else value
 
         stated = asdict(self, dict_factory=lambda items: {k: plain(v) for k, v in items})
         return stated | {"settings": self.settings.as_dict()}
 
 
+def _openings(census: _native.Census, start: Position) -> list[Opening]:
+    kept = [symmetry for symmetry in range(12) if start.transformed(symmetry) == start]
+    merged = defaultdict[tuple[str, ...], Counter[str]](Counter)
+    for text, count in census.openings().items():
+        forms = {" ".join(str(Action(a).transformed(s)) for a in text.split()) for s in kept}
+        merged[tuple(sorted(forms))].update(count)
+    found = [
+        Opening(forms[0], n["games"], wilson(n["wins"] / n["games"], n["games"]), forms[1:])
+        for forms, n in merged.items()
+    ]
+    return sorted(found, key=lambda opening: (-opening.games, opening.actions))
+
+
+def _count_by_start(games: _native.Games, found: dict[Position, Counter[int]]) -> None:
+    """Adds each game's winner, or -1, to its start's counter."""
+    columns, starts = games.columns(), games.starts()
+    indices, winners = memoryview(columns["start_indices"]), memoryview(columns["winners"])
+    for (index, winner), n in Counter(
+        zip(indices.cast("I"), winners.cast("b"), strict=True)
+    ).items():
+        found.setdefault(starts[index].position, Counter())[winner] += n
+
+
 def measure(folder: StrPath) -> Report:
     """Replays every game in a self-play folder."""
     data, tally, lengths = Dataset(folder), _native.Tally(), Counter[int]()
-    start, census = data.settings.start, _native.Census(data.settings._first_state)
-    for path in data._shards:
-        with data._opened(path) as shard:
+    start, census = data.settings.start, _native.Census()
+    if not len(data):
+        raise DataError(f"{data.folder} holds no games")
+    winners: dict[Position, Counter[int]] = {}
+    for stored in data._counts:
+        with data._opened(stored) as shard:
+            _count_by_start(shard, winners)
             census.add(shard)
             tally.add(shard)
             lengths.update(memoryview(shard.columns()["turns"]).cast("I"))
@@ -90,13 +137,9 @@ def measure(folder: StrPath) -> Report:
     games, wins, turns = totals.games, totals.wins, totals.turns
     seats, mean = range(start.players), turns / games
     reach = Z * math.sqrt(sum(count * (n - mean) ** 2 for n, count in lengths.items())) / games
-    openings = [
-        Opening(actions, count["games"], wilson(count["wins"] / count["games"], count["games"]))
-        for actions, count in census.openings().items()
-    ]
     spending, visits = census.spending(), census.visits()
     return Report(
-        name=str(folder),
+        name=data.folder if isinstance(data.folder, str) else str(folder),
         settings=data.settings,
         games=games,
         distinct=totals.distinct,
@@ -108,7 +151,7 @@ def measure(folder: StrPath) -> Report:
         turns=turns,
         mean_turns=Estimate(mean, mean - reach, mean + reach),
         lengths=dict(sorted(lengths.items())),
-        openings=sorted(openings, key=lambda opening: (-opening.games, opening.actions)),
+        openings=[] if data.settings._has_many_starts else _openings(census, start),
         controllers=spending[: start.players],
         heat=[[6 * count / max(sum(visits[seat]), 1) for count in visits[seat]] for seat in seats],
         draws=totals.draws,
@@ -118,4 +161,8 @@ def measure(folder: StrPath) -> Report:
         unmarked=totals.unmarked,
         missing=data.missing,
         releases=data.releases,
+        is_filtered=data.is_filtered,
+        starts=[Start(str(p), n.total(), [n[seat] for seat in seats]) for p, n in winners.items()],
+        lead_changes=census.lead_changes(),
+        comebacks=census.comebacks(),
     )

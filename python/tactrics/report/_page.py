@@ -9,7 +9,7 @@ from tactrics import _native
 from tactrics._checks import SEATS, TOWERS
 from tactrics._extras import extra
 from tactrics.report._measuring import Report
-from tactrics.report._tables import comparison, details
+from tactrics.report._tables import comparison, details, differences, shown_starts
 
 with extra("report"):
     import jinja2
@@ -18,17 +18,35 @@ with extra("report"):
     from matplotlib.ticker import PercentFormatter
 
 _BLUE, _AMBER, _GREY = "#3b6fb6", "#d99a2b", "#999999"
+_MOST_CHANGES = 10
 
 
-def _address(figure: Figure) -> str:
+def _address(svg: bytes) -> str:
+    return "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
+
+
+def _saved(figure: Figure) -> str:
     svg = io.BytesIO()
     figure.savefig(svg, format="svg", metadata={"Date": None})
-    return "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()
+    return _address(svg.getvalue())
 
 
-def _results(report: Report) -> Figure:
-    figure = Figure((5, 4.6), layout="constrained")
-    wins, lengths = figure.subplots(2)
+def _results(reports: Sequence[Report]) -> list[Figure]:
+    """A figure for each run. Like plots have the same axes in all of them."""
+    turns = [length for report in reports for length in report.lengths]
+    step = 1 + (max(turns) - min(turns)) // 100
+    bins = [edge - 0.5 for edge in range(min(turns), max(turns) + step + 1, step)]
+    figures = [_plots(report, bins) for report in reports]
+    for alike in zip(*(figure.axes for figure in figures), strict=True):
+        top = max(axes.get_ylim()[1] for axes in alike)
+        for axes in alike:
+            axes.set_ylim(0, top)
+    return figures
+
+
+def _plots(report: Report, bins: list[float]) -> Figure:
+    figure = Figure((5, 6), layout="constrained")
+    wins, lengths, leads = figure.subplots(3)
     shares, players = (
         [*report.win_shares, report.draw_share, report.unfinished_share],
         len(report.wins),
@@ -38,23 +56,24 @@ def _results(report: Report) -> Figure:
     wins.bar(labels, [share.value for share in shares], yerr=errors, color=colours, capsize=4)
     wins.axhline(sum(report.wins) / report.games / players, color="black", linestyle=":")
     wins.set_title("Who wins (dotted: an even share)", loc="left")
-    turns, most = list(report.lengths), max(report.lengths)
-    step = 1 + (most - turns[0]) // 100
-    bins = [edge - 0.5 for edge in range(turns[0], most + step + 1, step)]
-    lengths.hist(
-        turns, bins, weights=[n / report.games for n in report.lengths.values()], color=_BLUE
-    )
+    weights = [n / report.games for n in report.lengths.values()]
+    lengths.hist(list(report.lengths), bins, weights=weights, color=_BLUE)
     lengths.set_title("Length in turns", loc="left")
-    for axes in (wins, lengths):
+    changes = [0.0] * (_MOST_CHANGES + 1)
+    for times, games in report.lead_changes.items():
+        changes[min(times, _MOST_CHANGES)] += games / report.games
+    leads.bar([*map(str, range(_MOST_CHANGES)), f"{_MOST_CHANGES}+"], changes, color=_BLUE)
+    leads.set_title("Lead changes in a game", loc="left")
+    for axes in figure.axes:
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.spines[["top", "right"]].set_visible(False)
     return figure
 
 
-def _heat(report: Report) -> Figure:
+def _heat(report: Report, most: float) -> Figure:
     players, geometry = len(report.heat), _native.geometry()
     cells, towers = geometry["cells"], geometry["towers"]
-    rows, most = (players + 1) // 2, max(map(max, report.heat))
+    rows = (players + 1) // 2
     figure = Figure((5, 0.7 + 2.2 * rows), layout="constrained")
     for seat, heat in enumerate(report.heat):
         axes = figure.add_subplot(rows, min(players, 2), seat + 1)
@@ -64,7 +83,8 @@ def _heat(report: Report) -> Figure:
             disc = {"boxstyle": "circle,pad=0.1", "facecolor": "white", "linewidth": 0}
             axes.text(x, y, letter, ha="center", va="center", size=7, bbox=disc)
         axes.set(xlim=(0, 12), ylim=(6, 0), aspect=3**0.5)
-        axes.set_title(f"{SEATS[seat]}, heading for {report.settings.start.targets[seat]}", size=10)
+        goal = f", heading for {report.settings.start.targets[seat]}" * (len(report.starts) < 2)
+        axes.set_title(SEATS[seat] + goal, size=10)
         axes.axis("off")
     label = "How often a seat's turn leaves a router on a cell"
     figure.colorbar(
@@ -75,16 +95,19 @@ def _heat(report: Report) -> Figure:
 
 def page(reports: Sequence[Report]) -> str:
     template = files(__package__).joinpath("page.html").read_text("utf-8")
+    summary = comparison(reports)
+    hottest = max(max(seat) for r in reports for seat in r.heat)
     runs = [
         {
             "report": r,
-            "results": _address(_results(r)),
-            "heat": _address(_heat(r)),
+            "results": _saved(results),
+            "heat": _saved(_heat(r, hottest)),
+            "starts": [(title, _address(start.svg().encode())) for title, start in shown_starts(r)],
             "tables": details(r),
         }
-        for r in reports
+        for r, results in zip(reports, _results(reports), strict=True)
     ]
     filled: str = jinja2.Template(template, autoescape=True).render(
-        summary=comparison(reports), runs=runs
+        summary=summary, differences=differences(reports), runs=runs
     )
     return filled

@@ -3,24 +3,24 @@
 from collections.abc import Sequence
 
 from tactrics import _native
-from tactrics._checks import SEATS, TOWERS, instance
+from tactrics._checks import SEATS, instance
 from tactrics._intervals import Estimate, wilson
-from tactrics._text import printable
+from tactrics._native import Position
+from tactrics._setups import start_towers
+from tactrics._text import aligned, printable
 from tactrics.errors import SettingError
 from tactrics.report._measuring import Report
 
 _SHADES = " .:-=+*#%@"
+_SHOWN_STARTS = 12
 
 
 def percent(share: Estimate) -> str:
     return f"{share.value:.1%} ({share.low:.1%} to {share.high:.1%})"
 
 
-def _setup(start: _native.Position) -> str:
-    rings = {tuple(sorted(start.ring(tower))): tower for tower in TOWERS}
-    starts = [rings.get(start.routers(seat), "") for seat in range(start.players)]
-    origin = "".join(starts) if all(starts) else "a position"
-    return f"{origin} to {start.targets}, minority {start.minority}"
+def _setup(start: Position) -> str:
+    return f"{start_towers(start) or 'a position'} to {start.targets}, minority {start.minority}"
 
 
 def _favourite(report: Report) -> str:
@@ -39,16 +39,20 @@ def _summary(report: Report) -> dict[str, str]:
     bots = settings.bots[:1] if len(set(settings.bots)) == 1 else settings.bots
     short, median, long = map(report.turns_at, (0.05, 0.5, 0.95))
     unknown = f"; not known for {report.unmarked:,} games" * bool(report.unmarked)
+    changes = sum(times * games for times, games in report.lead_changes.items())
 
     def of_all(games: int) -> str:
         return percent(wilson(games / report.games, report.games))
 
     return {
         "Bots": ", ".join(bots),
-        "Set-up": _setup(settings.start),
+        "Set-up": f"{len(report.starts):,} starts"
+        if settings._has_many_starts
+        else _setup(settings.start),
         "Standoff rule": settings.standoff,
         "Games": f"{report.games:,} ({report.distinct:,} distinct)"
-        + f", and {report.missing:,} missing" * bool(report.missing),
+        + f", and {report.missing:,} missing" * bool(report.missing)
+        + ", filtered" * report.is_filtered,
         **{f"{SEATS[seat]} wins": percent(share) for seat, share in enumerate(report.win_shares)},
         "Drawn": percent(report.draw_share),
         "Unfinished": percent(report.unfinished_share),
@@ -59,8 +63,35 @@ def _summary(report: Report) -> dict[str, str]:
         "Favourite": _favourite(report),
         "Mean turns": f"{mean.value:.2f} ({mean.low:.2f} to {mean.high:.2f})",
         "Median turns": f"{median}; 9 games in 10 take {short} to {long}",
+        "Lead changes": f"{changes / report.games:.2f} a game; "
+        f"none in {report.lead_changes.get(0, 0) / report.games:.1%}",
+        "Won from a turn behind": of_all(report.comebacks),
         "Played by release": ", ".join(report.releases),
     }
+
+
+def differences(reports: Sequence[Report]) -> str:
+    """A sentence that names the settings in which the runs differ, with each run's value."""
+
+    def facts(report: Report) -> dict[str, object]:
+        start = report.settings.start
+        return report.settings.as_dict() | {
+            "start": start_towers(start) or str(start).rpartition(" ")[0],
+            "targets": start.targets,
+            "minority": str(start).rpartition(" ")[2],
+            "bots": " ".join(report.settings.bots[: 1 if len({*report.settings.bots}) == 1 else 6]),
+            "columns": " ".join(report.settings.columns) or "none",
+            "release": " ".join(report.releases),
+        }
+
+    runs = list(map(facts, reports))
+    values = {name: [str(run[name]) for run in runs] for name in runs[0]}
+    found = [f"{name} ({' | '.join(each)})" for name, each in values.items() if len({*each}) > 1]
+    if len(runs) == 1:
+        return ""
+    return (
+        f"The runs differ in {', '.join(found)}." if found else "The runs have the same settings."
+    )
 
 
 def comparison(reports: Sequence[Report]) -> list[list[str]]:
@@ -75,10 +106,21 @@ def comparison(reports: Sequence[Report]) -> list[list[str]]:
 
 
 def details(report: Report) -> list[list[list[str]]]:
-    """The tables of one run: its openings and, if there are any, its controllers."""
+    """The tables of one run: its openings or its starts and, if there are any, its controllers."""
     first = SEATS[report.settings.start.mover]
-    openings = ([o.actions, f"{o.games:,}", percent(o.score)] for o in report.openings[:8])
-    tables = [[["Opening", "Games", f"{first} wins"], *openings]]
+    openings = [
+        [" or ".join([o.actions, *o.mirrors]), f"{o.games:,}", percent(o.score)]
+        for o in report.openings[:8]
+    ]
+    starts = [
+        [str(number), f"{s.games:,}", *(f"{wins / s.games:.1%}" for wins in s.wins)]
+        for number, s in enumerate(report.starts[:_SHOWN_STARTS], 1)
+    ]
+    tables = [
+        [["Opening", "Games", f"{first} wins"], *openings]
+        if openings
+        else [["Start", "Games", *SEATS[: len(report.wins)]], *starts]
+    ]
     if report.settings.start.minority != "off":
         tables.append([["Controllers", "Games", "That seat wins"]])
         for seat, by_spent in enumerate(report.controllers):
@@ -89,10 +131,16 @@ def details(report: Report) -> list[list[list[str]]]:
     return tables
 
 
-def _aligned(rows: list[list[str]]) -> str:
-    rows = [list(map(printable, row)) for row in rows]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("   ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+def shown_starts(report: Report) -> list[tuple[str, Position]]:
+    """The starts to draw, each with its title."""
+    count, starts = (
+        len(report.starts),
+        [Position(s.position) for s in report.starts[:_SHOWN_STARTS]],
+    )
+    return [
+        (f"Start{f' {number} of {count:,}' * (count > 1)}: {_setup(start)}", start)
+        for number, start in enumerate(starts, 1)
+    ]
 
 
 def _heat_map(report: Report) -> str:
@@ -108,12 +156,14 @@ def _heat_map(report: Report) -> str:
 
 
 def as_text(reports: Sequence[Report]) -> str:
-    """The runs side by side, then each one's openings, controllers and heat map."""
-    parts = [_aligned(comparison(reports)), "Figures in brackets are 95% intervals."]
+    """The runs side by side, then each one's starts, openings, controllers and heat map."""
+    parts = [aligned(comparison(reports)), "Figures in brackets are 95% intervals."]
+    parts += filter(None, [printable(differences(reports))])
     for report in reports:
         parts += [
-            _aligned([[f"== {report.name}"]]),
-            *map(_aligned, details(report)),
+            aligned([[f"== {report.name}"]]),
+            *(f"{title}\n{start.diagram()}" for title, start in shown_starts(report)),
+            *map(aligned, details(report)),
             _heat_map(report),
         ]
     return "\n\n".join(parts)

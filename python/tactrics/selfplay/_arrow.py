@@ -26,12 +26,17 @@ def lists(ends: Any, values: Any) -> Any:
     return pa.ListArray.from_arrays(array(offsets), values, kind)
 
 
+def rows(values: Any, width: int) -> Any:
+    """The values in lists of `width`."""
+    return lists(np.arange(width, len(values) + 1, width), values)
+
+
 def strings(words: Sequence[str], codes: Any) -> Any:
     """For each code, the word at that place."""
     offsets = np.cumsum([0, *(len(word.encode()) for word in words)], dtype=np.int32)
     buffers = [None, pa.py_buffer(offsets), pa.py_buffer("".join(words).encode())]
     listed = pa.Array.from_buffers(pa.string(), len(words), buffers)
-    return pa.DictionaryArray.from_arrays(array(codes.astype(np.int8)), listed)
+    return pa.DictionaryArray.from_arrays(array(codes.astype(np.int32)), listed)
 
 
 def numbers(column: Any, kind: Any, null: float = -1) -> Any:
@@ -51,9 +56,8 @@ def numbers(column: Any, kind: Any, null: float = -1) -> Any:
     return np.where(bits(mask), values, kind(null)) if column.null_count else values
 
 
-def codes(column: Any, words: Sequence[str]) -> Any:
-    """The place in `words` of each word of a column that was read as a dictionary."""
+def words(column: Any) -> tuple[list[str], Any]:
+    """The words of a column that was read as a dictionary, and each row's place among them."""
     if column.null_count:
         raise ValueError("a column of words has a null")
-    places = np.array([words.index(word) for word in column.dictionary.to_pylist()], np.uint8)
-    return places[numbers(column.indices, np.int32)]
+    return column.dictionary.to_pylist(), numbers(column.indices, np.int32)

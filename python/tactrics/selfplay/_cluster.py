@@ -1,46 +1,78 @@
-"""Shards played by Dask workers."""
+"""Shards played by Dask workers. A worker that shares the run's store writes them itself."""
 
 import pickle
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from tactrics import _dask, _native
-from tactrics._entrants import Entrant, entrants
+from tactrics._native import GameState
 from tactrics.bots import Tick
-from tactrics.errors import ClusterError, NotationError
+from tactrics.selfplay._folder import keep
 from tactrics.selfplay._header import Header
+from tactrics.selfplay._plan import Plan
 from tactrics.selfplay._playing import runner
-from tactrics.selfplay._shards import encode
+from tactrics.selfplay._sending import packed, unpacked
+from tactrics.selfplay._stores import Store
+
+_TASK_SECONDS = 20
+"""Dask takes milliseconds of the client's time for a task, so a task has many shards."""
 
 
-def _play(packed: bytes, stored: bool, header: Header) -> tuple[_native.Games, bytes]:
-    games = runner(header.settings, _unpacked(packed), 1).play(header.first, header.end, None)
-    return games, encode(games, header) if stored else b""
+@dataclass(frozen=True)
+class _Receipt:
+    """What a worker sends back."""
+
+    digests: list[bytes]
+    unwritten: list[tuple[Header, list[GameState], dict[str, bytes]]]
+    """The shards that the client must write, because the worker does not see the store."""
+    seconds: float
 
 
-def _unpacked(packed: bytes) -> list[Entrant]:
-    """The client's bots on a worker, which must have the same ones."""
-    worker = _dask.worker()
-    try:
-        theirs: list[Entrant] = pickle.loads(packed)
-        ours = entrants([bot.given for bot in theirs])
-    except (ImportError, AttributeError, NotationError) as error:
-        raise ClusterError(
-            f"{worker} cannot load a bot that the client can ({error}): "
-            "put its module or its network on every worker; client.upload_file sends a module"
-        ) from None
-    for here, there in zip(ours, theirs, strict=True):
-        if here.name != there.name:
-            raise ClusterError(f"{worker} has the bot {here.name}, and the client {there.name}")
-    return ours
+def _play(
+    plan: bytes, bots: bytes, store: Store | None, task: tuple[list[Header], int]
+) -> _Receipt:
+    (headers, halvings), clock = task, time.perf_counter()
+    whole = replace(pickle.loads(plan), bots=unpacked(bots))
+    player, digests, unwritten = runner(whole, 1), [], []
+    for header in headers:
+        games = player.play(header.first, header.end, None)
+        digests.append(games.digest(halvings))
+        if store and store.is_shared():
+            keep(store, header, games)
+        elif store:
+            unwritten.append((header, games.starts(), games.columns()))
+    return _Receipt(digests, unwritten, time.perf_counter() - clock)
 
 
-def shards(
-    client: Any, headers: Iterator[Header], bots: Sequence[Entrant], stored: bool, tick: Tick
-) -> Iterator[tuple[Header, _native.Games, bytes]]:
-    """Each shard as it is finished."""
-    # As plain bytes, so that a worker that lacks a bot's module can say so itself.
-    work = partial(_play, _dask.pickled(bots), stored)
-    for header, (games, data) in _dask.results(client, work, headers, tick):
-        yield header, games, data
+def play(
+    client: Any,
+    plan: Plan,
+    headers: Iterator[Header],
+    games: int,
+    store: Store | None,
+    tally: _native.Tally,
+    tick: Tick,
+) -> None:
+    """Plays the shards of a run of `games` games, and counts them into `tally`."""
+    size = 1
+
+    def tasks() -> Iterator[tuple[list[Header], int]]:
+        for header in headers:
+            # Towards the end the tasks shrink, so that all workers finish together.
+            share = (games - header.end) // header.games_a_shard // (3 * crew.threads + 1)
+            yield [header, *islice(headers, min(size - 1, share))], tally.halvings()
+
+    crew = _dask.Crew(client)
+    work = partial(_play, pickle.dumps(replace(plan, bots=())), packed(plan.bots), store)
+    for (bundle, _), receipt in crew.results(work, tasks(), tick):
+        for header, starts, columns in receipt.unwritten:
+            assert store is not None
+            keep(store, header, _native.Games(starts, columns))
+        for digest in receipt.digests:
+            tally.absorb(digest)
+        fitting = int(_TASK_SECONDS * len(bundle) / receipt.seconds)
+        size = 1 if receipt.unwritten else max(fitting, 1)

@@ -2,89 +2,101 @@
 
 from __future__ import annotations
 
+import copy
 import random
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
-from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from tactrics import _checks, _native
 from tactrics._files import StrPath, check_not_a_shard
-from tactrics._players import YIELDED
+from tactrics._players import YIELDED, derived_seed
 from tactrics._text import counted
-from tactrics.errors import DataError, IllegalActionError, NotationError, TactricsWarning
+from tactrics.errors import (
+    DataError,
+    IllegalActionError,
+    NotationError,
+    SettingError,
+    TactricsWarning,
+)
 from tactrics.game import Game, Reason, write_games
+from tactrics.selfplay._batches import Batch, drawn
+from tactrics.selfplay._stores import store_at
 
 if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-
-class Batch(NamedTuple):
-    """Training examples, one a row. docs/environments.md describes an observation."""
-
-    observation: NDArray[np.uint8]
-    legal: NDArray[np.bool_]
-    action: NDArray[np.uint8]
-    outcome: NDArray[np.int8]
-    """For the mover: 1 won, -1 lost, 0 drawn or unfinished."""
+    from tactrics.selfplay._shards import Choice, Shard
 
 
 class Dataset:
-    """The games in a self-play folder. Iterating gives each as a `Game`, in order of number."""
+    """The games of a stored run. Iterating gives each as a `Game`, in order of number."""
 
     def __init__(self, folder: StrPath) -> None:
         from tactrics.selfplay._folder import gaps, releases, survey
 
-        self.folder = Path(folder)
-        self._shards = survey(self.folder)
-        if not self._shards:
-            raise DataError(f"{folder} holds no self-play shards")
-        self.settings = next(iter(self._shards.values())).settings
-        self.releases = releases(self._shards.values())
+        store = store_at(folder)
+        self.folder, shards = store.location, survey(store)
+        if not shards:
+            raise DataError(f"{store} holds no self-play shards")
+        self._counts = {shard: shard.rows for shard in shards}
+        self._choices: list[Choice] = []
+        self._apart_from: Dataset | None = None
+        self._unshared: _native.Unshared | None = None
+        headers = [shard.header for shard in shards]
+        self.settings = headers[0].settings
+        self.releases = releases(headers)
         """The releases of this package that played the games."""
-        missing = gaps(self._shards.values())
+        self.is_filtered = any(shard.rows != shard.header.games for shard in shards)
+        """Whether another tool has taken games out of a shard."""
+        missing = gaps(headers)
         self.missing = sum(map(len, missing))
         """How many games before the last stored one are not there."""
         if missing:
             spans = ", ".join(f"{gap[0]:,} to {gap[-1]:,}" for gap in missing[:3])
             warnings.warn(
-                f"{folder} is missing {counted(self.missing, 'game')} (numbers {spans}"
+                f"{store} is missing {counted(self.missing, 'game')} (numbers {spans}"
                 f"{' and more' * (len(missing) > 3)}); the same self-play run plays them again",
                 TactricsWarning,
                 stacklevel=2,
             )
 
     def __len__(self) -> int:
-        return sum(header.games for header in self._shards.values())
+        return sum(self._counts.values())
+
+    def _chosen(self, numbers: Any) -> Any:
+        wanted = self._choices[0](numbers)
+        for choice in self._choices[1:]:
+            wanted &= choice(numbers)
+        return wanted
 
     @contextmanager
-    def _opened(self, path: Path) -> Iterator[_native.Games]:
+    def _opened(self, shard: Shard, targets: bool = False) -> Iterator[_native.Games]:
         """A shard's games. A fault found while they are replayed names the shard."""
-        from tactrics.selfplay import _shards
-
-        games = _shards.read_games(path)
+        games = shard.games(self._chosen if self._choices else None, targets=targets)
         try:
             yield games
         except (DataError, IllegalActionError, NotationError) as error:
-            raise _shards.damaged(path, error) from None
+            raise shard.damaged(error) from None
 
     def __iter__(self) -> Iterator[Game]:
-        for path, header in self._shards.items():
-            with self._opened(path) as games:
-                columns = games.columns()
-                ends = memoryview(columns["ends"]).cast("Q").tolist()
-                for row, span in enumerate(map(slice, [0, *ends], ends)):
-                    game = self._replayed(header.first + row, columns["actions"][span])
+        for shard in self._counts:
+            with self._opened(shard) as games:
+                columns, starts = games.columns(), games.starts()
+                ends, numbers = (
+                    memoryview(columns[name]).cast("q") for name in ("ends", "numbers")
+                )
+                for row, index in enumerate(memoryview(columns["start_indices"]).cast("I")):
+                    actions = columns["actions"][ends[row - 1] if row else 0 : ends[row]]
+                    game = self._replayed(numbers[row], starts[index].position, actions)
                     if columns["yielded"][row] == 1:
                         game.tags[YIELDED] = "yes"
                     yield game
 
-    def _replayed(self, number: int, actions: bytes) -> Game:
+    def _replayed(self, number: int, start: _native.Position, actions: bytes) -> Game:
         """A game that met the turn cap is stopped there, and can be played on."""
-        game = Game(self.settings.start, self.settings.bots, standoff=self.settings.standoff)
+        game = Game(start, self.settings.bots, standoff=self.settings.standoff)
         game.tags["Game"] = str(number)
         for action in actions:
             game.play(action)
@@ -98,6 +110,44 @@ class Dataset:
         check_not_a_shard(path)
         return write_games(path, islice(self, most))
 
+    def split(
+        self, validation: float = 0.1, *, seed: int = 0, disjoint: bool = False
+    ) -> tuple[Dataset, Dataset]:
+        """Training games and validation games. Each game is drawn for the latter with the chance
+        `validation`, by its number and `seed` alone.
+
+        With `disjoint`, validation batches leave out every position that a training game has too,
+        under any symmetry.
+        """
+        share = _checks.real(validation, "validation", 0, 1)
+        key = derived_seed(_checks.seed(seed), len(self._choices))
+        training, held = parts = copy.copy(self), copy.copy(self)
+        numbers = {shard: shard.numbers() for shard in self._counts}
+        for part in parts:
+            part._choices = [*self._choices, partial(_is_drawn, key, share, part is held)]
+            part._counts = {shard: int(part._chosen(numbers[shard]).sum()) for shard in numbers}
+            if not len(part):
+                raise SettingError(
+                    f"a share of {share:g} of {len(self):,} games leaves a part empty"
+                )
+        if _checks.instance(disjoint, bool, "disjoint"):
+            held._apart_from, held._unshared = training, None
+        return training, held
+
+    def _kept(self) -> _native.Unshared | None:
+        """The positions that batches may have, if some are left out."""
+        if self._apart_from is not None and self._unshared is None:
+            unshared = _native.Unshared()
+            for data in (self, self._apart_from):
+                for shard in data._counts:
+                    with data._opened(shard) as games:
+                        unshared.update(games, data is self)
+            self._unshared = unshared
+        return self._unshared
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_unshared": None}
+
     def batches(
         self,
         size: int,
@@ -109,7 +159,7 @@ class Dataset:
     ) -> Iterator[Batch]:
         """Every position once, shuffled; only the last batch can be short.
 
-        Shards go in random order into a shuffle buffer of `buffer` positions, 176 bytes each.
+        Shards go in random order into a shuffle buffer of `buffer` positions, 240 bytes each.
         With `augment`, each example comes under a random one of the board's 12 symmetries.
         With `clock`, observations hold the standoff clock, as in `BatchEnv`.
         """
@@ -117,22 +167,28 @@ class Dataset:
         full = max(size, _checks.whole(buffer, "buffer", 1, 100_000_000))
         seed = _checks.seed(seed)
         start, augment = self.settings._first_state, _checks.instance(augment, bool, "augment")
-        examples = _native.ShuffleBuffer(start, seed, augment, _checks.clock(clock, start))
+        examples = _native.ShuffleBuffer(seed, augment, _checks.clock(clock, start))
         return self._batches(examples, size, full, random.Random(seed))
 
     def _batches(
         self, examples: _native.ShuffleBuffer, size: int, full: int, rng: random.Random
     ) -> Iterator[Batch]:
-        def draw() -> Batch:
-            flat = examples.draw(size)
-            rows = (len(flat["action"]), -1)
-            seen, legal = flat["observation"].reshape(rows), flat["legal"].view(bool).reshape(rows)
-            return Batch(seen, legal, flat["action"], flat["outcome"])
-
-        for path in rng.sample(list(self._shards), len(self._shards)):
-            with self._opened(path) as games:
+        shards, kept = list(self._counts), self._kept()
+        known = frozenset.intersection(*(shard.columns for shard in shards))
+        if not self.settings._has_random_actions:
+            known |= {"random"}
+        for shard in rng.sample(shards, len(shards)):
+            with self._opened(shard, targets=True) as games:
                 taken = 0
-                while (taken := examples.fill(games, taken, full)) < len(games):
-                    yield draw()
+                while (taken := examples.fill(games, taken, full, kept)) < len(games):
+                    yield drawn(examples, size, known)
         while len(examples):
-            yield draw()
+            yield drawn(examples, size, known)
+
+
+def _is_drawn(key: int, share: float, wanted: bool, numbers: Any) -> Any:
+    """Flags the games that a hash of their numbers draws with the chance `share`, or the rest."""
+    bits = numbers.astype("uint64") ^ key
+    for _ in range(3):
+        bits = (bits ^ bits >> 31) * 0x9E3779B97F4A7C15
+    return (bits / 2.0**64 < share) == wanted

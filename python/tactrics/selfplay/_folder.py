@@ -1,42 +1,40 @@
-"""A run's folder: which shards it has, which it lacks, and who may write to it."""
+"""A stored run: which shards it has, which it lacks, and how one is added."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from pathlib import Path
+
+import numpy as np
 
 from tactrics import _native
-from tactrics._entrants import Entrant, warn_of_other_releases, warn_unless_known
-from tactrics._files import TEMPORARY, check_writable, locked, replacing
+from tactrics._entrants import warn_of_other_releases, warn_unless_known
 from tactrics.errors import DataError
-from tactrics.selfplay import _shards
+from tactrics.selfplay._encoding import encode
 from tactrics.selfplay._header import FORMAT, Header
-from tactrics.selfplay._playing import games_a_shard
+from tactrics.selfplay._plan import Plan
 from tactrics.selfplay._settings import Settings
+from tactrics.selfplay._shards import Shard, read_shard, shard_name
+from tactrics.selfplay._stores import Store
 
 
-def _shard_name(first: int) -> str:
-    return f"games-{first:012}.parquet"
-
-
-def _check_same_run(path: Path, header: Header, settings: Settings) -> None:
-    theirs = header.settings.as_dict()
+def _check_same_run(shard: Shard, settings: Settings) -> None:
+    theirs = shard.header.settings.as_dict()
     for name, value in settings.as_dict().items():
         if theirs[name] != value:
-            raise DataError(f"{path} is of another run: its {name} is {theirs[name]}, not {value}")
+            raise DataError(f"{shard} is of another run: its {name} is {theirs[name]}, not {value}")
 
 
-def survey(folder: Path) -> dict[Path, Header]:
-    """The folder's shards in order. They must be of one run."""
-    found: dict[Path, Header] = {}
-    for path in sorted(path for path in folder.iterdir() if path.suffix == ".parquet"):
-        if path.name.startswith("."):
-            continue
-        found[path] = header = _shards.read_header(path)
-        _check_same_run(path, header, next(iter(found.values())).settings)
-        if path.name != (name := _shard_name(header.first)):
-            raise DataError(f"{path} is a copy or was renamed: it should be {name}")
-    return found
+def survey(store: Store) -> list[Shard]:
+    """The shards in order. They must be of one run, and none may be there twice."""
+    found: dict[int, Shard] = {}
+    for name in sorted(store.names()):
+        if name.endswith(".parquet") and not name.startswith("."):
+            shard = read_shard(store, name)
+            first = shard.header.first
+            _check_same_run(shard, next(iter(found.values()), shard).header.settings)
+            if (twin := found.setdefault(first, shard)) is not shard:
+                kept, copy = (shard, twin) if name == shard_name(first) else (twin, shard)
+                raise DataError(f"{copy} is a copy of {kept.name}: move one out of the folder")
+    return [found[first] for first in sorted(found)]
 
 
 def gaps(headers: Iterable[Header]) -> list[range]:
@@ -52,66 +50,64 @@ def releases(headers: Iterable[Header]) -> list[str]:
     return list(dict.fromkeys(release for header in headers for release in header.releases))
 
 
-@contextmanager
-def claimed(folder: Path) -> Iterator[None]:
-    """Makes the folder, and keeps other runs out of it."""
-    folder.mkdir(parents=True, exist_ok=True)
-    with locked(folder / ".lock", folder):
-        for leftover in folder.glob(TEMPORARY):
-            leftover.unlink()
-        check_writable(folder / _shard_name(0))
-        yield
+def _whole(shard: Shard) -> _native.Games:
+    """The games of a shard that a run can go on from."""
+    header, games = shard.header, shard.games(targets=False)
+    if shard.name != (name := shard_name(header.first)):
+        raise DataError(f"{shard} is a copy or was renamed: it should be {name}")
+    stored = np.frombuffer(games.columns()["numbers"], np.int64)
+    if not np.array_equal(stored, np.arange(header.first, header.end)):
+        raise DataError(
+            f"{shard} was filtered or sorted, so a run cannot go on from it; "
+            "move it away, and the same run plays it again"
+        )
+    return games
 
 
-def resume(
-    folder: Path, settings: Settings, bots: Sequence[Entrant], games: int, tally: _native.Tally
-) -> Iterator[Header]:
+def resume(store: Store, plan: Plan, games: int, tally: _native.Tally) -> Iterator[Header]:
     """Counts the stored games into `tally`, and gives those still to play, a shard at a time."""
-    found, form, size = survey(folder), FORMAT, games_a_shard(settings)
+    found, settings, form, size = survey(store), plan.settings, FORMAT, plan.games_a_shard
     if found:
-        path, oldest = next(iter(found.items()))
-        if oldest.settings.bots == tuple(bot.plain_name for bot in bots):
+        oldest = found[0].header
+        if oldest.settings.bots == tuple(bot.plain_name for bot in plan.bots):
             settings = replace(settings, bots=oldest.settings.bots)
-        _check_same_run(path, oldest, settings)
-        if (most := max(header.end for header in found.values())) > games:
-            raise DataError(f"{folder} has games up to number {most:,}: ask for at least that many")
-        warn_unless_known(bots, set(settings.bots), folder)
-        for path in found:
-            tally.add(_shards.read_games(path))
+        _check_same_run(found[0], settings)
+        if (most := found[-1].header.end) > games:
+            raise DataError(f"{store} has games up to number {most:,}: ask for at least that many")
+        warn_unless_known(plan.bots, set(settings.bots), store)
+        for shard in found:
+            tally.add(_whole(shard))
         size = oldest.games_a_shard
         if tally.totals().games < games:
-            form = _prepare_to_extend(folder, found)
-    ends = {header.first: header.end for header in found.values()}
+            form = _prepare_to_extend(store, found)
+    ends = {shard.header.first: shard.header.end for shard in found}
     spans = ((ends.get(first, first), min(first + size, games)) for first in range(0, games, size))
     return (Header(settings, size, first, end - first, form) for first, end in spans if first < end)
 
 
-def _prepare_to_extend(folder: Path, found: dict[Path, Header]) -> int:
+def _prepare_to_extend(store: Store, found: list[Shard]) -> int:
     """Gives the format of the new shards.
 
-    Data tools want the same columns in every file. So a folder keeps an old format that can hold
-    its new games, and is otherwise brought up to the new one.
+    Data tools want the same columns in every file, so a run keeps its format. Only format 1 with a
+    bot that may give up a hold cannot store its new games, and is brought up to format 2.
     """
-    warn_of_other_releases(releases(found.values()), folder, "shard")
-    if all(header.format == 1 and not header.settings._may_yield for header in found.values()):
-        return 1
-    for path, header in found.items():
-        if header.format != FORMAT:
-            _write(path, _shards.encode(_shards.read_games(path), header._replace(format=FORMAT)))
-    return FORMAT
+    headers = [shard.header for shard in found]
+    warn_of_other_releases(releases(headers), store, "shard")
+    form = max(1 + headers[0].settings._may_yield, *(header.format for header in headers))
+    for shard in found:
+        if shard.header.format == 1 < form:
+            store.write(shard.name, encode(shard.games(), shard.header._replace(format=2)))
+    return form
 
 
-def store(folder: Path, header: Header, games: _native.Games, data: bytes) -> None:
-    """Keeps `games`, which `data` encodes. They are added to a short shard that they continue."""
-    path = folder / _shard_name(header.first - header.first % header.games_a_shard)
+def keep(store: Store, header: Header, games: _native.Games) -> None:
+    """Writes `games`. They are added to a short shard that they continue."""
+    name = shard_name(header.first - header.first % header.games_a_shard)
     if header.first % header.games_a_shard:
-        short = _shards.read_header(path)
-        played_by = tuple(releases([short, header]))
-        whole = short._replace(games=short.games + header.games, releases=played_by)
-        data = _shards.encode(_shards.read_games(path).joined(games), whole)
-    _write(path, data)
-
-
-def _write(path: Path, data: bytes) -> None:
-    with replacing(path) as file:
-        file.write(data)
+        short = read_shard(store, name)
+        if short.header.end > header.first:  # A worker wrote them, and died before it could say so.
+            return
+        played_by, count = tuple(releases([short.header, header])), short.rows + header.games
+        games = short.games().joined(games)
+        header = short.header._replace(games=count, releases=played_by)
+    store.write(name, encode(games, header))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from tactrics import _native
 from tactrics.selfplay._settings import Settings
 
-FORMAT = 2
+FORMAT = 3
 
 
 class Header(NamedTuple):

@@ -10,14 +10,16 @@ from pathlib import Path
 from typing import Any
 
 from tactrics import _checks, _native
-from tactrics._entrants import Entrant, Given, entrants
+from tactrics._entrants import Given
 from tactrics._files import StrPath
-from tactrics._native import GameState, Position
+from tactrics._starts import Starts
 from tactrics.bots import Tick
 from tactrics.errors import SettingError, TactricsWarning
 from tactrics.selfplay._header import Header
-from tactrics.selfplay._playing import games_a_shard, runner
+from tactrics.selfplay._plan import Plan, planned
+from tactrics.selfplay._playing import runner
 from tactrics.selfplay._settings import Settings
+from tactrics.selfplay._stores import Store, store_at
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ def run(
     games: int,
     bots: Given | Sequence[Given] = "quick",
     *,
-    start: Position | None = None,
+    start: Starts = None,
     seed: int = 0,
     threads: int | None = None,
     max_turns: int | None = None,
@@ -60,56 +62,56 @@ def run(
     random_turns: int = 0,
     epsilon: float = 0.0,
     values: bool = False,
+    columns: Sequence[str] = (),
+    in_flight: int | None = None,
     out: StrPath | None = None,
     client: object = None,
     progress: Callable[[int], object] | None = None,
 ) -> Summary:
     """Plays `games` games, with one bot in every seat or a bot for each.
 
-    `out` is a folder for Parquet shards; the same call resumes it, and more `games` extend it.
+    A bot is a name, an object with `choose(game)`, or a policy: a function of `States`, which is
+    asked about up to `in_flight` games at once. The games take several starts in turn.
+    `out` is a folder or an s3:// address for Parquet shards; the same call resumes it, and more
+    `games` extend it. `columns` adds any of "policy", "bots" and "distances" to them.
     `client` is a Dask client or a scheduler's address. `progress` gets the number of games done.
     """
     games = _checks.whole(games, "games", 1, _native.MAX_GAMES)
-    seats = entrants(bots)
-    start = _checks.start(start, len(seats) if start is None and len(seats) > 1 else None)
-    seats = seats * start.players if len(seats) == 1 else seats
-    if len(seats) != start.players:
-        raise SettingError(
-            f"give one bot, or one for each of {start.players} seats; not {len(seats)}"
-        )
-    settings = Settings(
-        start=start,
-        bots=tuple(bot.name for bot in seats),
-        seed=_checks.seed(seed),
-        max_turns=_checks.max_turns(max_turns, start.players),
-        random_turns=_checks.whole(random_turns, "random_turns", 0, _native.MAX_TURNS),
-        epsilon=_checks.real(epsilon, "epsilon", 0, 1),
-        values=_checks.instance(values, bool, "values"),
-        standoff=GameState(start, standoff, None).standoff,
+    plan = planned(
+        bots,
+        start,
+        seed=seed,
+        max_turns=max_turns,
+        standoff=standoff,
+        epsilon=epsilon,
+        random_turns=random_turns,
+        values=values,
+        columns=columns,
+        in_flight=in_flight,
     )
-    for bot in seats:
-        bot.check(settings._first_state)
-    folder = None if out is None else Path(out)
-    if values and not (folder and any(folder.glob("*.parquet"))):
-        _check_values(settings, seats)
-    job = _Job(settings, seats, _checks.threads(threads), folder, progress)
+    store = None if out is None else store_at(out)
+    if plan.settings.columns and not store:
+        raise SettingError("columns are stored with the games, so they need out")
+    if values and not (store and any(Path(store.location).glob("*.parquet"))):
+        _check_values(plan)
+    job = _Job(plan, _checks.threads(threads), store, progress)
     if threads is not None and job.threads > 1:
-        _check_threads(seats, client)
+        _check_threads(plan, client)
     return job.run(games, client)
 
 
-def _check_values(settings: Settings, bots: list[Entrant]) -> None:
+def _check_values(plan: Plan) -> None:
     """For a new run only: one that release 0.1 stored with such values can still be extended."""
-    if not any(bot.searches(settings._first_state) for bot in bots):
+    if not any(bot.searches(plan.settings._first_state) for bot in plan.bots):
         raise SettingError("values are a search's winning chances, and none of these bots searches")
-    if settings.random_turns >= settings.max_turns:
+    if plan.settings.random_turns >= plan.settings.max_turns:
         raise SettingError("values need a search, and random_turns leaves it no turn to play")
 
 
-def _check_threads(bots: list[Entrant], client: object) -> None:
+def _check_threads(plan: Plan, client: object) -> None:
     if client is not None:
         cause = "a cluster's workers have their own"
-    elif not all(bot.is_built_in for bot in bots):
+    elif not plan.is_native or all(bot.is_policy for bot in plan.bots):
         cause = "a user's bot plays on one thread, or on a Dask cluster"
     else:
         return
@@ -119,13 +121,12 @@ def _check_threads(bots: list[Entrant], client: object) -> None:
 class _Job:
     def __init__(
         self,
-        settings: Settings,
-        bots: list[Entrant],
+        plan: Plan,
         threads: int,
-        folder: Path | None,
+        store: Store | None,
         progress: Callable[[int], object] | None,
     ) -> None:
-        self.settings, self.bots, self.threads, self.folder = settings, bots, threads, folder
+        self.plan, self.settings, self.threads, self.store = plan, plan.settings, threads, store
         self.tally = _native.Tally()
         self.tick: Tick = progress and (lambda: progress(self.tally.totals().games))
 
@@ -136,18 +137,14 @@ class _Job:
                 from tactrics.selfplay import _cluster
 
                 client = stack.enter_context(_dask.connected(client))
-            headers = self._plan(games, stack) if self.folder or client is not None else None
+            headers = self._headers(games, stack)
             before, clock = self.tally.totals(), time.perf_counter()
-            if headers is None:
-                runner(self.settings, self.bots, self.threads).count(
-                    0, games, self.tally, self.tick
-                )
-            elif client is None:
-                self._play_here(headers)
+            if client is not None:
+                _cluster.play(client, self.plan, headers, games, self.store, self.tally, self.tick)
+            elif self.store:
+                self._play_here(self.store, headers)
             else:
-                stored = self.folder is not None
-                for shard in _cluster.shards(client, headers, self.bots, stored, self.tick):
-                    self._keep(*shard)
+                runner(self.plan, self.threads).count(0, games, self.tally, self.tick)
         seconds = time.perf_counter() - clock
         if self.tick:
             self.tick()
@@ -171,23 +168,24 @@ class _Job:
             unmarked=totals.unmarked,
         )
 
-    def _plan(self, games: int, stack: ExitStack) -> Iterator[Header]:
-        from tactrics.selfplay import _folder
+    def _headers(self, games: int, stack: ExitStack) -> Iterator[Header]:
+        if self.store:
+            from tactrics.selfplay._folder import resume
 
-        if self.folder:
-            stack.enter_context(_folder.claimed(self.folder))
-            return _folder.resume(self.folder, self.settings, self.bots, games, self.tally)
-        size = games_a_shard(self.settings)
+            stack.enter_context(self.store.claimed())
+            return resume(self.store, self.plan, games, self.tally)
+        size = self.plan.games_a_shard
         return (Header(self.settings, size, k, min(size, games - k)) for k in range(0, games, size))
 
-    def _play_here(self, headers: Iterator[Header]) -> None:
+    def _play_here(self, store: Store, headers: Iterator[Header]) -> None:
         """One shard is written while the next is played."""
-        from tactrics.selfplay._shards import encode
+        from tactrics.selfplay._folder import keep
 
         def write(header: Header, games: _native.Games) -> None:
-            self._keep(header, games, encode(games, header))
+            keep(store, header, games)
+            self.tally.add(games)
 
-        player = runner(self.settings, self.bots, self.threads)
+        player = runner(self.plan, self.threads)
         writing: Future[None] | None = None
         with ThreadPoolExecutor(1) as writer:
             for header in headers:
@@ -197,10 +195,3 @@ class _Job:
                 writing = writer.submit(write, header, games)
             if writing:
                 writing.result()
-
-    def _keep(self, header: Header, games: _native.Games, data: bytes) -> None:
-        from tactrics.selfplay._folder import store
-
-        if self.folder:
-            store(self.folder, header, games, data)
-        self.tally.add(games)

@@ -1,91 +1,89 @@
-"""One Parquet shard: from games to bytes, and back. docs/formats.md defines it."""
+"""Reading one Parquet shard of any version, whole or as a data tool has filtered it."""
 
 import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from tactrics import _native
 from tactrics._extras import extra
+from tactrics._native import Position
 from tactrics.errors import DataError
 from tactrics.game import Reason
-from tactrics.selfplay._arrow import array, codes, lists, numbers, strings
-from tactrics.selfplay._header import Header
+from tactrics.selfplay._arrow import array, numbers, words
+from tactrics.selfplay._encoding import KEY, REASONS
+from tactrics.selfplay._header import FORMAT, Header
 from tactrics.selfplay._playing import COLUMNS
 from tactrics.selfplay._settings import from_dict
+from tactrics.selfplay._stores import Store
 
 with extra("data"):
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-_KEY = b"tactrics"
-_REASONS = [reason.value for reason in Reason]
-
 Columns = dict[str, Any]
+Choice = Callable[[Any], Any]
+"""From an array of games' numbers to a flag for each: whether it is wanted."""
 
 
-def encode(games: _native.Games, header: Header) -> bytes:
-    core = {name: np.frombuffer(data, COLUMNS[name]) for name, data in games.columns().items()}
-    winners, turns, chances = core["winners"], core["turns"], core["chances"]
-    columns = {
-        "game": array(np.arange(header.first, header.end, dtype=np.int64)),
-        "start": strings([str(header.settings.start)], np.zeros(len(games))),
-        "actions": lists(core["ends"], array(core["actions"])),
-        "winner": array(winners, winners >= 0),
-        "turns": array(turns),
-    }
-    if header.settings.values:
-        columns["values"] = lists(turns.cumsum(), array(chances, ~np.isnan(chances)))
-    if header.format >= 2:
-        columns["reason"] = strings(_REASONS, core["reasons"])
-        columns["yielded"] = array(core["yielded"] > 0, core["yielded"] >= 0)
-    stored = {"release": header.releases[-1], "settings": header.settings.as_dict()}
-    table = pa.Table.from_arrays([*columns.values()], [*columns])
-    sink = pa.BufferOutputStream()
-    with pq.ParquetWriter(
-        sink,
-        table.schema,
-        compression="none",
-        use_dictionary=["start", "winner", "turns", "reason"],
-        column_encoding=dict.fromkeys(["game", "actions.list.element"], "DELTA_BINARY_PACKED"),
-        write_statistics=["game", "winner", "turns"],
-        write_page_checksum=True,
-        store_schema=False,  # so that other readers see words as plain strings
-    ) as writer:
-        # Arrow widens each chunk to 8 bytes an action. Small chunks leave the bots their caches.
-        writer.write_table(pa.Table.from_batches(table.to_batches(1024), table.schema))
-        writer.add_key_value_metadata({_KEY: json.dumps(header._asdict() | stored)})
-    return bytes(sink.getvalue())
+def shard_name(first: int) -> str:
+    return f"games-{first:012}.parquet"
 
 
-def _endings_1(table: Columns, header: Header) -> Columns:
-    """A game of format 1 ended at home or at the cap, and nobody marked a bot's giving up."""
-    is_won = numbers(table["winner"], np.int8) >= 0
-    reasons = np.where(is_won, _REASONS.index(Reason.HOME), _REASONS.index(Reason.CAP))
-    yielded = np.full(header.games, -1 if header.settings._may_yield else 0)
-    return {"reasons": reasons, "yielded": yielded}
+@dataclass(frozen=True)
+class Shard:
+    store: Store
+    name: str
+    header: Header
+    rows: int
+    columns: frozenset[str]
+
+    def __str__(self) -> str:
+        return self.store.called(self.name)
+
+    def numbers(self) -> Any:
+        with _opened(self.store, self.name) as file:
+            return numbers(file.read(["game"], False)["game"].combine_chunks(), np.int64)
+
+    def games(self, choice: Choice | None = None, *, targets: bool = True) -> _native.Games:
+        """Without `targets`, the columns that only a learner needs are left unread."""
+        wanted = {"game", "actions", "winner", "turns", "values", "reason", "yielded"}
+        wanted |= {"start"} if self.header.settings._has_many_starts else set()
+        wanted |= {"random", "policy"} if targets else set()
+        with _opened(self.store, self.name) as file:
+            read = file.read(sorted(wanted & self.columns), False)
+            if choice:
+                read = read.filter(array(choice(numbers(read["game"].combine_chunks(), np.int64))))
+            if not read.num_rows:
+                return _native.Games([], dict.fromkeys(COLUMNS, b""))
+            return _games({n: read[n].combine_chunks() for n in read.column_names}, self.header)
+
+    def damaged(self, cause: object) -> DataError:
+        return _damaged(str(self), cause)
 
 
-def _endings_2(table: Columns, header: Header) -> Columns:
-    reasons = codes(table["reason"], _REASONS)
-    return {"reasons": reasons, "yielded": numbers(table["yielded"], np.int8)}
+def read_shard(store: Store, name: str) -> Shard:
+    """Reads its footer only."""
+    with _opened(store, name) as file:
+        header, names = _header(file, store.called(name)), frozenset(file.schema_arrow.names)
+    needed = ["game", "actions", "winner", "turns", *["reason", "yielded"] * (header.format >= 2)]
+    if lacking := [
+        n for n in needed + ["start"] * header.settings._has_many_starts if n not in names
+    ]:
+        raise DataError(f"{store.called(name)} lacks the column {lacking[0]}")
+    return Shard(store, name, header, file.metadata.num_rows, names)
 
 
-_READERS: dict[int, Callable[[Columns, Header], Columns]] = {1: _endings_1, 2: _endings_2}
-"""For each version of the format, how its games' endings are read."""
-
-
-def _header(file: Any, path: Path) -> Header:
+def _header(file: Any, path: str) -> Header:
     metadata = file.metadata.metadata or {}
-    if _KEY not in metadata:
+    if KEY not in metadata:
         raise DataError(f"{path} is not a self-play shard: move it out of the folder")
-    stored = json.loads(metadata[_KEY])
-    if stored["format"] not in _READERS:
-        known = " and ".join(map(str, _READERS))
-        raise DataError(f"{path} has format {stored['format']}; this release reads {known}")
+    stored = json.loads(metadata[KEY])
+    if stored["format"] not in range(1, FORMAT + 1):
+        raise DataError(f"{path} has format {stored['format']}; this release reads 1 to {FORMAT}")
     return Header(
         settings=from_dict(stored["settings"]),
         games_a_shard=int(stored["games_a_shard"]),
@@ -96,48 +94,67 @@ def _header(file: Any, path: Path) -> Header:
     )
 
 
-def _games(file: Any, header: Header) -> _native.Games:
-    read = file.read([name for name in file.schema_arrow.names if name != "start"], False)
-    table = {name: read[name].combine_chunks() for name in read.column_names}
-    if not np.array_equal(numbers(table["game"], np.int64), np.arange(header.first, header.end)):
-        raise ValueError("its games are not the ones that it lists")
-    has_values = header.settings.values
+def _endings(table: Columns, header: Header) -> Columns:
+    if header.format >= 2:
+        listed, places = words(table["reason"])
+        reasons = np.array([REASONS.index(word) for word in listed])[places]
+        return {"reasons": reasons, "yielded": numbers(table["yielded"], np.int8)}
+    # A game of format 1 ended at home or at the cap, and nobody marked a bot's giving up.
+    is_won = numbers(table["winner"], np.int8) >= 0
+    reasons = np.where(is_won, REASONS.index(Reason.HOME), REASONS.index(Reason.CAP))
+    yielded = np.full(len(is_won), -1 if header.settings._may_yield else 0)
+    return {"reasons": reasons, "yielded": yielded}
+
+
+def _games(table: Columns, header: Header) -> _native.Games:
+    settings = header.settings
+    starts, places = [settings.start], np.zeros(len(table["game"]))
+    if "start" in table:
+        texts, places = words(table["start"])
+        starts = list(map(Position, texts))
     columns = {
+        "start_indices": places,
+        "numbers": numbers(table["game"], np.int64),
         "actions": numbers(table["actions"].values, np.uint8),
         "ends": numbers(table["actions"].offsets, np.int32)[1:],
         "winners": numbers(table["winner"], np.int8),
         "turns": numbers(table["turns"], np.int32),
-        "chances": numbers(table["values"].values, np.float32, np.nan) if has_values else [],
-        **_READERS[header.format](table, header),
+        **_endings(table, header),
     }
+    if "values" in table:
+        columns["chances"] = numbers(table["values"].values, np.float32, np.nan)
+    if "random" in table:
+        columns["random"] = numbers(table["random"].values, np.uint8)
+    if "policy" in table:
+        columns["targets"] = numbers(table["policy"].values.values, np.uint8)
+    packed = {n: np.asarray(columns.get(n, []), code).tobytes() for n, code in COLUMNS.items()}
     try:
-        return _native.Games({k: np.asarray(v, COLUMNS[k]).tobytes() for k, v in columns.items()})
+        return _native.Games(list(map(settings._state, starts)), packed)
     except DataError as error:
         raise ValueError(error) from None
 
 
-def damaged(path: Path, cause: object) -> DataError:
+def _damaged(path: str, cause: object) -> DataError:
     return DataError(f"{path} is damaged ({cause}); delete it, and the same run plays it again")
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Any]:
-    with path.open("rb") as source:
+def _opened(store: Store, name: str) -> Iterator[Any]:
+    with store.open(name) as source:
         try:
             footer = pq.read_metadata(source)
-            words = [name for name in footer.schema.names if name == "reason"]
+            coded = [column for column in footer.schema.names if column in ("reason", "start")]
             yield pq.ParquetFile(
-                source, metadata=footer, page_checksum_verification=True, read_dictionary=words
+                source, metadata=footer, page_checksum_verification=True, read_dictionary=coded
             )
-        except (pa.ArrowException, OSError, ValueError, LookupError, TypeError) as error:
-            raise damaged(path, str(error).strip()[:80]) from None
-
-
-def read_header(path: Path) -> Header:
-    with _opened(path) as file:
-        return _header(file, path)
-
-
-def read_games(path: Path) -> _native.Games:
-    with _opened(path) as file:
-        return _games(file, _header(file, path))
+        except (
+            pa.ArrowException,
+            OSError,
+            ValueError,
+            LookupError,
+            TypeError,
+            AttributeError,
+        ) as error:
+            if "AWS Error" in str(error):  # The connection has failed, not the file.
+                raise
+            raise _damaged(store.called(name), str(error).strip()[:80]) from None

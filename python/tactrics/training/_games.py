@@ -34,8 +34,9 @@ def played(work: Callable[[range], bytes], numbers: range, pool: Executor, clien
     from tactrics import _dask
 
     # Each task carries the network, so there are few.
-    size = max(-(-len(numbers) // max(_dask.threads(client), 1)), 1)
-    found = _dask.results(client, work, _parts(numbers, size), None)
+    crew = _dask.Crew(client)
+    size = max(-(-len(numbers) // max(crew.threads, 1)), 1)
+    found = crew.results(work, _parts(numbers, size), None)
     return b"".join(result for _, result in sorted(found, key=lambda pair: pair[0].start))
 
 
@@ -49,12 +50,12 @@ def studied(
 ) -> bytes:
     """The examples in the stored games that have these places in their folder."""
     found, first = list[bytes](), 0
-    for path, header in data._shards.items():
-        if rows := range(max(numbers.start - first, 0), min(numbers.stop - first, header.games)):
-            with data._opened(path) as games:
-                seed, start = derived_seed(job.seed, first), data.settings._first_state
-                study = partial(job.recipe().study, network, guidance, start, games)
+    for shard, count in data._counts.items():
+        if rows := range(max(numbers.start - first, 0), min(numbers.stop - first, count)):
+            with data._opened(shard) as games:
+                seed = derived_seed(job.seed, first)
+                study = partial(job.recipe().study, network, guidance, games)
                 parts = [(seed, part.start, part.stop) for part in _parts(rows, _A_THREAD)]
                 found += pool.map(study, parts)
-        first += header.games
+        first += count
     return b"".join(found)

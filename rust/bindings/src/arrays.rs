@@ -2,12 +2,12 @@
 
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
-use tactrics_core::batch::{examples, observation};
+use tactrics_core::batch::{examples, observation, overlap};
 use tactrics_core::board::action::Action;
 
-use crate::convert::DataError;
+use crate::convert::unplayable;
 use crate::game::GameState;
-use crate::selfplay::Games;
+use crate::stored::Games;
 
 type Bytes<'py> = Bound<'py, PyArray1<u8>>;
 
@@ -33,6 +33,25 @@ struct Examples<'py> {
     legal: Bytes<'py>,
     action: Bytes<'py>,
     outcome: Bound<'py, PyArray1<i8>>,
+    value: Bound<'py, PyArray1<f32>>,
+    policy: Bound<'py, PyArray1<f32>>,
+    game: Bound<'py, PyArray1<i64>>,
+    random: Bytes<'py>,
+}
+
+#[pyclass(module = "tactrics._native")]
+pub struct Unshared(overlap::Unshared);
+
+#[pymethods]
+impl Unshared {
+    #[new]
+    fn new() -> Unshared {
+        Unshared(overlap::Unshared::default())
+    }
+
+    fn update(&mut self, py: Python, games: &Games, adding: bool) -> PyResult<()> {
+        py.detach(|| self.0.update(&games.0, adding)).map_err(unplayable)
+    }
 }
 
 #[pyclass(module = "tactrics._native")]
@@ -41,15 +60,23 @@ pub struct ShuffleBuffer(examples::ShuffleBuffer);
 #[pymethods]
 impl ShuffleBuffer {
     #[new]
-    fn new(start: &GameState, seed: u64, augment: bool, clock: bool) -> ShuffleBuffer {
-        ShuffleBuffer(examples::ShuffleBuffer::new(start.0, seed, augment, clock))
+    fn new(seed: u64, augment: bool, clock: bool) -> ShuffleBuffer {
+        ShuffleBuffer(examples::ShuffleBuffer::new(seed, augment, clock))
     }
 
     /// Adds `games` from number `next` on until `size` examples are held; gives the new `next`.
-    fn fill(&mut self, py: Python, games: &Games, mut next: usize, size: usize) -> PyResult<usize> {
+    fn fill(
+        &mut self,
+        py: Python,
+        games: &Games,
+        mut next: usize,
+        size: usize,
+        kept: Option<&Unshared>,
+    ) -> PyResult<usize> {
         py.detach(|| {
-            while let Some(game) = games.0.get(next).filter(|_| self.0.held() < size) {
-                self.0.add(&game).map_err(|error| DataError::new_err(error.to_string()))?;
+            let mut rest = games.0.iter_from(next);
+            while let Some(game) = rest.next().filter(|_| self.0.held() < size) {
+                self.0.add(&game, kept.map(|kept| &kept.0)).map_err(unplayable)?;
                 next += 1;
             }
             Ok(next)
@@ -63,6 +90,10 @@ impl ShuffleBuffer {
             legal: drawn.legal.into_pyarray(py),
             action: drawn.actions.into_pyarray(py),
             outcome: drawn.outcomes.into_pyarray(py),
+            value: drawn.values.into_pyarray(py),
+            policy: drawn.policies.into_pyarray(py),
+            game: drawn.numbers.into_pyarray(py),
+            random: drawn.random.into_pyarray(py),
         }
     }
 

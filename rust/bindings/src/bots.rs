@@ -67,6 +67,8 @@ pub struct Traits {
     may_yield: bool,
     /// Whether its network is a user's file.
     has_file: bool,
+    /// Whether some of its actions are random.
+    rolls_dice: bool,
 }
 
 #[pyfunction]
@@ -76,6 +78,7 @@ pub fn bot_traits(name: &Bound<PyAny>, start: &GameState) -> PyResult<Traits> {
         searches: bot.searches(),
         may_yield: bot.may_yield(&start.0),
         has_file: bot.has_file(),
+        rolls_dice: bot.rolls_dice(),
     })
 }
 
@@ -84,6 +87,7 @@ pub struct Choice {
     turn: Actions,
     chance: Option<f32>,
     yielded: bool,
+    random: u8,
 }
 
 /// The mover's seconds, and those that each turn adds.
@@ -145,6 +149,7 @@ pub fn choose(
         turn: action::objects(name.py(), &choice.turn)?,
         chance: choice.chance,
         yielded: choice.yielded,
+        random: choice.random,
     })
 }
 

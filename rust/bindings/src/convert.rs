@@ -13,7 +13,9 @@ use tactrics_core::board::symmetry::{SYMMETRIES, Symmetry};
 use tactrics_core::bots::Bot;
 use tactrics_core::eval::network::Unusable;
 use tactrics_core::rules::{self, MAX_PLAYERS, Seat};
+use tactrics_core::selfplay::Unplayable;
 
+pyo3::import_exception!(tactrics.errors, BotError);
 pyo3::import_exception!(tactrics.errors, DataError);
 pyo3::import_exception!(tactrics.errors, IllegalActionError);
 pyo3::import_exception!(tactrics.errors, NotationError);
@@ -32,14 +34,23 @@ pub fn misspelt(error: rules::NotationError) -> PyErr {
     NotationError::new_err(error.0)
 }
 
+pub fn unplayable(error: Unplayable) -> PyErr {
+    DataError::new_err(error.to_string())
+}
+
 pub fn unsuitable(cause: Unusable) -> PyErr {
     SettingError::new_err(cause.0)
 }
 
 /// The bot of this name, if it can play a game from `start`.
 pub fn bot_for(name: &Bound<PyAny>, start: &rules::GameState) -> PyResult<Bot> {
+    bot_for_all(name, &[*start])
+}
+
+pub fn bot_for_all(name: &Bound<PyAny>, starts: &[rules::GameState]) -> PyResult<Bot> {
     let bot: Bot = parsed(name, "a bot's name")?;
-    bot.check(start).map_err(|cause| unsuitable(Unusable(format!("{name}: {cause}"))))?;
+    let checked = starts.iter().try_for_each(|start| bot.check(start));
+    checked.map_err(|cause| unsuitable(Unusable(format!("{name}: {cause}"))))?;
     Ok(bot)
 }
 

@@ -3,16 +3,17 @@
 use numpy::{PyReadonlyArray1, PyReadwriteArrayDyn};
 use pyo3::prelude::*;
 use tactrics_core::batch::environment::{self, Outputs, StepError};
-use tactrics_core::batch::slot::{Settings, Slot};
+use tactrics_core::batch::slot::{Opponent, Settings, Slot};
 use tactrics_core::platform::rng::Rng;
 use tactrics_core::platform::threads::Stop;
 use tactrics_core::rules::{self, Seat};
 use tactrics_core::search::SeenBoards;
 
-use crate::convert::{SettingError, any_seat, bot_for, illegal};
+use crate::convert::{BotError, SettingError, any_seat, bot_for_all, illegal};
 use crate::game::{GameState, limits};
 use crate::interrupt::interruptible;
 use crate::position::Position;
+use crate::states::{Answer, States};
 
 /// The arrays of a `tactrics.env.Step`, with its flags viewed as bytes.
 #[derive(FromPyObject)]
@@ -47,6 +48,8 @@ impl Buffers<'_> {
         let result = interruptible(py, None, |stop| Ok(work(&mut outputs, stop)))?;
         result.map_err(|error| match error {
             StepError::NoMove => SettingError::new_err(error.to_string()),
+            StepError::Opponent(..) => BotError::new_err(error.to_string()),
+            StepError::Policy(error) => *error.downcast().expect("a policy fails in Python"),
             _ => illegal(error),
         })
     }
@@ -55,14 +58,27 @@ impl Buffers<'_> {
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 struct Options<'py> {
-    start: Py<Position>,
+    starts: Vec<Py<Position>>,
     standoff: Bound<'py, PyAny>,
     max_turns: Bound<'py, PyAny>,
     clock: bool,
     shaping: f32,
     start_distance: Option<u8>,
+    /// A built-in bot's name, or a function from `States` to a checked answer.
     opponent: Option<Bound<'py, PyAny>>,
     seat: Option<Bound<'py, PyAny>>,
+}
+
+fn opponent(given: Bound<PyAny>, starts: &[rules::GameState]) -> PyResult<Opponent> {
+    if !given.is_callable() {
+        return bot_for_all(&given, starts).map(Opponent::Bot);
+    }
+    let (ask, players) = (given.unbind(), starts[0].players());
+    Ok(Opponent::Policy(Box::new(move |games| {
+        Ok(Python::attach(|py| {
+            ask.bind(py).call1((States::of(games, players),))?.extract::<Answer>()?.answers()
+        })?)
+    })))
 }
 
 /// A slot as Python pickles it.
@@ -83,15 +99,16 @@ pub struct Environment(environment::Environment);
 impl Environment {
     #[new]
     fn new(options: Options) -> PyResult<Environment> {
-        let start = options.start.get().0;
-        let first = rules::GameState::new(start, Default::default());
+        let limits = limits(&options.standoff, Some(&options.max_turns))?;
+        let first = |start: &Py<Position>| rules::GameState::new(start.get().0, limits);
+        let starts: Vec<_> = options.starts.iter().map(first).collect();
         Ok(Environment(environment::Environment::new(Settings {
-            start,
-            limits: limits(&options.standoff, Some(&options.max_turns))?,
+            limits,
             with_clock: options.clock,
             shaping: options.shaping,
             start_distance: options.start_distance,
-            opponent: options.opponent.map(|name| bot_for(&name, &first)).transpose()?,
+            opponent: options.opponent.map(|given| opponent(given, &starts)).transpose()?,
+            starts,
             seat: options.seat.as_ref().map(any_seat).transpose()?,
         })))
     }

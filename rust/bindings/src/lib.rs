@@ -9,7 +9,10 @@ mod game;
 mod interrupt;
 mod position;
 mod selfplay;
+mod states;
+mod stored;
 mod tools;
+mod totals;
 mod train;
 
 #[pyo3::pymodule]
@@ -20,16 +23,19 @@ mod _native {
     #[pymodule_export]
     use super::{
         action::Action,
-        arrays::{ShuffleBuffer, observation_size, observe},
+        arrays::{ShuffleBuffer, Unshared, observation_size, observe},
         bots::{analyse, bot_traits, check_bot, choose},
         convert::check_whole,
         environment::Environment,
         game::{GameState, Outcome},
         position::Position,
-        selfplay::{Census, Games, Runner, Tally, Totals},
+        selfplay::{Flight, Runner},
+        states::States,
+        stored::Games,
         tools::{
             build_table, cpu_level, distance, geometry, perft, pips, puzzle, solve, tables_ready,
         },
+        totals::{Census, Tally, Totals},
         train::{Learner, Network, Recipe, fits},
     };
 

@@ -1,7 +1,8 @@
 //! Functions of a position: perft and the distance tables. And the board's shape, for drawing.
 
 use pyo3::prelude::*;
-use tactrics_core::board::{CELLS, Tower, shape};
+use tactrics_core::board::symmetry::{SYMMETRIES, Symmetry};
+use tactrics_core::board::{CELL_BITS, CELLS, Tower, cell_of_bit, shape};
 use tactrics_core::distance as tables;
 use tactrics_core::platform::cpu;
 use tactrics_core::rules::perft::{self as counting, MAX_DEPTH};
@@ -100,13 +101,19 @@ pub struct Geometry {
     /// Each cell's corners, tip first.
     cells: Vec<[(usize, usize); 3]>,
     towers: Vec<(usize, usize)>,
+    /// By symmetry, where each cell goes.
+    images: Vec<Vec<usize>>,
 }
 
 #[pyfunction]
 pub fn geometry() -> Geometry {
     let pair = |point: shape::Point| (point.x, point.y);
+    let images = |symmetry: &Symmetry| {
+        CELL_BITS.map(|bit| cell_of_bit(symmetry.cells(1 << bit).trailing_zeros())).to_vec()
+    };
     Geometry {
         cells: (0..CELLS).map(|cell| shape::corners(cell).map(pair)).collect(),
         towers: Tower::all().map(shape::point).map(pair).collect(),
+        images: SYMMETRIES.iter().map(images).collect(),
     }
 }

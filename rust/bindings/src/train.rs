@@ -13,10 +13,10 @@ use tactrics_core::platform::rng::Rng;
 use tactrics_core::train::{self, Teacher, Varied};
 
 use crate::bots::with_caches;
-use crate::convert::{DataError, unsuitable};
+use crate::convert::{DataError, unplayable, unsuitable};
 use crate::game::GameState;
 use crate::interrupt::{Tick, interruptible, locked};
-use crate::selfplay::Games;
+use crate::stored::Games;
 
 fn damaged(cause: Unusable) -> PyErr {
     DataError::new_err(cause.0)
@@ -130,23 +130,24 @@ impl Recipe {
         &self,
         network: &Bound<'py, Network>,
         guidance: f32,
-        start: &GameState,
         games: &Games,
         numbers: Numbers,
     ) -> PyResult<Bound<'py, PyBytes>> {
         let (py, network) = (network.py(), network.get());
-        network.0.check(Scope::of(start.0.position())).map_err(unsuitable)?;
+        for start in games.0.starts.iter() {
+            network.0.check(Scope::of(start.position())).map_err(unsuitable)?;
+        }
         let evaluation = &self.evaluation(network)?;
         let examples = interruptible(py, None, |stop| {
-            distance::prepare(start.0.position(), stop)?;
+            distance::prepare_all(&games.0.starts, stop)?;
             Ok(with_caches(|caches| {
                 let mut teacher = Teacher { evaluation, guidance, caches, examples: Vec::new() };
-                let stored = (numbers.1 as usize..).map_while(|index| games.0.get(index));
-                let study = |(mut rng, game)| teacher.study(&start.0, &game, &mut rng);
+                let stored = games.0.iter_from(numbers.1 as usize);
+                let study = |(mut rng, game)| teacher.study(&game, &mut rng);
                 numbers.rngs().zip(stored).try_for_each(study).map(|()| teacher.examples)
             }))
         })?;
-        let examples = examples.map_err(|error| DataError::new_err(error.to_string()))?;
+        let examples = examples.map_err(unplayable)?;
         Ok(PyBytes::new(py, cast_slice(&examples)))
     }
 

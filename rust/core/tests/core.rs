@@ -75,9 +75,12 @@ fn stored_games_are_checked_before_they_are_believed() {
             reasons: vec![Reason::Cap as u8],
             turns: vec![1],
             yielded: vec![0],
-            chances: vec![],
+            starts: [start()].into(),
+            start_indices: vec![0],
+            numbers: vec![0],
+            ..Games::default()
         };
-        games.is_sound() && games.iter().all(|game| game.replay(&start(), |_, _, _| ()).is_ok())
+        games.is_sound() && games.iter().all(|game| game.replay(|_, _, _| ()).is_ok())
     };
     assert!(replays(&[16], -1));
     for (actions, winner) in [(&[16][..], 0), (&[16], 6), (&[0], -1), (&[39], -1), (&[], -1)] {

@@ -1,15 +1,18 @@
 //! Many games stepped in one call.
 
 use super::observation::{mask, observe, size};
-use super::slot::{Settings, Slot};
+use super::slot::{Opponent, PolicyError, Settings, Slot};
 use crate::board::action::Action;
 use crate::bots::Caches;
+use crate::bots::answers::{BadAnswer, checked};
+use crate::distance;
 use crate::platform::cpu::fast;
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
-use crate::rules::{GameState, IllegalAction, Outcome, Position};
-use crate::{distance, narrowed};
+use crate::rules::{GameState, MAX_PLAYERS, Outcome};
 
+/// How many games in a row may end before the learner moves.
+const MOST_RESTARTS: usize = 100;
 pub const MAX_GAMES: usize = 1 << 20;
 
 /// Where a step is written. Each slice has one row for each game.
@@ -26,10 +29,12 @@ pub struct Outputs<'a> {
 
 #[derive(Debug, thiserror::Error)]
 pub enum StepError {
-    #[error("game {game}: action ids run from 0 to 38, not {id}")]
-    NoSuchAction { game: usize, id: i64 },
-    #[error("game {game}: {cause}")]
-    Illegal { game: usize, cause: IllegalAction },
+    #[error("game {0}: {1}")]
+    Learner(usize, BadAnswer),
+    #[error("the opponent in game {0}: {1}")]
+    Opponent(usize, BadAnswer),
+    #[error(transparent)]
+    Policy(PolicyError),
     #[error("games from this start end before the learner gets to move")]
     NoMove,
     #[error(transparent)]
@@ -54,22 +59,15 @@ impl Environment {
         out: &mut Outputs,
         stop: &Stop,
     ) -> Result<(), StepError> {
-        let Settings { start, shaping, start_distance, ref opponent, .. } = self.settings;
-        if shaping != 0.0
-            || start_distance.is_some()
-            || opponent.as_ref().is_some_and(|bot| bot.needs_tables())
-        {
-            distance::prepare(&start, stop)?;
+        let Settings { ref starts, shaping, start_distance, ref opponent, .. } = self.settings;
+        let thinks = matches!(opponent, Some(Opponent::Bot(bot)) if bot.needs_tables());
+        if shaping != 0.0 || start_distance.is_some() || thinks {
+            distance::prepare_all(starts, stop)?;
         }
-        let slot = |row| {
-            let mut slot = Slot::new(&self.settings, Rng::new(seed, row as u64));
-            if !slot.restart(&self.settings, &mut self.caches, stop)? {
-                return Err(StepError::NoMove);
-            }
-            out.show(&slot.game, self.settings.with_clock, row);
-            Ok(slot)
-        };
-        self.slots = (0..games).map(slot).collect::<Result<_, StepError>>()?;
+        let slots = (0..games).map(|row| Slot::new(&self.settings, Rng::new(seed, row as u64)));
+        let fresh = slots.collect();
+        let before = std::mem::replace(&mut self.slots, fresh);
+        self.restart((0..games).collect(), out, stop).inspect_err(|_| self.slots = before)?;
         out.final_observation.copy_from_slice(out.observation);
         out.rewards.fill(0.0);
         out.terminated.fill(0);
@@ -80,21 +78,30 @@ impl Environment {
 
     /// Plays one action in each game. After an error no game has moved.
     pub fn step(&mut self, ids: &[i64], out: &mut Outputs, stop: &Stop) -> Result<(), StepError> {
-        narrowed!(self.settings.start, |start| self.step_from(&start, ids, out, stop))
+        match self.settings.starts[0].players() {
+            2 => self.step_as::<2>(ids, out, stop),
+            _ => self.step_as::<MAX_PLAYERS>(ids, out, stop),
+        }
     }
 
-    fn step_from<const N: usize>(
+    fn step_as<const N: usize>(
         &mut self,
-        start: &Position<N>,
         ids: &[i64],
         out: &mut Outputs,
         stop: &Stop,
     ) -> Result<(), StepError> {
-        let actions = fast!(self.checked::<N>(ids))?;
-        // Only bots and searched starts can fail halfway.
+        let mut actions = Vec::with_capacity(ids.len());
+        fast!({
+            for (row, (slot, &id)) in self.slots.iter().zip(ids).enumerate() {
+                let action = checked(id, &slot.game.resized::<N>());
+                actions.push(action.map_err(|cause| StepError::Learner(row, cause))?);
+            }
+            Ok::<(), StepError>(())
+        })?;
+        // Only opponents and searched starts can fail halfway.
         let may_fail = self.settings.opponent.is_some() || self.settings.start_distance.is_some();
         let before = may_fail.then(|| self.slots.clone());
-        let result = fast!(self.advance(start, &actions, out, stop));
+        let result = fast!(self.advance::<N>(&actions, out, stop));
         if let (Err(_), Some(before)) = (&result, before) {
             self.slots = before;
         }
@@ -102,69 +109,108 @@ impl Environment {
     }
 
     #[inline(always)]
-    fn checked<const N: usize>(&self, ids: &[i64]) -> Result<Vec<Action>, StepError> {
-        let mut actions = Vec::with_capacity(ids.len());
-        for (game, (slot, &id)) in self.slots.iter().zip(ids).enumerate() {
-            let Some(action) = usize::try_from(id).ok().and_then(Action::from_id) else {
-                return Err(StepError::NoSuchAction { game, id });
-            };
-            if !slot.game.position().resized::<N>().legal_actions().contains(action) {
-                slot.game.play(action).map_err(|cause| StepError::Illegal { game, cause })?;
-            }
-            actions.push(action);
-        }
-        Ok(actions)
-    }
-
-    #[inline(always)]
     fn advance<const N: usize>(
         &mut self,
-        start: &Position<N>,
         actions: &[Action],
         out: &mut Outputs,
         stop: &Stop,
     ) -> Result<(), StepError> {
-        let (settings, players) = (&self.settings, start.players());
-        let size = size(players, settings.with_clock);
-        for (row, (slot, &action)) in self.slots.iter_mut().zip(actions).enumerate() {
-            let rewards = &mut out.rewards[row * players..][..players];
-            let shape = |rewards: &mut [f32], game: &GameState, sign: f32| {
-                for seat in start.seats().filter(|_| settings.shaping != 0.0) {
-                    rewards[seat.index()] += sign * f32::from(game.position().distance(seat));
-                }
-            };
-            rewards.fill(0.0);
-            shape(rewards, &slot.game, 1.0);
-            slot.step::<N>(action, settings, &mut self.caches, stop)?;
-            shape(rewards, &slot.game, -1.0);
+        out.rewards.fill(0.0);
+        self.shape(1.0, out.rewards);
+        for (slot, &action) in self.slots.iter_mut().zip(actions) {
+            slot.ended = None;
+            match self.settings.opponent {
+                Some(Opponent::Bot(_)) => slot.seen.play(&mut slot.game, action),
+                _ => slot.game.step::<N>(action),
+            }
+        }
+        self.answer(0..actions.len(), stop)?;
+        self.shape(-1.0, out.rewards);
+        out.rewards.iter_mut().for_each(|reward| *reward = *reward * self.settings.shaping + 0.0);
+        let (with_clock, players) = (self.settings.with_clock, self.settings.starts[0].players());
+        let mut ended = Vec::new();
+        for (row, slot) in self.slots.iter_mut().enumerate() {
             let game = slot.game.resized::<N>();
             let outcome = game.outcome();
-            for (seat, reward) in start.seats().zip(rewards) {
-                let result = outcome.map_or(0, |outcome| outcome.sign_for(seat));
-                *reward = *reward * settings.shaping + f32::from(result);
-            }
             out.terminated[row] = outcome.is_some_and(|outcome| !outcome.is_unfinished()).into();
             out.drawn[row] = outcome.is_some_and(Outcome::is_draw).into();
             out.truncated[row] = outcome.is_some_and(Outcome::is_unfinished).into();
-            if outcome.is_some() {
-                observe(&game, settings.with_clock, &mut out.final_observation[row * size..]);
-                slot.ended = Some(Box::new(slot.game));
-                if !slot.restart(settings, &mut self.caches, stop)? {
-                    return Err(StepError::NoMove);
+            out.show(&game, with_clock, row);
+            if let Some(outcome) = outcome {
+                for (seat, reward) in game.position().seats().zip(&mut out.rewards[row * players..])
+                {
+                    *reward += f32::from(outcome.sign_for(seat));
                 }
-                out.show(&slot.game, settings.with_clock, row);
-            } else {
-                out.show(&game, settings.with_clock, row);
-                let shown = &out.observation[row * size..][..size];
-                out.final_observation[row * size..][..size].copy_from_slice(shown);
+                slot.ended = Some(Box::new(slot.game));
+                ended.push(row);
+            }
+        }
+        out.final_observation.copy_from_slice(out.observation);
+        self.restart(ended, out, stop)
+    }
+
+    /// Adds each seat's distance, times `sign`.
+    fn shape(&self, sign: f32, rewards: &mut [f32]) {
+        let slots = self.slots.iter().take_while(|_| self.settings.shaping != 0.0);
+        let positions = slots.map(|slot| slot.game.position());
+        let distances = positions.flat_map(|now| now.seats().map(|seat| now.distance(seat)));
+        for (reward, distance) in rewards.iter_mut().zip(distances) {
+            *reward += sign * f32::from(distance);
+        }
+    }
+
+    /// Lets the opponent move in `rows` until the learner is to.
+    fn answer(&mut self, rows: impl Iterator<Item = usize>, stop: &Stop) -> Result<(), StepError> {
+        let Environment { settings, slots, caches } = self;
+        match &settings.opponent {
+            None => {}
+            Some(Opponent::Bot(bot)) => {
+                rows.into_iter().try_for_each(|row| slots[row].answer(bot, caches, stop))?
+            }
+            Some(Opponent::Policy(policy)) => {
+                let mut rows: Vec<_> =
+                    rows.filter(|&row| slots[row].waits_for_opponent()).collect();
+                while !rows.is_empty() {
+                    let games = rows.iter().map(|&row| slots[row].game).collect();
+                    let answers = policy(games).map_err(StepError::Policy)?;
+                    for (place, &row) in rows.iter().enumerate() {
+                        let Slot { game, rng, .. } = &mut slots[row];
+                        let action = answers.action(place, game, rng);
+                        *game =
+                            game.stepped(action.map_err(|cause| StepError::Opponent(row, cause))?);
+                    }
+                    rows.retain(|&row| slots[row].waits_for_opponent());
+                }
             }
         }
         Ok(())
     }
+
+    /// Starts a game in each of `rows` in which the learner gets to move, and shows it.
+    fn restart(
+        &mut self,
+        mut rows: Vec<usize>,
+        out: &mut Outputs,
+        stop: &Stop,
+    ) -> Result<(), StepError> {
+        for _ in 0..MOST_RESTARTS {
+            for &row in &rows {
+                self.slots[row].restart(&self.settings, &mut self.caches, stop)?;
+            }
+            self.answer(rows.iter().copied(), stop)?;
+            for &row in &rows {
+                out.show(&self.slots[row].game, self.settings.with_clock, row);
+            }
+            rows.retain(|&row| self.slots[row].game.is_over());
+            if rows.is_empty() {
+                return Ok(());
+            }
+        }
+        Err(StepError::NoMove)
+    }
 }
 
 impl Outputs<'_> {
-    /// Writes a game that goes on.
     #[inline(always)]
     fn show<const N: usize>(&mut self, game: &GameState<N>, with_clock: bool, row: usize) {
         let position = game.position();

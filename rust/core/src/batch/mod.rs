@@ -3,4 +3,6 @@
 pub mod environment;
 pub mod examples;
 pub mod observation;
+pub mod overlap;
 pub mod slot;
+pub mod states;

@@ -9,8 +9,11 @@
 use std::ops::Range;
 
 use crate::board::action::{Action, Actions};
-use crate::board::{CELLS, TOWERS};
-use crate::rules::{GameState, Position};
+use crate::board::{CELL_BITS, CELLS, TOWERS, Tower};
+use crate::rules::text::{NotationError, refuse};
+use crate::rules::{
+    CONTROLLERS, FULL_TURN, GameState, Limits, Minority, Position, SeatSetup, Setup,
+};
 
 const COUNTERS: usize = 5;
 
@@ -92,4 +95,51 @@ fn observe_position<const N: usize>(position: &Position<N>, out: &mut [u8]) {
 #[inline(always)]
 pub fn mask(actions: Actions, out: &mut [u8]) {
     spread::<{ Action::COUNT }>(packed(actions.0, ACTION_RUNS), out);
+}
+
+/// The game that has this observation. Its turn is the first that fits.
+pub fn observed(bytes: &[u8], players: usize, limits: Limits) -> Result<GameState, NotationError> {
+    let (cells, rest) = bytes.split_at(players * CELLS);
+    let (targets, rest) = rest.split_at(players * TOWERS);
+    let (controllers, rest) = rest.split_at(players);
+    let (counters, clock) = rest.split_at(COUNTERS);
+    let [used, left, paid, mode, mover] = std::array::from_fn(|i| u64::from(counters[i]));
+    let minority = *[Minority::Turn, Minority::Action]
+        .get(mode.wrapping_sub(1) as usize)
+        .unwrap_or(&Minority::Off);
+    let relative = |seat: usize| (seat + players - mover as usize % players) % players;
+    let seat = |i: usize| {
+        let taken = CELL_BITS.iter().zip(&cells[i * CELLS..]).filter(|&(_, &byte)| byte != 0);
+        let target = Tower::all().zip(&targets[i * TOWERS..]).find(|&(_, &byte)| byte != 0);
+        SeatSetup {
+            routers: taken.fold(0, |routers, (bit, _)| routers | 1 << bit),
+            target: target.map_or(Tower::L, |(tower, _)| tower),
+            controllers: if minority == Minority::Off {
+                0
+            } else {
+                controllers[i].min(CONTROLLERS)
+            },
+        }
+    };
+    let fits = |turn: &u64| used + left < FULL_TURN || (turn - 1) % players as u64 == mover;
+    let turn = (used + left..).take(players).find(fits).unwrap_or(FULL_TURN);
+    let seats = (0..players).map(relative).map(seat).collect();
+    let position = Setup { seats, turn, used, minority, paid: paid != 0 }.validate()?;
+    if position.occupied().count_ones() as usize != 6 * players {
+        refuse!("two routers share a cell");
+    }
+    let mut game = GameState::new(position, limits);
+    if let (Some(full), [.., high, low]) = (game.clock(), clock) {
+        let mut progress = *game.progress();
+        progress.stalled = full.saturating_sub(u16::from_be_bytes([*high, *low]).into());
+        progress.leader = position.seats().find(|s| clock[players + relative(s.index())] != 0);
+        (0..players).for_each(|seat| progress.records[seat] = clock[relative(seat)]);
+        game = game.with_progress(progress);
+    }
+    let mut again = vec![0; bytes.len()];
+    observe(&game, !clock.is_empty(), &mut again);
+    match again.iter().zip(bytes).position(|(ours, theirs)| ours != theirs) {
+        Some(place) => refuse!("byte {place} cannot be {} beside the others", bytes[place]),
+        None => Ok(game),
+    }
 }

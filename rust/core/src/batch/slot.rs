@@ -1,20 +1,27 @@
-//! One game of an environment: how it starts, and the bots' turns in it.
+//! One game of an environment, and how it starts.
 
-use crate::board::action::Action;
+use crate::bots::answers::Answers;
 use crate::bots::{Bot, Caches};
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
 use crate::rules::{GameState, Limits, Position, Seat};
 use crate::search::SeenBoards;
 
-/// How many games in a row may end before the learner moves.
-const MOST_RESTARTS: usize = 100;
 /// The bot that plays towards `start_distance`, and the turns that it gets.
 const SLOPPY: Bot = Bot::Quick { slip: 0.3 };
 const APPROACH_TURNS: u64 = 10_000;
 
+pub type PolicyError = Box<dyn std::error::Error + Send + Sync>;
+pub type Policy = dyn Fn(Vec<GameState>) -> Result<Answers, PolicyError> + Send + Sync;
+
+pub enum Opponent {
+    Bot(Bot),
+    Policy(Box<Policy>),
+}
+
 pub struct Settings {
-    pub start: Position,
+    /// Each game draws one. They have the same seats and limits.
+    pub starts: Vec<GameState>,
     pub limits: Limits,
     /// Whether observations hold the standoff clock.
     pub with_clock: bool,
@@ -22,8 +29,8 @@ pub struct Settings {
     pub shaping: f32,
     /// Start each game where sloppy play first brings a seat this close to home.
     pub start_distance: Option<u8>,
-    /// The bot in all seats but the learner's.
-    pub opponent: Option<Bot>,
+    /// Who plays all seats but the learner's.
+    pub opponent: Option<Opponent>,
     /// The learner's seat; if none, drawn anew for each game.
     pub seat: Option<Seat>,
 }
@@ -41,37 +48,22 @@ pub struct Slot {
 impl Slot {
     /// A slot that waits for its first `restart`.
     pub(super) fn new(settings: &Settings, rng: Rng) -> Slot {
-        let game = GameState::new(settings.start, settings.limits);
-        Slot { game, rng, learner: Seat::A, seen: SeenBoards::default(), ended: None }
+        let (game, seen) = (settings.starts[0], SeenBoards::default());
+        Slot { game, rng, learner: Seat::A, seen, ended: None }
     }
 
-    /// Plays the learner's `action`, which must be legal, and the bots' turns that follow it.
-    #[inline(always)]
-    pub(super) fn step<const N: usize>(
+    pub(super) fn waits_for_opponent(&self) -> bool {
+        !self.game.is_over() && self.game.position().mover() != self.learner
+    }
+
+    /// Lets `bot` move until the learner is to.
+    pub(super) fn answer(
         &mut self,
-        action: Action,
-        settings: &Settings,
+        bot: &Bot,
         caches: &mut Caches,
         stop: &Stop,
     ) -> Result<(), Stopped> {
-        self.ended = None;
-        if settings.opponent.is_none() {
-            self.game.step::<N>(action);
-            return Ok(());
-        }
-        self.seen.play(&mut self.game, action);
-        self.answer(settings, caches, stop)
-    }
-
-    /// Lets the bots move until the learner is to.
-    fn answer(
-        &mut self,
-        settings: &Settings,
-        caches: &mut Caches,
-        stop: &Stop,
-    ) -> Result<(), Stopped> {
-        let Some(bot) = &settings.opponent else { return Ok(()) };
-        while !self.game.is_over() && self.game.position().mover() != self.learner {
+        while self.waits_for_opponent() {
             stop.check()?;
             for action in bot.choose(&self.game, &self.seen, &mut self.rng, caches, stop)?.turn {
                 self.seen.play(&mut self.game, action);
@@ -80,28 +72,25 @@ impl Slot {
         Ok(())
     }
 
-    /// Starts the next game, and says whether one was found in which the learner gets to move.
+    /// Sets up the next game. The opponent may have to move first.
     pub(super) fn restart(
         &mut self,
         settings: &Settings,
         caches: &mut Caches,
         stop: &Stop,
-    ) -> Result<bool, Stopped> {
-        for _ in 0..MOST_RESTARTS {
-            self.seen.0.clear();
-            let start = match settings.start_distance {
-                Some(distance) => self.approach(settings.start, distance, caches, stop)?,
-                None => settings.start,
-            };
+    ) -> Result<(), Stopped> {
+        self.seen.clear();
+        self.game = match &settings.starts[..] {
+            [only] => *only,
+            starts => starts[self.rng.below(starts.len() as u64) as usize],
+        };
+        if let Some(distance) = settings.start_distance {
+            let start = self.approach(*self.game.position(), distance, caches, stop)?;
             self.game = GameState::new(start, settings.limits);
-            let drawn = || start.seats().nth(self.rng.below(start.players() as u64) as usize);
-            self.learner = settings.seat.or_else(drawn).unwrap_or(Seat::A);
-            self.answer(settings, caches, stop)?;
-            if !self.game.is_over() {
-                return Ok(true);
-            }
         }
-        Ok(false)
+        let drawn = || Seat::from_index(self.rng.below(self.game.players() as u64) as usize);
+        self.learner = settings.seat.or_else(drawn).unwrap_or(Seat::A);
+        Ok(())
     }
 
     /// An action changes a distance by one at most, so some seat reaches `distance` before it wins.

@@ -114,7 +114,7 @@ impl Actions {
 
     /// In order of id.
     #[inline(always)]
-    pub fn iter(self) -> impl Iterator<Item = Action> {
+    pub fn iter(self) -> impl Iterator<Item = Action> + Clone {
         bits(self.0).map(|bit| Action(bit as u8))
     }
 
@@ -129,6 +129,12 @@ impl Actions {
             rest &= rest - 1;
         }
         Action(rest.trailing_zeros() as u8)
+    }
+}
+
+impl FromIterator<Action> for Actions {
+    fn from_iter<T: IntoIterator<Item = Action>>(actions: T) -> Actions {
+        actions.into_iter().map(Actions::only).fold(Actions::NONE, BitOr::bitor)
     }
 }
 

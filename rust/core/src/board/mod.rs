@@ -151,7 +151,7 @@ pub fn cell_of_bit(bit: u32) -> usize {
 
 /// The set bits of `word`, lowest first.
 #[inline(always)]
-pub fn bits(mut word: u64) -> impl Iterator<Item = u32> {
+pub fn bits(mut word: u64) -> impl Iterator<Item = u32> + Clone {
     std::iter::from_fn(move || {
         let bit = (word != 0).then(|| word.trailing_zeros());
         word &= word.wrapping_sub(1);

@@ -74,6 +74,11 @@ impl Symmetry {
         symmetry
     }
 
+    /// Its place in [`SYMMETRIES`].
+    pub fn number(&self) -> u8 {
+        6 * u8::from(self.mirrors) + self.sixths as u8
+    }
+
     /// A flip that leaves `tower` where it is.
     pub fn flip_through(tower: Tower) -> &'static Symmetry {
         let found = SYMMETRIES.iter().find(|flip| flip.mirrors && flip.tower(tower) == tower);

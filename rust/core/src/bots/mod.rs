@@ -2,8 +2,10 @@
 
 mod alphabeta;
 mod amateur;
+pub mod answers;
 pub(crate) mod quick;
 mod spec;
+pub(crate) mod targets;
 
 pub use amateur::Amateur;
 pub use spec::LEVELS;
@@ -51,6 +53,11 @@ impl Bot {
         }
     }
 
+    /// Whether some of its actions are drawn at random from all the legal ones.
+    pub fn rolls_dice(&self) -> bool {
+        matches!(*self, Bot::Random) || matches!(*self, Bot::Quick { slip } if slip > 0.0)
+    }
+
     /// Whether the bot has an opinion of its chances.
     pub fn searches(&self) -> bool {
         matches!(self, Bot::Search(_))
@@ -85,9 +92,10 @@ impl Bot {
         stop: &Stop,
     ) -> Result<Choice, Stopped> {
         let (position, gradients) = (game.position(), &mut caches.gradients);
+        let mut random = if *self == Bot::Random { u8::MAX } else { 0 };
         let turn = match *self {
             Bot::Random => position.turn_by(|now| now.legal_actions().pick(rng)),
-            Bot::Quick { slip } => quick::turn(position, slip, seen, rng, gradients),
+            Bot::Quick { slip } => quick::turn(position, slip, &mut random, seen, rng, gradients),
             Bot::Greedy => greedy::turn(position, seen.view(), rng, gradients),
             Bot::Amateur(amateur) => amateur.turn(game, seen, rng, &mut caches.beam, gradients),
             Bot::AlphaBeta(weights) => {
@@ -97,6 +105,6 @@ impl Bot {
                 return search::choose(game, seen, settings, rng, &mut caches.search, stop);
             }
         };
-        Ok(Choice { turn, chance: None, yielded: false })
+        Ok(Choice { turn, chance: None, yielded: false, random })
     }
 }

@@ -22,6 +22,11 @@ impl Kind {
         Kind { steps, spends: number >= KIND_COUNT / 2 }
     }
 
+    #[inline(always)]
+    fn actions(self, race: &Race, costly: Actions) -> Actions {
+        race.changing(self.steps) & if self.spends { costly } else { !costly }
+    }
+
     const fn gain(self) -> i32 {
         Weights::RACER.score(self.steps) - self.spends as i32 * Weights::CONTROLLER
     }
@@ -45,10 +50,12 @@ const KINDS: [Kind; KIND_COUNT] = {
     kinds
 };
 
+/// `slips` gets a bit for each action that is random.
 #[inline(always)]
 pub(super) fn turn<const N: usize>(
     position: &Position<N>,
     slip: f64,
+    slips: &mut u8,
     seen: &SeenBoards,
     rng: &mut Rng,
     gradients: &mut GradientCache,
@@ -57,6 +64,7 @@ pub(super) fn turn<const N: usize>(
         #[inline(always)]
         |now| {
             if slip > 0.0 && rng.chance(slip) {
+                *slips |= 1 << (now.actions_used() - position.actions_used());
                 return now.legal_actions().pick(rng);
             }
             action(now, seen, rng, gradients)
@@ -78,8 +86,8 @@ pub(crate) fn action<const N: usize>(
         return winning.pick(rng);
     }
     let (safe, mut repeating) = (legal & !race.losing(), None);
-    for Kind { steps, spends } in KINDS {
-        let mut tied = safe & race.changing(steps) & if spends { costly } else { !costly };
+    for kind in KINDS {
+        let mut tied = safe & kind.actions(&race, costly);
         while !tied.is_empty() {
             let action = tied.pick(rng);
             if !seen.contains(&position.acted(action)) {
@@ -90,4 +98,19 @@ pub(crate) fn action<const N: usize>(
         }
     }
     repeating.unwrap_or_else(|| legal.pick(rng))
+}
+
+/// The actions that `action` chooses among, if any leaves a new board.
+pub(super) fn ties<const N: usize>(
+    position: &Position<N>,
+    seen: &SeenBoards,
+    gradients: &mut GradientCache,
+) -> Actions {
+    let race = Race::of(position, RelativeSeat::MOVER, gradients);
+    let (legal, costly) = (position.legal_actions(), position.costly_actions());
+    let fresh = legal.iter().filter(|&action| !seen.contains(&position.acted(action)));
+    let wanted = fresh.collect::<Actions>() & !race.losing();
+    let tied = KINDS.iter().map(|kind| wanted & kind.actions(&race, costly));
+    let winning = (legal & race.own.closer).when(race.own.distance == 1);
+    [winning].into_iter().chain(tied).find(|tied| !tied.is_empty()).unwrap_or_default()
 }

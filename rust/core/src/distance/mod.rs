@@ -23,7 +23,7 @@ use crate::board::symmetry::{Frame, KINDS, Symmetry};
 use crate::platform::pages::Pages;
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
-use crate::rules::{Placing, Position, Seat, SeatSetup, Setup};
+use crate::rules::{GameState, Placing, Position, Seat, SeatSetup, Setup};
 
 /// No placing is further than this from any target.
 pub const MAX_DISTANCE: u8 = 30;
@@ -77,6 +77,10 @@ pub fn prepare<const N: usize>(position: &Position<N>, stop: &Stop) -> Result<()
         fetch(kind, stop)?;
     }
     Ok(())
+}
+
+pub fn prepare_all(games: &[GameState], stop: &Stop) -> Result<(), Stopped> {
+    games.iter().try_for_each(|game| prepare(game.position(), stop))
 }
 
 #[inline(always)]

@@ -36,7 +36,12 @@ impl Rng {
         self.below(DRAWS)
     }
 
+    /// A number from 0 to just below 1.
+    pub fn fraction(&mut self) -> f64 {
+        self.draw() as f64 / DRAWS as f64
+    }
+
     pub fn chance(&mut self, probability: f64) -> bool {
-        (self.draw() as f64) < probability * DRAWS as f64
+        self.fraction() < probability
     }
 }

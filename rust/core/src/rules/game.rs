@@ -139,12 +139,27 @@ impl<const N: usize> GameState<N> {
         if board.is_closed_by(action) { self.after_turn(&board) } else { self.at(*board) }
     }
 
-    /// Plays a legal `action` in a game of `M` seats at most, for a caller that never reads the
-    /// progress. So that is kept only if the standoff rule needs it.
+    /// The same, for a caller that never reads the progress. So that is kept only if the standoff
+    /// rule needs it.
+    #[inline(always)]
+    pub(crate) fn stepped(&self, action: Action) -> Self {
+        match self.standoff {
+            Standoff::Off => self.at(self.position.after(action)),
+            _ => self.after(action),
+        }
+    }
+
+    /// The same in place, in a game of `M` seats at most.
     #[inline(always)]
     pub(crate) fn step<const M: usize>(&mut self, action: Action) {
         if self.standoff == Standoff::Off {
-            self.position = self.position.resized::<M>().after(action).resized();
+            let Position { routers, homes, controllers, turn, used, mover, paid, .. } =
+                self.position.resized::<M>().after(action);
+            let position = &mut self.position;
+            position.routers[..M].copy_from_slice(&routers);
+            position.homes[..M].copy_from_slice(&homes);
+            (position.controllers, position.turn, position.used) = (controllers, turn, used);
+            (position.mover, position.paid) = (mover, paid);
         } else {
             *self = self.resized::<M>().after(action).resized();
         }
@@ -156,7 +171,13 @@ impl<const N: usize> GameState<N> {
         if board.is_won() {
             return self.at(**board);
         }
-        let next = GameState { progress: self.progress.after(board), ..self.at(board.handed_on()) };
+        self.at(board.handed_on()).with_progress(self.progress.after(board))
+    }
+
+    /// The same position after another past, which may have ended the game.
+    #[inline(always)]
+    pub(crate) fn with_progress(&self, progress: Progress) -> Self {
+        let next = GameState { progress, ..*self };
         if next.clock() == Some(0) {
             next.ended(self.standoff.verdict(&next.progress))
         } else {

@@ -18,6 +18,8 @@ pub struct Choice {
     pub chance: Option<f32>,
     /// Whether the bot gave up a hold: it raced, and so left its best turn unplayed.
     pub yielded: bool,
+    /// A bit for each action of the turn that was drawn at random, the first lowest.
+    pub random: u8,
 }
 
 /// Which round past the search's patience this is, from 1.
@@ -54,5 +56,5 @@ pub fn choose<const N: usize>(
             (turn, yielded) = (raced.clone(), true);
         }
     }
-    Ok(Choice { turn, chance: Some(best.chances.share), yielded })
+    Ok(Choice { turn, chance: Some(best.chances.share), yielded, random: 0 })
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use crate::board::action::Action;
 use crate::board::symmetry::Symmetry;
-use crate::rules::{Afterstate, GameState};
+use crate::rules::{Afterstate, GameState, Standoff};
 
 /// The hashes of the boards that each seat has left at the end of its turns.
 #[derive(Clone, Default)]
@@ -22,6 +22,25 @@ impl SeenBoards {
         } else {
             *game = game.at(*board);
         }
+    }
+
+    /// The same, for a caller that never reads the progress, which only a standoff rule needs.
+    #[inline(always)]
+    pub(crate) fn step<const N: usize>(&mut self, game: &mut GameState<N>, action: Action) {
+        let board = game.position().acted(action);
+        if board.is_closed_by(action) {
+            self.0.insert(board.board_key());
+            *game = match game.standoff() {
+                Standoff::Off => game.at(board.handed_on()),
+                _ => game.after_turn(&board),
+            };
+        } else {
+            *game = game.at(*board);
+        }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.0.clear();
     }
 
     /// Whether the seat that has left `board` has left it before.

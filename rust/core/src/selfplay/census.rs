@@ -6,7 +6,7 @@ use super::{Games, StoredGame, Unplayable};
 use crate::board::action::Action;
 use crate::board::bits;
 use crate::platform::cpu::fast;
-use crate::rules::{CONTROLLERS, GameState, MAX_PLAYERS, Seat};
+use crate::rules::{CONTROLLERS, FULL_TURN, MAX_PLAYERS, Position, Seat};
 
 /// How many turns make an opening.
 const OPENING_TURNS: u64 = 2;
@@ -28,29 +28,65 @@ impl WinCount {
 }
 
 pub struct Census {
-    start: GameState,
     /// By the actions of the first turns, for the seat that moves first.
     pub openings: FxHashMap<Vec<Action>, WinCount>,
     /// By seat, and by the controllers that it spent in a game.
     pub spending: [[WinCount; CONTROLLERS as usize + 1]; MAX_PLAYERS],
     /// By seat and bit: at how many ends of its own turns it had a router there.
     pub visits: [[u64; 64]; MAX_PLAYERS],
+    /// The games in which the lead changed so many times.
+    pub lead_changes: FxHashMap<u32, u64>,
+    /// The games whose winner had been a whole turn's actions behind.
+    pub comebacks: u64,
+}
+
+/// The race in one game, seen after each whole round, when all seats have moved equally often.
+#[derive(Default)]
+struct Lead {
+    /// The last seat to have been nearer to home than all others.
+    leader: Option<Seat>,
+    changes: u32,
+    /// By seat, the furthest that it has been behind.
+    deficits: [u8; MAX_PLAYERS],
+}
+
+impl Lead {
+    #[inline(always)]
+    fn see(&mut self, position: &Position) {
+        let mut distances = [u8::MAX; MAX_PLAYERS];
+        position.seats().for_each(|seat| distances[seat.index()] = position.distance(seat));
+        let least = distances.into_iter().fold(u8::MAX, u8::min);
+        for (deficit, distance) in self.deficits.iter_mut().zip(distances) {
+            *deficit = (distance - least).max(*deficit);
+        }
+        let mut nearest = position.seats().filter(|seat| distances[seat.index()] == least);
+        if let (Some(seat), None) = (nearest.next(), nearest.next()) {
+            self.changes += u32::from(self.leader.replace(seat).is_some_and(|last| last != seat));
+        }
+    }
+}
+
+impl Default for Census {
+    fn default() -> Census {
+        Census {
+            openings: FxHashMap::default(),
+            spending: Default::default(),
+            visits: [[0; 64]; MAX_PLAYERS],
+            lead_changes: FxHashMap::default(),
+            comebacks: 0,
+        }
+    }
 }
 
 impl Census {
-    pub fn new(start: GameState) -> Census {
-        let visits = [[0; 64]; MAX_PLAYERS];
-        Census { start, openings: FxHashMap::default(), spending: Default::default(), visits }
-    }
-
     pub fn add(&mut self, games: &Games) -> Result<(), Unplayable> {
-        let (start, mut opening) = (*self.start.position(), Vec::new());
+        let mut opening = Vec::new();
         fast!({
             for game in games.iter() {
-                let mut end = start;
+                let start = *game.start.position();
+                let (mut end, mut lead) = (start, Lead::default());
                 opening.clear();
                 game.replay(
-                    &self.start,
                     #[inline(always)]
                     |state, action, next| {
                         if opening.len() < OPENING_ACTIONS && state.turns_played() < OPENING_TURNS {
@@ -61,9 +97,15 @@ impl Census {
                             end = *next.position();
                             bits(end.routers(seat))
                                 .for_each(|bit| self.visits[seat.index()][bit as usize] += 1);
+                            if end.mover() == start.mover() || end.is_won() {
+                                lead.see(&end);
+                            }
                         }
                     },
                 )?;
+                *self.lead_changes.entry(lead.changes).or_default() += 1;
+                let deficit = game.outcome.winner.map_or(0, |seat| lead.deficits[seat.index()]);
+                self.comebacks += u64::from(u64::from(deficit) >= FULL_TURN);
                 if !self.openings.contains_key(&opening) {
                     self.openings.insert(opening.clone(), WinCount::default());
                 }

@@ -1,13 +1,14 @@
 //! `quick` games, interleaved an action at a time. One game waits on memory for most of its time;
 //! many games can wait together.
 
-use super::Games;
+use std::ops::Range;
+
+use super::{Games, Settings};
 use crate::bots::quick;
 use crate::distance::GradientCache;
 use crate::platform::cpu::fast;
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
-use crate::rules::GameState;
 use crate::search::SeenBoards;
 
 /// A long game asks this often whether to stop.
@@ -20,19 +21,19 @@ pub(super) struct Buffers {
     actions: Vec<u8>,
 }
 
-/// Plays a game with each of `rngs`.
 pub(super) fn play<const N: usize>(
-    start: &GameState<N>,
-    rngs: impl Iterator<Item = Rng>,
+    settings: &Settings,
+    numbers: Range<u64>,
     buffers: &mut Vec<Buffers>,
     gradients: &mut GradientCache,
     games: &mut Games,
     stop: &Stop,
 ) -> Result<(), Stopped> {
-    let mut states: Vec<_> = rngs.map(|rng| (*start, rng)).collect();
+    let state = |number| (settings.start(number).resized::<N>(), Rng::new(settings.seed, number));
+    let mut states: Vec<_> = numbers.clone().map(state).collect();
     buffers.resize_with(states.len(), Default::default);
     for Buffers { seen, actions } in buffers.iter_mut() {
-        seen.0.clear();
+        seen.clear();
         actions.clear();
     }
     let (mut live, mut wanted): (Vec<usize>, _) = ((0..states.len()).collect(), Vec::new());
@@ -48,7 +49,7 @@ pub(super) fn play<const N: usize>(
                     (&mut states[index], &mut buffers[index]);
                 let action = quick::action(game.position(), seen, rng, gradients);
                 actions.push(action.id());
-                seen.play(game, action);
+                seen.step(game, action);
                 for seat in game.position().relative_seats().take(2) {
                     wanted.push(game.position().placing(seat));
                     gradients.prefetch(game.position().placing(seat));
@@ -57,9 +58,9 @@ pub(super) fn play<const N: usize>(
             live.retain(|&index| !states[index].0.is_over());
         });
     }
-    for ((end, _), Buffers { actions, .. }) in states.iter().zip(buffers) {
+    for (((end, _), Buffers { actions, .. }), number) in states.iter().zip(buffers).zip(numbers) {
         games.actions.extend_from_slice(actions);
-        games.close(end, false);
+        games.close(number, end, false);
     }
     Ok(())
 }

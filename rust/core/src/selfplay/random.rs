@@ -3,7 +3,7 @@
 use std::array::from_fn;
 use std::ops::Range;
 
-use super::Games;
+use super::{Games, Settings};
 use crate::board::action::Action;
 use crate::platform::cpu::fast;
 use crate::platform::rng::Rng;
@@ -76,18 +76,40 @@ fn pick(legal: &Column, rngs: &mut Column) -> Column {
     codes
 }
 
-/// Plays up to [`LANES`] games. Lanes keep no records of pips, so the standoff rule must be off.
-pub(super) fn play<const N: usize>(
-    seed: u64,
-    start: &GameState<N>,
+/// Lanes keep no records of pips, and share one mode and one last turn.
+pub(super) fn can_play(settings: &Settings, numbers: Range<u64>) -> bool {
+    let shared = |number| {
+        let position = settings.start(number).position();
+        (position.minority(), position.turn())
+    };
+    let first = shared(numbers.start);
+    settings.starts[0].clock().is_none() && numbers.into_iter().all(|other| shared(other) == first)
+}
+
+/// Plays up to [`LANES`] games, with room for just as many seats as they have.
+pub(super) fn play(settings: &Settings, numbers: Range<u64>, trace: &mut Trace, games: &mut Games) {
+    let play = [play_as::<1>, play_as::<2>, play_as::<3>, play_as::<4>, play_as::<5>, play_as::<6>];
+    play[settings.bots.len() - 1](settings, numbers, trace, games);
+    if settings.marks_random {
+        games.random.resize(games.actions.len(), 1);
+    }
+}
+
+fn play_as<const N: usize>(
+    settings: &Settings,
     numbers: Range<u64>,
     trace: &mut Trace,
     games: &mut Games,
 ) {
-    let mut rngs = from_fn(|lane| Rng::new(seed, numbers.start + lane as u64).0);
+    let start = &settings.start(numbers.start).resized::<N>();
+    let mut rngs = from_fn(|lane| Rng::new(settings.seed, numbers.start + lane as u64).0);
     let mut lanes = Lanes::filled(start.position());
+    for (lane, number) in numbers.clone().enumerate() {
+        lanes.set(lane, &settings.start(number).position().resized());
+    }
     trace.clear();
     in_each_mode!(start.position(), |rules| {
+        let rules = &Position { players: N as u8, ..*rules };
         let (mut played, mut going) = ([0; LANES], true);
         while going {
             for _ in 0..8 {
@@ -96,12 +118,12 @@ pub(super) fn play<const N: usize>(
             trace.push(played);
         }
     });
-    fast!(for lane in 0..LANES.min((numbers.end - numbers.start) as usize) {
+    fast!(for (lane, number) in numbers.enumerate() {
         let first = games.actions.len();
         games.actions.extend(trace.iter().flat_map(|played| played[lane].to_le_bytes()));
         let length = games.actions[first..].partition_point(|&code| code != OVER);
         games.actions.truncate(first + length);
         games.actions[first..].iter_mut().for_each(|code| *code = Action(*code).id());
-        games.close(&start.at(lanes.get(lane, start.position())), false);
+        games.close(number, &start.at(lanes.get(lane, start.position())), false);
     });
 }

@@ -1,8 +1,8 @@
 //! A run's totals, in fixed memory.
 
-use std::hash::Hasher;
+use std::hash::{Hash, Hasher};
 
-use arrayvec::ArrayVec;
+use bytemuck::{Pod, Zeroable};
 
 use super::{Games, StoredGame};
 use crate::platform::cpu::prefetch;
@@ -13,7 +13,8 @@ use crate::rules::{MAX_PLAYERS, Reason};
 /// Up to this many different games are counted exactly.
 const CAPACITY: usize = 1 << 20;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
 pub struct Totals {
     pub games: u64,
     pub wins: [u64; MAX_PLAYERS],
@@ -44,12 +45,34 @@ impl Totals {
     }
 }
 
+/// All that a tally needs of some games.
+pub struct Digest {
+    pub totals: Totals,
+    pub hashes: Vec<u64>,
+}
+
+impl Digest {
+    /// It leaves out the hashes that a tally drops after so many `halvings`.
+    pub fn of(games: &Games, halvings: u32) -> Digest {
+        let (mut totals, mut hashes) = (Totals::default(), Vec::with_capacity(games.ends.len()));
+        for game in games.iter() {
+            totals.add(&game);
+            let mut hasher = rustc_hash::FxHasher::default();
+            game.start.position().hash(&mut hasher);
+            hasher.write(game.actions);
+            let hash = mix(hasher.finish()).max(1);
+            hashes.extend((hash.leading_zeros() >= halvings).then_some(hash));
+        }
+        Digest { totals, hashes }
+    }
+}
+
 pub struct Tally {
     pub totals: Totals,
     /// An open-addressed set of the games' hashes that have `halvings` leading zeros.
     hashes: Pages<u64>,
     kept: usize,
-    halvings: u32,
+    pub halvings: u32,
 }
 
 impl Default for Tally {
@@ -65,19 +88,18 @@ impl Default for Tally {
 
 impl Tally {
     pub fn add(&mut self, games: &Games) {
-        let mut hashes = ArrayVec::<u64, 32>::new();
-        for game in games.iter() {
-            self.totals.add(&game);
-            let mut hasher = rustc_hash::FxHasher::default();
-            hasher.write(game.actions);
-            let hash = mix(hasher.finish()).max(1);
-            prefetch(&self.hashes[hash as usize % (2 * CAPACITY)]);
-            hashes.push(hash);
-            if hashes.is_full() {
-                hashes.drain(..).for_each(|hash| self.keep(hash));
-            }
+        self.absorb(&Digest::of(games, self.halvings));
+    }
+
+    pub fn absorb(&mut self, Digest { totals, hashes }: &Digest) {
+        let counts: &mut [u64] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut self.totals));
+        for (count, more) in counts.iter_mut().zip(bytemuck::cast_slice::<_, u64>(&[*totals])) {
+            *count += more;
         }
-        hashes.into_iter().for_each(|hash| self.keep(hash));
+        for hashes in hashes.chunks(32) {
+            hashes.iter().for_each(|&hash| prefetch(&self.hashes[hash as usize % (2 * CAPACITY)]));
+            hashes.iter().for_each(|&hash| self.keep(hash));
+        }
     }
 
     fn keep(&mut self, hash: u64) {

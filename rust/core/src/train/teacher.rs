@@ -72,21 +72,16 @@ impl Teacher<'_> {
     }
 
     /// Learns from a stored game.
-    pub fn study(
-        &mut self,
-        start: &GameState,
-        game: &StoredGame,
-        rng: &mut Rng,
-    ) -> Result<(), Unplayable> {
+    pub fn study(&mut self, game: &StoredGame, rng: &mut Rng) -> Result<(), Unplayable> {
         let (mut turns, mut turn) = (Vec::new(), Turn::new());
-        game.replay(start, |before, action, after| {
+        game.replay(|before, action, after| {
             turn.push(action);
             if after.position().turn() != before.position().turn() || after.is_over() {
                 turns.push(turn.take());
             }
         })?;
         let mut turns = turns.into_iter();
-        narrowed!(start, |start| self
+        narrowed!(game.start, |start| self
             .learn_from(start, rng, |_, _, _, _| Some((turns.next()?, true))));
         Ok(())
     }

@@ -1,0 +1,24 @@
+"""Set-ups by their towers, and by name."""
+
+from tactrics._checks import TOWERS, instance
+from tactrics._native import Position
+from tactrics.errors import SettingError
+
+_PRESETS = {"fair2": "hc", "fair3": "hcs", "fair4": "hcls", "fair5": "acmrl", "fair6": "haclsq"}
+"""The start towers of the fairest set-ups that `tactrics balance` found. See docs/balance.md."""
+
+PRESETS = tuple(_PRESETS)
+
+
+def preset(name: str, minority: str = "off") -> Position:
+    """The start of a named set-up: `fair2` to `fair6` are the fairest found for so many players."""
+    if (towers := _PRESETS.get(instance(name, str, "a preset").strip().lower())) is None:
+        raise SettingError(f"the presets are {', '.join(PRESETS)}; not {name!r}")
+    return Position.start(starts=towers, minority=minority)
+
+
+def start_towers(position: Position) -> str | None:
+    """The tower around which each seat's routers stand, if all stand so."""
+    rings = {tuple(sorted(position.ring(tower))): tower for tower in TOWERS}
+    towers = [rings.get(position.routers(seat), "") for seat in range(position.players)]
+    return "".join(towers) if all(towers) else None

@@ -1,0 +1,67 @@
+"""The render modes of the Gymnasium and PettingZoo adapters."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tactrics import _native
+from tactrics._checks import TOWERS
+from tactrics._geometry import CELLS
+from tactrics._native import Position
+from tactrics.errors import SettingError
+
+MODES = ["ansi", "human", "rgb_array"]
+FRAMES_A_SECOND = 4
+
+_HEIGHT, _WIDTH, _EDGE = 336, 384, 60
+"""In pixels. Video codecs want multiples of 16."""
+_SEATS = np.array(
+    [(200, 50, 50), (230, 180, 20), (40, 150, 80), (235, 120, 30), (120, 130, 145), (30, 30, 35)]
+)
+_EMPTY, _LINE, _PAPER = (236, 230, 216), (170, 160, 140), (255, 255, 255)
+_FIRST_TOWER, _BORDER, _OUTSIDE = CELLS, CELLS + len(TOWERS), CELLS + len(TOWERS) + 1
+
+
+def checked_mode(mode: str | None) -> str | None:
+    if mode is not None and mode not in MODES:
+        raise SettingError(f"render_mode must be one of {', '.join(MODES)} or None, not {mode!r}")
+    return mode
+
+
+def rendered(position: Position, mode: str | None) -> str | NDArray[np.uint8] | None:
+    """`human` prints the diagram that `ansi` gives."""
+    if mode == "human":
+        print(position.diagram(), end="\n\n", flush=True)
+    if mode == "ansi":
+        return position.diagram()
+    return _picture(position) if mode == "rgb_array" else None
+
+
+def _picture(position: Position) -> NDArray[np.uint8]:
+    """Routers have their seat's colour, and so has the tower that is its target."""
+    colours = np.array([_EMPTY] * CELLS + [_PAPER] * len(TOWERS) + [_LINE, _PAPER], np.uint8)
+    for seat, target in enumerate(position.targets):
+        colours[[*position.routers(seat), _FIRST_TOWER + TOWERS.index(target)]] = _SEATS[seat]
+    return colours[_parts()]
+
+
+@cache
+def _parts() -> NDArray[np.intp]:
+    """For each pixel, the part of the board that it shows. Points are complex numbers."""
+
+    def spot(x: int, y: int) -> complex:
+        return complex(x - 6, (y - 3) * 3**0.5) * _EDGE / 2
+
+    shape, parts = _native.geometry(), np.full((_HEIGHT, _WIDTH), _OUTSIDE)
+    pixels = np.arange(_WIDTH) - _WIDTH / 2 + 1j * (np.arange(_HEIGHT)[:, None] - _HEIGHT / 2)
+    for cell, corners in enumerate(shape["cells"]):
+        points = np.array([spot(*corner) for corner in corners])
+        inward = (points - points.mean()) / abs(points - points.mean())
+        depth = ((pixels[..., None] - points.mean()) / inward).real.min(2) + _EDGE / 12**0.5
+        parts[depth > -1] = _BORDER
+        parts[depth > 1] = cell
+    for tower, point in enumerate(shape["towers"]):
+        parts[abs(pixels - spot(*point)) < 11] = _BORDER
+        parts[abs(pixels - spot(*point)) < 9] = _FIRST_TOWER + tower
+    return parts

@@ -1,0 +1,178 @@
+//! The games of a `States`. Python checks the shapes of the arrays, and the indices.
+
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray2};
+use pyo3::prelude::*;
+use tactrics_core::batch::{observation, states};
+use tactrics_core::board::symmetry::{Frame, SYMMETRIES};
+use tactrics_core::bots::answers::Answers;
+use tactrics_core::distance;
+use tactrics_core::platform::rng::Rng;
+use tactrics_core::rules::{self, RelativeSeat};
+
+use crate::convert::{NotationError, SettingError, illegal};
+use crate::game::{GameState, limits};
+use crate::interrupt::interruptible;
+
+/// The most games in a batch.
+pub const MAX_STATES: usize = 1 << 24;
+
+type Array<'py, T> = Bound<'py, PyArray1<T>>;
+
+/// What a policy gave, in an array that Python has checked.
+#[derive(FromPyObject)]
+pub enum Answer<'py> {
+    Ids(PyReadonlyArray1<'py, i64>),
+    Weights(PyReadonlyArray2<'py, f32>),
+}
+
+impl Answer<'_> {
+    pub fn answers(&self) -> PyResult<Answers> {
+        Ok(match self {
+            Answer::Ids(ids) => Answers::Ids(ids.as_slice()?.to_vec()),
+            Answer::Weights(weights) => Answers::Weights(weights.as_slice()?.to_vec()),
+        })
+    }
+}
+
+#[pyclass(frozen, module = "tactrics._native")]
+pub struct States(states::States);
+
+fn check_size(count: usize) -> PyResult<()> {
+    let error = || format!("a batch holds {MAX_STATES} positions at most, not {count}");
+    (count <= MAX_STATES).then_some(()).ok_or_else(|| SettingError::new_err(error()))
+}
+
+impl States {
+    pub fn of(games: Vec<rules::GameState>, players: usize) -> States {
+        States(states::States { games, players })
+    }
+
+    fn each<'py, T: numpy::Element>(
+        &self,
+        py: Python<'py>,
+        value: impl Fn(&rules::GameState) -> T,
+    ) -> Array<'py, T> {
+        self.0.games.iter().map(value).collect::<Vec<_>>().into_pyarray(py)
+    }
+}
+
+#[pymethods]
+impl States {
+    #[new]
+    fn new(games: Vec<PyRef<GameState>>, players: usize) -> PyResult<States> {
+        check_size(games.len())?;
+        Ok(States::of(games.iter().map(|game| game.0).collect(), players))
+    }
+
+    #[staticmethod]
+    fn observed(
+        rows: PyReadonlyArray2<u8>,
+        players: usize,
+        standoff: &Bound<PyAny>,
+    ) -> PyResult<States> {
+        let (limits, (count, width)) = (limits(standoff, None)?, rows.as_array().dim());
+        check_size(count)?;
+        let game = |(row, bytes)| {
+            observation::observed(bytes, players, limits)
+                .map_err(|cause| NotationError::new_err(format!("observation {row}: {cause}")))
+        };
+        let games = rows.as_slice()?.chunks_exact(width).enumerate().map(game);
+        Ok(States::of(games.collect::<PyResult<_>>()?, players))
+    }
+
+    #[staticmethod]
+    fn joined(parts: Vec<PyRef<States>>, players: usize) -> PyResult<States> {
+        check_size(parts.iter().map(|part| part.0.games.len()).sum())?;
+        let slices: Vec<_> = parts.iter().map(|part| &part.0.games[..]).collect();
+        Ok(States::of(slices.concat(), players))
+    }
+
+    fn __len__(&self) -> usize {
+        self.0.games.len()
+    }
+
+    #[getter]
+    fn players(&self) -> usize {
+        self.0.players
+    }
+
+    fn state(&self, row: usize) -> GameState {
+        GameState(self.0.games[row])
+    }
+
+    fn take(&self, rows: PyReadonlyArray1<i64>) -> PyResult<States> {
+        let rows = rows.as_slice()?;
+        check_size(rows.len())?;
+        Ok(States(self.0.with(rows.iter().map(|&row| self.0.games[row as usize]).collect())))
+    }
+
+    fn play(&self, py: Python, ids: PyReadonlyArray1<i64>) -> PyResult<States> {
+        let ids = ids.as_slice()?;
+        let played = py.detach(|| self.0.play(ids));
+        played.map(States).map_err(|(row, cause)| illegal(format!("game {row}: {cause}")))
+    }
+
+    fn children<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<(Array<'py, i64>, Array<'py, i64>, States)> {
+        let count = self.0.count_children();
+        check_size(count)?;
+        let states::Children { parents, actions, states } = py.detach(|| self.0.children(count));
+        Ok((parents.into_pyarray(py), actions.into_pyarray(py), States(states)))
+    }
+
+    fn transformed(&self, symmetries: PyReadonlyArray1<u8>) -> PyResult<States> {
+        let pairs = self.0.games.iter().zip(symmetries.as_slice()?);
+        let images =
+            pairs.map(|(game, &number)| game.transformed(&SYMMETRIES[usize::from(number)]));
+        Ok(States(self.0.with(images.collect())))
+    }
+
+    /// For each row, the id that `answer` chooses with the row's seed, or else why there is none.
+    fn answered(&self, answer: Answer, seeds: Vec<u64>) -> PyResult<Vec<(u8, Option<String>)>> {
+        let answers = answer.answers()?;
+        let chosen = |(row, (game, seed))| match answers.action(row, game, &mut Rng::new(seed, 0)) {
+            Ok(action) => (action.id(), None),
+            Err(cause) => (0, Some(cause.to_string())),
+        };
+        Ok(self.0.games.iter().zip(seeds).enumerate().map(chosen).collect())
+    }
+
+    fn observe(&self, py: Python, clock: bool, mut out: PyReadwriteArray2<u8>) -> PyResult<()> {
+        out.as_slice_mut().map(|out| py.detach(|| self.0.observe(clock, out))).map_err(Into::into)
+    }
+
+    fn mask(&self, py: Python, mut out: PyReadwriteArray2<u8>) -> PyResult<()> {
+        out.as_slice_mut().map(|out| py.detach(|| self.0.mask(out))).map_err(Into::into)
+    }
+
+    fn movers<'py>(&self, py: Python<'py>) -> Array<'py, i8> {
+        self.each(py, |game| game.position().mover().index() as i8)
+    }
+
+    fn winners<'py>(&self, py: Python<'py>) -> Array<'py, i8> {
+        let winner = |game: &rules::GameState| game.outcome().and_then(|outcome| outcome.winner);
+        self.each(py, |game| winner(game).map_or(-1, |seat| seat.index() as i8))
+    }
+
+    fn over<'py>(&self, py: Python<'py>) -> Array<'py, bool> {
+        self.each(py, rules::GameState::is_over)
+    }
+
+    /// The symmetry that takes each mover's target to the tower of its kind.
+    fn frames<'py>(&self, py: Python<'py>) -> Array<'py, u8> {
+        self.each(py, |game| {
+            Frame::of(game.position().placing(RelativeSeat::MOVER).target).symmetry.number()
+        })
+    }
+
+    /// By game, the seats in the order in which they will move.
+    fn distances<'py>(&self, py: Python<'py>) -> PyResult<Array<'py, u8>> {
+        let distances = interruptible(py, None, |stop| {
+            distance::prepare_all(&self.0.games, stop)?;
+            Ok(self.0.distances())
+        });
+        Ok(distances?.into_pyarray(py))
+    }
+}

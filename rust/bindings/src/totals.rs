@@ -1,0 +1,147 @@
+//! What many games add up to.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+use bytemuck::{pod_collect_to_vec, pod_read_unaligned};
+use pyo3::prelude::*;
+use tactrics_core::board::action::Action;
+use tactrics_core::board::{CELL_BITS, CELLS};
+use tactrics_core::distance;
+use tactrics_core::rules::MAX_PLAYERS;
+use tactrics_core::selfplay::{self, Digest, census};
+
+use crate::convert::{DataError, unplayable};
+use crate::interrupt::{interruptible, locked};
+use crate::stored::Games;
+
+#[pyclass(frozen, module = "tactrics._native")]
+pub struct Tally(pub Mutex<selfplay::Tally>);
+
+#[pymethods]
+impl Tally {
+    #[new]
+    fn new() -> Tally {
+        Tally(Mutex::default())
+    }
+
+    fn add(&self, py: Python, games: &Games) {
+        py.detach(|| locked(&self.0).add(&games.0));
+    }
+
+    fn absorb(&self, digest: &[u8]) -> PyResult<()> {
+        let parts = digest.split_at_checked(size_of::<selfplay::Totals>());
+        let (totals, hashes) = parts.ok_or_else(|| DataError::new_err("a digest is cut short"))?;
+        let (totals, hashes) = (pod_read_unaligned(totals), pod_collect_to_vec(hashes));
+        locked(&self.0).absorb(&Digest { totals, hashes });
+        Ok(())
+    }
+
+    /// For `Games.digest`.
+    fn halvings(&self) -> u32 {
+        locked(&self.0).halvings
+    }
+
+    fn totals(&self) -> Totals {
+        let tally = locked(&self.0);
+        let selfplay::Totals {
+            games,
+            wins,
+            draws,
+            unfinished,
+            standoffs,
+            yielded,
+            unmarked,
+            actions,
+            turns,
+        } = tally.totals;
+        let (distinct, distinct_is_exact) = (tally.distinct(), tally.distinct_is_exact());
+        Totals {
+            games,
+            wins,
+            draws,
+            unfinished,
+            standoffs,
+            yielded,
+            unmarked,
+            actions,
+            turns,
+            distinct,
+            distinct_is_exact,
+        }
+    }
+}
+
+#[pyclass(frozen, get_all, module = "tactrics._native")]
+pub struct Totals {
+    games: u64,
+    wins: [u64; MAX_PLAYERS],
+    draws: u64,
+    unfinished: u64,
+    standoffs: u64,
+    yielded: u64,
+    unmarked: u64,
+    actions: u64,
+    turns: u64,
+    distinct: u64,
+    distinct_is_exact: bool,
+}
+
+#[derive(IntoPyObject)]
+struct WinCount {
+    games: u64,
+    wins: u64,
+}
+
+impl From<census::WinCount> for WinCount {
+    fn from(census::WinCount { games, wins }: census::WinCount) -> WinCount {
+        WinCount { games, wins }
+    }
+}
+
+#[pyclass(module = "tactrics._native")]
+pub struct Census(census::Census);
+
+#[pymethods]
+impl Census {
+    #[new]
+    fn new() -> Census {
+        Census(census::Census::default())
+    }
+
+    fn add(&mut self, py: Python, games: &Games) -> PyResult<()> {
+        let added = interruptible(py, None, |stop| {
+            distance::prepare_all(&games.0.starts, stop).map(|()| self.0.add(&games.0))
+        });
+        added?.map_err(unplayable)
+    }
+
+    /// By the number of lead changes, the games.
+    fn lead_changes(&self) -> BTreeMap<u32, u64> {
+        self.0.lead_changes.clone().into_iter().collect()
+    }
+
+    fn comebacks(&self) -> u64 {
+        self.0.comebacks
+    }
+
+    /// By an opening's actions, as text: its games, and the wins of the seat that moved first.
+    fn openings(&self) -> BTreeMap<String, WinCount> {
+        let text = |actions: &[Action]| actions.iter().map(Action::to_string).collect::<Vec<_>>();
+        self.0
+            .openings
+            .iter()
+            .map(|(actions, &count)| (text(actions).join(" "), count.into()))
+            .collect()
+    }
+
+    /// By seat, and by the controllers that it spent.
+    fn spending(&self) -> [[WinCount; 3]; MAX_PLAYERS] {
+        self.0.spending.map(|counts| counts.map(WinCount::from))
+    }
+
+    /// By seat and cell: how often a turn of the seat left a router there.
+    fn visits(&self) -> [[u64; CELLS]; MAX_PLAYERS] {
+        self.0.visits.map(|visits| CELL_BITS.map(|bit| visits[usize::from(bit)]))
+    }
+}

@@ -1,0 +1,123 @@
+//! Policy targets: how much a bot likes each legal action, for a network to learn from.
+
+use super::{Bot, Caches, quick};
+use crate::board::action::{Action, Actions};
+use crate::eval::{Distances, Evaluator, UNIT, WIN, Weights};
+use crate::platform::rng::Rng;
+use crate::rules::{GameState, RelativeSeat};
+use crate::search::SeenBoards;
+use crate::search::beam::Request;
+use crate::search::greedy::Objective;
+use crate::search::tactics::{REPETITION, winning_turn};
+
+/// A weight for each action id. The largest is 255.
+pub type Target = [u8; Action::COUNT];
+
+/// The beam that finishes the turn after each action.
+const WIDTH: usize = 3;
+/// An action whose best turn scores so much less has 1/e of the weight.
+const TEMPERATURE: f32 = UNIT as f32 / 4.0;
+
+pub(crate) fn scaled(weights: impl Iterator<Item = (Action, f32)> + Clone) -> Target {
+    let most = weights.clone().fold(0.0, |most, (_, weight)| weight.max(most));
+    let mut target = [0; Action::COUNT];
+    for (action, weight) in weights {
+        target[usize::from(action.id())] = (weight / most * 255.0).round() as u8;
+    }
+    target
+}
+
+pub(crate) fn even(actions: Actions) -> Target {
+    scaled(actions.iter().map(|action| (action, 1.0)))
+}
+
+/// The target of `bot`, which means to play `planned`. It draws on no game's random numbers.
+#[inline(never)]
+pub(crate) fn of<const N: usize>(
+    bot: &Bot,
+    game: &GameState<N>,
+    seen: &SeenBoards,
+    planned: Action,
+    caches: &mut Caches,
+) -> Target {
+    let (position, only) = (game.position(), Actions::only(planned));
+    match bot {
+        Bot::Random => even(game.legal_actions()),
+        Bot::Quick { .. } => {
+            let ties = quick::ties(position, seen, &mut caches.gradients);
+            even(if ties.is_empty() { only } else { ties })
+        }
+        Bot::Greedy => {
+            let scores = scored(game, caches, |action, caches| raced(game, action, seen, caches));
+            let best = scores.iter().map(|&(_, score)| score).max();
+            even(scores.iter().filter(|pair| Some(pair.1) == best).map(|pair| pair.0).collect())
+        }
+        Bot::Search(settings) => {
+            let evaluator = Evaluator::new(game, &settings.evaluation);
+            let scores =
+                scored(game, caches, |action, caches| judged(game, action, &evaluator, caches));
+            let best = scores.iter().fold(-WIN, |best, &(_, score)| best.max(score));
+            let liking = |score: i32| ((score - best) as f32 / TEMPERATURE).exp();
+            // The search has looked deeper than these scores, so its own choice gets half.
+            let total: f32 = scores.iter().map(|&(_, score)| liking(score)).sum();
+            let bonus = |action| if action == planned { total } else { 0.0 };
+            scaled(scores.iter().map(|&(action, score)| (action, liking(score) + bonus(action))))
+        }
+        Bot::Amateur(_) | Bot::AlphaBeta(_) => even(only),
+    }
+}
+
+/// Each legal action with `score`, unless it leads to a win on the board in this turn.
+fn scored<const N: usize>(
+    game: &GameState<N>,
+    caches: &mut Caches,
+    score: impl Fn(Action, &mut Caches) -> i32,
+) -> Vec<(Action, i32)> {
+    let position = game.position();
+    let worth = |action| {
+        let board = position.acted(action);
+        let can_win = !board.is_closed_by(action)
+            && !board.is_won()
+            && winning_turn(&board, &mut caches.gradients).is_some();
+        match board.winner() {
+            Some(winner) if winner != position.mover() => (action, -2 * REPETITION),
+            None if !can_win => (action, score(action, caches)),
+            _ => (action, WIN),
+        }
+    };
+    game.legal_actions().iter().map(worth).collect()
+}
+
+/// `greedy`'s score for the best turn that goes on with `action`.
+fn raced<const N: usize>(
+    game: &GameState<N>,
+    action: Action,
+    seen: &SeenBoards,
+    caches: &mut Caches,
+) -> i32 {
+    let (position, board) = (game.position(), game.position().acted(action));
+    let price = Weights::CONTROLLER * i32::from(position.costly_actions().contains(action));
+    if board.is_closed_by(action) {
+        let score = Weights::RACER.score(Distances::of(&board, position.mover()));
+        return score - price - if seen.contains(&board) { REPETITION } else { 0 };
+    }
+    let (objective, rng) =
+        (Objective::new(RelativeSeat::MOVER, Weights::RACER), &mut Rng::new(0, 0));
+    objective.best_turn(&board, i32::MAX, seen.view(), rng, &mut caches.gradients).score - price
+}
+
+/// The evaluation of the best turn that a narrow beam finds after `action`.
+fn judged<const N: usize>(
+    game: &GameState<N>,
+    action: Action,
+    evaluator: &Evaluator,
+    Caches { beam, gradients, .. }: &mut Caches,
+) -> i32 {
+    let (seat, board) = (game.position().mover(), game.position().acted(action));
+    if board.is_closed_by(action) {
+        return evaluator.score(game, &board, seat, gradients);
+    }
+    let mut found = Vec::new();
+    beam.grow(&game.at(*board), Request::full(seat, WIDTH), evaluator, gradients, &mut found);
+    found.iter().fold(-WIN, |best, turn| best.max(turn.score))
+}

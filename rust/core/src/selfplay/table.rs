@@ -1,0 +1,99 @@
+//! One game of a run while it is played, and what is written down of it.
+
+use super::{Games, Settings};
+use crate::board::action::Action;
+use crate::bots::targets::{self, Target};
+use crate::bots::{Bot, Caches};
+use crate::platform::rng::Rng;
+use crate::platform::threads::{Stop, Stopped};
+use crate::rules::GameState;
+use crate::search::SeenBoards;
+
+/// A long game asks this often whether to stop.
+const TURNS_A_CHECK: u64 = 256;
+
+pub(super) struct Table<const N: usize> {
+    pub number: u64,
+    pub game: GameState<N>,
+    pub rng: Rng,
+    pub seen: SeenBoards,
+    yielded: bool,
+    /// The turns whose chance is written down.
+    valued: u64,
+}
+
+impl<const N: usize> Table<N> {
+    /// `seen` only lends its memory.
+    #[inline(always)]
+    pub fn new(settings: &Settings, number: u64, mut seen: SeenBoards) -> Table<N> {
+        seen.clear();
+        let (game, rng) = (settings.start(number).resized(), Rng::new(settings.seed, number));
+        Table { number, game, rng, seen, yielded: false, valued: 0 }
+    }
+
+    /// Plays on until the game is over or a policy is to move. Says whether it is over.
+    #[inline(always)]
+    pub fn play_bots(
+        &mut self,
+        settings: &Settings,
+        caches: &mut Caches,
+        games: &mut Games,
+        stop: &Stop,
+    ) -> Result<bool, Stopped> {
+        while !self.game.is_over() {
+            let played = self.game.turns_played();
+            let bot = match &settings.bots[self.game.position().mover().index()] {
+                _ if played < settings.random_turns => &Bot::Random,
+                Some(bot) => bot,
+                None => return Ok(false),
+            };
+            if played % TURNS_A_CHECK == TURNS_A_CHECK - 1 {
+                stop.check()?;
+            }
+            let choice = bot.choose(&self.game, &self.seen, &mut self.rng, caches, stop)?;
+            self.yielded |= choice.yielded;
+            self.value(settings, choice.chance, games);
+            for (place, &planned) in choice.turn.iter().enumerate() {
+                let is_random = choice.random >> place & 1 == 1;
+                let target = |t: &Self| targets::of(bot, &t.game, &t.seen, planned, caches);
+                if self.act(settings, planned, is_random, target, games) != planned {
+                    break;
+                }
+            }
+        }
+        games.close(self.number, &self.game, self.yielded);
+        Ok(true)
+    }
+
+    /// Writes down the chance of the turn in hand, unless it has one.
+    #[inline(always)]
+    pub fn value(&mut self, settings: &Settings, chance: Option<f32>, games: &mut Games) {
+        if settings.values && self.valued <= self.game.turns_played() {
+            games.chances.push(chance.unwrap_or(f32::NAN));
+            self.valued += 1;
+        }
+    }
+
+    /// Plays `planned`, or by chance a random action, and gives the one played.
+    #[inline(always)]
+    pub fn act(
+        &mut self,
+        settings: &Settings,
+        planned: Action,
+        is_random: bool,
+        target: impl FnOnce(&Self) -> Target,
+        games: &mut Games,
+    ) -> Action {
+        let strays = settings.epsilon > 0.0 && self.rng.chance(settings.epsilon);
+        let action = if strays { self.game.legal_actions().pick(&mut self.rng) } else { planned };
+        games.actions.push(action.id());
+        if settings.marks_random {
+            games.random.push((is_random | strays).into());
+        }
+        if settings.targets {
+            games.targets.extend(target(self));
+        }
+        self.seen.step(&mut self.game, action);
+        action
+    }
+}
