@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import tactrics as tx
-from measuring import COMMAND, chosen, heading, peak_megabytes, row, seconds, side_by_side
+from measuring import COMMAND, chosen, heading, peak_megabytes, row, seconds, side_by_side, timed
 from tactrics import selfplay
 
 SCRATCH = tempfile.TemporaryDirectory()
@@ -72,11 +72,15 @@ def cluster() -> None:
         ours, base = side_by_side(
             partial(rate, True, client=client), partial(rate, True, threads=2), rounds=5
         )
-        clock = time.process_time()
-        rate(True, client=client)
-        handled = GAMES / (time.process_time() - clock)
+        began, busy = time.perf_counter(), time.process_time()
+        selfplay.run(16 * GAMES, "quick", out=next(FOLDERS), client=client)
+        worked, busy = 2 * (time.perf_counter() - began), time.process_time() - busy
+    shards = 16 * GAMES / 32768
     row(
-        "what one core of the Dask client and scheduler takes in", f"{handled:,.0f} games/s", "", ""
+        "ms that a shard takes a worker, against one core of the Dask client and scheduler",
+        f"{1000 * worked / shards:.0f}",
+        f"{1000 * busy / shards:.2f}",
+        f"{worked / busy:.0f}",
     )
     row(
         "two Dask workers against two threads, both storing",
@@ -86,7 +90,12 @@ def cluster() -> None:
     )
 
 
+def balance() -> None:
+    peak, took = timed(peak_megabytes, [*COMMAND, "balance", "--players", 5])
+    row("`balance --players 5`", f"{took:.0f} s, {peak:.0f} MB at the peak", "", "")
+
+
 if __name__ == "__main__":
     heading("Work", "Tactrics", "Baseline", "Ratio")
     with SCRATCH:
-        chosen({part.__name__: part for part in (storage, memory, cluster)})
+        chosen({part.__name__: part for part in (storage, memory, cluster, balance)})

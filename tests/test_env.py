@@ -213,3 +213,13 @@ def test_openspiel_pays_the_winner():
             state.apply_action(int(action))
     assert sorted(state.returns()) == [-0.5, -0.5, 1]
     assert state.returns()[state.position.winner] == 1
+
+
+def test_a_kept_view_of_a_large_step_is_never_written_over():
+    env = BatchEnv(2048, seed=0)
+    step = env.reset()
+    view, copied = step.observation[5, :108], step.observation[5, :108].copy()
+    for _ in range(6):
+        step = env.step(step.legal.argmax(axis=1))
+        assert np.array_equal(view, copied)
+    assert not np.array_equal(step.observation[5, :108], copied)

@@ -136,7 +136,7 @@ def test_the_clock_in_an_observation_and_in_stored_games():
     assert {row.tobytes() for row in next(data.batches(1000, clock=True)).observation} == expected
 
 
-@pytest.mark.parametrize("make", [CrossingEnv, pettingzoo.env])
+@pytest.mark.parametrize("make", [tactrics.env.gymnasium.CrossingEnv, pettingzoo.env])
 def test_the_render_modes(make, capsys):
     env = make(render_mode="human")
     env.reset(seed=0)

@@ -2,6 +2,7 @@
 
 import threading
 from dataclasses import dataclass, field, fields
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from tactrics._native import GameState, Outcome, Position
 from tactrics._policies import Checked, Policy
 from tactrics._states import action_ids
 from tactrics.bots import is_policy, is_users, load
+from tactrics.env._recycling import Recycler
 from tactrics.errors import SettingError
 from tactrics.game import Game
 
@@ -111,6 +113,7 @@ class BatchEnv:
         shapes = [seen, (*rows, ACTIONS), rows, (*rows, self.players), rows, rows, seen, rows]
         kinds = ["uint8", "bool", "int8", "float32", "bool", "bool", "uint8", "bool"]
         self._layout = list(zip(shapes, map(np.dtype, kinds), strict=True))
+        self._makers = list(starmap(Recycler, self._layout))
 
     def reset(self, seed: int | None = None, *, out: Step | None = None) -> Step:
         """Starts all games. Without a seed, each reset takes the one after the last."""
@@ -154,7 +157,7 @@ class BatchEnv:
 
     def _buffers(self, out: Step | None) -> tuple[Step, dict[str, NDArray[Any]]]:
         if out is None:
-            arrays = [np.empty(shape, kind) for shape, kind in self._layout]
+            arrays = [make() for make in self._makers]
             out = Step(*arrays)
         else:
             arrays = [getattr(_checks.instance(out, Step, "out"), name) for name in _FIELDS]
@@ -180,7 +183,7 @@ class BatchEnv:
 
     def __getstate__(self) -> dict[str, Any]:
         with self._lock:
-            return vars(self) | {"_batch": self._batch.save(), "_lock": None}
+            return vars(self) | {"_batch": self._batch.save(), "_lock": None, "_makers": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "standoff" not in state["_settings"]:
@@ -191,6 +194,7 @@ class BatchEnv:
         batch = _native.Environment(state["_settings"])
         batch.restore(state["_batch"])
         vars(self).update(state, _batch=batch, _lock=threading.RLock())
+        self._makers = list(starmap(Recycler, self._layout))
 
 
 def _opponent(given: Any, seed: int) -> object:

@@ -144,6 +144,7 @@ impl Environment {
     fn restore(&mut self, saved: Vec<SavedSlot>) {
         let slot = |saved: SavedSlot| Slot {
             game: saved.game.get().0,
+            legal: Default::default(),
             rng: Rng(saved.rng),
             learner: Seat::from_index(saved.learner).unwrap_or(Seat::A),
             seen: SeenBoards(saved.seen.into_iter().collect()),

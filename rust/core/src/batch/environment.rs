@@ -2,14 +2,14 @@
 
 use super::observation::{mask, observe, size};
 use super::slot::{Opponent, PolicyError, Settings, Slot};
-use crate::board::action::Action;
+use crate::board::action::{Action, Actions};
 use crate::bots::Caches;
 use crate::bots::answers::{BadAnswer, checked};
 use crate::distance;
 use crate::platform::cpu::fast;
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
-use crate::rules::{GameState, MAX_PLAYERS, Outcome};
+use crate::rules::{GameState, MAX_PLAYERS};
 
 /// How many games in a row may end before the learner moves.
 const MOST_RESTARTS: usize = 100;
@@ -93,7 +93,8 @@ impl Environment {
         let mut actions = Vec::with_capacity(ids.len());
         fast!({
             for (row, (slot, &id)) in self.slots.iter().zip(ids).enumerate() {
-                let action = checked(id, &slot.game.resized::<N>());
+                let known = Action::from_id(id as usize).filter(|&a| slot.legal.contains(a));
+                let action = known.map_or_else(|| checked(id, &slot.game), Ok);
                 actions.push(action.map_err(|cause| StepError::Learner(row, cause))?);
             }
             Ok::<(), StepError>(())
@@ -127,16 +128,18 @@ impl Environment {
         self.answer(0..actions.len(), stop)?;
         self.shape(-1.0, out.rewards);
         out.rewards.iter_mut().for_each(|reward| *reward = *reward * self.settings.shaping + 0.0);
+        [&mut *out.terminated, out.drawn, out.truncated]
+            .into_iter()
+            .for_each(|flags| flags.fill(0));
         let (with_clock, players) = (self.settings.with_clock, self.settings.starts[0].players());
         let mut ended = Vec::new();
         for (row, slot) in self.slots.iter_mut().enumerate() {
             let game = slot.game.resized::<N>();
-            let outcome = game.outcome();
-            out.terminated[row] = outcome.is_some_and(|outcome| !outcome.is_unfinished()).into();
-            out.drawn[row] = outcome.is_some_and(Outcome::is_draw).into();
-            out.truncated[row] = outcome.is_some_and(Outcome::is_unfinished).into();
-            out.show(&game, with_clock, row);
-            if let Some(outcome) = outcome {
+            slot.legal = out.show(&game, with_clock, row);
+            if let Some(outcome) = game.is_over().then(|| slot.game.outcome()).flatten() {
+                out.terminated[row] = (!outcome.is_unfinished()).into();
+                out.drawn[row] = outcome.is_draw().into();
+                out.truncated[row] = outcome.is_unfinished().into();
                 for (seat, reward) in game.position().seats().zip(&mut out.rewards[row * players..])
                 {
                     *reward += f32::from(outcome.sign_for(seat));
@@ -199,7 +202,8 @@ impl Environment {
             }
             self.answer(rows.iter().copied(), stop)?;
             for &row in &rows {
-                out.show(&self.slots[row].game, self.settings.with_clock, row);
+                let slot = &mut self.slots[row];
+                slot.legal = out.show(&slot.game, self.settings.with_clock, row);
             }
             rows.retain(|&row| self.slots[row].game.is_over());
             if rows.is_empty() {
@@ -211,11 +215,18 @@ impl Environment {
 }
 
 impl Outputs<'_> {
+    /// Gives the legal actions.
     #[inline(always)]
-    fn show<const N: usize>(&mut self, game: &GameState<N>, with_clock: bool, row: usize) {
-        let position = game.position();
+    fn show<const N: usize>(
+        &mut self,
+        game: &GameState<N>,
+        with_clock: bool,
+        row: usize,
+    ) -> Actions {
+        let (position, legal) = (game.position(), game.position().legal_actions());
         observe(game, with_clock, &mut self.observation[row * size(game.players(), with_clock)..]);
-        mask(position.legal_actions(), &mut self.legal[row * Action::COUNT..]);
+        mask(legal, &mut self.legal[row * Action::COUNT..]);
         self.mover[row] = position.mover().index() as i8;
+        legal
     }
 }

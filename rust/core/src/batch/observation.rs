@@ -6,6 +6,7 @@
 //! The standoff clock can follow: each seat's record; for each seat, whether it would win if the
 //! clock ran out; and the turns on the clock, as a high and a low byte.
 
+use std::array::from_fn;
 use std::ops::Range;
 
 use crate::board::action::{Action, Actions};
@@ -25,24 +26,15 @@ pub const fn size(players: usize, with_clock: bool) -> usize {
     position_size(players) + if with_clock { 2 * players + size_of::<u16>() } else { 0 }
 }
 
-/// Writes the low bits of `bits`, one to a byte.
+/// Writes the low bits of `bits`, one to a byte, as two vectors of 32 that overlap.
 #[inline(always)]
 fn spread<const LEN: usize>(bits: u64, out: &mut [u8]) {
-    for i in 0..LEN.div_ceil(8) {
-        // The last eight overlap those before, so that every store is a whole word.
-        let first = (8 * i).min(LEN - 8);
-        out[..LEN][first..first + 8].copy_from_slice(&SPREAD[(bits >> first) as usize & 255]);
+    for first in [0, LEN - 32] {
+        let nibble = |i: usize| (bits >> first) as u32 >> (4 * i) & 15;
+        let words: [u32; 8] = from_fn(|i| ((nibble(i) * 0x20_4081) & 0x0101_0101).to_le());
+        out[..LEN][first..first + 32].copy_from_slice(bytemuck::bytes_of(&words));
     }
 }
-
-static SPREAD: [[u8; 8]; 256] = {
-    let (mut table, mut i) = ([[0; 8]; 256], 0);
-    while i < 8 * 256 {
-        table[i / 8][i % 8] = ((i / 8) >> (i % 8)) as u8 & 1;
-        i += 1;
-    }
-    table
-};
 
 /// The bits of the cells in each row, and of the actions in each row of towers.
 const CELL_RUNS: [Range<usize>; 6] = [2..9, 12..21, 22..33, 33..44, 45..54, 57..64];
@@ -83,7 +75,8 @@ fn observe_position<const N: usize>(position: &Position<N>, out: &mut [u8]) {
     for seat in position.relative_seats() {
         let (i, placing) = (seat.index(), position.placing(seat));
         spread::<CELLS>(packed(placing.routers, CELL_RUNS), &mut cells[i * CELLS..]);
-        spread::<TOWERS>(1 << placing.target.index(), &mut targets[i * TOWERS..]);
+        targets[i * TOWERS..][..TOWERS].fill(0);
+        targets[i * TOWERS + placing.target.index()] = 1;
         counters[i] = position.controllers_of(seat);
     }
     let (used, left) = (position.used as u8, position.actions_left() as u8);
@@ -103,7 +96,7 @@ pub fn observed(bytes: &[u8], players: usize, limits: Limits) -> Result<GameStat
     let (targets, rest) = rest.split_at(players * TOWERS);
     let (controllers, rest) = rest.split_at(players);
     let (counters, clock) = rest.split_at(COUNTERS);
-    let [used, left, paid, mode, mover] = std::array::from_fn(|i| u64::from(counters[i]));
+    let [used, left, paid, mode, mover] = from_fn(|i| u64::from(counters[i]));
     let minority = *[Minority::Turn, Minority::Action]
         .get(mode.wrapping_sub(1) as usize)
         .unwrap_or(&Minority::Off);

@@ -1,5 +1,6 @@
 //! One game of an environment, and how it starts.
 
+use crate::board::action::Actions;
 use crate::bots::answers::Answers;
 use crate::bots::{Bot, Caches};
 use crate::platform::rng::Rng;
@@ -38,6 +39,8 @@ pub struct Settings {
 #[derive(Clone)]
 pub struct Slot {
     pub game: GameState,
+    /// The legal actions that the last step showed, if they are known.
+    pub legal: Actions,
     pub rng: Rng,
     pub learner: Seat,
     pub seen: SeenBoards,
@@ -49,7 +52,7 @@ impl Slot {
     /// A slot that waits for its first `restart`.
     pub(super) fn new(settings: &Settings, rng: Rng) -> Slot {
         let (game, seen) = (settings.starts[0], SeenBoards::default());
-        Slot { game, rng, learner: Seat::A, seen, ended: None }
+        Slot { game, legal: Actions::NONE, rng, learner: Seat::A, seen, ended: None }
     }
 
     pub(super) fn waits_for_opponent(&self) -> bool {

@@ -4,7 +4,7 @@ use std::ops::{BitAnd, BitOr, Not};
 
 use arrayvec::ArrayVec;
 
-use super::{Rotation, TOWERS, Tower, bits};
+use super::{ALL_TOWERS, Rotation, TOWERS, Tower, bits};
 use crate::platform::rng::Rng;
 
 /// The actions of one turn: four rotations at most, or fewer and an `end`.
@@ -58,7 +58,7 @@ impl Action {
 
     #[inline(always)]
     pub(crate) fn rotation(self) -> Rotation {
-        Rotation::new(u64::from(self.0 & !1), self.is_anticlockwise())
+        Rotation::new(ALL_TOWERS & 1 << (self.0 & 62), self.is_anticlockwise())
     }
 }
 

@@ -159,61 +159,45 @@ pub fn bits(mut word: u64) -> impl Iterator<Item = u32> + Clone {
     })
 }
 
-/// One step of one ring, as the cells that move in each direction.
+/// One step of one ring. It is two reflections: one in the ring's level axis, and then one in a
+/// slanting axis, which decides the direction.
 #[derive(Clone, Copy)]
 pub(crate) struct Rotation {
-    right: u64,
-    down: u64,
-    left: u64,
-    up: u64,
+    top: u64,
+    slanting: u64,
+    slant: u64,
 }
 
 impl Rotation {
-    /// An anchor that is no tower's gives the rotation that moves nothing.
+    /// `at` has the anchor's bit. With no bit, the rotation moves nothing.
     #[inline(always)]
-    pub fn new(anchor: u64, anticlockwise: bool) -> Rotation {
-        let at = ALL_TOWERS & 1 << anchor;
-        let (top, bottom) = (at | at << 1, (at | at << 1) << 11);
-        if anticlockwise {
-            Rotation { right: bottom, down: at, left: top << 1, up: at << 13 }
-        } else {
-            Rotation { right: top, down: at << 2, left: bottom << 1, up: at << 11 }
-        }
+    pub fn new(at: u64, anticlockwise: bool) -> Rotation {
+        let (pair, back) = (at | at << 1, u64::from(anticlockwise));
+        Rotation { top: pair | at << 2, slanting: pair << (1 ^ back), slant: 10 + 2 * back }
     }
 
     #[inline(always)]
     pub fn apply(self, cells: u64) -> u64 {
-        let Rotation { right, down, left, up } = self;
-        cells & !(right | down | left | up)
-            | (cells & right) << 1
-            | (cells & down) << 11
-            | (cells & left) >> 1
-            | (cells & up) >> 11
+        let swapped = |cells: u64, lower: u64, gap: u64| {
+            let differing = (cells ^ cells >> gap) & lower;
+            cells ^ differing ^ differing << gap
+        };
+        swapped(swapped(cells, self.top, ROW_BITS as u64), self.slanting, self.slant)
     }
 }
 
-/// How many of some cells lie on each ring: three bit planes, read at the towers' anchors.
-#[derive(Clone, Copy)]
-pub(crate) struct RingCounts([u64; 3]);
-
-impl RingCounts {
-    #[inline(always)]
-    pub fn of(cells: u64) -> RingCounts {
-        let add = |a: u64, b: u64, c: u64| (a ^ b ^ c, a & b | c & (a | b));
-        let (ones, twos) = add(cells, cells >> 1, cells >> 2);
-        let (twos, fours) = add(twos, twos >> 11, ones & ones >> 11);
-        RingCounts([ones ^ ones >> 11, twos, fours])
-    }
-
-    /// The bits at which this count is below `other`.
-    #[inline(always)]
-    pub fn below(self, other: RingCounts) -> u64 {
-        let borrow = |carry: u64, plane: usize| {
-            let (ours, theirs) = (self.0[plane], other.0[plane]);
-            !ours & theirs | carry & (!ours | theirs)
-        };
-        borrow(borrow(borrow(0, 0), 1), 2)
-    }
+/// The rings that hold at least one, two and three of some cells, read at the towers' anchors.
+#[inline(always)]
+pub(crate) fn rings_holding(cells: u64) -> [u64; 3] {
+    let (left, middle, right) = (cells, cells >> 1, cells >> 2);
+    let (odd, two) = (left ^ middle ^ right, left & middle | right & (left ^ middle));
+    let (odd_below, two_below) = (odd >> ROW_BITS, two >> ROW_BITS);
+    let (either, below) = (two | two_below, odd_below | two_below);
+    [
+        either | odd | odd_below,
+        either | odd & odd_below,
+        two & (below | odd) | two_below & (odd | odd_below),
+    ]
 }
 
 /// The cells on the rings of the towers at `anchors`.

@@ -86,6 +86,15 @@ pub(crate) fn action<const N: usize>(
         return winning.pick(rng);
     }
     let (safe, mut repeating) = (legal & !race.losing(), None);
+    // Most often no controller is in play and the first try is new. That takes no branch.
+    let (best, mut first_try) = (race.best_of(safe), *rng);
+    if costly.is_empty() && !best.is_empty() {
+        let action = best.pick(&mut first_try);
+        if !seen.contains(&position.acted(action)) {
+            *rng = first_try;
+            return action;
+        }
+    }
     for kind in KINDS {
         let mut tied = safe & kind.actions(&race, costly);
         while !tied.is_empty() {

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::rank::rank;
 use crate::board::action::{Action, Actions};
-use crate::board::towers_touching;
+use crate::board::{Rotation, bits, towers_touching};
 use crate::platform::cpu::{fast, prefetch};
 use crate::platform::pages::Pages;
 use crate::rules::Placing;
@@ -33,9 +33,14 @@ impl Probe {
         let (distances, symmetry) = super::table(target);
         let (image, moving) = (symmetry.cells(routers), Actions::turning(towers_touching(routers)));
         let mut ranks = [rank(image) as u32; 64];
-        for action in moving.iter() {
-            let moved = symmetry.action(action).rotation().apply(image);
-            ranks[action.0 as usize & 63] = rank(moved) as u32;
+        for anchor in bits(towers_touching(routers)) {
+            let turned = symmetry.action(Action(anchor as u8));
+            for anticlockwise in [false, true] {
+                let moved = Rotation::new(1 << (turned.0 & 62), anticlockwise).apply(image);
+                let code =
+                    anchor as usize | usize::from(anticlockwise != turned.is_anticlockwise());
+                ranks[code & 63] = rank(moved) as u32;
+            }
         }
         Probe { distances, ranks, moving }
     }
@@ -91,20 +96,33 @@ struct Entry {
 }
 
 const INDEX_BITS: u32 = 18;
+const LARGE_INDEX_BITS: u32 = 20;
 
 /// A direct-mapped cache of gradients. Pages that are never touched cost nothing.
 pub(crate) struct GradientCache {
     entries: Pages<Entry>,
+    shift: u32,
     probes: Vec<Probe>,
 }
 
 impl GradientCache {
     pub const MEGABYTES: usize = size_of::<Entry>() << INDEX_BITS >> 20;
+
+    fn sized(bits: u32) -> GradientCache {
+        GradientCache { entries: Pages::zeroed(1 << bits), shift: 64 - bits, probes: Vec::new() }
+    }
+
+    /// Four times the room, which pays in long runs that prefetch.
+    pub fn enlarge(&mut self) {
+        if self.entries.len() < 1 << LARGE_INDEX_BITS {
+            *self = GradientCache::sized(LARGE_INDEX_BITS);
+        }
+    }
 }
 
 impl Default for GradientCache {
     fn default() -> GradientCache {
-        GradientCache { entries: Pages::zeroed(1 << INDEX_BITS), probes: Vec::new() }
+        GradientCache::sized(INDEX_BITS)
     }
 }
 
@@ -126,7 +144,7 @@ impl GradientCache {
     fn entry(&mut self, Placing { routers, target }: Placing) -> &mut Entry {
         let hash =
             (routers ^ routers >> 29 ^ u64::from(target.0)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        &mut self.entries[(hash >> (64 - INDEX_BITS)) as usize]
+        &mut self.entries[(hash >> self.shift) as usize]
     }
 
     /// The distance alone, which costs one read of the table at most.

@@ -90,6 +90,17 @@ impl Race {
         self.own.changing(steps.own) & self.rival.changing(steps.rival)
     }
 
+    /// Those of `actions` with the best score under [`Weights::RACER`], for which a step of the
+    /// seat's own outweighs anything that happens to the rival.
+    #[inline(always)]
+    pub fn best_of(&self, actions: Actions) -> Actions {
+        const { assert!(Weights::RACER.own > 2 * Weights::RACER.rival) };
+        let wishes = [self.own.closer, !self.own.farther, self.rival.farther, !self.rival.closer];
+        wishes.into_iter().fold(actions, |left, wish| {
+            std::hint::select_unpredictable((left & wish).is_empty(), left, left & wish)
+        })
+    }
+
     /// The actions that bring a rival home.
     #[inline(always)]
     pub fn losing(&self) -> Actions {

@@ -72,6 +72,37 @@ pub(crate) fn dispatch<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
 
+/// Whether [`drawn_bits`] is the quickest way. PDEP takes hundreds of cycles on AMD before Zen 3,
+/// and eight SIMD lanes need no help.
+static DEPOSITS: LazyLock<bool> = LazyLock::new(|| {
+    #[cfg(target_arch = "x86_64")]
+    if *LEVEL == Level::Avx2 {
+        use std::arch::x86_64::__cpuid;
+        // SAFETY: every x86-64 has these two leaves.
+        #[allow(unused_unsafe)]
+        let (vendor, version) = unsafe { (__cpuid(0).ebx, __cpuid(1).eax) };
+        let family = (version >> 8 & 0xf) + (version >> 20 & 0xff);
+        return vendor.to_le_bytes() == *b"Genu" || family >= 0x19;
+    }
+    false
+});
+
+/// Replaces each draw of 32 bits by the place of the bit of its set that it falls on, or by 64 if
+/// the set is empty. Does nothing and says so, unless the CPU is good at it.
+#[inline(always)]
+pub(crate) fn drawn_bits<const LEN: usize>(sets: &[u64; LEN], draws: &mut [u64; LEN]) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    if *DEPOSITS {
+        for (&set, draw) in sets.iter().zip(draws) {
+            let skip = (*draw * u64::from(set.count_ones())) >> 32;
+            // SAFETY: the level is AVX2, which includes BMI2.
+            *draw = unsafe { std::arch::x86_64::_pdep_u64(1 << skip, set) }.trailing_zeros().into();
+        }
+        return true;
+    }
+    false
+}
+
 /// Starts loading `item` into the cache.
 #[inline(always)]
 pub(crate) fn prefetch<T>(item: &T) {

@@ -26,9 +26,15 @@ impl Rng {
     /// A number in `0..bound`, for a bound below 2^32.
     #[inline(always)]
     pub fn below(&mut self, bound: u64) -> u64 {
+        (self.word() * (bound & 0xffff_ffff)) >> 32
+    }
+
+    /// A number of 32 bits.
+    #[inline(always)]
+    pub(crate) fn word(&mut self) -> u64 {
         let (low, carry) = (self.0 & 0xffff_ffff, self.0 >> 32);
         self.0 = low * MULTIPLIER + carry;
-        ((low ^ carry) * (bound & 0xffff_ffff)) >> 32
+        low ^ carry
     }
 
     /// A number of 31 bits, to break a tie or to seed another generator.

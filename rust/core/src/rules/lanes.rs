@@ -58,6 +58,27 @@ impl<const N: usize> Lanes<N> {
         (self.turn[lane], self.used[lane]) = (position.turn, position.used);
         self.mover[lane] = position.mover;
     }
+
+    /// Hands the turn on in each lane whose mask is all ones.
+    #[inline(always)]
+    pub fn hand_on(&mut self, masks: &Column, rules: &Position<N>) {
+        // If the compiler saw that these are conditions, it would use masked stores, which are slow.
+        for (lane, &mask) in std::hint::black_box(masks).iter().enumerate() {
+            let (old, blend) = (self.get(lane, rules), |a: u64, b: u64| a ^ (a ^ b) & mask);
+            let new = old.left_by(&[]).handed_on();
+            let blended = Position {
+                routers: from_fn(|i| blend(old.routers[i], new.routers[i])),
+                homes: from_fn(|i| blend(old.homes[i], new.homes[i])),
+                controllers: blend(old.controllers, new.controllers),
+                turn: blend(old.turn, new.turn),
+                used: blend(old.used, new.used),
+                mover: blend(old.mover, new.mover),
+                paid: blend(old.paid.into(), new.paid.into()) != 0,
+                ..old
+            };
+            self.set(lane, &blended);
+        }
+    }
 }
 
 /// Evaluates `$body` under `fast!` with `$rules` bound to `$position`. The mode is spelt out so that

@@ -2,10 +2,9 @@
 
 use super::lanes::{LANES, Lanes, in_each_mode};
 use super::{Minority, Position};
-use crate::board::ALL_TOWERS;
 use crate::board::action::Action;
+use crate::board::{ALL_TOWERS, TOWERS};
 use crate::narrowed;
-use crate::platform::cpu::fast;
 use crate::platform::threads::{Stop, Stopped};
 
 pub const MAX_DEPTH: u32 = 64;
@@ -16,21 +15,31 @@ pub fn perft(position: &Position, depth: u32, stop: &Stop) -> Result<u64, Stoppe
         0 => Ok(1),
         1 => Ok(position.legal_actions().len() as u64),
         _ => narrowed!(position, |start| {
-            let mut count = Count { lanes: Lanes::filled(&start), waiting: 1, total: 0 };
+            let empty = || Queue { lanes: Lanes::filled(&start), waiting: 0 };
+            let mut count = Count { queues: (0..QUEUES).map(|_| empty()).collect(), total: 0 };
             if depth > 2 {
-                count.waiting = 0;
                 count.walk(&start, depth, stop)?;
+            } else {
+                count.add(&start);
             }
-            count.flush(&start);
+            (0..QUEUES).for_each(|queue| count.flush(queue, &start));
             Ok(count.total)
         }),
     }
 }
 
-struct Count<const N: usize> {
-    /// The first `waiting` hold positions that are two actions from the end.
+/// Positions share a queue if they have as many towers to turn, and if a rotation ends the turn in
+/// all or in none of them. Then no lane waits for another.
+const QUEUES: usize = 2 * (TOWERS + 1);
+
+/// The first `waiting` lanes hold positions that are two actions from the end.
+struct Queue<const N: usize> {
     lanes: Lanes<N>,
     waiting: usize,
+}
+
+struct Count<const N: usize> {
+    queues: Vec<Queue<N>>,
     total: u64,
 }
 
@@ -39,60 +48,72 @@ impl<const N: usize> Count<N> {
         if depth >= 5 {
             stop.check()?;
         }
-        fast!({
+        in_each_mode!(position, |position| {
             for action in position.legal_actions().iter() {
                 let next = position.after(action);
                 if depth > 3 {
                     self.walk(&next, depth - 1, stop)?;
-                    continue;
-                }
-                self.lanes.set(self.waiting % LANES, &next);
-                self.waiting += 1;
-                if self.waiting == LANES {
-                    self.flush(position);
+                } else {
+                    self.add(&next);
                 }
             }
             Ok(())
         })
     }
 
+    #[inline(always)]
+    fn add(&mut self, position: &Position<N>) {
+        let towers = position.legal_actions().len() / 2;
+        let number = 2 * towers + usize::from(position.actions_left() == 1);
+        let queue = &mut self.queues[number];
+        queue.lanes.set(queue.waiting % LANES, position);
+        queue.waiting += 1;
+        if queue.waiting == LANES {
+            self.flush(number, position);
+        }
+    }
+
     #[inline(never)]
-    fn flush(&mut self, position: &Position<N>) {
-        let waiting = std::mem::take(&mut self.waiting);
-        self.total += in_each_mode!(position, |rules| pairs(&self.lanes, waiting, rules));
+    fn flush(&mut self, number: usize, position: &Position<N>) {
+        let Queue { lanes, waiting } = &mut self.queues[number];
+        let (waiting, towers) = (std::mem::take(waiting), number / 2);
+        self.total += match number % 2 {
+            _ if waiting == 0 => 0,
+            0 => in_each_mode!(position, |rules| pairs(lanes, waiting, towers, false, rules)),
+            _ => in_each_mode!(position, |rules| pairs(lanes, waiting, towers, true, rules)),
+        };
     }
 }
 
-/// Sequences of two actions from the first `waiting` lanes. Each round, every lane turns its next
-/// tower both ways.
+/// Sequences of two actions from the first `waiting` lanes. In each of the `rounds`, every lane
+/// turns its next tower both ways.
 #[inline(always)]
-fn pairs<const N: usize>(lanes: &Lanes<N>, waiting: usize, rules: &Position<N>) -> u64 {
-    let (mut towers, mut total, mut any) = ([0; LANES], 0, 0);
-    for (lane, towers) in towers.iter_mut().enumerate() {
+fn pairs<const N: usize>(
+    lanes: &Lanes<N>,
+    waiting: usize,
+    rounds: usize,
+    ends_turn: bool,
+    rules: &Position<N>,
+) -> u64 {
+    let (mut towers, mut totals) = ([0; LANES], [0; LANES]);
+    for lane in 0..LANES {
         let position = lanes.get(lane, rules);
-        let legal = position.legal_actions().when(lane < waiting);
-        total += position
-            .left_by(&[])
-            .handed_on()
-            .legal_actions()
-            .when(legal.contains(Action::END))
-            .len() as u64;
-        *towers = legal.0 & ALL_TOWERS;
-        any |= *towers;
+        let (legal, passed) = (position.legal_actions(), position.left_by(&[]).handed_on());
+        totals[lane] = passed.legal_actions().when(legal.contains(Action::END)).len() as u64;
+        towers[lane] = legal.0 & ALL_TOWERS;
     }
-    while std::mem::take(&mut any) != 0 {
-        for (lane, towers) in towers.iter_mut().enumerate() {
-            let (position, code) =
-                (lanes.get(lane, rules), u64::from(towers.trailing_zeros()) & 62);
-            for anticlockwise in 0..2 {
-                let acted = position.acted_by_code(code | anticlockwise);
+    for _ in 0..rounds {
+        for lane in 0..LANES {
+            let (position, at) =
+                (lanes.get(lane, rules), towers[lane] & towers[lane].wrapping_neg());
+            for anticlockwise in [false, true] {
+                let acted = position.acted_at(at, anticlockwise);
                 // If the action wins, nobody has a reply either way.
-                let next = if acted.actions_left() == 0 { acted.handed_on() } else { *acted };
-                total += next.legal_actions().when(*towers != 0).len() as u64;
+                let next = if ends_turn { acted.handed_on() } else { *acted };
+                totals[lane] += next.legal_actions().len() as u64;
             }
-            *towers &= towers.wrapping_sub(1);
-            any |= *towers;
+            towers[lane] ^= at;
         }
     }
-    total
+    totals[..waiting].iter().sum()
 }

@@ -9,7 +9,7 @@ use std::ops::Deref;
 use super::{MAX_PLAYERS, RelativeSeat, Seat};
 use crate::board::action::{Action, Actions, Turn};
 use crate::board::symmetry::Symmetry;
-use crate::board::{RingCounts, Rotation, Tower, rings_of, towers_touching};
+use crate::board::{ALL_TOWERS, Rotation, Tower, rings_holding, rings_of, towers_touching};
 
 pub const CONTROLLERS: u8 = 2;
 /// The actions in every turn but the first three.
@@ -71,11 +71,13 @@ macro_rules! narrowed {
 /// The anchors of the towers where there is one of `routers`, and none of `seats` has more.
 #[inline(always)]
 fn free_towers(routers: u64, seats: &[u64]) -> u64 {
-    let (own, mut free) = (RingCounts::of(routers), towers_touching(routers));
-    for &theirs in seats {
-        free &= !own.below(RingCounts::of(theirs));
+    let ([one, two, three], mut theirs) = (rings_holding(routers), [0; 3]);
+    for &routers in seats {
+        let holding = rings_holding(routers);
+        theirs = from_fn(|i| theirs[i] | holding[i]);
     }
-    free
+    // Three are half of a ring, so no seat has more.
+    (one & !theirs[1] | two & !theirs[2] | three) & ALL_TOWERS
 }
 
 impl<const N: usize> Position<N> {
@@ -228,6 +230,9 @@ impl<const N: usize> Position<N> {
     /// The legal rotations that spend a controller.
     #[inline(always)]
     pub fn costly_actions(&self) -> Actions {
+        if self.minority == Minority::Off {
+            return Actions::NONE;
+        }
         Actions::turning(self.opened_towers() & !self.free_towers()).when(!self.paid)
     }
 
@@ -240,8 +245,14 @@ impl<const N: usize> Position<N> {
     /// The same, for an action's code as wide as a SIMD lane.
     #[inline(always)]
     pub(crate) fn acted_by_code(&self, code: u64) -> Afterstate<N> {
-        let spends = self.costly_actions().0 >> (code & 63) & 1 == 1;
-        let rotation = Rotation::new(code & 62, code & 1 == 1);
+        self.acted_at(ALL_TOWERS & 1 << (code & 62), code & 1 == 1)
+    }
+
+    /// The same, for the tower whose anchor is the one bit of `at`.
+    #[inline(always)]
+    pub(crate) fn acted_at(&self, at: u64, anticlockwise: bool) -> Afterstate<N> {
+        let spends = self.costly_actions().0 & at != 0;
+        let rotation = Rotation::new(at, anticlockwise);
         let mut next = *self;
         for routers in &mut next.routers {
             *routers = rotation.apply(*routers);

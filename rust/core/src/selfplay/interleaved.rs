@@ -44,7 +44,9 @@ pub(super) fn play<const N: usize>(
         fast!({
             gradients.warm(&mut wanted);
             wanted.clear();
-            for &index in &live {
+            let mut going = 0;
+            for place in 0..live.len() {
+                let index = live[place];
                 let ((game, rng), Buffers { seen, actions }) =
                     (&mut states[index], &mut buffers[index]);
                 let action = quick::action(game.position(), seen, rng, gradients);
@@ -54,8 +56,10 @@ pub(super) fn play<const N: usize>(
                     wanted.push(game.position().placing(seat));
                     gradients.prefetch(game.position().placing(seat));
                 }
+                live[going] = index;
+                going += usize::from(!game.is_over());
             }
-            live.retain(|&index| !states[index].0.is_over());
+            live.truncate(going);
         });
     }
     for (((end, _), Buffers { actions, .. }), number) in states.iter().zip(buffers).zip(numbers) {

@@ -30,6 +30,10 @@ use crate::search::SeenBoards;
 /// The most games in a run.
 pub const MAX_GAMES: u64 = 1_000_000_000_000;
 
+const QUICK: Bot = Bot::Quick { slip: 0.0 };
+/// So many `quick` games repay a large cache.
+const LONG_RUN: u64 = 1 << 14;
+
 pub struct Settings {
     /// The games take them in turn. They have the same seats and limits, with a turn cap.
     pub starts: Arc<[GameState]>,
@@ -81,6 +85,9 @@ impl Runner {
         let (next, deliver) = (AtomicU64::new(numbers.start), Mutex::new(deliver));
         let results = in_parallel(&mut self.workers[..threads], stop, |worker| {
             let mut games = Games::new(settings.starts.clone());
+            if numbers.end - numbers.start >= LONG_RUN && settings.is_only(QUICK) {
+                worker.caches.gradients.enlarge();
+            }
             loop {
                 stop.check()?;
                 let first = next.fetch_add(run, Relaxed);
@@ -138,7 +145,7 @@ impl Worker {
             random::play(settings, numbers, &mut self.trace, games);
             return Ok(());
         }
-        if settings.is_only(Bot::Quick { slip: 0.0 }) {
+        if settings.is_only(QUICK) {
             let (buffers, gradients) = (&mut self.buffers, &mut self.caches.gradients);
             return interleaved::play::<N>(settings, numbers, buffers, gradients, games, stop);
         }

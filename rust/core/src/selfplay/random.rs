@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use super::{Games, Settings};
 use crate::board::action::Action;
-use crate::platform::cpu::fast;
+use crate::platform::cpu::{drawn_bits, fast};
 use crate::platform::rng::Rng;
 use crate::rules::lanes::{Column, LANES, Lanes, in_each_mode};
 use crate::rules::{GameState, Minority, Position};
 
-/// The code that a game picks once it is over. It moves nothing.
+/// A game that is over picks this code or a higher one, which moves nothing.
 const OVER: u8 = 62;
 
 /// Each lane's action codes, eight steps to a word.
@@ -31,30 +31,39 @@ fn step<const N: usize>(
         *legal = start.at(lanes.get(lane, rules)).legal_actions().0;
         any |= *legal;
     }
-    let codes = pick(&legal, rngs);
+    let mut codes = [0; LANES];
+    for (code, state) in codes.iter_mut().zip(rngs) {
+        let mut rng = Rng(*state);
+        (*code, *state) = (rng.word(), rng.0);
+    }
+    if !drawn_bits(&legal, &mut codes) {
+        codes = pick(&legal, &codes);
+    }
+    let mut closing = [0; LANES];
     for lane in 0..LANES {
         let acted = lanes.get(lane, rules).acted_by_code(codes[lane]);
         let closed = (legal[lane] != 0) & acted.is_closed_by(Action(codes[lane] as u8));
-        lanes.set(lane, &if closed { acted.handed_on() } else { *acted });
+        closing[lane] = u64::from(closed).wrapping_neg();
+        lanes.set(lane, &acted);
         played[lane] = played[lane] >> 8 | codes[lane] << 56;
     }
+    lanes.hand_on(&closing, rules);
     any != 0
 }
 
-/// The codes that `Actions::pick` would draw from each lane's legal actions. Rotations come in
+/// The codes that `Actions::pick` makes of each lane's random word. Rotations come in
 /// pairs, so it finds the pair: first its byte, by running totals, and then by halving.
 #[inline(always)]
-fn pick(legal: &Column, rngs: &mut Column) -> Column {
+fn pick(legal: &Column, words: &Column) -> Column {
     const BYTES: u64 = 0x0101_0101_0101_0101;
     let [mut totals, mut draws, mut skips, mut codes] = [[0; LANES]; 4];
     let pairs = |lane: usize| legal[lane] & (0x55 * BYTES);
     let nibbles = |lane| (pairs(lane) + (pairs(lane) >> 2)) & (0x33 * BYTES);
     for lane in 0..LANES {
-        let mut rng = Rng(rngs[lane]);
         let bytes = (nibbles(lane) + (nibbles(lane) >> 4)) & (0x0f * BYTES);
         totals[lane] = bytes.wrapping_mul(BYTES);
-        draws[lane] = rng.below(2 * (totals[lane] >> 56) - (legal[lane] >> Action::END.0));
-        rngs[lane] = rng.0;
+        let count = 2 * (totals[lane] >> 56) - (legal[lane] >> Action::END.0);
+        draws[lane] = ((words[lane] & 0xffff_ffff) * (count & 0xff)) >> 32;
     }
     for lane in 0..LANES {
         let skip = draws[lane] >> 1;
@@ -121,7 +130,7 @@ fn play_as<const N: usize>(
     fast!(for (lane, number) in numbers.enumerate() {
         let first = games.actions.len();
         games.actions.extend(trace.iter().flat_map(|played| played[lane].to_le_bytes()));
-        let length = games.actions[first..].partition_point(|&code| code != OVER);
+        let length = games.actions[first..].partition_point(|&code| code < OVER);
         games.actions.truncate(first + length);
         games.actions[first..].iter_mut().for_each(|code| *code = Action(*code).id());
         games.close(number, &start.at(lanes.get(lane, start.position())), false);

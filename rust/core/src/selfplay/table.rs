@@ -93,7 +93,11 @@ impl<const N: usize> Table<N> {
         if settings.targets {
             games.targets.extend(target(self));
         }
-        self.seen.step(&mut self.game, action);
+        if settings.bots.iter().any(Option::is_some) {
+            self.seen.step(&mut self.game, action);
+        } else {
+            crate::narrowed!(self.game, |game| self.game = game.stepped(action).resized());
+        }
         action
     }
 }
