@@ -34,7 +34,13 @@ def old(limit: str) -> str:
 
 def against_old(ms: int, old_ms: int, rule: str = RULE, players: int = 2) -> None:
     heading(*COLUMNS)
-    play(f"search:ms={ms}", old(f"ms={old_ms}"), players=players, rule=rule, called=f"old `ms={old_ms}`")
+    play(
+        f"search:ms={ms}",
+        old(f"ms={old_ms}"),
+        players=players,
+        rule=rule,
+        called=f"old `ms={old_ms}`",
+    )
 
 
 def selfplay() -> None:

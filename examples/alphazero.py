@@ -43,7 +43,6 @@ def features(states: States) -> Array:
     return np.hstack([seen[:, :108], race], dtype=np.float32)
 
 
-@jax.jit
 def network(weights: Weights, inputs: Any) -> tuple[Any, Any]:
     """The policy's logits, and the value: the log of the mover's odds of winning."""
     hidden = jax.nn.relu(inputs @ weights["first"] + weights["bias"])
@@ -51,10 +50,13 @@ def network(weights: Weights, inputs: Any) -> tuple[Any, Any]:
     return hidden @ weights["policy"], value
 
 
+compiled = jax.jit(network)
+
+
 def evaluate(weights: Weights, turned: States) -> tuple[Array, Array]:
     # JAX compiles anew for each shape, so there are few.
     rows = 1 << len(turned).bit_length()
-    logits, values = network(weights, np.pad(features(turned), [(0, rows - len(turned)), (0, 0)]))
+    logits, values = compiled(weights, np.pad(features(turned), [(0, rows - len(turned)), (0, 0)]))
     return np.asarray(logits)[: len(turned)], np.array(values)[: len(turned)]
 
 

@@ -67,8 +67,9 @@ async def by_mouse(pilot, action):
 async def play_to_the_end(pilot, act):
     """Plays every person's turns as `quick` would."""
     session, adviser = pilot.app.session, tx.make_bot("quick", 4)
+    screen = pilot.app.screen
     while True:
-        await until(pilot, lambda: not session.awaits_bot)
+        await until(pilot, lambda: not session.awaits_bot and not screen.lag)
         if session.is_over:
             return
         expected = session.game.actions

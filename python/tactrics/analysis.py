@@ -1,13 +1,13 @@
 """What the search thinks of a position, and of each turn of a game."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from tactrics import _checks, _native
 from tactrics._native import Action, Position
-from tactrics.bots import history
+from tactrics.bots import History, history
 from tactrics.game import Game
 
 __all__ = ["Analysis", "Line", "TurnReview", "analyse", "review"]
@@ -61,11 +61,15 @@ class TurnReview:
         return self.best.chance - self.played.chance
 
     @property
+    def _weight(self) -> float:
+        return self.loss
+
+    @property
     def verdict(self) -> str | None:
         """From a loss of 0.1, 0.2 and 0.3: "inaccuracy", "mistake" and "blunder"."""
         if self.best.chance == self.played.chance == 1 and self.best.value > self.played.value:
             return "slow"
-        return next((name for least, name in _VERDICTS if self.loss >= least), None)
+        return next((name for least, name in _VERDICTS if self._weight >= least), None)
 
     def as_dict(self) -> dict[str, Any]:
         lines = {"played": self.played.as_dict(), "best": self.best.as_dict()}
@@ -99,12 +103,16 @@ def review(
     if turns and end.winner is None and end.turn == turns[-1].position.turn:
         turns.pop()
 
-    def reviews() -> Iterator[TurnReview]:
-        for position, turn, first in turns:
-            before = whole._replace(actions=whole.actions[:first])
-            found = _native.analyse(bot, before, 1, list(turn), tick)["lines"]
-            best, played = Line(**found[0]), Line(**found[-1])
-            is_best = played.value >= best.value or played.turns[0] == best.turns[0]
-            yield TurnReview(position.turn, position.mover, played, played if is_best else best)
+    return (
+        _reviewed(whole._replace(actions=whole.actions[:first]), position, turn, bot, tick)
+        for position, turn, first in turns
+    )
 
-    return reviews()
+
+def _reviewed(
+    past: History, at: Position, turn: Sequence[Action], bot: str, tick: Callable[[], object] | None
+) -> TurnReview:
+    found = _native.analyse(bot, past, 1, list(turn), tick)["lines"]
+    best, played = Line(**found[0]), Line(**found[-1])
+    is_best = played.value >= best.value or played.turns[0] == best.turns[0]
+    return TurnReview(at.turn, at.mover, played, played if is_best else best)

@@ -198,6 +198,14 @@ class Game:
 
     __copy__ = copy
 
+    def _until(self, actions: int) -> "Game":
+        """A copy as it stood after so many actions, before any `stop`."""
+        twin = self.copy()
+        del twin._states[actions + 1 :], twin._actions[actions:], twin._undone[:]
+        twin.comments = {place: text for place, text in self.comments.items() if place <= actions}
+        twin.resume()
+        return twin
+
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_positions" in state:  # pickled by release 0.1
             record = Record(state.pop("_positions")[0], actions=state["_actions"])

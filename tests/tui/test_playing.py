@@ -59,7 +59,7 @@ async def test_a_full_turn_waits_to_be_confirmed_and_can_be_taken_back():
         await pilot.press("u", "-")
         assert moves(app) == "i+ i+ i+ i-"
         await pilot.press("enter")
-        await until(pilot, lambda: app.session.position.turn == 7)
+        await until(pilot, lambda: app.session.position.turn == 7 and not app.screen.lag)
         answered = moves(app)
         await pilot.press("u", "u")
         assert moves(app) == "i+ i+"
@@ -113,12 +113,13 @@ async def test_a_late_answer_of_a_bot_is_never_played(monkeypatch):
 async def test_a_hint_solves_a_puzzle_at_par():
     app = TactricsApp()
     async with app.run_test() as pilot:
-        await pick(pilot, "Solitaire")
+        await pick(pilot, "Puzzles")
+        await pick(pilot, "Choose a par")
         await pick(pilot, "A puzzle of par 5")
         for used in range(5):
-            await sees(pilot, f"Par 5, used {used}")
+            await sees(pilot, f"Get home in 5 actions  {used} used")
             await pilot.press("t")
-            await sees(pilot, "Hint: ")
+            await sees(pilot, "Space plays")
             await pilot.press("space")
         await sees(pilot, "That is par")
 
@@ -169,9 +170,9 @@ async def test_resigning_and_reviewing_and_playing_on():
         await pilot.press("escape")
         await pick(pilot, "Resign")
         await pick(pilot, "Resign")
-        await sees(pilot, "Black resigned: Red wins")
+        await sees(pilot, "Black resigned: Red (A) wins")
         await pick(pilot, "Review")
-        await until(pilot, lambda: len(app.screen.reviews) == 3)
+        await until(pilot, lambda: len(app.screen.review.turns) == 3)
         await pilot.press("home", "down", "right", "c")
         assert app.clipboard == str(after(START, ["i+", "k+"]))
         await pilot.press("enter")
@@ -196,23 +197,25 @@ async def test_names_are_harmless_text(name):
 async def test_any_window_size():
     app = app_for(tx.Position.start(6), *["human"] * 6)
     async with app.run_test(size=(1, 1)) as pilot:
-        for keys in (["i", "+"], ["escape"], ["down", "down", "enter"], ["?"]):
+        for keys in (["i", "+"], ["escape"], ["down", "down", "down", "enter"], ["?"]):
             for size in [(1, 1), (3, 200), (250, 2), (79, 24), (80, 22), (220, 70), (40, 10)]:
                 await pilot.resize_terminal(*size)
             await sees(pilot, "too small")
+            await pilot.press("h", "+", "enter", "escape")
+            await pilot.resize_terminal(80, 24)
             await pilot.press(*keys)
-        await pilot.resize_terminal(80, 24)
         await sees(pilot, "Hans Beeftink")
         assert moves(app) == "i+"
 
 
 KEYS = [
-    *"hijkldmu+-+-ytv ?",
+    *"hijkldmu+-+-ytvwxzb ?",
     "enter",
     "enter",
     "enter",
     "escape",
     "tab",
+    "pageup",
     "up",
     "down",
     "down",
@@ -260,7 +263,7 @@ async def test_the_standoff_clock_shows_and_ends_the_game():
         await pilot.press("h", "+", "-", "+", "-")
         await sees(pilot, "This turn ends the game")
         await pilot.press("enter")
-        await sees(pilot, "Red wins by the standoff rule")
+        await sees(pilot, "Red (A) wins by the standoff rule")
         await pick(pilot, "Rematch")
         assert app.session.game.standoff == "nearest:1"
 

@@ -1,16 +1,27 @@
 """The main screens, as pictures. `pytest --snapshot-update` accepts a change."""
 
+import os
+
 import pytest
 import tactrics as tx
-from driving import app_for, pick, sees, until
+from driving import app_for, pick, sees, shown, until
 from support import played_out
+from tactrics.session import Session, make_puzzle, make_seats
 from tactrics.tui.app import TactricsApp
+from tactrics.tui.puzzle_screen import PuzzleScreen
 
 
 @pytest.mark.parametrize(
     ("option", "text"),
-    [(None, "Quit"), ("New game", "Targets"), ("Learn", "1 of 4"), ("Rules", "Aim")],
-    ids=["home", "new-game", "tutorial", "rules"],
+    [
+        (None, "Quit"),
+        ("New game", "Targets"),
+        ("Learn", "1 of 4"),
+        ("Rules", "Aim"),
+        ("Your progress", "Drawn"),
+        ("Puzzles", "of the day"),
+    ],
+    ids=["home", "new-game", "tutorial", "rules", "progress", "puzzles"],
 )
 def test_menus(snap_compare, option, text):
     async def go(pilot):
@@ -48,13 +59,29 @@ def test_result(snap_compare):
     assert snap_compare(app, run_before=lambda pilot: sees(pilot, "Rematch"))
 
 
-def test_review(snap_compare):
-    game = played_out(tx.Position.start())
-
+@pytest.mark.parametrize("keys", ["", "m"], ids=["summary", "mistake"])
+def test_review(snap_compare, keys):
     async def go(pilot):
-        await until(
-            pilot, lambda: len(getattr(pilot.app.screen, "reviews", ())) == len(game.turns())
-        )
-        await pilot.press("m")
+        await until(pilot, lambda: hasattr(pilot.app.screen, "review"))
+        await until(pilot, lambda: "analysed" not in shown(pilot.app))
+        await pilot.press(*keys)
 
-    assert snap_compare(TactricsApp(games=[game]), run_before=go)
+    assert snap_compare(TactricsApp(games=[played_out(tx.Position.start())]), run_before=go)
+
+
+def test_tactic(snap_compare):
+    async def go(pilot):
+        pilot.app.go(PuzzleScreen(make_puzzle("tactics", 3, seed=1)))
+        await sees(pilot, "Win in this turn")
+        await pilot.press("t")
+
+    assert snap_compare(TactricsApp(), run_before=go)
+
+
+def test_library(snap_compare):
+    for seed, whos in enumerate([["human", "level3"], ["human"] * 3, ["human", *["casual"] * 5]]):
+        game = played_out(tx.Position.start(len(whos)), seed=seed, turns=40)
+        Session(game, make_seats(len(whos), whos)).game.tags["Date"] = "2026-01-02"
+        game.save(f"{seed}.tgn")
+        os.utime(f"{seed}.tgn", (seed, seed))
+    assert snap_compare(TactricsApp(), run_before=lambda pilot: pick(pilot, "Open"))

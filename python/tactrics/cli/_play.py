@@ -8,12 +8,14 @@ from pathlib import Path
 
 from tactrics import _checks, _native
 from tactrics._native import Position
+from tactrics._setups import start_towers
 from tactrics.cli._setups import SETUP_FLAGS, position_in, standoff_of, start_of
 from tactrics.errors import SettingError
 from tactrics.game import Game
 from tactrics.session import Session, make_seats
+from tactrics.session._puzzles import PARS
 from tactrics.session._seats import in_order_of_play
-from tactrics.tui.app import PARS, TactricsApp, listed_games
+from tactrics.tui.app import TactricsApp, listed_games
 
 _GAME_FLAGS = (
     *SETUP_FLAGS,
@@ -50,7 +52,7 @@ def _session(options: Namespace) -> Session:
         start = Position.start(
             start.players,
             start.minority,
-            starts=options.starts,
+            starts=start_towers(start),
             targets=options.targets,
             first=first,
             clockwise=not options.anticlockwise,

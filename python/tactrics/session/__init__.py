@@ -3,6 +3,8 @@
 docs/python.md has an example.
 """
 
+from tactrics.session._advice import Hint, hint
+from tactrics.session._listing import Entry, entry_of
 from tactrics.session._messages import (
     AnswerDraw,
     Command,
@@ -23,6 +25,12 @@ from tactrics.session._messages import (
     TakenBack,
     Undo,
 )
+from tactrics.session._profile import Profile
+from tactrics.session._profile_file import ProfileFile
+from tactrics.session._puzzles import Puzzle, daily_puzzle, make_puzzle
+from tactrics.session._rating import Rating
+from tactrics.session._recent import recent_turns
+from tactrics.session._reviewing import GameReview
 from tactrics.session._seats import HUMAN, Seat, make_seats
 from tactrics.session._session import Session
 from tactrics.session._storage import FileStorage, Storage
@@ -37,12 +45,19 @@ __all__ = [
     "DrawDeclined",
     "DrawOffered",
     "Ended",
+    "Entry",
     "Event",
     "FileStorage",
     "Forfeit",
+    "GameReview",
+    "Hint",
     "OfferDraw",
     "Play",
     "Played",
+    "Profile",
+    "ProfileFile",
+    "Puzzle",
+    "Rating",
     "Redo",
     "Resign",
     "SaveFailed",
@@ -53,5 +68,10 @@ __all__ = [
     "TakenBack",
     "Thought",
     "Undo",
+    "daily_puzzle",
+    "entry_of",
+    "hint",
+    "make_puzzle",
     "make_seats",
+    "recent_turns",
 ]

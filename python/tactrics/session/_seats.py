@@ -34,6 +34,11 @@ class Seat:
         return printable(self.name[: _LONGEST_LABEL - cut]) + "…" * cut
 
 
+def called(seats: Sequence[Seat], seat: int) -> str:
+    label, colour = seats[seat].label, seats[seat].colour
+    return f"{label} ({SEATS[seat]}{f', {colour}' * (label.lower() != colour)})"
+
+
 def usual_whos(players: int) -> list[str]:
     return [HUMAN, *[USUAL_LEVEL] * (players - 1)]
 

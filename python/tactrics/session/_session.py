@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 
 from tactrics import _checks, _native
+from tactrics._checks import SEATS
 from tactrics._native import Action, Outcome, Position
 from tactrics._players import mark_yielded
 from tactrics._text import explain
@@ -13,12 +14,14 @@ from tactrics.game import Game, Reason
 from tactrics.session import _messages as message
 from tactrics.session._draft import END, DraftGame
 from tactrics.session._messages import Command, Event
-from tactrics.session._seats import HUMAN, Seat, seats_of, tags_of
+from tactrics.session._seats import HUMAN, Seat, called, seats_of, tags_of
 from tactrics.session._storage import Storage
 from tactrics.session._thinking import Thought, answer_of, turn_of
 
 STALLED_ROUNDS = 10
 """After so many rounds without progress, a game without a standoff rule counts as stalled."""
+HELPED = "Helped"
+"""The tag of a game in which a person took advice, or took a bot's turn back."""
 
 
 class Session:
@@ -92,6 +95,10 @@ class Session:
     def awaits_bot(self) -> bool:
         return not self.is_over and self.seat_in_hand not in self.people
 
+    def called(self, seat: int) -> str:
+        """The seat's name with its letter and colour, which tell five of one name apart."""
+        return called(self.seats, seat)
+
     def cost(self, seat: int, action: Action) -> int:
         """The controllers that the action would spend. Raises if `seat` cannot play it now."""
         self._check_turn(seat)
@@ -101,7 +108,10 @@ class Session:
         if self.is_over:
             raise IllegalActionError("The game is over.")
         if seat != self.seat_in_hand:
-            raise IllegalActionError(f"It is {self.seats[self.seat_in_hand].label}'s turn.")
+            mover = self.seats[self.seat_in_hand]
+            raise IllegalActionError(
+                f"It is {mover.label}'s turn ({SEATS[self.seat_in_hand]}, {mover.colour})."
+            )
         if drafting and self.unconfirmed:
             raise IllegalActionError("No actions left: confirm the turn, or undo.")
 
@@ -139,7 +149,11 @@ class Session:
             case message.Undo() | message.Redo() if seat not in self.people:
                 raise IllegalActionError("Only a person can undo or redo.")
             case message.Undo():
-                return [message.TakenBack(self._draft.undo())]
+                movers = [position.mover for position in self.game.positions[:-1]]
+                count = self._draft.undo()
+                if set(movers[-count:]) - set(self.people):
+                    self.mark_helped()
+                return [message.TakenBack(count)]
             case message.Redo():
                 first = len(self.game.actions)
                 self._draft.redo()
@@ -179,6 +193,10 @@ class Session:
             self._draft.settle()
             self.game.stop(Reason.AGREEMENT)
         return []
+
+    def mark_helped(self) -> None:
+        """Notes that a person has had advice. Such a game is not rated."""
+        self.game.tags[HELPED] = "yes"
 
     # Bots
 

@@ -2,6 +2,7 @@
 
 import os
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
@@ -16,17 +17,30 @@ class Storage(Protocol):
         """Stores the game in place of its earlier state, or raises an `OSError`."""
 
 
+def home() -> Path:
+    return Path(os.environ.get("TACTRICS_HOME") or platformdirs.user_data_dir("tactrics", False))
+
+
 def games_folder() -> Path:
-    home = os.environ.get("TACTRICS_HOME") or platformdirs.user_data_dir("tactrics", False)
-    return Path(home, "games")
+    return home() / "games"
 
 
-def kept_games() -> list[Path]:
+def records_in(folder: StrPath) -> list[str]:
+    """The paths of a folder's `.tgn` files, the last changed first."""
+    found = []
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            try:
+                if entry.name.lower().endswith(".tgn") and entry.is_file():
+                    found.append((entry.stat().st_mtime_ns, entry.path))
+            except OSError:
+                continue
+    return [path for _, path in sorted(found, reverse=True)]
+
+
+def kept_games() -> list[str]:
     """Autosaved games, the last played first."""
-    try:
-        return sorted(games_folder().glob("*.tgn"), key=os.path.getmtime, reverse=True)
-    except OSError:
-        return []
+    return records_in(games_folder())
 
 
 class FileStorage:

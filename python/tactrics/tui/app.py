@@ -1,7 +1,9 @@
 """The app: which screen shows, and the files."""
 
+import datetime
 import os
 import random
+from collections.abc import Callable
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -9,23 +11,22 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from tactrics import _native
 from tactrics._native import Position
 from tactrics._text import explain
+from tactrics.bots import Tick
 from tactrics.errors import NotationError
 from tactrics.game import Game, read_games
-from tactrics.session import FileStorage, Session, make_seats
-from tactrics.session._storage import games_folder, kept_games
-from tactrics.tui.dialogs import Choice, Options, Prompt, Rules
+from tactrics.session import FileStorage, Puzzle, Session, daily_puzzle, make_puzzle, make_seats
+from tactrics.session._puzzles import PARS, SOLITAIRE, TACTICS
+from tactrics.session._storage import games_folder
+from tactrics.tui.dialogs import Choice, Options, Rules
 from tactrics.tui.game_screen import GameScreen
 from tactrics.tui.home import Home
 from tactrics.tui.looks import harmless
-from tactrics.tui.new_game import NewGame
-from tactrics.tui.review import Review
-from tactrics.tui.shell import Shell
+from tactrics.tui.puzzle_screen import PuzzleScreen
+from tactrics.tui.shell import Page, Shell
 from tactrics.tui.thinking import Thinker
 
-PARS = range(3, 31)
 _MOST_LISTED = 1000
 
 
@@ -40,6 +41,11 @@ def _kept(session: Session) -> Session:
     """Every game played here is saved, if nowhere else then among the user's games."""
     session.storage = session.storage or FileStorage()
     return session
+
+
+def _screen_for(session: Session) -> Page:
+    is_alone = len(session.seats) == 1 and session.people
+    return PuzzleScreen(Puzzle(session.game.start), session) if is_alone else GameScreen(session)
 
 
 class TactricsApp(Shell):
@@ -58,39 +64,87 @@ class TactricsApp(Shell):
         self.session, self._games = session and _kept(session), games
 
     def on_mount(self) -> None:
-        self.push_screen(GameScreen(self.session) if self.session else Home())
+        self.push_screen(_screen_for(self.session) if self.session else Home())
+        self.tell_of_profile()
         if self._games:
             self._offer(self._games, None)
 
-    # Screens
+    # Screens. Those that the first frame does not need are imported when they are asked for.
 
     def play(self, session: Session) -> None:
-        self.go(GameScreen(_kept(session)))
+        self.go(_screen_for(_kept(session)))
         self.session = session
 
     def review(self, game: Game) -> None:
-        self.ask(Review(game))
+        from tactrics.tui.review import Review
+
+        self.ask(Review(game, self.reviewer))
 
     def action_home(self) -> None:
         self.go(Home())
 
     def action_new_game(self) -> None:
+        from tactrics.tui.new_game import NewGame
+
         self.ask(NewGame())
+
+    def action_tutorial(self) -> None:
+        from tactrics.tui.tutorial import Tutorial
+
+        self.go(Tutorial())
+
+    def action_progress(self) -> None:
+        from tactrics.tui.progress import Progress
+
+        self.ask(Progress())
 
     def action_rules(self) -> None:
         self.ask(Rules())
 
+    # Puzzles
+
     def action_puzzles(self) -> None:
-        def solitaire(start: Position) -> None:
-            self.play(Session(Game(start), make_seats(1)))
+        def free(rank: int) -> None:
+            self._pose(partial(make_puzzle, SOLITAIRE, rank, random.getrandbits(64)), None)
 
-        def generate(par: int) -> None:
-            seed = random.getrandbits(64)
-            Thinker(self.screen).start(lambda _: _native.puzzle(par, seed), solitaire)
+        whole = Session(Game(Position.start(1)), make_seats(1))
+        pars = [(f"A puzzle of par {par}", partial(free, rank)) for rank, par in enumerate(PARS)]
+        options: Options = [
+            ("Alone, against par", partial(self.pose, SOLITAIRE)),
+            ("Tactics for two", partial(self.pose, TACTICS)),
+            ("The puzzle of the day", self._pose_daily),
+            ("Choose a par…", partial(self.ask, Choice("The fewest actions needed", pars))),
+            ("The whole crossing", partial(self.play, whole)),
+        ]
+        self.ask(Choice(f"Puzzles. Your streak is {self.profile.streak}.", options))
 
-        options = [(f"A puzzle of par {par}", partial(generate, par)) for par in PARS]
-        whole = ("The whole crossing, from h to l", partial(solitaire, Position.start(1)))
-        self.ask(Choice("Alone: get home in as few actions as par", [whole, *options]))
+    def pose(self, series: str) -> None:
+        def count(is_solved: bool) -> None:
+            with self.remembering() as profile:
+                profile.count_puzzle(series, is_solved)
+
+        rank = self.profile.ranks.get(series, 0)
+        self._pose(partial(make_puzzle, series, rank, random.getrandbits(64)), count)
+
+    def _pose_daily(self) -> None:
+        def count(is_solved: bool) -> None:
+            with self.remembering() as profile:
+                profile.daily = str(today)
+                profile.count_puzzle("daily", is_solved)
+
+        today = datetime.date.today()
+        self._pose(
+            partial(daily_puzzle, today), None if self.profile.daily == str(today) else count
+        )
+
+    def _pose(self, make: Callable[[Tick], Puzzle], count: Callable[[bool], None] | None) -> None:
+        def show(puzzle: Puzzle) -> None:
+            waiting.close(lambda: self.go(PuzzleScreen(puzzle, count=count)))
+
+        thinker = Thinker(self.screen)
+        waiting = Choice("Finding a puzzle…", [("Cancel", thinker.cancel)], thinker.cancel)
+        self.push_screen(waiting)
+        thinker.start(make, show)
 
     # Files
 
@@ -119,16 +173,17 @@ class TactricsApp(Shell):
             else:
                 save(session, path)
 
+        from tactrics.tui.prompt import Prompt
+
         if self.session:
             storage = self.session.storage
             name = storage.path.name if isinstance(storage, FileStorage) else ""
             self.ask(Prompt("Save the game as", name, partial(named, self.session)))
 
     def action_open(self) -> None:
-        typed = Prompt("Open the file", "", lambda name: self.open(Path(os.path.expanduser(name))))
-        paths = [*sorted(Path().glob("*.tgn")), *kept_games()][:_MOST_LISTED]
-        options = [(path.name, partial(self.open, path)) for path in paths]
-        self.ask(Choice("Open a game", [("Type a path…", partial(self.ask, typed)), *options]))
+        from tactrics.tui.library import Library
+
+        self.ask(Library(self.open))
 
     def open(self, path: Path) -> None:
         def failed(error: Exception) -> None:

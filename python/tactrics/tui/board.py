@@ -34,14 +34,21 @@ class Board(Widget):
         self._painted: object = None
         self._lines: list[Strip] = []
 
-    def show(self, scene: Scene, arriving: Action | None = None) -> None:
+    def show(self, scene: Scene, arriving: Action | None = None, seconds: float = 0.2) -> None:
         if scene.position != self.scene.position:
             self._arriving = arriving or Action("end")
-            if self._arriving.tower and self.app.animation_level != "none":
+            if self._arriving.tower and seconds and self.app.animation_level != "none":
                 self.to_go = 0.85
-                self.animate("to_go", 0.0, duration=0.2, easing="linear")
-        self.scene = scene
-        self.refresh()
+                self.animate("to_go", 0.0, duration=seconds, easing="linear")
+        if scene != self.scene:
+            self.scene = scene
+            self.refresh()
+
+    def spin(self, tower: str) -> None:
+        """Turns a ring once round, to show it off."""
+        if self.app.animation_level != "none":
+            self._arriving, self.to_go = Action(tower + "+"), 6.0
+            self.animate("to_go", 0.0, duration=1.2, easing="out_cubic")
 
     @property
     def raster(self) -> Raster:

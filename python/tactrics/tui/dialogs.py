@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import ModalScreen
-from textual.widgets import Input, OptionList, Static
+from textual.widgets import OptionList, Static
 
 from tactrics.tui.looks import harmless
 from tactrics.tui.panels import button
@@ -38,7 +38,7 @@ class Dialog(Page, ModalScreen[None]):
 
     def close(self, then: Callable[[], object] | None = None) -> None:
         """Only the first of several quick answers counts."""
-        if self.is_active:
+        if self.is_attached and self.is_active:
             self.app.pop_screen()
             if then:
                 then()
@@ -66,25 +66,22 @@ class Choice(Dialog):
             yield Menu(self._options)
 
 
-class Prompt(Dialog):
-    def __init__(self, question: str, answer: str, then: Callable[[str], object]) -> None:
-        super().__init__()
-        self.question, self._answer, self._then = question, answer, then
+class Result(Choice):
+    """No option is chosen at first, so that one Enter too many does nothing."""
+
+    def __init__(self, headline: str, details: list[str], options: Options) -> None:
+        super().__init__(" ".join(details), options)
+        self._headline, self._details = headline, details
 
     def content(self) -> ComposeResult:
-        with Vertical(classes="dialog"):
-            yield Static(self.question, classes="question")
-            yield Input(self._answer, compact=True)
-            yield Horizontal(
-                button("OK ⏎", "submit", True), button("Cancel Esc", "close"), classes="buttons"
-            )
+        with Vertical(classes="dialog result"):
+            yield Static(Text(harmless(self._headline)), id="headline")
+            yield Static(Text("\n".join(map(harmless, self._details))), id="details")
+            yield Menu(self._options)
+            yield Static("Choose with ↓, or click", classes="credit")
 
-    def on_input_submitted(self) -> None:
-        self.action_submit()
-
-    def action_submit(self) -> None:
-        if answer := self.query_one(Input).value.strip():
-            self.close(lambda: self._then(answer))
+    def on_mount(self) -> None:
+        self.query_one(Menu).highlighted = None
 
 
 class Rules(Dialog):

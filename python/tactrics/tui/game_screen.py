@@ -1,4 +1,4 @@
-"""A real game: bots, hints, the evaluation bar, autosave and the result."""
+"""A real game: bots, offers of a draw, the evaluation bar and the menu."""
 
 from functools import partial
 from typing import ClassVar
@@ -6,7 +6,6 @@ from typing import ClassVar
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.timer import Timer
 
 from tactrics import _native
 from tactrics._native import Action
@@ -16,37 +15,44 @@ from tactrics.session import (
     AnswerDraw,
     DrawDeclined,
     DrawOffered,
+    Ended,
     Event,
     Forfeit,
     OfferDraw,
-    Play,
     Resign,
     Session,
     Stalled,
     Thought,
 )
+from tactrics.session._advice import as_judged
 from tactrics.tui import wording
 from tactrics.tui.dialogs import Choice, Options
-from tactrics.tui.panels import Caption, Moves, chance_bar, seat_table
-from tactrics.tui.playing import Playing
+from tactrics.tui.ending import counted_result, result_of
+from tactrics.tui.following import Following
+from tactrics.tui.hinting import HintPanel
+from tactrics.tui.panels import Caption, chance_bar, seat_table
 from tactrics.tui.thinking import Thinker
 
+_MOST_LAG = 24
+"""Bots wait when they are so many actions ahead of the picture."""
 
-class GameScreen(Playing):
+
+class GameScreen(Following):
     BINDINGS: ClassVar[list[BindingType]] = [("v", "bar"), ("ctrl+s", "app.save_as")]
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.table, self.bar, self.moves = Caption(id="seats"), Caption(id="bar"), Moves()
-        self.clock = Caption(id="clock")
-        self._bot, self._adviser, self._evaluator, self._tables = (Thinker(self) for _ in range(4))
-        self._next_action: Timer | None = None
-        self._plan: Thought | None = None
-        self._announced = self._shows_bar = False
+        self.table, self.clock, self.bar = (Caption(id=id) for id in ("seats", "clock", "bar"))
+        self.hint = HintPanel(self)
+        self._bot, self._evaluator, self._tables = (Thinker(self) for _ in range(3))
+        self._announced = self._shows_bar = self._is_thinking = False
+        self._progress: list[str] = []
+        self._asking: Choice | None = None
+        """A menu or a question that the end of the game makes void."""
 
     def side(self) -> ComposeResult:
         self.table.styles.height = len(self.session.seats) + 1
-        yield from (self.table, self.clock, self.bar, self.moves)
+        yield from (self.table, self.clock, self.bar, self.hint, self.moves)
 
     def on_mount(self) -> None:
         start = self.session.game.start
@@ -57,53 +63,51 @@ class GameScreen(Playing):
             self.report([Stalled(self.session.game.stalled // len(self.session.seats))])
 
     def on_unmount(self) -> None:
-        for thinker in (self._bot, self._adviser, self._evaluator, self._tables):
+        for thinker in (self._bot, self._evaluator, self._tables):
             thinker.cancel()
 
     def on_screen_resume(self) -> None:
         self.call_later(self._announce)
 
-    def changed(self, arriving: Action | None = None, plan: Thought | None = None) -> None:
-        """Every change comes through here, and cancels whatever was thought of before it."""
+    def changed(self, arriving: Action | None = None) -> None:
+        """A person's change cancels whatever was thought of before it."""
         self._bot.cancel()
-        self._adviser.cancel()
-        if self._next_action:
-            self._next_action.stop()
-        self._plan, session = None, self.session
+        self._is_thinking = False
+        self._announced &= self.session.is_over
         super().changed(arriving)
+        self.hint.follow()
+        self._ask_about_draw()
+
+    def draw(self, arriving: Action | None = None) -> None:
+        super().draw(arriving)
         self._show_side()
-        if plan and plan.commands:
-            self._play_out(plan)
-        elif think := session.thinking():
-            self._bot.start(think, self._play_out, self._bot_failed)
-        elif session.undecided:
-            self._ask_about_draw(session.undecided[0])
-        self._announced &= session.is_over
-        if session.is_over:
-            self.set_timer(2 * self.app.pace, self._announce)
         self._evaluate()
+        self._let_bots_think()
+        if self.session.is_over and not self.lag and not self._announced:
+            self.set_timer(0.01 + self.app.pace, self._announce)
 
-    def _play_out(self, plan: Thought) -> None:
-        """Applies a bot's commands one at a time, slowly enough to follow."""
+    def _let_bots_think(self) -> None:
+        if not self._is_thinking and self.lag < _MOST_LAG and (think := self.session.thinking()):
+            self._is_thinking = True
+            self._bot.start(think, self._carry_out, self._bot_failed)
 
-        def step() -> None:
-            if self._plan is plan:
-                command, *rest = plan.commands
-                events = self.session.apply(plan.seat, command)
-                arriving = Action(command.action) if isinstance(command, Play) else None
-                self.changed(arriving, Thought(plan.seat, rest))
-                self.report(events)
-
-        self._plan = plan
-        self._next_action = self.set_timer(self.app.pace, step)
+    def _carry_out(self, thought: Thought) -> None:
+        self._is_thinking, seat = False, thought.seat
+        events = [e for command in thought.commands for e in self.session.apply(seat, command)]
+        if self.lag:
+            self._let_bots_think()
+            self.follow()
+        else:
+            self.changed()
+        self.report(events)
 
     def _bot_failed(self, error: Exception) -> None:
         """The thinking itself failed, as when memory runs out."""
         session, cause = self.session, f"{type(error).__name__}: {error}"
         if session.undecided:
-            self._play_out(Thought(session.undecided[0], [AnswerDraw(False)]))
+            self._carry_out(Thought(session.undecided[0], [AnswerDraw(False)]))
         else:
-            self._play_out(Thought(session.seat_in_hand, [Forfeit(cause)]))
+            self._carry_out(Thought(session.seat_in_hand, [Forfeit(cause)]))
 
     def report(self, events: list[Event]) -> None:
         self.app.complain_if_unsaved(events)
@@ -111,8 +115,12 @@ class GameScreen(Playing):
             if isinstance(event, DrawOffered):
                 self.message.show("A draw is offered…")
             elif isinstance(event, DrawDeclined):
-                label = self.session.seats[event.seat].label
-                self.message.show(Text(f"{label} declines the draw.", "bold"))
+                said = f"{self.session.called(event.seat)} declines the draw."
+                self.message.show(Text(said, "bold"))
+            elif isinstance(event, Ended):
+                self._progress = counted_result(self.app, self.session)
+                if self._asking:
+                    self._asking.close()
             elif isinstance(event, Stalled):
                 self.notify(
                     f"Nobody has come nearer to home for {counted(event.rounds, 'round')}, and the "
@@ -121,24 +129,25 @@ class GameScreen(Playing):
                     timeout=15,
                 )
 
-    def _ask_about_draw(self, seat: int) -> None:
-        offerer, asked = (self.session.seats[i].label for i in (self.session.seat_in_hand, seat))
+    def _ask_about_draw(self) -> None:
+        session = self.session
+        if not session.undecided or set(session.undecided) - set(session.people):
+            return
         options: Options = [
-            (label, partial(self.attempt, AnswerDraw(accept), seat))
+            (label, partial(self.attempt, AnswerDraw(accept), session.undecided[0]))
             for label, accept in (("Play on", False), ("Accept the draw", True))
         ]
+        offerer, asked = map(session.called, (session.seat_in_hand, session.undecided[0]))
         question = f"{offerer} offers a draw. Does {asked} accept?"
         self.app.push_screen(Choice(question, options, dismissed=options[0][1]))
 
     def _show_side(self) -> None:
-        session, game = self.session, self.session.game
+        session, game = self.session, self.shown_game
+        in_hand = None if session.is_over else session.seat_in_hand
         self.table.show(
-            seat_table(game, session.seats, None if session.is_over else session.seat_in_hand)
+            seat_table(game, session.seats, game.position.mover if self.lag else in_hand)
         )
         self.clock.show(Text(wording.clock(game), "bold" if session.is_stalled else ""))
-        self.moves.show(game.turns(), session.seats, len(game.actions), {})
-        if len(session.seats) == 1 and _native.tables_ready(game.start):
-            self.bar.show(f" Par {_native.distance(game.start)}, used {wording.rotations(game)}")
 
     def _evaluate(self) -> None:
         def show(found: Analysis) -> None:
@@ -147,87 +156,65 @@ class GameScreen(Playing):
             )
 
         self._evaluator.cancel()
-        game = self.session.game.copy()
-        if self._shows_bar and not game.outcome:
+        if self._shows_bar and not (game := self.shown_game.copy()).outcome:
             self._evaluator.start(
-                lambda tick: analyse(game, "search:ms=150", lines=1, tick=tick), show
+                lambda tick: analyse(as_judged(game), "search:ms=150", lines=1, tick=tick), show
             )
-        elif len(self.session.seats) > 1:
+        else:
             self.bar.show("")
 
     def action_bar(self) -> None:
-        self._shows_bar = not self._shows_bar and len(self.session.seats) > 1
+        self._shows_bar = not self._shows_bar
+        if not self.session.is_over:
+            self.session.mark_helped()
         self._evaluate()
 
     def action_hint(self) -> None:
-        def show(found: Analysis) -> None:
-            turn = found.lines[0].turns[0]
-            self.choose(turn[0])
-            how = "Space plays the first action" if turn[0].tower else "Enter ends the turn"
-            self.message.show(Text(f"Hint: {' '.join(map(str, turn))}. {how}.", "bold"))
-
-        if self.session.awaits_person and not self.session.unconfirmed:
-            game = self.session.game.copy()
-            self.message.show("Thinking of a hint…")
-            self._adviser.start(
-                lambda tick: analyse(game, "search:ms=300", lines=1, tick=tick), show
-            )
+        self.hint.ask()
 
     def action_confirm(self) -> None:
-        if self.session.is_over:
+        if self.session.is_over and not self.lag:
             self._announced = False
             self._announce()
         else:
             super().action_confirm()
 
     def _announce(self) -> None:
-        session, app = self.session, self.app
-        if not session.is_over or self._announced or not self.is_active:
-            return
-        self._announced, outcome = True, wording.ending(session)
-        options: Options = [
-            ("Rematch", lambda: app.play(session.rematch())),
-            ("Review the game", self._review),
-        ]
-        if len(session.seats) == 1 and _native.tables_ready(session.position):
-            par = _native.distance(session.game.start)
-            perfect = session.position.winner is not None and wording.rotations(session.game) == par
-            outcome += " That is par: it cannot be done in fewer!" if perfect else f" Par is {par}."
-            options = [
-                ("Try again", options[0][1]),
-                options[1],
-                ("Another puzzle", app.action_puzzles),
-            ]
-        ends = [
-            ("Save as…", app.action_save_as),
-            ("Look at the board", lambda: None),
-            ("Main menu", app.action_home),
-        ]
-        app.push_screen(Choice(outcome, [*options, *ends]))
+        session = self.session
+        if session.is_over and not self.lag and not self._announced and self.app.screen is self:
+            self._announced = True
+            if (winner := session.position.winner) is not None:
+                self.board.spin(session.position.targets[winner])
+            self.app.push_screen(result_of(self.app, session, self._progress))
 
     def _review(self) -> None:
+        if not self.session.is_over:
+            self.session.mark_helped()
         self.app.review(self.session.game.copy())
 
     def _resign(self) -> None:
         resign = partial(self.attempt, Resign())
-        self.app.push_screen(
-            Choice("Resign this game?", [("Play on", lambda: None), ("Resign", resign)])
-        )
+        self._asking = Choice("Resign this game?", [("Play on", lambda: None), ("Resign", resign)])
+        self.app.push_screen(self._asking)
 
     def action_menu(self) -> None:
         app, session = self.app, self.session
-        may_end, has_rivals = bool(session.people) and not session.is_over, len(session.seats) > 1
+        may_end = bool(session.people) and not session.game.outcome
+        offer = partial(self.attempt, OfferDraw())
+        endings: Options = [("Offer a draw", offer), ("Resign", self._resign)]
         options: Options = [
             ("Back to the game", lambda: None),
             ("Evaluation bar on or off (v)", self.action_bar),
-            ("Step through the game", self._review),
+            (f"Speed: {app.profile.speed} (z)", app.action_speed),
+            ("Review the game so far", self._review),
             ("Save as… (Ctrl-S)", app.action_save_as),
-            ("Copy the position text", lambda: app.copy_position(self.session.position)),
-            *[("Offer a draw", partial(self.attempt, OfferDraw()))] * (may_end and has_rivals),
-            *[("Resign", self._resign)] * may_end,
+            ("Copy the position text", lambda: app.copy_position(self.shown_game.position)),
+            *(endings if may_end else ()),
             ("New game…", app.action_new_game),
             ("Light or dark", app.action_toggle_dark),
             ("Main menu", app.action_home),
             ("Save and quit (Ctrl-Q)", app.leave),
         ]
-        app.ask(Choice("Menu", options))
+        if app.screen is self:
+            self._asking = Choice("Menu", options)
+            app.push_screen(self._asking)

@@ -1,5 +1,7 @@
 """The first screen."""
 
+import time
+
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Static
@@ -9,13 +11,12 @@ from tactrics._text import explain
 from tactrics.errors import TactricsError
 from tactrics.game import Game
 from tactrics.session import FileStorage, Session
-from tactrics.session._seats import COLOURS, USUAL_LEVEL
+from tactrics.session._seats import COLOURS
 from tactrics.session._storage import kept_games
 from tactrics.tui.board import Board
 from tactrics.tui.dialogs import Menu, Options
 from tactrics.tui.painting import Scene
 from tactrics.tui.shell import Page
-from tactrics.tui.tutorial import Tutorial
 
 
 class Home(Page):
@@ -32,11 +33,12 @@ class Home(Page):
     def content(self) -> ComposeResult:
         app, scene = self.app, Scene(Position.start(6), COLOURS)
         options: Options = [
-            ("Play the computer", lambda: app.quick_game(USUAL_LEVEL)),
-            ("Learn in two minutes", lambda: app.go(Tutorial())),
+            ("Play the computer", lambda: app.quick_game(app.fitting_level)),
+            ("Learn in two minutes", app.action_tutorial),
             ("New game…", app.action_new_game),
-            ("Solitaire and puzzles…", app.action_puzzles),
+            ("Puzzles…", app.action_puzzles),
             ("Open a game…", app.action_open),
+            ("Your progress", app.action_progress),
             ("Rules", app.action_rules),
             ("Quit", app.leave),
         ]
@@ -51,4 +53,8 @@ class Home(Page):
             with Vertical(id="side", classes="home"):
                 yield Static("[b]T A C T R I C S[/b]\nVortex: Crossing", classes="question")
                 yield Menu(options)
+                rating = f"Your rating: {app.profile.rating(time.time())}\n" * any(
+                    app.profile.rated[2:]
+                )
+                yield Static(f"\n{rating}The computer is {app.fitting_level}.")
                 yield Static("\nA game by Hans Beeftink.\nUnofficial version.", classes="credit")

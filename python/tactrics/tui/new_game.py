@@ -1,15 +1,18 @@
 """Setting a game up, with a preview."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
-from textual.widgets import Input, Label, Select
+from textual.widgets import Input, Label, OptionList, Select
+from textual.widgets.select import InvalidSelectValueError
 
 from tactrics._native import Position
+from tactrics._setups import preset, start_towers
 from tactrics.bots import LEVELS
 from tactrics.errors import TactricsError
 from tactrics.game import Game
@@ -25,6 +28,18 @@ _NUMBERS = "123456"
 _STANDOFF_RULES = ["off", *(f"{mode}:{n}" for mode in ("nearest", "draw") for n in (10, 5, 20))]
 
 
+_EXPLANATIONS = {
+    "players": "How many seats there are. Alone, you play against par.",
+    "colour": "Each seat needs a colour of its own.",
+    "name": "A name for this seat, if you like. Yours is remembered.",
+    "first": "The seat that makes the first turn.",
+    "direction": "The way in which the turn passes round the board.",
+    "preset": "The rulebook's start: the seats begin in the corners.",
+    "starts": "A tower's letter for each seat. These replace the preset's.",
+    "targets": "A tower's letter for each seat. By default each heads for the opposite tower.",
+}
+
+
 def _select(id: str, options: Iterable[str], value: str | None = None) -> Select[str]:
     pairs = [(option, option) for option in options]
     return Select(pairs, value=value or pairs[0][0], allow_blank=False, compact=True, id=id)
@@ -35,9 +50,9 @@ def _row(label: str, *fields: Widget, id: str | None = None) -> Horizontal:
 
 
 class NewGame(Page):
-    AUTO_FOCUS = ""
+    AUTO_FOCUS = "#players"
     BINDINGS: ClassVar[list[BindingType]] = [
-        ("enter", "start"),
+        Binding("enter", "start", priority=True),
         ("escape", "close"),
         ("down", "app.focus_next"),
         ("up", "app.focus_previous"),
@@ -48,7 +63,10 @@ class NewGame(Page):
             Board(Scene(Position.start(), COLOURS[:2])),
             Caption(id="message"),
         )
-        yield Label(" New game: Enter starts it, Tab moves between the fields", id="status")
+        yield Label(
+            " New game: Enter starts it, Tab moves between the fields, Space opens a list",
+            id="status",
+        )
         with Horizontal(id="table"):
             with Vertical(id="form"):
                 yield _row("Players", _select("players", _NUMBERS, "2"))
@@ -65,6 +83,7 @@ class NewGame(Page):
                 yield _row("Direction", _select("direction", ["clockwise", "anticlockwise"]))
                 yield _row("Minority", _select("minority", ["off", "turn", "action"]))
                 yield _row("Standoff", _select("standoff", _STANDOFF_RULES))
+                yield _row("Preset", _select("preset", ["standard", "fair"]))
                 yield _row(
                     "Starts", Input(placeholder="standard, or as in hc", compact=True, id="starts")
                 )
@@ -77,6 +96,41 @@ class NewGame(Page):
                 yield Horizontal(start, button("Back Esc", "close"), classes="buttons")
             yield self.board
         yield self.message
+
+    def on_mount(self) -> None:
+        remembered = {"name1": self.app.profile.name} | self.app.profile.setup
+        for field in self._fields():
+            with suppress(InvalidSelectValueError):
+                field.value = remembered.get(field.id or "", field.value)
+        for options in self.query(OptionList):
+            self.watch(options, "highlighted", self.on_descendant_focus, init=False)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """In an open list, Enter picks."""
+        return action != "start" or not isinstance(self.focused, OptionList)
+
+    def _fields(self) -> list[Input | Select[str]]:
+        return [field for field in self.query("Input, Select") if isinstance(field, Input | Select)]
+
+    def _explanation(self, players: int) -> str:
+        """One line on the choice that has the focus, or that an open list points at."""
+        field, value = self.focused, None
+        if isinstance(field, OptionList) and (option := field.highlighted_option):
+            field, value = field.parent, str(option.prompt)  # type: ignore[assignment]
+        if not isinstance(field, Input | Select) or not field.id:
+            return ""
+        kind, value = field.id.rstrip(_NUMBERS), value or self._value(field.id)
+        if kind == "preset" and value == "fair" and players > 1:
+            towers = start_towers(preset(f"fair{players}"))
+            return f"fair{players}: the towers {towers}, from which bots win most evenly."
+        if kind == "who":
+            return wording.seat_kind(value)
+        if kind == "standoff":
+            return wording.standoff_rule(value)
+        return wording.MINORITY[value] if kind == "minority" else _EXPLANATIONS[kind]
+
+    def on_descendant_focus(self) -> None:
+        self._session()
 
     def _value(self, id: str) -> str:
         field = self.query_one(f"#{id}")
@@ -102,6 +156,8 @@ class NewGame(Page):
         try:
             seats = in_order_of_play(make_seats(players, *columns), first, clockwise)
             starts, targets = self._value("starts") or None, self._value("targets") or None
+            if not starts and self._value("preset") == "fair" and players > 1:
+                starts = start_towers(preset(f"fair{players}"))
             start = Position.start(
                 players,
                 self._value("minority"),
@@ -114,7 +170,7 @@ class NewGame(Page):
             self.message.show(str(error))
             return None
         rule = self._value("standoff")
-        self.message.show(wording.standoff_rule(rule))
+        self.message.show(self._explanation(players))
         self.board.show(Scene(start, tuple(seat.colour for seat in seats)))
         return Session(Game(start, standoff=rule), seats)
 
@@ -124,11 +180,12 @@ class NewGame(Page):
     def on_input_changed(self) -> None:
         self._session()
 
-    def on_input_submitted(self) -> None:
-        self.action_start()
-
     def action_start(self) -> None:
         if self.is_active and (session := self._session()):
+            with self.app.remembering() as profile:
+                profile.setup = {str(field.id): str(field.value) for field in self._fields()}
+                if people := [n for n in _NUMBERS if self._value(f"who{n}") == HUMAN]:
+                    profile.name = self._value(f"name{people[0]}")
             self.app.play(session)
 
     def action_close(self) -> None:

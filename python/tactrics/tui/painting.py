@@ -14,11 +14,14 @@ from textual.strip import Strip
 
 from tactrics._checks import SEATS, TOWERS
 from tactrics._native import Action, Position
+from tactrics.game import Turn
 from tactrics.tui.looks import PAINTS, ink_on
-from tactrics.tui.raster import Raster, points_up
+from tactrics.tui.raster import BARE, Raster, points_up
 
 _GROUND, _FRAME, _CHOSEN, _MARKED, _COSTLY = "#eadcbd", "#8a6540", "#0b62d6", "#8ed0f5", "#c9a2f2"
-_BLACK = "#000000"
+_BLACK, _NOTE, _GOLD = "#000000", "#fff9c4", "#ffd54a"
+_TEXTURES = " /:=x|"
+"""Without colour, these fill each seat's routers."""
 
 
 @dataclass(frozen=True)
@@ -28,8 +31,10 @@ class Scene:
     inviting: bool = False
     """Whether to show which towers can be turned."""
     chosen: Action | None = None
-    marked: tuple[Action, ...] = ()
-    """The last turn."""
+    marked: tuple[Turn, ...] = ()
+    """Turns whose actions are numbered at their towers."""
+    before: Position | None = None
+    """An earlier position, to show where routers came from."""
     arriving: tuple[Action, float] | None = None
     """The rotation that led to the position, and the share of it that is still to go."""
 
@@ -72,6 +77,8 @@ def _tower_label(scene: Scene, tower: str) -> tuple[str, str, str, str]:
     if scene.inviting and position.is_legal(action):
         form, paper = ("[{}]", _COSTLY) if position.cost(action) else ("({})", "#ffffff")
         ink, manner = _BLACK, "bold"
+    if position.winner is not None and position.targets[position.winner] == tower:
+        form, ink, paper, manner = "★{}★", _BLACK, _GOLD, "bold"
     if scene.chosen and scene.chosen.tower == tower:
         ink, paper, manner = "#ffffff", _CHOSEN, "bold underline"
     return form.format(tower), ink, paper, manner
@@ -96,9 +103,16 @@ class _Canvas:
         for column, letter in enumerate(text[: self.raster.width - at[0]], at[0]):
             self.grid[at[1]][column] = letter, (ink, paper, manner)
 
-    def mark_cell(self, cell: int, text: str) -> None:
+    def mark_cell(self, cell: int, text: str, manner: str = "bold", ink: str | None = None) -> None:
         (x, y), paper = self.raster.centre(cell), self.palette[cell]
-        self.write((x - (len(text) - 1) // 2, y), text, ink_on(paper), paper)
+        self.write((x - (len(text) - 1) // 2, y), text, ink or ink_on(paper), paper, manner)
+
+    def textures(self) -> None:
+        cells = self.scene.position.cells
+        for y, row in enumerate(self.raster.glyphs):
+            for x, (letter, _, region) in enumerate(row):
+                if letter == " " and region < BARE and (seat := cells[region]):
+                    self.write((x, y), _TEXTURES[seat], "#dddddd", self.palette[region], "")
 
     def routers(self) -> None:
         position, chosen, moving = self.scene.position, self.scene.chosen, set[int]()
@@ -116,17 +130,38 @@ class _Canvas:
                 if cells[cell] is not None:
                     labels[cell] += _arrow(self.raster, cell, to)
                     labels.setdefault(to, "•")
+        if position.winner is not None:
+            labels |= {cell: f"★{labels[cell]}" for cell in position.routers(position.winner)}
+        earlier = (self.scene.before or position).cells
+        for cell, seat in enumerate(earlier):
+            if seat is not None and cell not in labels:
+                self.mark_cell(cell, "○", ink=_blend(PAINTS[self.scene.colours[seat]], _BLACK, 0.3))
         for cell in labels.keys() - moving:
-            self.mark_cell(cell, labels[cell])
+            has_come = cells[cell] not in (None, earlier[cell])
+            self.mark_cell(cell, labels[cell], "bold underline" if has_come else "bold")
+
+    def marks(self) -> None:
+        """Above a tower the last turn that turned it, as in B13+, and below it the one before."""
+        found: dict[str, list[tuple[int, str]]] = {}
+        for position, actions, _ in reversed(self.scene.marked):
+            for tower in dict.fromkeys(action.tower for action in actions if action.tower):
+                places = {str(n): a for n, a in enumerate(actions, 1) if a.tower == tower}
+                signs = {str(action)[1] for action in places.values()}
+                order = "1…4" if len(places) == 4 else "".join(places)
+                text = f"{SEATS[position.mover]}{order}{'±' if len(signs) > 1 else signs.pop()}"
+                found.setdefault(tower, []).append((position.mover, text))
+        for tower, marks in found.items():
+            x, y = self.raster.tower(tower)
+            for line, (seat, text) in zip((y - 1, y + 1), marks, strict=False):
+                # On its own colour a mark would vanish among the seat's routers.
+                ink = _blend(PAINTS[self.scene.colours[seat]], _BLACK, 0.35)
+                self.write((x - len(text) // 2, line), text, ink, _NOTE)
 
     def towers(self) -> None:
         scene, targets = self.scene, self.scene.position.targets
         for tower in TOWERS:
             x, y = self.raster.tower(tower)
             self.write((x - 1, y), *_tower_label(scene, tower))
-            if signs := "".join(str(action)[1] for action in scene.marked if action.tower == tower):
-                signs = signs if len(signs) < 3 else signs[-1] + str(len(signs))
-                self.write((x - 1 - len(signs), y), signs, _BLACK, _MARKED)
             for place, seat in enumerate(s for s, target in enumerate(targets) if target == tower):
                 paper, flag = PAINTS[scene.colours[seat]], "⌂" * (place == 0) + SEATS[seat]
                 self.write((x + 2 + place + (place > 0), y), flag, ink_on(paper), paper)
@@ -134,7 +169,10 @@ class _Canvas:
 
 def paint(scene: Scene, raster: Raster, outside: str, grey: bool) -> list[Strip]:
     canvas = _Canvas(scene, raster, _palette(scene, outside, grey))
+    if grey:
+        canvas.textures()
     canvas.routers()
+    canvas.marks()
     canvas.towers()
     letter, runs = itemgetter(0), (groupby(row, itemgetter(1)) for row in canvas.grid)
     return [

@@ -45,15 +45,18 @@ def button(label: str, action: str, primary: bool = False) -> Button:
     return made
 
 
-def seat_table(game: Game, seats: list[Seat], in_hand: int | None) -> Text:
-    """Each seat with its distance from home, its pips, its record and its controllers."""
+def seat_table(game: Game, seats: list[Seat], in_hand: int | None, tells: bool = True) -> Text:
+    """Each seat with its distance from home, its pips, its record and its controllers.
+
+    Unless it `tells`, it keeps the distances to itself.
+    """
     position = game.position
     ready, buys = _native.tables_ready(position), position.minority != "off"
     has_rule = game.clock is not None
     heading = "to go pips" + " best" * has_rule + " ◆ " * buys
     rows = [Text(heading.rjust(_SIDE_WIDTH), "dim")]
     for index, seat in enumerate(seats):
-        to_go = _native.distance(position, index) if ready else "…"
+        to_go = _native.distance(position, index) if ready and tells else "…?"[not tells]
         figures = f"{to_go:>3}{_native.pips(position, index):5}"
         figures += f"{game.records[index]:5}" * has_rule
         figures += (" " + ("◆" * position.controllers[index]).ljust(2, "◇")) * buys
@@ -86,6 +89,10 @@ class Moves(Widget):
     _turns: Sequence[Turn] = ()
     _played = 0
 
+    @dataclass
+    class Scrolled(Message):
+        turns: int
+
     def show(
         self, turns: Sequence[Turn], seats: list[Seat], played: int, marks: dict[int, str]
     ) -> None:
@@ -113,6 +120,20 @@ class Moves(Widget):
     def on_click(self, event: events.Click) -> None:
         for turn in self._shown()[max(event.y, 0) :][:1]:
             self.post_message(self.Picked(turn))
+
+    def on_mouse_scroll_up(self) -> None:
+        self.post_message(self.Scrolled(-1))
+
+    def on_mouse_scroll_down(self) -> None:
+        self.post_message(self.Scrolled(1))
+
+
+def turn_end(turns: Sequence[Turn], played: int, step: int) -> int:
+    """The actions up to the end of the turn before or after the place `played`."""
+    ends = [0, *(turn.first + len(turn.actions) for turn in turns)]
+    if step < 0:
+        return max((end for end in ends if end < played), default=0)
+    return min((end for end in ends if end > played), default=played)
 
 
 class Graph(Widget):

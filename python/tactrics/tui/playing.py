@@ -11,7 +11,7 @@ from tactrics._checks import TOWERS
 from tactrics._native import Action
 from tactrics._text import counted
 from tactrics.errors import IllegalActionError
-from tactrics.session import Command, Confirm, Event, Play, Redo, Session, Undo
+from tactrics.session import Command, Confirm, Event, Play, Redo, Session, Undo, recent_turns
 from tactrics.tui import wording
 from tactrics.tui.board import Board
 from tactrics.tui.dialogs import Choice
@@ -40,6 +40,8 @@ class Playing(Page):
         ("t", "hint"),
         ("escape", "menu"),
     ]
+
+    replay_advice = ""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -72,28 +74,30 @@ class Playing(Page):
 
     def changed(self, arriving: Action | None = None) -> None:
         """Shows the game after a change, by the rotation `arriving` if there is one."""
+        self.draw(arriving)
+
+    def draw(self, arriving: Action | None = None) -> None:
         self.board.show(self._scene(), arriving)
         self.status.show(self._status())
         self.message.show(self._advice())
 
+    def is_ready(self) -> bool:
+        """Whether the board shows the game as it stands. If not, it is made to."""
+        return True
+
     def _scene(self) -> Scene:
         session = self.session
         inviting = session.awaits_person and not session.unconfirmed
-        colours = tuple(seat.colour for seat in session.seats)
+        turns = recent_turns(session.game, session.people, session.unconfirmed)
+        has_acted = session.awaits_person and (session.position.actions_used or session.unconfirmed)
         return Scene(
             session.position,
-            colours,
+            tuple(seat.colour for seat in session.seats),
             inviting,
             self.chosen if inviting else None,
-            self._last_turn(),
+            tuple(turns),
+            turns[0].position if turns and not has_acted else None,
         )
-
-    def _last_turn(self) -> tuple[Action, ...]:
-        """The turn being played by a bot, or else the last turn before the seat in hand."""
-        session = self.session
-        now, turns = session.position.turn - session.unconfirmed, session.game.turns()[-2:]
-        before = [turn for turn in turns if turn.position.turn < now or not session.awaits_person]
-        return before[-1].actions if before else ()
 
     def _status(self) -> Text:
         session, position = self.session, self.session.position
@@ -126,6 +130,8 @@ class Playing(Page):
             return "Confirm the turn with Enter, or take an action back with u."
         if [str(action) for action in session.position.legal_actions()] == ["end"]:
             return "No tower is free: pass with Enter."
+        if tower is None and (turns := self.board.scene.marked):
+            return f"{wording.recent(list(turns))}. Choose a tower like (j){self.replay_advice}."
         if tower is None:
             return "Choose a free tower, shown as (j): type its letter, use the arrows, or click."
         try:
@@ -160,6 +166,8 @@ class Playing(Page):
         except IllegalActionError as error:
             self.message.show(Text(str(error), "bold"))
         else:
+            if isinstance(command, Confirm):
+                self.chosen = Action("end")
             self.changed(Action(command.action) if isinstance(command, Play) else None)
             self.report(events)
 
@@ -167,7 +175,8 @@ class Playing(Page):
         """Tells of the events that the board does not show."""
 
     def choose(self, action: Action) -> None:
-        if action != self.chosen:
+        self.is_ready()
+        if action != self.chosen and self.session.awaits_person:
             self.chosen = action
             self.board.show(self._scene())
             self.message.show(self._advice())
@@ -199,6 +208,8 @@ class Playing(Page):
         self._turn("+-"[self.chosen.clockwise is False])
 
     def _turn(self, sign: str) -> None:
+        if not self.is_ready():
+            return
         if self.chosen.tower is None:
             self.message.show(Text("Choose a tower first: type its letter, or click it.", "bold"))
             return
@@ -223,13 +234,15 @@ class Playing(Page):
 
     def on_board_pointed(self, event: Board.Pointed) -> None:
         again = event.action.tower == self.chosen.tower
+        again &= self.board.scene.chosen is not None
         if again or event.button:
             self.choose(event.action)
         if again and event.button:
             self.action_turn()
 
     def action_confirm(self) -> None:
-        self.attempt(Confirm())
+        if self.is_ready():
+            self.attempt(Confirm())
 
     def action_undo(self) -> None:
         self.attempt(Undo())

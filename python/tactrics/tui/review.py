@@ -8,46 +8,56 @@ from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 
 from tactrics._native import Action
-from tactrics.analysis import TurnReview, review
 from tactrics.game import Game
-from tactrics.session import HUMAN, Session, make_seats
-from tactrics.session._seats import seats_of
+from tactrics.session import HUMAN, GameReview, Session, make_seats
+from tactrics.session._seats import called, seats_of
 from tactrics.tui import wording
 from tactrics.tui.board import Board
 from tactrics.tui.looks import harmless
 from tactrics.tui.painting import Scene
-from tactrics.tui.panels import Caption, Graph, Moves, button, chance_bar, seat_table
+from tactrics.tui.panels import Caption, Graph, Moves, button, chance_bar, seat_table, turn_end
+from tactrics.tui.retry import Retry
 from tactrics.tui.shell import Page
 from tactrics.tui.thinking import Thinker
 
 _MARKS = {"slow": "?!", "inaccuracy": "?!", "mistake": "?", "blunder": "??"}
+_BETTER_PACE = 0.5
 
 
 class Review(Page):
     BINDINGS: ClassVar[list[BindingType]] = [
         ("left", "back"),
         ("right,space", "forward"),
-        ("up", "turn_back"),
-        ("down", "turn_forward"),
+        ("up,pageup", "turn(-1)"),
+        ("down,pagedown", "turn(1)"),
         ("home", "first"),
         ("end", "last"),
         ("m", "mistake"),
+        ("M", "mistake(-1)"),
+        ("p", "turning_point"),
+        ("b", "better"),
+        ("t", "retry"),
+        ("s", "seat"),
+        ("i", "summary"),
         ("enter", "play_on"),
         ("c", "copy"),
         ("escape", "close"),
     ]
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, bot: str) -> None:
         super().__init__()
         self.game, self.seats, self.played = game, seats_of(game), len(game.actions)
-        self._positions, self._turns = game.positions, game.turns()
-        self.reviews: list[TurnReview] = []
-        self._thinker = Thinker(self)
+        self.review, self._turns, self._thinker = GameReview(game, bot), game.turns(), Thinker(self)
         self._viewer = next((i for i, seat in enumerate(self.seats) if seat.who == HUMAN), 0)
-        self.board, self.moves, self.graph = Board(self._scene()), Moves(), Graph()
-        self.status, self.message, self.table, self.clock, self.bar = (
-            Caption(id=id) for id in ("status", "message", "seats", "clock", "bar")
+        self._fault: int | None = None
+        """The place of the turn before which the board stands, to learn from it."""
+        self._better: Game | None = None
+        """The game with the better turn instead, as far as that has been shown."""
+        self.board, self.moves, self.graph = Board(self._scene(game)), Moves(), Graph()
+        self.status, self.message, self.table, self.clock, self.bar, self.note = (
+            Caption(id=id) for id in ("status", "message", "seats", "clock", "bar", "summary")
         )
+        self._shows_summary = True
 
     def content(self) -> ComposeResult:
         self.table.styles.height = len(self.seats) + 1
@@ -55,97 +65,96 @@ class Review(Page):
         yield self.status
         with Horizontal(id="table"):
             yield self.board
-            yield Vertical(self.table, self.clock, self.bar, self.graph, self.moves, id="side")
+            panels = self.table, self.clock, self.bar, self.graph, self.note, self.moves
+            yield Vertical(*panels, id="side")
         yield self.message
         with Horizontal(classes="buttons"):
-            yield button("|◀", "first")
             yield button("◀", "back")
             yield button("▶", "forward")
-            yield button("▶|", "last")
-            yield button("Next mistake m", "mistake")
-            yield button("Play on ⏎", "play_on", primary=True)
-            yield button("Copy c", "copy")
+            yield button("Mistake m", "mistake", primary=True)
+            yield button("Better b", "better")
+            yield button("Try t", "retry")
+            yield button("Summary i", "summary")
+            yield button("Play on ⏎", "play_on")
             yield button("Back Esc", "close")
 
     def on_mount(self) -> None:
-        turns = review(self.game, self.app.reviewer)
+        self._advanced()
 
-        def arrived(found: TurnReview | None) -> None:
-            if found:
-                self.reviews.append(found)
-                self._thinker.start(lambda _: next(turns, None), arrived)
-            self._go(self.played)
-
-        self._thinker.start(lambda _: next(turns, None), arrived)
-        self._go(self.played)
+    def _advanced(self, _: object = None) -> None:
+        if not self.review.is_complete:
+            self._thinker.start(lambda _: self.review.advance(), self._advanced)
+        self._draw()
 
     def on_unmount(self) -> None:
         self._thinker.cancel()
 
     @property
-    def _turn(self) -> int:
+    def _place(self) -> int:
         """The index of the turn that holds the last action shown; -1 at the start."""
         return sum(turn.first < self.played for turn in self._turns) - 1
 
-    def _shown_game(self) -> Game:
-        """The game as it stood after the actions shown."""
-        game = self.game.copy()
-        for _ in game.actions[self.played :]:
-            game.undo()
-        game.resume()
-        return game
+    def _scene(self, game: Game) -> Scene:
+        colours, turns = tuple(seat.colour for seat in self.seats), game.turns()[-1:]
+        before = turns[0].position if turns else None
+        return Scene(game.position, colours, marked=tuple(turns), before=before)
 
-    def _scene(self) -> Scene:
-        turn = self._turns[self._turn] if self._turn >= 0 else None
-        marked = turn.actions[: self.played - turn.first] if turn else ()
-        return Scene(
-            self._positions[self.played], tuple(s.colour for s in self.seats), marked=marked
-        )
+    def _go(self, played: int, arriving: Action | None = None, fault: int | None = None) -> None:
+        self.played = max(0, min(played, len(self.game.actions)))
+        self._fault, self._better, self._shows_summary = fault, None, False
+        self._draw(arriving)
 
-    def _go(self, played: int, arriving: Action | None = None) -> None:
-        self.played = max(0, min(played, len(self._positions) - 1))
-        position, index = self._positions[self.played], self._turn
-        self.board.show(self._scene(), arriving)
-        busy = f", {len(self.reviews)} of {len(self._turns)} turns analysed" * (
-            len(self.reviews) < len(self._turns) - 1
+    def _draw(self, arriving: Action | None = None) -> None:
+        game, review = self._better or self.game._until(self.played), self.review
+        self.board.show(self._scene(game), arriving)
+        busy = f", {len(review.turns)} of {len(self._turns)} turns analysed" * (
+            not review.is_complete
         )
         self.status.show(
-            f" Review: action {self.played} of {len(self._positions) - 1}{busy}. Arrows step."
+            f" Review: action {self.played} of {len(self.game.actions)}{busy}. Arrows step."
         )
-        game = self._shown_game()
-        self.table.show(seat_table(game, self.seats, position.mover))
+        self.table.show(seat_table(game, self.seats, game.position.mover))
         self.clock.show(wording.clock(game))
-        marks = {found.turn: _MARKS[found.verdict] for found in self.reviews if found.verdict}
+        marks = {found.turn: _MARKS[found.verdict] for found in review.turns if found.verdict}
         self.moves.show(self._turns, self.seats, self.played, marks)
-        chances = self._chances()
-        self.graph.show(chances, index)
-        chance = chances[index] if index >= 0 and len(self.seats) > 1 else None
+        chances, place = review.chances(self._viewer), self._place
+        self.graph.show(chances, place)
+        chance = chances[place] if place >= 0 and len(self.seats) > 1 else None
         self.bar.show("" if chance is None else chance_bar(self.seats, self._viewer, chance))
-        self.message.show(self._remark(index))
+        has_note = self._shows_summary or self._fault is not None
+        self.note.display, self.moves.display = has_note, not has_note
+        self.note.show(self._summary() if self._fault is None else self._lesson(self._fault))
+        self.message.show(self._remark(place))
 
-    def _chances(self) -> list[float | None]:
-        """The viewer's chance after each turn. In a crowd it is known after its own turns only."""
-        chances: list[float | None] = []
-        for found in self.reviews:
-            if found.seat == self._viewer:
-                chances.append(found.played.chance)
-            else:
-                chances.append(
-                    1 - found.played.chance if len(self.seats) == 2 else (chances or [None])[-1]
-                )
-        return chances + [None] * (len(self._turns) - len(chances))
+    def _summary(self) -> Text:
+        review, accuracy = self.review, self.review.accuracy(self._viewer)
+        marks = [_MARKS[review.turns[i].verdict or ""] for i in review.mistakes(self._viewer)]
+        sizes = {"?!": "Inaccuracies", "?": "Mistakes", "??": "Blunders"}
+        lines = [f"{'Accuracy':16}{'…' if accuracy is None else f'{accuracy:.0%}':>5}"]
+        lines += [f"{f'{size} {mark}':16}{marks.count(mark):5}" for mark, size in sizes.items()]
+        if (place := review.turning_point()) is not None:
+            lines.append(f"Turning point: turn {review.turns[place].turn}")
+        return Text.assemble((called(self.seats, self._viewer), "bold"), "\n", "\n".join(lines))
 
-    def _remark(self, index: int) -> Text:
-        comment = harmless(self.game.comments.get(self.played, ""))
-        if not 0 <= index < len(self.reviews) or not (found := self.reviews[index]).verdict:
+    def _lesson(self, place: int) -> Text:
+        found = self.review.turns[place]
+        title = f"Turn {found.turn}: {found.verdict or 'a small loss'}\n"
+        played = f"{wording.actions(found.played.turns[0])} left {found.played.chance:.0%}.\n"
+        better = f"{wording.actions(found.best.turns[0])} keeps {found.best.chance:.0%}. "
+        told = f"{better}It {self.review.reason(place)}." if self._better else "What is better?"
+        return Text.assemble((title, "bold"), played, told)
+
+    def _remark(self, place: int) -> Text:
+        if self._shows_summary:
+            return Text("m: your next mistake.  p: the turning point.  s: another seat's summary.")
+        if self._fault is not None:
+            return Text("t: try again.  b: see the better turn.  →: the turn as played.  m: next.")
+        comment, turns = harmless(self.game.comments.get(self.played, "")), self.review.turns
+        if not 0 <= place < len(turns) or not (found := turns[place]).verdict:
             return Text(comment, "italic")
-        better = " ".join(map(str, found.best.turns[0]))
+        better = wording.actions(found.best.turns[0])
         verdict = f"Turn {found.turn}: {found.verdict}, loses {found.loss:.0%}. Better: {better}. "
         return Text.assemble((verdict, "bold"), (comment, "italic"))
-
-    def _show_turn(self, index: int) -> None:
-        turn = self._turns[min(index, len(self._turns) - 1)] if self._turns and index >= 0 else None
-        self._go(turn.first + len(turn.actions) if turn else 0)
 
     def action_back(self) -> None:
         self._go(self.played - 1)
@@ -153,40 +162,82 @@ class Review(Page):
     def action_forward(self) -> None:
         self._go(self.played + 1, next(iter(self.game.actions[self.played :]), None))
 
-    def action_turn_back(self) -> None:
-        self._show_turn(self._turn - 1)
-
-    def action_turn_forward(self) -> None:
-        self._show_turn(self._turn + 1)
+    def action_turn(self, step: int) -> None:
+        self._go(turn_end(self._turns, self.played, step))
 
     def action_first(self) -> None:
         self._go(0)
 
     def action_last(self) -> None:
-        self._go(len(self._positions))
+        self._go(len(self.game.actions))
 
-    def action_mistake(self) -> None:
-        faults = [index for index, found in enumerate(self.reviews) if found.verdict]
-        if faults:
-            self._show_turn(next((index for index in faults if index > self._turn), faults[0]))
+    def action_summary(self) -> None:
+        self._fault, self._better, self._shows_summary = None, None, True
+        self._draw()
+
+    def action_seat(self) -> None:
+        self._viewer = (self._viewer + 1) % len(self.seats)
+        self.action_summary()
+
+    def _study(self, place: int | None, otherwise: str) -> None:
+        if place is None:
+            self.message.show(otherwise)
         else:
-            self.message.show("No mistake has been found.")
+            self._go(self._turns[place].first, fault=place)
+
+    def action_mistake(self, step: int = 1) -> None:
+        faults = self.review.mistakes(self._viewer)[::step]
+        now = self._place + 0.5 if self._fault is None else self._fault
+        later = [place for place in faults if step * place > step * now]
+        none = f"No mistake of {called(self.seats, self._viewer)} has been found."
+        self._study(next(iter(later + faults), None), none)
+
+    def action_turning_point(self) -> None:
+        self._study(self.review.turning_point(), "No single turn decided this game.")
+
+    def _studied(self) -> int | None:
+        """The turn in question, which is the last one shown unless the board stands before one."""
+        place = max(self._place, 0) if self._fault is None else self._fault
+        is_known = place < len(self.review.turns)
+        self._study(place if is_known else None, "This turn has not been analysed.")
+        return place if is_known else None
+
+    def action_better(self) -> None:
+        def step() -> None:
+            if self._better is game and rest:
+                game.play(action := rest.pop(0))
+                self._draw(action)
+                self.set_timer(_BETTER_PACE, step)
+
+        if (place := self._studied()) is not None:
+            self._better = game = self.game._until(self.played)
+            rest = list(self.review.turns[place].best.turns[0])
+            step()
+
+    def action_retry(self) -> None:
+        if (place := self._studied()) is not None:
+            self.app.ask(Retry(self.review, place, self.seats))
 
     def on_moves_picked(self, event: Moves.Picked) -> None:
         self._go(event.turn.first + len(event.turn.actions))
 
+    def on_moves_scrolled(self, event: Moves.Scrolled) -> None:
+        self.action_turn(event.turns)
+
     def action_play_on(self) -> None:
         """Starts a new game from here. Among bots alone, the person takes the mover's seat."""
-        game, seats, position = self._shown_game(), self.seats.copy(), self._positions[self.played]
+        game, seats = self.game._until(self.played), self.seats.copy()
+        position = game.position
         if game.outcome:
             self.message.show("The game is over here: step back first.")
             return
         if all(seat.who != HUMAN for seat in seats):
             seats[position.mover] = make_seats(1, colours=[seats[position.mover].colour])[0]
-        self.app.play(Session(game, seats))
+        self.app.play(session := Session(game, seats))
+        session.mark_helped()
 
     def action_copy(self) -> None:
-        self.app.copy_position(self._positions[self.played])
+        self.app.copy_position(self.board.scene.position)
 
     def action_close(self) -> None:
         self.app.back(self)

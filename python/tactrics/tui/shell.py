@@ -1,6 +1,9 @@
 """What a screen can ask of the app, which in turn knows all the screens."""
 
+import time
 from abc import abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from textual import events
@@ -10,7 +13,8 @@ from textual.widgets import Static
 
 from tactrics._native import Position
 from tactrics.game import Game
-from tactrics.session import HUMAN, Event, SaveFailed, Session, make_seats
+from tactrics.session import HUMAN, Event, Profile, ProfileFile, SaveFailed, Session, make_seats
+from tactrics.session._profile import SPEEDS
 from tactrics.tui.looks import harmless
 
 MIN_WIDTH, MIN_HEIGHT = 80, 22
@@ -32,10 +36,51 @@ class Page(Screen[None]):
 
 
 class Shell(App[None]):
-    pace = 0.45
-    """Seconds between a bot's actions."""
     reviewer = "search:ms=100"
     session: Session | None = None
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._profile_file = ProfileFile()
+        self.theme = f"textual-{self.profile.theme}"
+
+    @property
+    def profile(self) -> Profile:
+        return self._profile_file.profile
+
+    @contextmanager
+    def remembering(self) -> Iterator[Profile]:
+        with self._profile_file.changing() as profile:
+            yield profile
+        self.tell_of_profile()
+
+    def tell_of_profile(self) -> None:
+        while self._profile_file.notices:
+            self.complain(self._profile_file.notices.pop(0))
+
+    @property
+    def pace(self) -> float:
+        """Seconds between a bot's actions."""
+        return SPEEDS[self.profile.speed]
+
+    def action_speed(self) -> None:
+        speeds = list(SPEEDS)
+        with self.remembering() as profile:
+            profile.speed = speeds[(speeds.index(profile.speed) + 1) % len(speeds)]
+        self.clear_notifications()
+        self.notify(f"Speed: {profile.speed}", timeout=1.5)
+
+    def action_toggle_dark(self) -> None:
+        with self.remembering() as profile:
+            profile.theme = "light" if self.current_theme.dark else "dark"
+        self.theme = f"textual-{profile.theme}"
+
+    async def on_event(self, event: events.Event) -> None:
+        """Behind the notice that the window is too small, only quitting works."""
+        is_input = isinstance(event, events.Key | events.MouseEvent | events.Paste)
+        quits = isinstance(event, events.Key) and event.key in ("ctrl+q", "ctrl+c")
+        if quits or not (is_input and self.has_class("-small")):
+            await super().on_event(event)
 
     def on_resize(self, event: events.Resize) -> None:
         self.set_class(event.size.width < MIN_WIDTH or event.size.height < MIN_HEIGHT, "-small")
@@ -75,14 +120,27 @@ class Shell(App[None]):
         self.copy_to_clipboard(str(position))
         self.notify(str(position), title="Copied", markup=False)
 
+    @property
+    def fitting_level(self) -> str:
+        return self.profile.rating(time.time()).level
+
     def quick_game(self, level: str) -> None:
-        self.play(Session(Game(), make_seats(2, [HUMAN, level])))
+        self.play(Session(Game(), make_seats(2, [HUMAN, level], [self.profile.name, ""])))
 
     @abstractmethod
     def play(self, session: Session) -> None: ...
 
     @abstractmethod
     def review(self, game: Game) -> None: ...
+
+    @abstractmethod
+    def pose(self, series: str) -> None: ...
+
+    @abstractmethod
+    def action_progress(self) -> None: ...
+
+    @abstractmethod
+    def action_tutorial(self) -> None: ...
 
     @abstractmethod
     def action_home(self) -> None: ...

@@ -1,10 +1,14 @@
-"""A session's state in words."""
+"""A session's state, and the choices of a new game, in words."""
+
+from collections.abc import Iterable
 
 from tactrics._checks import SEATS
+from tactrics._native import Action
 from tactrics._records.termination import TERMINATION
 from tactrics._text import counted
-from tactrics.game import Game, Reason
-from tactrics.session import Session
+from tactrics.game import Game, Reason, Turn
+from tactrics.session import HUMAN, Session
+from tactrics.session._rating import RATINGS
 from tactrics.tui.looks import harmless
 
 _NOTICED_ROUNDS = 3
@@ -13,10 +17,6 @@ _WITHOUT_WINNER = {
     Reason.AGREEMENT: "Drawn by agreement.",
     Reason.CAP: "Unfinished: the turn cap was reached.",
 }
-
-
-def rotations(game: Game) -> int:
-    return sum(action.tower is not None for action in game.actions)
 
 
 def ending(session: Session) -> str:
@@ -28,15 +28,34 @@ def ending(session: Session) -> str:
     said = said[0].upper() + said[1:]
     if outcome.winner is None:
         return _WITHOUT_WINNER.get(outcome.reason, f"{said}.")
-    winner = session.seats[outcome.winner].label
+    winner = session.called(outcome.winner)
     if outcome.reason == Reason.STANDOFF:
         record = counted(game.records[outcome.winner], "pip")
         return f"{winner} wins by the standoff rule, with a record of {record}."
     if outcome.reason != Reason.HOME:
         return f"{said}: {winner} wins."
-    if len(session.seats) == 1:
-        return f"Solved in {rotations(game)} actions."
     return f"{winner} wins in turn {game.position.turn}."
+
+
+def headline(session: Session) -> str:
+    """The result in a few words, for the one person at the board if there is one."""
+    outcome = session.outcome
+    if outcome is None or outcome.winner is None:
+        return "A draw" if outcome and outcome.is_draw else "Game over"
+    if len(session.people) == 1:
+        return "★ You win! ★" if outcome.winner in session.people else "You lose"
+    return f"★ {session.seats[outcome.winner].colour.title()} wins! ★"
+
+
+def actions(turn: Iterable[Action]) -> str:
+    return " ".join(map(str, turn))
+
+
+def recent(turns: list[Turn]) -> str:
+    last = turns[-1]
+    if len(turns) == 1:
+        return f"{SEATS[last.position.mover]} played {actions(last.actions)}"
+    return f"{SEATS[turns[0].position.mover]} to {SEATS[last.position.mover]} have played"
 
 
 def clock(game: Game) -> str:
@@ -58,3 +77,37 @@ def standoff_rule(rule: str) -> str:
         return "Without a standoff rule, two good players can block each other for ever."
     then = "the game is drawn" if mode == "draw" else "whoever came nearest to home wins"
     return f"After {rounds} rounds without progress, {then}."
+
+
+def seat_kind(who: str) -> str:
+    if who == HUMAN:
+        return "A person at this keyboard."
+    rated = f", rated {RATINGS[who]}" if who in RATINGS else ""
+    return f"{who}{rated}: {_LEVELS[who]}."
+
+
+MINORITY = {
+    "off": "No minority rule: you may turn a tower only where nobody has more routers.",
+    "turn": "Two controllers each. One opens every occupied tower for the rest of a turn.",
+    "action": "Two controllers each. One buys one step of a tower where you are outnumbered.",
+}
+_LEVELS = {
+    "beginner": "races, and makes a random move now and then",
+    "level1": "wanders towards home, and ignores you",
+    "level2": "races carelessly, and ignores you",
+    "level3": "races carelessly, and begins to notice you",
+    "casual": "races well, one action at a time",
+    "club": "races well, and plans its whole turn",
+    "level4": "races well, and sometimes gets in your way",
+    "level5": "blocks you, but misjudges positions",
+    "strong": "looks at your reply, and judges by simple rules",
+    "level6": "blocks and holds, with frequent slips",
+    "level7": "judges well, but sees few of its turns",
+    "level8": "judges well, and slips now and then",
+    "level9": "seldom slips, but does not look at your reply",
+    "level10": "glances at your replies",
+    "level11": "checks your replies",
+    "expert": "looks two whole turns ahead",
+    "level12": "looks several turns ahead",
+    "master": "the full engine, which never lets go of a hold",
+}

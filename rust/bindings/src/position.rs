@@ -141,6 +141,12 @@ impl Position {
         PyTuple::new(seat.py(), bits(routers).map(cell_of_bit).collect::<Vec<_>>())
     }
 
+    /// The cells of a seat's routers that lie on no tower which is free for it.
+    fn held<'py>(&self, seat: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyTuple>> {
+        let held = self.0.held(self.0.relative(self.seat(any_seat(seat)?)?));
+        PyTuple::new(seat.py(), bits(held).map(cell_of_bit).collect::<Vec<_>>())
+    }
+
     /// The six cells round a tower, clockwise from the top left.
     #[staticmethod]
     fn ring<'py>(tower: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyTuple>> {

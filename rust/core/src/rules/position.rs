@@ -204,7 +204,7 @@ impl<const N: usize> Position<N> {
 
     /// The routers of `seat` that lie on no tower which is free for it.
     #[inline(always)]
-    pub(crate) fn held(&self, seat: RelativeSeat) -> u64 {
+    pub fn held(&self, seat: RelativeSeat) -> u64 {
         let routers = self.placing(seat).routers;
         routers & !rings_of(free_towers(routers, &self.routers))
     }

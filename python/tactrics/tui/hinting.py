@@ -1,0 +1,60 @@
+"""A hint that stays for the turn, and follows what is played."""
+
+from collections.abc import Callable
+
+from rich.text import Text
+
+from tactrics.bots import Tick
+from tactrics.game import Game
+from tactrics.session import Hint, hint
+from tactrics.tui import wording
+from tactrics.tui.panels import Caption
+from tactrics.tui.playing import Playing
+from tactrics.tui.thinking import Thinker
+
+
+class HintPanel(Caption):
+    def __init__(self, page: Playing, find: Callable[[Game, Tick], Hint] = hint) -> None:
+        super().__init__()
+        self._page, self._find, self._thinker = page, find, Thinker(page)
+        self._turn: int | None = None
+        """The turn in which a hint was asked for."""
+        self._hint: Hint | None = None
+
+    def on_unmount(self) -> None:
+        self._thinker.cancel()
+
+    def ask(self) -> None:
+        session = self._page.session
+        self._page.is_ready()
+        if session.awaits_person and not session.unconfirmed:
+            self._turn = session.position.turn
+            session.mark_helped()
+            self.follow()
+
+    def follow(self) -> None:
+        """Call it after every change of the game."""
+        self._thinker.cancel()
+        session = self._page.session
+        if not session.awaits_person or session.position.turn - session.unconfirmed != self._turn:
+            self._turn = None
+        if (self._turn is not None) != self.has_class("-asked"):
+            self.toggle_class("-asked")
+        if self._turn is None:
+            return
+        rest = self._hint and self._hint.rest(session.game)
+        if session.unconfirmed:
+            self.show("Enter confirms the turn.")
+        elif self._hint and rest:
+            how = f"Space plays {rest[0]}." if rest[0].tower else "Enter ends the turn."
+            said = f"Hint: {wording.actions(rest)}", "bold"
+            self.show(Text.assemble(said, f"\nIt {self._hint.reason}.\n{how}"))
+            self._page.choose(rest[0])
+        else:
+            self.show("Thinking of a hint…")
+            game = session.game.copy()
+            self._thinker.start(lambda tick: self._find(game, tick), self._found)
+
+    def _found(self, found: Hint) -> None:
+        self._hint = found
+        self.follow()
