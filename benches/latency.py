@@ -15,6 +15,9 @@ from functools import partial
 import tactrics as tx
 from measuring import COMMAND, heading, row, seconds
 
+BOARD = "234;220;189"
+"""The colour of an empty cell, as a terminal is told it."""
+
 
 @contextmanager
 def terminal(size: tuple[int, int], *words: str, **env: str) -> Iterator[int]:
@@ -70,7 +73,30 @@ def keys(size: tuple[int, int]) -> Iterator[float]:
         for key in "hi+u-u+\rlk+u+-u+\r" + "hi+u-u" * 4:
             settle(screen)
             os.write(screen, key.encode())
-            yield seconds(partial(wait_for, screen, "⌂A"))
+            yield seconds(partial(wait_for, screen, BOARD))
+
+
+def keys_while_thinking(size: tuple[int, int]) -> Iterator[float]:
+    """Stepping through the moves, which draws the whole screen anew, while a bot thinks."""
+    with terminal(size, "play", "--seats", "human", "search:ms=60000") as screen:
+        wait_for(screen, "(i)")
+        os.write(screen, b"i+\r")
+        wait_for(screen, "is playing")
+        for key in "[]" * 20:
+            settle(screen)
+            os.write(screen, key.encode())
+            yield seconds(partial(wait_for, screen, BOARD))
+
+
+def six_player_round() -> float:
+    """From confirming a turn until the next is the person's, at the fastest speed."""
+    with terminal((80, 24), "play", "--players", "6") as screen:
+        wait_for(screen, "(i)")
+        os.write(screen, b"i+zz")
+        wait_for(screen, "instant")
+        settle(screen)
+        os.write(screen, b"\r")
+        return seconds(partial(wait_for, screen, "Turn 7"))
 
 
 def overruns(players: int) -> Iterator[float]:
@@ -101,6 +127,8 @@ if __name__ == "__main__":
         )
     for size in [(80, 24), (160, 50)]:
         report(f"a key at {size[0]}x{size[1]}", list(keys(size)))
+        report("the same, while a bot thinks", list(keys_while_thinking(size)))
+    report("a round of five `casual` bots", [six_player_round() for _ in range(5)])
     report(
         "`search:ms=20` past its time",
         [late for players in (2, 3, 6) for late in overruns(players)],

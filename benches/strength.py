@@ -83,6 +83,19 @@ def levels() -> None:
         play(stronger, weaker)
 
 
+def names() -> None:
+    """The levels that have names, each against a numbered one near it."""
+    heading(*COLUMNS)
+    for name, number in (
+        ("beginner", 1),
+        ("casual", 3),
+        ("club", 4),
+        ("strong", 6),
+        ("expert", 11),
+    ):
+        play(name, f"level{number}")
+
+
 def openings() -> None:
     """A's wins after each first turn, which is random. Mirror images count together."""
     bots = {"greedy": 8000, "search:depth=1": 4000, "search:depth=2": 1200}
@@ -134,5 +147,5 @@ def fairness() -> None:
 
 
 if __name__ == "__main__":
-    parts = (time, threads, blocker, training, levels, openings, controllers, fairness)
+    parts = (time, threads, blocker, training, levels, names, openings, controllers, fairness)
     chosen({part.__name__: part for part in parts})

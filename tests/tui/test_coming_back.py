@@ -89,7 +89,11 @@ async def test_an_open_menu_goes_when_a_bot_ends_the_game(monkeypatch):
 async def test_theme_speed_name_and_set_up_are_remembered():
     async with TactricsApp().run_test() as pilot:
         await pick(pilot, "New game")
-        await pilot.press("space", "down", "enter", "tab", "tab", "tab", *"Ada", "tab")
+        await pilot.press("space")
+        await until(pilot, lambda: pilot.app.focused.id != "players")
+        await pilot.press("down", "enter")
+        await sees(pilot, "3 casual")
+        await pilot.press("tab", "tab", "tab", *"Ada", "tab")
         await sees(pilot, "one action at a time")
         await pilot.press("enter")
         await sees(pilot, "Ada to move")

@@ -15,7 +15,6 @@ from tactrics.game import Game
 from tactrics.session import Session, make_seats
 from tactrics.session._puzzles import PARS
 from tactrics.session._seats import in_order_of_play
-from tactrics.tui.app import TactricsApp, listed_games
 
 _GAME_FLAGS = (
     *SETUP_FLAGS,
@@ -62,6 +61,12 @@ def _session(options: Namespace) -> Session:
 
 
 def play(options: Namespace) -> None:
+    # Collections delay the first frame, and one that walks all that was imported holds a key up.
+    gc.disable()
+    from tactrics.tui.app import TactricsApp, listed_games
+
+    gc.freeze()
+    gc.enable()
     if options.file is not None and options.position is None and position_in(options.file):
         options.file, options.position = None, options.file
     sets_up = options.anticlockwise or any(
@@ -76,7 +81,6 @@ def play(options: Namespace) -> None:
             "the game needs a terminal; for selfplay and the other commands, see tactrics --help"
         )
     app = TactricsApp(session, games)
-    gc.freeze()  # a collection that walks all that was imported holds a key up for 40 ms
     app.run()
     if app.session and app.session.save_error:
         print(app.session.game)

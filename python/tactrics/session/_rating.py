@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from tactrics.bots import LEVELS
 
+_RUNGS = (600, 800, 1070, 1260, 1490, 1720, 1900, 2150, 2360, 2600, 2820, 3010)
 RATINGS = {
-    **{f"level{n}": 400 + 200 * n for n in range(1, 13)},
-    **{"beginner": 400, "casual": 1100, "club": 1250, "strong": 1500, "expert": 2700},
+    **{f"level{n}": rating for n, rating in enumerate(_RUNGS, 1)},
+    **{"beginner": 440, "casual": 1120, "club": 1190, "strong": 1680, "expert": 2830},
 }
 """From the matches in docs/strength.md, with `level1` set at 600. They are not chess ratings."""
 LADDER = [name for name in LEVELS if name.startswith("level")]

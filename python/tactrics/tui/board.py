@@ -19,7 +19,7 @@ class Board(Widget):
 
     ALLOW_SELECT = False
 
-    to_go = reactive(0.0)
+    to_go = reactive(0.0, repaint=False, init=False)
 
     @dataclass
     class Pointed(Message):
@@ -31,18 +31,17 @@ class Board(Widget):
     def __init__(self, scene: Scene) -> None:
         super().__init__()
         self.scene, self._arriving = scene, Action("end")
-        self._painted: object = None
-        self._lines: list[Strip] = []
+        self._painted: tuple[object, object] = (None, None)
+        self._rows: list[Strip] = []
 
-    def show(self, scene: Scene, arriving: Action | None = None, seconds: float = 0.2) -> None:
-        if scene.position != self.scene.position:
+    def show(self, scene: Scene, arriving: Action | None = None) -> None:
+        has_moved, self.scene = scene.position != self.scene.position, scene
+        if has_moved:
             self._arriving = arriving or Action("end")
-            if self._arriving.tower and seconds and self.app.animation_level != "none":
+            if self._arriving.tower and self.app.animation_level != "none":
                 self.to_go = 0.85
-                self.animate("to_go", 0.0, duration=seconds, easing="linear")
-        if scene != self.scene:
-            self.scene = scene
-            self.refresh()
+                self.animate("to_go", 0.0, duration=0.2, easing="linear")
+        self._refresh_changes()
 
     def spin(self, tower: str) -> None:
         """Turns a ring once round, to show it off."""
@@ -62,24 +61,42 @@ class Board(Widget):
         (left, top), (x, y) = self._corner(), self.raster.tower(tower)
         return left + x, top + y
 
-    def render_lines(self, crop: Region) -> list[Strip]:
-        """Paints once a frame: asking a widget for its size and style takes long."""
+    def _repaint(self) -> list[int]:
+        """Gives the lines that have changed. Asking a widget for its size and style takes long."""
         scene = replace(self.scene, arriving=(self._arriving, self.to_go) if self.to_go else None)
         wanted = (scene, self.raster, self.background_colors[1].hex6, self.app.no_color)
-        if self._painted != (wanted, self.size):
-            (left, top), (width, height), style = self._corner(), self.size, self.rich_style
-            margin, blank = Strip.blank(left, style), Strip.blank(width, style)
-            rows = [
-                Strip.join([margin, r]).adjust_cell_length(width, style) for r in paint(*wanted)
-            ]
-            self._painted, self._lines = (
-                (wanted, self.size),
-                [blank] * top + rows + [blank] * height,
-            )
+        if self._painted == (wanted, size := self.size):
+            return []
+        (left, top), style = self._corner(), self.rich_style
+        rows, before = paint(*wanted), self._rows
+        if len(rows) != len(before) or self._painted[1] != size:
+            before = [Strip([])] * len(rows)
+        self._margin, self._top = Strip.blank(left, style), top
+        self._blank, self._rows, self._painted = (
+            Strip.blank(size.width, style),
+            rows,
+            (wanted, size),
+        )
+        return [top + y for y, row in enumerate(rows) if row is not before[y]]
+
+    def _refresh_changes(self) -> None:
+        if self._rows and (changed := self._repaint()):
+            width = self.size.width
+            self.refresh(*(Region(0, y, width, 1) for y in changed))
+
+    def watch_to_go(self) -> None:
+        self._refresh_changes()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._repaint()
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        return self._lines[y]
+        if not 0 <= y - self._top < len(self._rows):
+            return self._blank
+        return Strip.join([self._margin, self._rows[y - self._top], self._blank]).crop(
+            0, self._blank.cell_length
+        )
 
     def _point(self, event: events.MouseEvent, button: int) -> None:
         left, top = self._corner()

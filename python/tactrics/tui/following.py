@@ -12,6 +12,7 @@ from textual.timer import Timer
 from tactrics._native import Action
 from tactrics.game import Game
 from tactrics.session import Session, recent_turns
+from tactrics.session._profile import SPEEDS
 from tactrics.tui.looks import chip
 from tactrics.tui.painting import Scene
 from tactrics.tui.panels import Moves, turn_end
@@ -24,7 +25,7 @@ class Following(Playing):
     BINDINGS: ClassVar[list[BindingType]] = [
         ("w", "replay"),
         ("x,end", "skip"),
-        ("z", "app.speed"),
+        ("z", "speed"),
         ("left_square_bracket", "look(-1)"),
         ("right_square_bracket", "look(1)"),
         ("pageup", "look_turn(-1)"),
@@ -114,6 +115,12 @@ class Following(Playing):
         if self.lag or self.session.awaits_bot:
             return "x skips ahead, and z changes the speed."
         return super()._advice()
+
+    def action_speed(self) -> None:
+        speeds = list(SPEEDS)
+        with self.app.remembering() as profile:
+            profile.speed = speeds[(speeds.index(profile.speed) + 1) % len(speeds)]
+        self.message.show(Text(f"Speed: {profile.speed}", "bold"))
 
     def action_skip(self) -> None:
         self._show(self.shown + self.lag)

@@ -205,7 +205,7 @@ class GameScreen(Following):
         options: Options = [
             ("Back to the game", lambda: None),
             ("Evaluation bar on or off (v)", self.action_bar),
-            (f"Speed: {app.profile.speed} (z)", app.action_speed),
+            (f"Speed: {app.profile.speed} (z)", self.action_speed),
             ("Review the game so far", self._review),
             ("Save as… (Ctrl-S)", app.action_save_as),
             ("Copy the position text", lambda: app.copy_position(self.shown_game.position)),

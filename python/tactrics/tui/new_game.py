@@ -130,6 +130,9 @@ class NewGame(Page):
         return wording.MINORITY[value] if kind == "minority" else _EXPLANATIONS[kind]
 
     def on_descendant_focus(self) -> None:
+        around = self.focused.ancestors if self.focused else []
+        for label in self.query(".field > Label"):
+            label.set_class(label.parent in around, "-current")
         self._session()
 
     def _value(self, id: str) -> str:

@@ -3,7 +3,7 @@ routers show on any theme, and every router carries its seat's letter."""
 
 import math
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 from operator import itemgetter
 
@@ -90,12 +90,15 @@ def _arrow(raster: Raster, cell: int, to: int) -> str:
     return "→↘↓↙←↖↑↗"[round(angle / (math.pi / 4)) % 8]
 
 
+_Character = tuple[str, tuple[str, str, str]]
+"""A letter, and its ink, paper and manner."""
+
+
 class _Canvas:
     def __init__(self, scene: Scene, raster: Raster, palette: list[str]) -> None:
         self.scene, self.raster, self.palette = scene, raster, palette
-        self.grid = [
-            [(c, (palette[f], palette[b], "")) for c, f, b in row] for row in raster.glyphs
-        ]
+        self.grid: list[dict[int, _Character]] = [{} for _ in raster.glyphs]
+        """By line and column, what is written over the bare picture."""
 
     def write(
         self, at: tuple[int, int], text: str, ink: str, paper: str, manner: str = "bold"
@@ -112,7 +115,7 @@ class _Canvas:
         for y, row in enumerate(self.raster.glyphs):
             for x, (letter, _, region) in enumerate(row):
                 if letter == " " and region < BARE and (seat := cells[region]):
-                    self.write((x, y), _TEXTURES[seat], "#dddddd", self.palette[region], "")
+                    self.write((x, y), _TEXTURES[seat], "#aaaaaa", self.palette[region], "")
 
     def routers(self) -> None:
         position, chosen, moving = self.scene.position, self.scene.chosen, set[int]()
@@ -154,7 +157,7 @@ class _Canvas:
             x, y = self.raster.tower(tower)
             for line, (seat, text) in zip((y - 1, y + 1), marks, strict=False):
                 # On its own colour a mark would vanish among the seat's routers.
-                ink = _blend(PAINTS[self.scene.colours[seat]], _BLACK, 0.35)
+                ink = _blend(PAINTS[self.scene.colours[seat]], _BLACK, 0.45)
                 self.write((x - len(text) // 2, line), text, ink, _NOTE)
 
     def towers(self) -> None:
@@ -167,18 +170,28 @@ class _Canvas:
                 self.write((x + 2 + place + (place > 0), y), flag, ink_on(paper), paper)
 
 
+@lru_cache(maxsize=1024)
+def _line(
+    raster: Raster, y: int, colours: tuple[str, ...], written: tuple[tuple[int, _Character], ...]
+) -> Strip:
+    """Most lines are as they were in an earlier frame, and are then the very same object."""
+    palette = dict(zip(raster.regions_by_line[y], colours, strict=True))
+    line = [(c, (palette[front], palette[back], "")) for c, front, back in raster.glyphs[y]]
+    for x, character in written:
+        line[x] = character
+    letter, runs = itemgetter(0), groupby(line, itemgetter(1))
+    segments = [Segment("".join(map(letter, run)), _style(*look)) for look, run in runs]
+    return Strip(segments, raster.width)
+
+
 def paint(scene: Scene, raster: Raster, outside: str, grey: bool) -> list[Strip]:
-    canvas = _Canvas(scene, raster, _palette(scene, outside, grey))
+    canvas = _Canvas(scene, raster, palette := _palette(scene, outside, grey))
     if grey:
         canvas.textures()
     canvas.routers()
     canvas.marks()
     canvas.towers()
-    letter, runs = itemgetter(0), (groupby(row, itemgetter(1)) for row in canvas.grid)
     return [
-        Strip(
-            [Segment("".join(map(letter, run)), _style(*look)) for look, run in row],
-            raster.width,
-        )
-        for row in runs
+        _line(raster, y, tuple(map(palette.__getitem__, regions)), tuple(canvas.grid[y].items()))
+        for y, regions in enumerate(raster.regions_by_line)
     ]

@@ -89,6 +89,9 @@ class Playing(Page):
         session = self.session
         inviting = session.awaits_person and not session.unconfirmed
         turns = recent_turns(session.game, session.people, session.unconfirmed)
+        turns = session.game.turns()[-1:] if session.is_over else turns
+        if inviting and self.chosen.tower:  # a whole round's marks would crowd the arrows
+            turns = turns[-1:]
         has_acted = session.awaits_person and (session.position.actions_used or session.unconfirmed)
         return Scene(
             session.position,

@@ -7,6 +7,7 @@ slanted edges twice as coarse, braille leaves routers dotted, and many fonts lac
 import math
 from collections import Counter
 from functools import lru_cache
+from itertools import chain
 
 from tactrics import _native
 from tactrics._checks import TOWERS
@@ -66,6 +67,7 @@ class Raster:
             for y in range(self.height)
         ]
         self.glyphs = [list(map(_glyph, row)) for row in self._regions]
+        self.regions_by_line = [sorted({*chain.from_iterable(row)}) for row in self._regions]
 
     def _pixels(self, column: int, line: int) -> list[tuple[float, float]]:
         """The centres of a character's pixels, in the board's units."""

@@ -63,13 +63,6 @@ class Shell(App[None]):
         """Seconds between a bot's actions."""
         return SPEEDS[self.profile.speed]
 
-    def action_speed(self) -> None:
-        speeds = list(SPEEDS)
-        with self.remembering() as profile:
-            profile.speed = speeds[(speeds.index(profile.speed) + 1) % len(speeds)]
-        self.clear_notifications()
-        self.notify(f"Speed: {profile.speed}", timeout=1.5)
-
     def action_toggle_dark(self) -> None:
         with self.remembering() as profile:
             profile.theme = "light" if self.current_theme.dark else "dark"
