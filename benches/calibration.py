@@ -17,9 +17,9 @@ from tactrics import _native, selfplay
 from tactrics._intervals import Z
 from tactrics.training import _games, _plan
 
-BOT = "search:nodes=3000"
+BOT = "search:nodes=500"
 BANDS = 5
-GAMES = {2: 2000, 3: 700, 4: 500, 5: 400, 6: 300}
+GAMES = {2: 2000, 3: 800, 4: 600, 5: 500, 6: 400}
 
 
 def bands(players: int, rule: str) -> list[str]:

@@ -130,7 +130,7 @@ def controllers() -> None:
 def fairness() -> None:
     heading("Players", "Bot", "Games", *"ABCDEF", "No winner", "Widest interval")
     for players in range(2, 7):
-        for bot, games in (("quick", 100_000), ("greedy", 20_000), ("search:depth=1", 2000)):
+        for bot, games in (("quick", 20_000), ("greedy", 5000), ("search:nodes=100", 600)):
             with TemporaryDirectory() as folder:
                 start = tx.Position.start(players)
                 selfplay.run(games, bot, start=start, standoff=RULE, epsilon=SLIPS, out=folder)

@@ -18,27 +18,20 @@ SEARCH = "search:nodes=10000"
 GAMES, CHECKED = 400, 40
 
 
-def cells(position: tx.Position, seat: int) -> set[int]:
-    return {cell for cell, owner in enumerate(position.cells) if owner == seat}
-
-
-RINGS = {t: cells(tx.Position.start(starts=t, targets="jl"[t == "j"]), 0) for t in TOWERS}
+RINGS = {tower: set(tx.Position.ring(tower)) for tower in TOWERS}
 TIPS = {t: ring.difference(*(r for r in RINGS.values() if r != ring)) for t, ring in RINGS.items()}
 """The cells that lie on one ring only: two at a corner, and one at an edge."""
 
 
 def held(position: tx.Position) -> set[int]:
     """The mover's routers that none of its actions can move."""
-    turnable = {str(action)[0] for action in position.legal_actions() if str(action) != "end"}
-    return cells(position, position.mover).difference(*(RINGS[tower] for tower in turnable))
+    return set(position.held(position.mover))
 
 
 def is_held_at_home(position: tx.Position) -> bool:
     """Whether the opponent holds a router of the mover in the tip of the opponent's target."""
     tip = TIPS[position.targets[1 - position.mover]]
-    return any(position.cells[cell] == position.mover for cell in tip) and bool(
-        held(position) & tip
-    )
+    return bool(held(position) & tip)
 
 
 def turn_ends(position: tx.Position) -> Iterator[tx.Position]:
@@ -116,7 +109,7 @@ def sitting() -> None:
     """B never leaves its start, which is A's target, and mends whatever A does to it."""
 
     def sits(position: tx.Position) -> bool:
-        return cells(position, 1) == RINGS["l"]
+        return set(position.routers(1)) == RINGS["l"]
 
     game, attacker = tx.Game(), tx.make_bot(SEARCH, 0)
     position: tx.Position | None = game.position
@@ -131,7 +124,7 @@ def sitting() -> None:
 
 def rules() -> None:
     """How each rule ends the games of two equal searches, and whether it rewards the better one."""
-    bot, weaker = (f"search:nodes={nodes}" for nodes in (4000, 1000))
+    bot, weaker = (f"search:nodes={nodes}" for nodes in (1000, 250))
     heading(
         "Standoff", "Minority", "A's score", "Home", "By the rule", "Drawn", "Turns", "Stronger"
     )

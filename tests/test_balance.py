@@ -34,7 +34,7 @@ def test_the_flaw_counts_unfairness_and_games_without_a_winner():
 def test_the_best_are_fair_in_other_games_too_and_the_worst_are_not():
     found = tx.balance(3, "quick", games=20)
     assert [setup.is_confirmed for setup in found.setups[:9]] == [True] * 8 + [False]
-    flaws = [setup.trials[-1].flaw for setup in found.setups[:8]]
+    flaws = [setup.flaw for setup in found.setups[:8]]
     assert flaws == sorted(flaws)
     best, worst = (selfplay.run(3000, start=found.setups[i].position, seed=9).wins for i in (0, -1))
     assert max(best) < 1200 < 1800 < max(worst)

@@ -1,5 +1,6 @@
 """What the games say about each set-up."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,6 +45,10 @@ class Trial:
         return vars(self) | {name: getattr(self, name) for name in ("shares", "decisive", "flaw")}
 
 
+def worst(trials: Iterable[Trial]) -> float:
+    return max(trial.flaw for trial in trials)
+
+
 @dataclass(frozen=True)
 class Setup:
     starts: str
@@ -63,9 +68,14 @@ class Setup:
         """Of the wins, by seat, for the last of the bots that played it."""
         return self.trials[-1].shares
 
+    @property
+    def flaw(self) -> float:
+        """The largest that any bot found."""
+        return worst(self.trials)
+
     def as_dict(self) -> dict[str, Any]:
         trials = [trial.as_dict() for trial in self.trials]
-        return vars(self) | trials[-1] | {"trials": trials}
+        return vars(self) | trials[-1] | {"trials": trials, "flaw": self.flaw}
 
 
 @dataclass(frozen=True)

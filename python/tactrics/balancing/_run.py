@@ -16,11 +16,11 @@ from tactrics.balancing import _listing, _schedule
 from tactrics.balancing._listing import Towers
 from tactrics.balancing._notebook import Notebook
 from tactrics.balancing._playing import Task, played
-from tactrics.balancing._results import Balance, Setup, Trial
+from tactrics.balancing._results import Balance, Setup, Trial, worst
 from tactrics.errors import SettingError
 from tactrics.selfplay._plan import Plan, planned
 
-BOTS = ("quick", "greedy", "search:nodes=300")
+BOTS = ("quick", "greedy", "search:nodes=100")
 _SLIPS = 0.01
 """The share of random actions, so that a result does not hang on a bot's few favourite lines."""
 _MOST_SAMPLES = 100_000
@@ -34,7 +34,7 @@ def balance(
     starts: str | None = None,
     targets: str | None = None,
     sample: int | None = None,
-    games: int = 400,
+    games: int = 200,
     minority: str = "off",
     standoff: str = "nearest:10",
     max_turns: int | None = None,
@@ -48,7 +48,8 @@ def balance(
 
     It tries every order of start towers, each seat heading for the opposite tower or for `targets`.
     `sample` draws that many set-ups with any targets instead, from any towers or from `starts`.
-    `bots` go from weak to strong; the last plays `games` fresh games of each finalist.
+    `bots` go from weak to strong, and a set-up is as good as its worst result with any of them.
+    A search plays `games` fresh games of each finalist, and a fast bot ten times as many.
     `out` is a file that keeps the results so far; the same call goes on from there.
     `client` is a Dask client or a scheduler's address. `progress` gets trials done and planned.
     """
@@ -143,7 +144,7 @@ class _Search:
             for towers, trial in zip(playing, self._round(number, round_, playing), strict=True):
                 earlier = None if is_final else trials[towers].get(round_.bot)
                 trials[towers][round_.bot] = earlier + trial if earlier else trial
-            field[: round_.setups] = sorted(playing, key=lambda t: trials[t][round_.bot].flaw)
+            field[: round_.setups] = sorted(playing, key=lambda t: worst(trials[t].values()))
         return [
             Setup(
                 *towers,

@@ -8,7 +8,8 @@ from tactrics._entrants import Entrant
 
 FINALISTS = 8
 _FEWEST_GAMES = 24
-_CHEAPER = {"random": 8, "quick": 128, "greedy": 32}
+_LAST_BOTS_ROUNDS = 3
+_CHEAPER = {"random": 8, "quick": 64, "greedy": 16}
 """So many times the games go to a bot that does not search."""
 
 
@@ -24,13 +25,15 @@ def _games(bot: Entrant, games: int) -> int:
 
 
 def halving(setups: int, bots: Sequence[Entrant], games: int) -> list[Round]:
-    """Each round keeps the better half. The last bot has half of the rounds, and the others share
-    the earlier ones. A bot plays about as many games in each of its rounds as in the final."""
+    """Each round keeps the better half. The last bot has the last rounds, and the others share the
+    earlier ones. Each gets one at least, if need be a round that drops nothing."""
     sizes = []
     while setups > FINALISTS:
         sizes.append(setups)
         setups = max(math.ceil(setups / 2), FINALISTS)
-    early, last = len(sizes) // 2, len(bots) - 1
+    last, late = len(bots) - 1, min(len(sizes), _LAST_BOTS_ROUNDS)
+    sizes = sizes[:1] * (last + late - len(sizes)) + sizes
+    early = len(sizes) - late
     playing = [place * last // early if place < early else last for place in range(len(sizes))]
     return [
         Round(

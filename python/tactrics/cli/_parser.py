@@ -217,7 +217,7 @@ def _balance(command: argparse.ArgumentParser) -> None:
         nargs="+",
         default=[],
         metavar="BOT",
-        help="from weak to strong (default: quick greedy search:nodes=300)",
+        help="from weak to strong (default: quick greedy search:nodes=100)",
     )
     flag("--starts", metavar="TOWERS", help="only these start towers (default: every order)")
     flag("--targets", metavar="TOWERS", help="these targets (default: opposite each start)")
@@ -226,7 +226,7 @@ def _balance(command: argparse.ArgumentParser) -> None:
         "--games",
         type=int,
         metavar="N",
-        help="the last bot's games of each finalist (default: 400)",
+        help="a search's games of each finalist (default: 200)",
     )
     flag("--minority", metavar="MODE", help="the minority rule: off (default), turn or action")
     flag("--standoff", metavar="RULE", help="off, draw:N or nearest:N (default: nearest:10)")
