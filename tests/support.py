@@ -70,6 +70,20 @@ def position_texts(draw, players=st.integers(1, 6)):
     return text_of(cells, f"{''.join(targets)} {turn} {used} {rule}")
 
 
+@st.composite
+def advanced_texts(draw, players=st.integers(1, 6)):
+    """Valid positions of Crossing Advanced, with up to six riders a seat."""
+    text, rng = draw(position_texts(players)), draw(st.randoms(use_true_random=False))
+    plain = reference.Position.parse(text := text.replace("turn:", "action:").rstrip("!"))
+    towers, lists = rng.sample(reference.TOWERS, 19), []
+    for seat in range(plain.players):
+        cells = [cell for cell, owner in enumerate(plain.cells) if owner == seat]
+        mounted, claims = rng.sample(cells, rng.choice([0, 1, 2, 2, 3, 6])), rng.randrange(4)
+        claimed = [towers.pop() for _ in range(min(claims, 6 - len(mounted)))]
+        lists.append(",".join(map(str, sorted(mounted) + sorted(claimed))) or "-")
+    return f"{text} {'/'.join(lists)}"
+
+
 def positions(players=st.integers(1, 6)):
     return position_texts(players).map(tx.Position)
 

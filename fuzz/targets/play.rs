@@ -18,26 +18,28 @@ const BOTS: [&str; 4] = ["random", "quick", "greedy", "search:nodes=300,mb=10"];
 fn checked(game: &GameState, action: Action, byte: u8) -> GameState {
     let (after, symmetry) = (game.play(action).unwrap(), &SYMMETRIES[usize::from(byte % 12)]);
     let (position, next) = (game.position(), *after.position());
+    assert_eq!(position.resolved(position.named(action)).unwrap(), action);
     assert_eq!(after.is_over(), after.outcome().is_some());
     assert!(next.seats().all(|seat| after.progress().record(seat) <= game.progress().record(seat)));
     assert_eq!(next.occupied().count_ones() as usize, 6 * next.players());
     assert_eq!(next.to_string().parse::<Position>().unwrap(), next);
     assert_eq!(next.legal_actions().is_empty(), next.winner().is_some());
     assert_eq!(
-        game.transformed(symmetry).after(symmetry.action(action)),
+        game.transformed(symmetry).after(position.image_of(action, symmetry)),
         after.transformed(symmetry)
     );
     assert!(next.seats().all(|seat| next.distance(seat).abs_diff(position.distance(seat)) <= 1));
     after
 }
 
-libfuzzer_sys::fuzz_target!(|game: (u8, [u8; 6], &[u8])| {
-    let (rules, targets, bytes) = game;
+libfuzzer_sys::fuzz_target!(|game: (u8, bool, [u8; 6], &[u8])| {
+    let (rules, is_advanced, targets, bytes) = game;
     let players = 1 + usize::from(rules % 6);
     let minority = [Minority::Off, Minority::Turn, Minority::Action][usize::from(rules / 6 % 3)];
     let targets: String =
         targets[..players].iter().map(|byte| char::from(b'a' + byte % 19)).collect();
     let Ok(start) = Position::start(None, None, Some(&targets), minority) else { return };
+    let start = start.with_riders().ok().filter(|_| is_advanced).unwrap_or(start);
     let rounds = 1 + u16::from(rules / 54);
     let standoffs = [Standoff::Off, Standoff::Draw { rounds }, Standoff::Nearest { rounds }];
     let limits = Limits { standoff: standoffs[usize::from(rules / 18 % 3)], max_turns: None };

@@ -9,7 +9,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     for position in [text.parse::<Position>(), started].into_iter().flatten() {
         assert_eq!(position.to_string().parse::<Position>().unwrap(), position);
         assert!(position.diagram().contains('A'));
-        for next in position.legal_actions().iter().flat_map(|action| position.play(action)) {
+        for next in position.choices().flat_map(|action| position.play(action)) {
             assert_eq!(next.to_string().parse::<Position>().unwrap(), next);
         }
     }

@@ -3,7 +3,7 @@
 import math
 import numbers
 import os
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from tactrics import _native
 from tactrics._native import GameState, Position
@@ -13,6 +13,7 @@ T = TypeVar("T")
 
 SEATS = "ABCDEF"
 TOWERS = "abcdefghijklmnopqrs"
+VARIANTS = ("crossing", "advanced")
 whole = _native.check_whole
 
 
@@ -50,15 +51,21 @@ def threads(value: object) -> int:
     return min(cores or 1, _native.MAX_THREADS)
 
 
-def start(position: object, players: int | None = None, minority: str | None = None) -> Position:
+def start(
+    position: object,
+    players: int | None = None,
+    minority: str | None = None,
+    variant: str | None = None,
+) -> Position:
     """A position that games can start from: the one given, or a standard one."""
+    stated: dict[str, Any] = {"players": players, "minority": minority, "variant": variant}
+    stated = {name: value for name, value in stated.items() if value is not None}
     if position is None:
-        return Position.start(
-            2 if players is None else players, "off" if minority is None else minority
-        )
+        return Position.start(**stated)
     given = instance(position, Position, "start")
-    if players not in (None, given.players) or minority not in (None, given.minority):
-        raise SettingError("players and minority disagree with the start position")
+    for name, value in stated.items():
+        if value != getattr(given, name):
+            raise SettingError(f"{name}={value!r} and the start position disagree")
     if given.winner is not None:
         raise SettingError(f"the start position is already won by {SEATS[given.winner]}")
     return given

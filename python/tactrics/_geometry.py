@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tactrics import _checks, _native
+from tactrics import _native
 from tactrics._checks import TOWERS
 from tactrics._native import Action, Position
 
-ACTIONS = 39
 CELLS = 54
 PLANE = (6, 11)
 """The rows and columns of the grid that holds the cells."""
@@ -30,7 +29,10 @@ class Geometry(NamedTuple):
 
 
 class Symmetries(NamedTuple):
-    """Row s says where symmetry s takes each cell, tower, action and byte of an observation."""
+    """Row s says where symmetry s takes each cell, tower, action and byte of an observation.
+
+    The actions are the rotations and `end`. For the riders' slots, see `States.images`.
+    """
 
     cells: Indices
     towers: Indices
@@ -52,14 +54,27 @@ def geometry() -> Geometry:
     )
 
 
-def symmetries(players: int = 2, *, clock: bool = False) -> Symmetries:
+def symmetries(players: int = 2, *, clock: bool = False, variant: str = "crossing") -> Symmetries:
     """The board's 12 symmetries, numbered as in `Position.transformed`."""
-    players = _checks.whole(players, "players", 1, len(_checks.SEATS))
+    start, plain = Position.start(players, variant=variant), Position.start(players)
     cells = np.array(_native.geometry()["images"])
-    actions = np.array([[int(Action(a).transformed(s)) for a in range(ACTIONS)] for s in range(12)])
-    towers, size = actions[:, :-1:2] // 2, _native.observation_size(players, clock)
-    parts = [cells + seat * CELLS for seat in range(players)]
-    parts += [towers + players * CELLS + seat * len(TOWERS) for seat in range(players)]
-    parts.append(np.tile(np.arange(players * (CELLS + len(TOWERS)), size), (12, 1)))
+    actions = np.array(
+        [[int(Action(a).transformed(s)) for a in range(plain.slots)] for s in range(12)]
+    )
+    towers, images = actions[:, :-1:2] // 2, list[Indices]()
+
+    def add(*parts: Indices, until: int = 0) -> None:
+        """Adds parts that move, and then bytes that stay."""
+        for part in parts:
+            images.append(part + sum(image.shape[1] for image in images))
+        images.append(np.tile(np.arange(sum(image.shape[1] for image in images), until), (12, 1)))
+
+    add(
+        *[cells] * start.players,
+        *[towers] * start.players,
+        until=_native.observation_size(plain, False),
+    )
+    riders = [cells, *[towers] * start.players] if any(start.riders) else []
+    add(*riders, until=_native.observation_size(start, clock))
     inverse = [cells.tolist().index(undone) for undone in cells.argsort().tolist()]
-    return Symmetries(cells, towers, actions, np.hstack(parts), np.array(inverse))
+    return Symmetries(cells, towers, actions, np.hstack(images), np.array(inverse))

@@ -9,14 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tactrics import _native
-from tactrics._geometry import ACTIONS
 from tactrics._native import Action
 from tactrics._states import States, action_ids
 from tactrics.errors import BotError, TactricsError
 from tactrics.game import Game
 
 Policy = Callable[[States], Any]
-"""Gives an action id for each position, or a row of 39 weights from which a legal one is drawn."""
+"""Gives an action id for each position, or a weight for each slot to draw a legal one by."""
 
 
 @dataclass(frozen=True)
@@ -26,21 +25,22 @@ class Checked:
     policy: Policy
 
     def __call__(self, core: _native.States) -> NDArray[Any]:
+        states = States._of(core)
         try:
-            answer = np.asarray(self.policy(States._of(core)))
+            answer = np.asarray(self.policy(states))
         except KeyboardInterrupt:
             raise
         except BaseException as error:
             raise BotError(f"it raised {type(error).__name__}: {error}") from error
-        if answer.shape == (len(core), ACTIONS) and answer.dtype.kind in "biuf":
+        if answer.shape == (len(core), states.slots) and answer.dtype.kind in "biuf":
             with np.errstate(over="ignore"):
                 return np.require(answer, np.float32, ["C", "A"])
         try:
-            return action_ids(answer, len(core))
+            return action_ids(answer, len(core), states.slots)
         except (TypeError, TactricsError):
             raise BotError(
-                f"a policy must give {len(core)} action ids, or as many rows of {ACTIONS} weights, "
-                f"not {answer.dtype} in the shape {answer.shape}"
+                f"a policy must give {len(core)} action ids, or as many rows of {states.slots} "
+                f"weights, not {answer.dtype} in the shape {answer.shape}"
             ) from None
 
 
@@ -62,10 +62,10 @@ class Seated:
 
 def think_together(seats: Sequence[tuple[Seated, Game]]) -> None:
     """Has one policy find the next turn of many games. Each seat's `choose` then gives its own."""
-    ask, players = Checked(seats[0][0].policy), seats[0][1].start.players
+    ask, like = Checked(seats[0][0].policy), seats[0][1].start
     going = [(seat, game._states[-1], list[Action]()) for seat, game in seats]
     while going:
-        core = _native.States([state for _, state, _ in going], players)
+        core = _native.States([state for _, state, _ in going], like)
         try:
             chosen = core.answered(ask(core), [seat._rng.getrandbits(64) for seat, _, _ in going])
         except BotError as error:

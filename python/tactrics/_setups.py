@@ -10,11 +10,11 @@ _PRESETS = {"fair2": "hc", "fair3": "hcs", "fair4": "hcls", "fair5": "acmrl", "f
 PRESETS = tuple(_PRESETS)
 
 
-def preset(name: str, minority: str = "off") -> Position:
+def preset(name: str, minority: str = "off", *, variant: str = "crossing") -> Position:
     """The start of a named set-up: `fair2` to `fair6` are the fairest found for so many players."""
     if (towers := _PRESETS.get(instance(name, str, "a preset").strip().lower())) is None:
         raise SettingError(f"the presets are {', '.join(PRESETS)}; not {name!r}")
-    return Position.start(starts=towers, minority=minority)
+    return Position.start(starts=towers, minority=minority, variant=variant)
 
 
 def start_towers(position: Position) -> str | None:
@@ -22,3 +22,15 @@ def start_towers(position: Position) -> str | None:
     rings = {tuple(sorted(position.ring(tower))): tower for tower in TOWERS}
     towers = [rings.get(position.routers(seat), "") for seat in range(position.players)]
     return "".join(towers) if all(towers) else None
+
+
+def with_towers(like: Position, starts: str | None = None, targets: str | None = None) -> Position:
+    """Another start under the same minority rule and variant."""
+    return Position.start(
+        starts=starts, targets=targets, minority=like.minority, variant=like.variant
+    )
+
+
+def standard(like: Position) -> Position:
+    """The rulebook's start for the same number of seats, minority rule and variant."""
+    return Position.start(like.players, like.minority, variant=like.variant)

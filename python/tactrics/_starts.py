@@ -18,11 +18,14 @@ MAX_STARTS = 100_000
 
 
 def listed(
-    given: Starts, players: int | None = None, minority: str | None = None
+    given: Starts,
+    players: int | None = None,
+    minority: str | None = None,
+    variant: str | None = None,
 ) -> tuple[Position, ...]:
-    """One or more positions with the same seats. None stands for the standard start."""
+    """One or more positions with the same seats and variant. None stands for the standard start."""
     if given is None or isinstance(given, bytes) or not isinstance(given, Iterable | os.PathLike):
-        return (_checks.start(given, players, minority),)
+        return (_checks.start(given, players, minority, variant),)
     source = "the list of starts"
     if isinstance(given, str | os.PathLike):
         if isinstance(given, str) and given.count("/") == 5 and "..." in given:
@@ -39,5 +42,7 @@ def listed(
             raise SettingError(
                 f"{name} has {start.players} seats, and the first {starts[0].players}"
             )
-        _checks.start(start, players, minority)
+        if start.variant != starts[0].variant:
+            raise SettingError(f"{name} is of the variant {start.variant}, and the first is not")
+        _checks.start(start, players, minority, variant)
     return starts

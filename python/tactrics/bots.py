@@ -5,13 +5,14 @@ import inspect
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import islice
 from typing import Any, NamedTuple, Protocol, SupportsIndex
 
 from tactrics import _checks, _native
 from tactrics._native import Action, GameState, Position
 from tactrics._time_control import TimeLeft
 from tactrics._ugi.program import Program
-from tactrics.errors import NotationError, SettingError
+from tactrics.errors import IllegalActionError, NotationError, SettingError
 from tactrics.game import Game
 
 __all__ = ["LEVELS", "Bot", "Player", "TimeLeft", "make_bot"]
@@ -161,6 +162,7 @@ def unwrapped(player: Player) -> Player:
 def turn_of(player: Player, game: Game, tick: Tick, time_left: TimeLeft | None) -> list[Action]:
     """What any player gives, as actions. Five are enough to show that there are too many."""
     choose: Callable[..., Any] = player.choose
+    position = game.position
     if isinstance(player, _Foreign | Program):
         turn = choose(game, tick, time_left=time_left)
     elif time_left and "time_left" in inspect.signature(choose).parameters:
@@ -169,7 +171,14 @@ def turn_of(player: Player, game: Game, tick: Tick, time_left: TimeLeft | None) 
         turn = choose(game)
     if isinstance(turn, str) or not isinstance(turn, Iterable):
         raise TypeError(f"choose must give a list of actions, not {type(turn).__name__}")
-    return [Action(action) for _, action in zip(range(5), turn, strict=False)]
+    actions = []
+    for given in islice(turn, 5):
+        try:  # A slot has its meaning from the position.
+            actions.append(position.action(given))
+            position = position.play(given)
+        except IllegalActionError:
+            actions.append(Action(given))
+    return actions
 
 
 def _makes_a_bot(found: Any) -> bool:

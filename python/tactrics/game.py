@@ -138,9 +138,10 @@ class Game:
         return [Turn(at[first], tuple(self._actions[first:end]), first) for first, end in spans]
 
     def play(self, action: Action | SupportsIndex | str) -> None:
-        """Plays an `Action`, its id or its name. A game that `stop` ended goes on."""
-        action = Action(action)
+        """Plays an `Action`, its id, its slot or its name. A game that `stop` ended goes on."""
         after = self._states[-1].play(action)
+        if not isinstance(action, Action):
+            action = self.position.action(action)
         if len(self._actions) == MAX_ACTIONS:
             raise IllegalActionError(f"a game holds at most {MAX_ACTIONS:,} actions")
         self.resume()

@@ -1,11 +1,14 @@
-"""The rules of Crossing in plain Python, to read and to test the engine against.
+"""The rules of Crossing and Crossing Advanced in plain Python, to read and to test against.
 
 It follows docs/rules.md from top to bottom, shares nothing with the engine, and is slow.
 """
 
 import operator
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cache
+from itertools import chain, pairwise, product, starmap
 from typing import NamedTuple, SupportsIndex
 
 from tactrics.errors import IllegalActionError, NotationError, SettingError
@@ -34,6 +37,10 @@ def _rings() -> dict[str, list[int]]:
 
 
 RINGS = _rings()
+SIDES = [{ring[place - 1], ring[place]} for ring in RINGS.values() for place in range(6)]
+"""Two cells share a side just if they are next to each other on some ring."""
+Place = int | str
+"""Where a rider can be: on the router in a cell, or on a tower."""
 SEATS = "ABCDEF"
 STANDARD_STARTS = {1: "h", 2: "hl", 3: "hcs", 4: "hals", 5: "hacls", 6: "haclsq"}
 LAST_TURN = 1_000_000_000
@@ -41,12 +48,16 @@ LAST_TURN = 1_000_000_000
 
 @dataclass(frozen=True)
 class Action:
-    """A rotation such as `j+` (clockwise) or `j-`, or `end`."""
+    """A rotation such as `j+` (clockwise) or `j-`; `end`; or a rider's, such as `18>i`."""
 
     name: str
 
+    @property
+    def places(self) -> list[Place]:
+        return _places(self.name.split(">")) if ">" in self.name else []
+
     def __index__(self) -> int:
-        return ACTIONS.index(self)
+        return _ids()[self]
 
     def __str__(self) -> str:
         return self.name
@@ -54,6 +65,28 @@ class Action:
 
 END = Action("end")
 ACTIONS = [*(Action(tower + sign) for tower in TOWERS for sign in "+-"), END]
+
+
+def _places(names: list[str]) -> list[Place]:
+    return [int(name) if name.isdigit() else name for name in names]
+
+
+def _ride(*places: Place) -> Action:
+    return Action(">".join(map(str, places)))
+
+
+@cache
+def _actions() -> dict[int, Action]:
+    """By id. From 231 on come every move, claim, withdrawal and capture that can be written."""
+    cells = range(54)
+    forms = [product(cells, cells), product(cells, TOWERS), product(TOWERS, cells)]
+    rides = starmap(_ride, chain(*forms, product(cells, TOWERS, cells)))
+    return dict(enumerate(ACTIONS)) | dict(enumerate(rides, 231))
+
+
+@cache
+def _ids() -> dict[Action, int]:
+    return {action: number for number, action in _actions().items()}
 
 
 @dataclass(frozen=True)
@@ -67,6 +100,12 @@ class Position:
     controllers: tuple[int, ...]
     paid: bool
     """In mode `turn`: a controller has been spent in this turn."""
+    riders: tuple[tuple[Place, ...], ...] = ()
+    """By seat, cells and then towers. Plain Crossing has none."""
+    variant: str = "crossing"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "riders", self.riders or ((),) * self.players)
 
     # Set-up
 
@@ -77,6 +116,7 @@ class Position:
         *,
         starts: str | None = None,
         targets: str | None = None,
+        variant: str = "crossing",
     ) -> "Position":
         if players is None:
             players = len(starts or targets or "hl")
@@ -98,7 +138,15 @@ class Position:
         position = Position.parse(f"{rows} {targets} 1 0 {rule}")
         if position.winner is not None:
             raise NotationError("targets: the set-up is already won")
-        return position
+        if variant not in ("crossing", "advanced"):
+            raise NotationError("variant: it is crossing or advanced")
+        if variant == "crossing":
+            return position
+        foremost = [
+            sorted(sorted(RINGS[start]), key=STEPS[target].__getitem__)[:2]
+            for start, target in zip(starts, targets, strict=True)
+        ]
+        return Position.parse(f"{position} {_riders_text(foremost)}")
 
     @property
     def players(self) -> int:
@@ -121,8 +169,10 @@ class Position:
         return tuple(ring.count(seat) for seat in range(self.players))
 
     def is_free(self, tower: str) -> bool:
-        """The mover has a router there, and no single opponent has more."""
+        """The mover has a router there, no single opponent has more, and none has claimed it."""
         counts = self.counts(tower)
+        if self.claimant(tower) not in (None, self.mover):
+            return False
         return counts[self.mover] >= 1 and counts[self.mover] == max(counts)
 
     def can_buy(self, tower: str) -> bool:
@@ -137,12 +187,17 @@ class Position:
     def is_legal(self, action: Action) -> bool:
         if self.winner is not None:
             return False
+        if action.places:
+            return self._may_ride(action.places)
         if action == END:
             return self.actions_used >= 1 or not any(self.is_free(tower) for tower in TOWERS)
         return self.is_free(action.name[0]) or self.can_buy(action.name[0])
 
     def legal_actions(self) -> list[Action]:
-        return [action for action in ACTIONS if self.is_legal(action)]
+        mine, routers = self.riders[self.mover], [c for c in range(54) if self.cells[c] is not None]
+        claimed = [tower for tower in TOWERS if self.claimant(tower) is not None]
+        tried = chain(product(mine, [*routers, *TOWERS]), product(mine, claimed, routers))
+        return sorted(filter(self.is_legal, [*ACTIONS, *starmap(_ride, tried)]), key=int)
 
     def play(self, action: Action | SupportsIndex | str) -> "Position":
         action = _read_action(action)
@@ -150,13 +205,17 @@ class Position:
             raise IllegalActionError(f"{action} is illegal in {self}")
         if action == END:
             return self._next_turn()
-        tower, sign = action.name[0], action.name[1]
+        after = self._ridden(action.places) if action.places else self._turned(*action.name)
+        return after._next_turn() if after.actions_left == 0 and after.winner is None else after
+
+    def _turned(self, tower: str, sign: str) -> "Position":
         after = self if self.is_free(tower) or self.paid else self._spend_controller()
         ring, cells = RINGS[tower], list(self.cells)
+        goes: dict[Place, Place] = {}
         for place, cell in enumerate(ring):
-            cells[ring[(place + (1 if sign == "+" else -1)) % 6]] = self.cells[cell]
-        after = replace(after, cells=tuple(cells), actions_used=self.actions_used + 1)
-        return after._next_turn() if after.actions_left == 0 and after.winner is None else after
+            goes[cell] = to = ring[(place + (1 if sign == "+" else -1)) % 6]
+            cells[to] = self.cells[cell]
+        return replace(after._carried(goes), cells=tuple(cells), actions_used=self.actions_used + 1)
 
     def _spend_controller(self) -> "Position":
         controllers = list(self.controllers)
@@ -165,6 +224,48 @@ class Position:
 
     def _next_turn(self) -> "Position":
         return replace(self, turn=self.turn + 1, actions_used=0, paid=False)
+
+    # Riders
+
+    def claimant(self, tower: str) -> int | None:
+        return next((seat for seat, places in enumerate(self.riders) if tower in places), None)
+
+    def _is_bare(self, cell: int, seat: int | None) -> bool:
+        """Whether the seat has a router there that carries no rider."""
+        return seat is not None and self.cells[cell] == seat and cell not in self.riders[seat]
+
+    def _is_joined(self, cell: int, other: int) -> bool:
+        reached = {cell}
+        own = [side for side in SIDES if all(self.cells[end] == self.mover for end in side)]
+        for _ in range(5):
+            reached = reached.union(*(side for side in own if side & reached))
+        return other in reached
+
+    def _may_claim(self, cell: int, tower: str) -> bool:
+        counts = list(self.counts(tower))
+        own = counts.pop(self.mover)
+        return cell in RINGS[tower] and all(own > theirs for theirs in counts)
+
+    def _may_ride(self, places: list[Place]) -> bool:
+        match places if places[0] in self.riders[self.mover] else None:
+            case [int(cell), int(to)]:
+                return self._is_bare(to, self.mover) and self._is_joined(cell, to)
+            case [int(cell), str(tower)]:
+                return self.claimant(tower) is None and self._may_claim(cell, tower)
+            case [int(cell), str(tower), int(to)] if self.claimant(tower) != self.mover:
+                return self._is_bare(to, self.claimant(tower)) and self._may_claim(cell, tower)
+            case [str(), int(to)]:
+                return self.actions_used == 0 and self._is_bare(to, self.mover)
+        return False
+
+    def _ridden(self, places: list[Place]) -> "Position":
+        """The rider at each place goes to the next. A withdrawal takes the whole turn."""
+        cost = self.actions_left if isinstance(places[0], str) else 1
+        return replace(self._carried(dict(pairwise(places))), actions_used=self.actions_used + cost)
+
+    def _carried(self, goes: dict[Place, Place]) -> "Position":
+        riders = (_in_order([goes.get(at, at) for at in places]) for places in self.riders)
+        return replace(self, riders=tuple(riders))
 
     # The end
 
@@ -185,7 +286,8 @@ class Position:
         rule = self.minority
         if rule != "off":
             rule += ":" + "".join(map(str, self.controllers)) + "!" * self.paid
-        return f"{rows} {self.targets} {self.turn} {self.actions_used} {rule}"
+        riders = f" {_riders_text(self.riders)}" if self.variant == "advanced" else ""
+        return f"{rows} {self.targets} {self.turn} {self.actions_used} {rule}{riders}"
 
     @staticmethod
     def parse(text: str) -> "Position":
@@ -194,11 +296,16 @@ class Position:
             raise TypeError(f"a position must be a string, not {type(text).__name__}")
         rows = "/".join(f"[.a-f]{{{length}}}" for length in ROW_LENGTHS)
         rule = r"(?:off|(turn|action):([012]+)(!?))"
-        form = rf"({rows}) ([a-s]{{1,6}}) ([0-9]{{1,10}}) ([0-4]) {rule}"
+        place = "(?:[1-4]?[0-9]|5[0-3]|[a-s])"
+        listed = rf"(?:-|{place}(?:,{place})*)"
+        form = (
+            rf"({rows}) ([a-s]{{1,6}}) ([0-9]{{1,10}}) ([0-4]) {rule}(?: ({listed}(?:/{listed})*))?"
+        )
         fields = re.fullmatch(form, " ".join(text.lower().split()))
         if fields is None:
             raise NotationError(f"{text!r} is not position text")
-        board, targets, turn, used, mode, digits, mark = fields.groups()
+        board, targets, turn, used, mode, digits, mark, riders = fields.groups()
+        lists = riders.split("/") if riders else "-" * len(targets)
         letters = board.replace("/", "").upper()
         position = Position(
             cells=tuple(None if letter == "." else SEATS.index(letter) for letter in letters),
@@ -208,6 +315,8 @@ class Position:
             minority=mode or "off",
             controllers=tuple(map(int, digits or "0" * len(targets))),
             paid=bool(mark),
+            riders=tuple(_in_order(_places(re.findall(r"\w+", names))) for names in lists),
+            variant="advanced" if riders else "crossing",
         )
         position._check()
         return position
@@ -225,6 +334,22 @@ class Position:
         could_have_paid = self.actions_used > 0 and self.controllers[self.mover] < 2
         if self.paid and not (self.minority == "turn" and could_have_paid):
             raise NotationError("minority rule: no controller can have been spent in this turn")
+        everywhere = list(chain(*self.riders))
+        if len(self.riders) != self.players or len(set(everywhere)) < len(everywhere):
+            raise NotationError("riders: give each seat's, and no place twice")
+        for seat, places in enumerate(self.riders):
+            if len(places) > 6 or any(self.cells[c] != seat for c in places if isinstance(c, int)):
+                raise NotationError("riders: a seat has six at most, on its routers and on towers")
+        if self.variant == "advanced" and self.minority == "turn":
+            raise NotationError("minority rule: Crossing Advanced has no mode turn")
+
+
+def _in_order(places: Iterable[Place]) -> tuple[Place, ...]:
+    return tuple(sorted(places, key=lambda place: (isinstance(place, str), place)))
+
+
+def _riders_text(riders: Iterable[Iterable[Place]]) -> str:
+    return "/".join(",".join(map(str, places)) or "-" for places in riders)
 
 
 # The standoff rule
@@ -232,12 +357,10 @@ class Position:
 
 def _steps(target: str) -> dict[int, int]:
     """For each cell, the fewest steps across sides of cells that lead on to the target's ring."""
-    # Two cells share a side just if they are next to each other on some ring.
-    sides = [(ring[place - 1], ring[place]) for ring in RINGS.values() for place in range(6)]
     steps = dict.fromkeys(RINGS[target], 0)
     while len(steps) < 54:
         count = max(steps.values()) + 1
-        border = [cell for side in sides if set(side) & set(steps) for cell in side]
+        border = [cell for side in SIDES if side & set(steps) for cell in side]
         steps = dict.fromkeys(border, count) | steps
     return steps
 
@@ -320,11 +443,13 @@ def _read_number(value: SupportsIndex, name: str, least: int, most: int) -> int:
 
 
 def _read_action(action: Action | SupportsIndex | str) -> Action:
-    if not isinstance(action, str):
-        return ACTIONS[_read_number(action, "an action's id", 0, len(ACTIONS) - 1)]
-    if Action(action.strip().lower()) not in ACTIONS:
+    if isinstance(action, str):
+        found = Action("".join(action.lower().replace("→", ">").split()))
+    else:
+        found = _actions().get(_read_number(action, "an action's id", 0, 2**32), Action(""))
+    if found not in _ids():
         raise NotationError(f"{action!r} is not an action")
-    return Action(action.strip().lower())
+    return found
 
 
 def perft(position: Position, depth: int) -> int:

@@ -98,6 +98,7 @@ class Engine:
         for option in (
             f"Players type spin default {start.players} min 1 max 6",
             f"Minority type combo default {start.minority} var off var turn var action",
+            f"Variant type combo default {start.variant} var crossing var advanced",
             f"Standoff type string default {blank.standoff}",
             f"MaxTurns type spin default {blank.max_turns or 0} min 0 max {_native.MAX_TURNS}",
             f"Threads type spin default 1 min 1 max {_MOST['threads']}",
@@ -122,9 +123,11 @@ class Engine:
             self._search = changed
             return
         if name == "players":
-            start = Position.start(_number(name, value), start.minority)
+            start = Position.start(_number(name, value), start.minority, variant=start.variant)
         elif name == "minority":
-            start = Position.start(start.players, value)
+            start = Position.start(start.players, value, variant=start.variant)
+        elif name == "variant":
+            start = Position.start(start.players, start.minority, variant=value)
         elif name == "standoff":
             standoff = value
         elif name == "maxturns":

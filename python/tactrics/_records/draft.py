@@ -10,7 +10,7 @@ from tactrics._records import record as limits
 from tactrics._records.header import DERIVED_TAGS, KNOWN_TAGS, RULE_TAGS, TagError, spelling
 from tactrics._records.record import Record
 from tactrics._records.tokens import MOVES, Token, not_a_word
-from tactrics.errors import NotationError
+from tactrics.errors import IllegalActionError, NotationError
 
 _END = Action("end")
 _SET_UP_TAGS = {*DERIVED_TAGS, *RULE_TAGS} - {"Result"}
@@ -169,6 +169,10 @@ class Draft:
     def _play(self, action: Action) -> None:
         if len(self._record.actions) == limits.MAX_ACTIONS:
             raise NotationError(f"more actions than the limit of {limits.MAX_ACTIONS:,}")
+        if action.places and self._record.start.variant == "crossing":
+            raise IllegalActionError(
+                f'{action} is illegal: only Crossing Advanced has riders; add [Variant "advanced"]'
+            )
         self._state = self._state.play(action)
         self._place_comment()
         self._record.actions.append(action)

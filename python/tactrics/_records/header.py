@@ -71,25 +71,47 @@ def _take_standoff(record: Record) -> None:
         del record.tags[key]
 
 
-def _format_1(record: Record) -> None:
+def _take_variant(record: Record, has_position: bool) -> None:
+    if key := _key(record.tags, "Variant"):
+        start, stated = record.start, record.tags[key]
+        try:
+            name = re.sub(r"(?i)^\s*crossing\W+(?=\w)", "", stated)
+            standard = Position.start(start.players, start.minority, variant=name)
+        except NotationError as error:
+            raise TagError(key, f"Variant is {stated[:20]!r}: {error}") from None
+        if has_position and standard.variant != start.variant:
+            raise TagError(key, f"Variant is {standard.variant}, but Position has {start.variant}")
+        record.start = start if has_position else standard
+        del record.tags[key]
+
+
+def _stated(record: Record, name: str) -> str:
+    return record.tags.get(_key(record.tags, name) or "", "").strip().lower()
+
+
+def _format_1(record: Record, has_position: bool) -> None:
     with suppress(TagError):
         _take_standoff(record)
+    if _stated(record, "Variant") == "advanced" or record.start.variant == "advanced":
+        with suppress(TagError):
+            _take_variant(record, has_position)
 
 
-def _format_2(record: Record) -> None:
+def _format_2(record: Record, has_position: bool) -> None:
     _take_standoff(record)
-    key = _key(record.tags, "Variant")
-    if key and (variant := record.tags.pop(key)).strip().lower() != "crossing":
-        raise TagError(key, f"Variant is {variant[:20]!r}, but this release plays only crossing")
+    _take_variant(record, has_position)
 
 
-def _unversioned(record: Record) -> None:
-    """As format 1, but a person who mistypes a standoff rule is told."""
-    stated = record.tags.get(_key(record.tags, "Standoff") or "", "")
-    (_take_standoff if re.match(r"\W*(draw|near)", stated, re.IGNORECASE) else _format_1)(record)
+def _unversioned(record: Record, has_position: bool) -> None:
+    """As format 1, but a person who mistypes a rule is told."""
+    if re.match(r"\W*(draw|near)", _stated(record, "Standoff")):
+        _take_standoff(record)
+    if re.match(r"\W*(crossing\W+)?adv", _stated(record, "Variant")):
+        _take_variant(record, has_position)
+    _format_1(record, has_position)
 
 
-_READERS: dict[str, Callable[[Record], None]] = {"1": _format_1, "2": _format_2}
+_READERS: dict[str, Callable[[Record, bool], None]] = {"1": _format_1, "2": _format_2}
 
 
 def begun(tags: Tags) -> Record:
@@ -99,7 +121,7 @@ def begun(tags: Tags) -> Record:
         known = " and ".join(_READERS)
         raise TagError("Format", f"Format is {version[:20]!r}, but this release reads {known}")
     record = Record(_start(tags), tags={k: v for k, v in tags.items() if k not in DERIVED_TAGS})
-    (_unversioned if version is None else _READERS[version])(record)
+    (_unversioned if version is None else _READERS[version])(record, "Position" in tags)
     return record
 
 

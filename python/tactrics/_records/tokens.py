@@ -44,7 +44,10 @@ _MARGIN = re.compile(
 _DECORATION = re.compile(
     rf"[\s>{_UNSEEN}]*(?:(?:```|~~~)[`~]* ?\w*|(?:[*=_{_DASH}] ?){{3,}}){_SPACE}*"
 )
-_ACTION = rf"end(?![a-z]{{2}})|[a-z]{_SPACE}*[+{_DASH}]"
+_ARROW = rf"(?:[{_DASH}]?>|[→⇒➔＞])"
+_PLACE = r"(?:[0-9]{1,3}(?![0-9])|[a-z](?![a-z]))"
+_RIDE = rf"{_PLACE}(?:{_SPACE}*{_ARROW}{_SPACE}*{_PLACE}){{1,2}}"
+_ACTION = rf"{_RIDE}|end(?![a-z]{{2}})|[a-z]{_SPACE}*[+{_DASH}]"
 _SCORE = r"(?:1/2|½|0\.5|[01])"
 _WORD = re.compile(
     rf"(?P<action>{_ACTION})"
@@ -65,6 +68,7 @@ _PROSE = re.compile(
 )
 _NOT_PROSE = re.compile(
     rf"^{_SCORE} ?[:{_DASH}] ?{_SCORE}\W*$"
+    rf"|^{_RIDE}|\b{_PLACE}{_ARROW}{_PLACE}"
     rf"|^[0-9]+ ?[.):](?![0-9])|^[a-z] +[+{_DASH}]|[^\W\d_]{_SPACE}?\+"
     rf"|(?<![^\W\d_])[a-z][{_UNSEEN}]*[{_DASH}](?![a-z]{{2}})|\[ ?\w+ ?[{_QUOTES}]|\{{[^{{}}]*$",
     re.IGNORECASE,

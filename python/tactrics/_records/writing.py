@@ -4,11 +4,11 @@ import re
 from contextlib import suppress
 
 from tactrics._checks import instance
-from tactrics._native import Position
 from tactrics._records import header
 from tactrics._records import record as limits
 from tactrics._records.header import DERIVED_TAGS, KNOWN_TAGS, RULE_TAGS, Tags, spelling
 from tactrics._records.record import TAG_NAME, Record, tidy_comment
+from tactrics._setups import standard
 from tactrics.errors import NotationError, TactricsError
 
 _UNPRINTABLE = r"\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff"
@@ -25,7 +25,8 @@ def _format(record: Record) -> str:
     """The oldest version that holds the game, so that older releases read all that they can."""
     # Only format 1 lets a game have a tag of its own under one of these names.
     has_own = any(spelling(name) in ("Standoff", "Variant") for name in record.tags)
-    return "2" if (record.standoff != "off" or record.drawn) and not has_own else "1"
+    is_new = record.standoff != "off" or record.drawn or record.start.variant != "crossing"
+    return "2" if is_new and not has_own else "1"
 
 
 def _tags(record: Record) -> Tags:
@@ -35,7 +36,9 @@ def _tags(record: Record) -> Tags:
         instance(value, str, f"the tag {name}")
     start = record.start
     tags = {"Format": _format(record), "Players": str(start.players), "Minority": start.minority}
-    if start != Position.start(start.players, start.minority):
+    if start.variant != "crossing":
+        tags["Variant"] = start.variant
+    if start != standard(start):
         tags["Position"] = str(start)
     if record.standoff != "off":
         tags["Standoff"] = record.standoff

@@ -2,6 +2,7 @@
 
 import re
 import time
+from array import array
 from collections import defaultdict
 from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack
@@ -49,7 +50,8 @@ class Played(NamedTuple):
             else None
         )
         yielded = frozenset(bots[seat] for seat in game.tags.get(YIELDED, "") if seat in bots)
-        return Played(fixture, bytes(game.actions), outcome, forfeit, yielded)
+        actions = array("I", map(int, game.actions)).tobytes()
+        return Played(fixture, actions, outcome, forfeit, yielded)
 
     def points(self, bot: int) -> float:
         """A win is 1. Seats share the point of any other game, but for a forfeiting bot's."""

@@ -7,8 +7,8 @@ from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
-from tactrics._native import Position
 from tactrics._players import derived_seed
+from tactrics._setups import with_towers
 from tactrics._threads import in_order
 from tactrics.balancing._notebook import Counts
 from tactrics.bots import Tick
@@ -31,8 +31,7 @@ class Task(NamedTuple):
 
 
 def _play(plan: Plan, task: Task, tick: Tick) -> tuple[Task, Counts]:
-    rule = plan.settings.start.minority
-    start = Position.start(starts=task.starts, targets=task.targets, minority=rule)
+    start = with_towers(plan.settings.start, task.starts, task.targets)
     settings = replace(plan.settings, start=start, seed=derived_seed(plan.settings.seed, task.key))
     player, counts = runner(Plan(settings, [start], plan.bots), 1), [0] * (1 + start.players)
     for first in range(0, task.games, _A_CALL):

@@ -58,10 +58,13 @@ class Setup:
     """One for each bot that played it, the weakest first."""
     is_confirmed: bool
     """Whether it reached the final, whose games played no part in choosing it."""
+    variant: str = "crossing"
 
     @property
     def position(self) -> Position:
-        return Position.start(starts=self.starts, targets=self.targets, minority=self.minority)
+        return Position.start(
+            starts=self.starts, targets=self.targets, minority=self.minority, variant=self.variant
+        )
 
     @property
     def shares(self) -> list[float]:

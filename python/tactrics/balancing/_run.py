@@ -36,6 +36,7 @@ def balance(
     sample: int | None = None,
     games: int = 200,
     minority: str = "off",
+    variant: str = "crossing",
     standoff: str = "nearest:10",
     max_turns: int | None = None,
     seed: int = 0,
@@ -66,7 +67,9 @@ def balance(
     players, starts, targets = _given(players, starts, targets)
     if not (listed := _listing.setups(players, starts, targets, sample, seed)):
         raise SettingError("no set-up with these towers can be played")
-    positions = [Position.start(starts=s, targets=t, minority=minority) for s, t in listed]
+    positions = [
+        Position.start(starts=s, targets=t, minority=minority, variant=variant) for s, t in listed
+    ]
     rules: dict[str, Any] = {"seed": seed, "max_turns": max_turns, "standoff": standoff}
     plans = [planned(bot.given, positions[0], epsilon=_SLIPS, **rules) for bot in entered]
     for bot in entered:
@@ -75,6 +78,7 @@ def balance(
     settings = {"players": players, "bots": names, "starts": starts, "targets": targets}
     settings |= {"sample": sample, "games": games, "minority": first.start.minority}
     settings |= {name: getattr(first, name) for name in rules}
+    settings |= {"variant": first.start.variant} if any(first.start.riders) else {}
     is_ours = all(bot.is_built_in for bot in entered)
     threads = _checks.threads(1 if threads is None and not is_ours else threads)
     with ExitStack() as stack:
@@ -131,10 +135,7 @@ class _Search:
         self.games = self.resumed = 0
 
     def ranked(self, field: list[Towers], games: int) -> list[Setup]:
-        bots, minority = (
-            [plan.bots[0] for plan in self._plans],
-            self._plans[0].settings.start.minority,
-        )
+        bots, like = [plan.bots[0] for plan in self._plans], self._plans[0].settings.start
         halving, final = (f(len(field), bots, games) for f in (_schedule.halving, _schedule.final))
         rounds = [*halving, *final]
         self._planned = sum(round_.setups for round_ in rounds)
@@ -148,9 +149,10 @@ class _Search:
         return [
             Setup(
                 *towers,
-                minority,
+                like.minority,
                 [t for _, t in sorted(trials[towers].items())],
                 rank < final[0].setups,
+                like.variant,
             )
             for rank, towers in enumerate(field)
         ]

@@ -30,14 +30,18 @@ def _described(found: Balance) -> str:
             "",
             "The seats' figures are shares of the wins; ± is their widest 95% interval. The flaw",
             "is the share of games that would have to end otherwise for all seats to win equally.",
-            f"Play the first with: tactrics play --starts {best.starts} --targets {best.targets}",
+            f"Play the first with: tactrics play --starts {best.starts} --targets {best.targets}"
+            + f" --minority {best.minority}" * (best.minority != "off")
+            + f" --variant {best.variant}" * (best.variant != "crossing"),
         ]
     )
 
 
 def balance(options: Namespace) -> None:
     warn_if_debug()
-    names = "players starts targets minority standoff max_turns sample games seed threads out"
+    names = (
+        "players starts targets minority variant standoff max_turns sample games seed threads out"
+    )
     given = {name: value for name in names.split() if (value := getattr(options, name)) is not None}
     with bots_off_stdout(options), progress_bar("trials") as show:
         bots = {"bots": options.bots} if options.bots else {}

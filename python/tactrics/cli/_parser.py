@@ -15,6 +15,7 @@ _BOTS = (
     "blocker, the levels level1 to level12 and beginner, casual, club, strong, expert and master, "
     "your own as py:module:name, and another program as ugi:COMMAND."
 )
+_VARIANT = "crossing (default), or advanced for Crossing Advanced, with riders"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -35,6 +36,7 @@ def _setup(command: argparse.ArgumentParser, *, ruled: bool = False, capped: boo
     flag("--starts", metavar="TOWERS", help="each seat's start tower, in turn order, as in hc")
     flag("--targets", metavar="TOWERS", help="each seat's target (default: opposite its start)")
     flag("--minority", metavar="MODE", help="the minority rule: off (default), turn or action")
+    flag("--variant", metavar="GAME", help=_VARIANT)
     flag("--preset", metavar="NAME", help="fair2 to fair6: the fairest set-up for so many players")
     flag(
         "--position",
@@ -229,6 +231,7 @@ def _balance(command: argparse.ArgumentParser) -> None:
         help="a search's games of each finalist (default: 200)",
     )
     flag("--minority", metavar="MODE", help="the minority rule: off (default), turn or action")
+    flag("--variant", metavar="GAME", help=_VARIANT)
     flag("--standoff", metavar="RULE", help="off, draw:N or nearest:N (default: nearest:10)")
     flag(
         "--max-turns", type=int, metavar="N", help="then a game is unfinished (default: 100 a seat)"

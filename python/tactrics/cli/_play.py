@@ -52,7 +52,8 @@ def _session(options: Namespace) -> Session:
             start.players,
             start.minority,
             starts=start_towers(start),
-            targets=options.targets,
+            targets=start.targets,
+            variant=start.variant,
             first=first,
             clockwise=not options.anticlockwise,
         )

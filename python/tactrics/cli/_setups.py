@@ -14,7 +14,7 @@ from tactrics._setups import preset
 from tactrics.errors import NotationError, SettingError
 from tactrics.game import Game, read_games
 
-SETUP_FLAGS = ("players", "starts", "targets", "minority", "preset")
+SETUP_FLAGS = ("players", "starts", "targets", "minority", "variant", "preset")
 
 _PATH = re.compile(r"(?!.*\.{3})\S+|.*\.tgn", re.IGNORECASE)
 """One word without a board's runs of dots, or anything with a record's suffix."""
@@ -59,7 +59,7 @@ def _flags(options: Namespace) -> dict[str, Any]:
 
 def _agreeing(position: Position, flags: dict[str, Any], source: str) -> Position:
     for name, value in flags.items():
-        if getattr(position, name, None) != value:
+        if str(getattr(position, name, None)) != str(value).strip().lower():
             raise SettingError(f"--{name} {value} does not go with {source}")
     return position
 
@@ -79,7 +79,8 @@ def start_of(options: Namespace, text: str | None = None, players: int = 2) -> P
         raise SettingError("give the position once, with or without --position")
     if (text := options.position if text is None else text) is None:
         if "preset" in given:
-            start = preset(given.pop("preset"), given.pop("minority", "off"))
+            rules = {name: given.pop(name) for name in ("minority", "variant") if name in given}
+            start = preset(given.pop("preset"), **rules)
             return _agreeing(start, given, "this preset")
         counted = given.keys() & {"players", "starts", "targets"}
         return Position.start(**given if counted else {"players": players, **given})

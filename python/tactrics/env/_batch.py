@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tactrics import _checks, _native, _starts
-from tactrics._geometry import ACTIONS
 from tactrics._native import GameState, Outcome, Position
 from tactrics._policies import Checked, Policy
 from tactrics._states import action_ids
@@ -34,7 +33,7 @@ def observe(
 def highest(env: "BatchEnv") -> NDArray[np.uint8]:
     """An upper bound for each entry of an observation."""
     bounds = np.full(env.observation_size, np.iinfo(np.uint8).max, np.uint8)
-    bounds[: _native.observation_size(env.players, False)] = _HIGHEST
+    bounds[: _native.observation_size(env.start, False)] = _HIGHEST
     return bounds
 
 
@@ -69,6 +68,7 @@ class BatchEnv:
     With `start_distance`, games begin where sloppy play first brings a seat that close to home.
     With `opponent`, that bot or policy plays all seats but `seat`; None draws one for each game.
     Under a `standoff` rule, `clock` adds what the rule knows of the game to each observation.
+    With `variant="advanced"` an action is given by its slot, one of `start.slots`.
     """
 
     def __init__(
@@ -86,13 +86,14 @@ class BatchEnv:
         seat: int | None = 0,
         standoff: str = "off",
         clock: bool = False,
+        variant: str | None = None,
     ) -> None:
         self.games = _checks.whole(games, "games", 1, _native.MAX_BATCH)
-        self.starts = _starts.listed(start, players, minority)
+        self.starts = _starts.listed(start, players, minority, variant)
         self.start = self.starts[0]
         self.players = self.start.players
         clock = _checks.clock(clock, GameState(self.start, standoff, None))
-        self.observation_size = _native.observation_size(self.players, clock)
+        self.observation_size = _native.observation_size(self.start, clock)
         self._seed = _checks.seed_or_fresh(seed)
         if start_distance is not None:
             start_distance = _checks.whole(start_distance, "start_distance", 1, 30)
@@ -110,7 +111,16 @@ class BatchEnv:
             raise SettingError("seat needs an opponent: without one, the caller plays every seat")
         self._batch, self._lock = _native.Environment(self._settings), threading.RLock()
         rows, seen = (self.games,), (self.games, self.observation_size)
-        shapes = [seen, (*rows, ACTIONS), rows, (*rows, self.players), rows, rows, seen, rows]
+        shapes = [
+            seen,
+            (*rows, self.start.slots),
+            rows,
+            (*rows, self.players),
+            rows,
+            rows,
+            seen,
+            rows,
+        ]
         kinds = ["uint8", "bool", "int8", "float32", "bool", "bool", "uint8", "bool"]
         self._layout = list(zip(shapes, map(np.dtype, kinds), strict=True))
         self._makers = list(starmap(Recycler, self._layout))
@@ -129,7 +139,7 @@ class BatchEnv:
 
         The arrays are new, unless `out` gives an earlier `Step` to write over.
         """
-        ids = action_ids(actions, self.games)
+        ids = action_ids(actions, self.games, self.start.slots)
         with self._lock:
             self._state(0, last=False)
             step, buffers = self._buffers(out)

@@ -21,6 +21,8 @@ _SEATS = np.array(
 )
 _EMPTY, _LINE, _PAPER = (236, 230, 216), (170, 160, 140), (255, 255, 255)
 _FIRST_TOWER, _BORDER, _OUTSIDE = CELLS, CELLS + len(TOWERS), CELLS + len(TOWERS) + 1
+_DOT, _DOTS = 6, _OUTSIDE + 1
+"""The radius of a rider, and the first of the parts where one can be."""
 
 
 def checked_mode(mode: str | None) -> str | None:
@@ -39,11 +41,21 @@ def rendered(position: Position, mode: str | None) -> str | NDArray[np.uint8] | 
 
 
 def _picture(position: Position) -> NDArray[np.uint8]:
-    """Routers have their seat's colour, and so has the tower that is its target."""
+    """Routers have their seat's colour, and so has the tower that is its target.
+
+    A rider is a dot: white on a router, and in its seat's colour on a tower.
+    """
     colours = np.array([_EMPTY] * CELLS + [_PAPER] * len(TOWERS) + [_LINE, _PAPER], np.uint8)
     for seat, target in enumerate(position.targets):
         colours[[*position.routers(seat), _FIRST_TOWER + TOWERS.index(target)]] = _SEATS[seat]
-    return colours[_parts()]
+    dots = colours.copy()
+    for seat, places in enumerate(position.riders):
+        for place in places:
+            if isinstance(place, str):
+                dots[_FIRST_TOWER + TOWERS.index(place)] = _SEATS[seat]
+            else:
+                dots[place] = _PAPER
+    return np.concatenate([colours, dots])[_parts()]
 
 
 @cache
@@ -61,7 +73,9 @@ def _parts() -> NDArray[np.intp]:
         depth = ((pixels[..., None] - points.mean()) / inward).real.min(2) + _EDGE / 12**0.5
         parts[depth > -1] = _BORDER
         parts[depth > 1] = cell
+        parts[abs(pixels - points.mean()) < _DOT] = _DOTS + cell
     for tower, point in enumerate(shape["towers"]):
         parts[abs(pixels - spot(*point)) < 11] = _BORDER
         parts[abs(pixels - spot(*point)) < 9] = _FIRST_TOWER + tower
+        parts[abs(pixels - spot(*point)) < _DOT] = _DOTS + _FIRST_TOWER + tower
     return parts

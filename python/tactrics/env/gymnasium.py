@@ -7,8 +7,7 @@ from numpy.typing import NDArray
 
 from tactrics import _checks
 from tactrics._extras import extra
-from tactrics._geometry import ACTIONS
-from tactrics._native import Action, Outcome
+from tactrics._native import Outcome
 from tactrics._policies import Policy
 from tactrics.env._batch import BatchEnv, Step, highest
 from tactrics.env._rendering import FRAMES_A_SECOND, MODES, checked_mode, rendered
@@ -57,7 +56,7 @@ class CrossingEnv(gymnasium.Env[Observation, np.int64]):
         self._illegal, self.render_mode = 0, checked_mode(render_mode)
         self._last: Step | None = None
         self._outcome: Outcome | None = None
-        self.action_space = gymnasium.spaces.Discrete(ACTIONS)
+        self.action_space = gymnasium.spaces.Discrete(self._env.start.slots)
         self.observation_space = gymnasium.spaces.Box(0, highest(self._env), dtype=np.uint8)
 
     def reset(
@@ -75,12 +74,12 @@ class CrossingEnv(gymnasium.Env[Observation, np.int64]):
         mover, reward, notes = self._current().mover[0], 0.0, {}
         if not self._outcome:
             try:
-                self._last = self._env.step([int(Action(action))])
+                self._last = self._env.step([self._env.position(0).slot(action)])
             except IllegalActionError as error:
                 if not self._max_illegal:
                     raise
                 self._illegal += 1
-                notes["illegal"] = str(error).removeprefix("game 0: ")
+                notes["illegal"] = str(error)
                 if self._illegal >= self._max_illegal:
                     self._outcome = Outcome(None, Reason.ABANDONED)
             else:

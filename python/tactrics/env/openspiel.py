@@ -1,6 +1,7 @@
 """OpenSpiel: importing this module registers `tactrics_crossing`.
 
-Its parameters are `players`, `minority`, `starts`, `targets`, `max_turns`, `standoff` and `clock`.
+Its parameters are `players`, `minority`, `starts`, `targets`, `max_turns`, `standoff`, `clock`
+and `variant`.
 OpenSpiel has no truncation, so a game at the turn cap has returns of 0, as a draw has; a state's
 `outcome` tells the two apart. The losers share the winner's 1.
 """
@@ -11,8 +12,8 @@ import numpy as np
 
 from tactrics import _checks, _native
 from tactrics._extras import extra
-from tactrics._geometry import ACTIONS
 from tactrics._native import Action, GameState, Outcome, Position
+from tactrics.errors import IllegalActionError
 
 with extra("openspiel"):
     import pyspiel
@@ -27,6 +28,7 @@ _DEFAULTS: dict[str, Any] = {
     "max_turns": 0,
     "standoff": "off",
     "clock": False,
+    "variant": "crossing",
 }
 
 
@@ -53,13 +55,15 @@ class CrossingGame(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, params: dict[str, Any] | None = None) -> None:
         given = _DEFAULTS | (params or {})
         towers: dict[str, Any] = {name: given[name] or None for name in ("starts", "targets")}
-        self.start = Position.start(given["players"], given["minority"], **towers)
+        self.start = Position.start(
+            given["players"], given["minority"], variant=given["variant"], **towers
+        )
         players = self.start.players
         self.max_turns = _checks.max_turns(given["max_turns"] or None, players)
         self._first_state = GameState(self.start, given["standoff"], self.max_turns)
         self._given, self._clock = given, _checks.clock(given["clock"], self._first_state)
         info = pyspiel.GameInfo(
-            num_distinct_actions=ACTIONS,
+            num_distinct_actions=self.start.slots,
             max_chance_outcomes=0,
             num_players=players,
             min_utility=-1 / (players - 1) if players > 1 else 0.0,
@@ -77,7 +81,7 @@ class CrossingGame(pyspiel.Game):  # type: ignore[misc]
 
     def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "_Observer":
         recalls = bool(iig_obs_type and iig_obs_type.perfect_recall)
-        return _Observer(self.start.players, self._clock, recalls)
+        return _Observer(self.start, self._clock, recalls)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._given,)
@@ -109,13 +113,16 @@ class CrossingState(pyspiel.State):  # type: ignore[misc]
         return [1.0 if seat == winner else -1 / (players - 1) for seat in range(players)]
 
     def _legal_actions(self, player: int) -> list[int]:
-        return list(map(int, self._state.legal_actions()))
+        return sorted(map(self.position.slot, self._state.legal_actions()))
 
     def _apply_action(self, action: int) -> None:
         self._state = self._state.play(action)
 
     def _action_to_string(self, player: int, action: int) -> str:
-        return str(Action(action))
+        try:
+            return str(self.position.action(action))
+        except IllegalActionError:
+            return str(Action(action)) if action <= int(Action("end")) else f"slot {action}"
 
     def __str__(self) -> str:
         """Position text, and under a standoff rule all that the rule knows of the past."""
@@ -135,8 +142,8 @@ def _replayed(game: CrossingGame, history: list[int]) -> CrossingState:
 
 
 class _Observer:
-    def __init__(self, players: int, clock: bool, recalls: bool) -> None:
-        self.tensor = np.zeros(_native.observation_size(players, clock), np.float32)
+    def __init__(self, start: Position, clock: bool, recalls: bool) -> None:
+        self.tensor = np.zeros(_native.observation_size(start, clock), np.float32)
         self.dict, self._clock, self._recalls = {"observation": self.tensor}, clock, recalls
 
     def set_from(self, state: CrossingState, player: int) -> None:

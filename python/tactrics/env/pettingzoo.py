@@ -5,8 +5,6 @@ from typing import Any, ClassVar
 import numpy as np
 
 from tactrics._extras import extra
-from tactrics._geometry import ACTIONS
-from tactrics._native import Action
 from tactrics.env._batch import BatchEnv, highest
 from tactrics.env._rendering import FRAMES_A_SECOND, MODES, checked_mode, rendered
 from tactrics.errors import SettingError
@@ -45,12 +43,14 @@ class CrossingEnv(AECEnv):  # type: ignore[misc]
             raise SettingError("in PettingZoo every seat is an agent: there is no opponent")
         self._env, self.render_mode = BatchEnv(1, **options), checked_mode(render_mode)
         self.possible_agents = [f"player_{seat}" for seat in range(self._env.players)]
-        self.action_spaces = {agent: spaces.Discrete(ACTIONS) for agent in self.possible_agents}
+        self.action_spaces = {
+            agent: spaces.Discrete(self._env.start.slots) for agent in self.possible_agents
+        }
         self.state_space = spaces.Box(0, highest(self._env), dtype=np.uint8)
         self.observation_spaces = {
             agent: spaces.Dict(
                 observation=spaces.Box(0, highest(self._env), dtype=np.uint8),
-                action_mask=spaces.Box(0, 1, (ACTIONS,), np.int8),
+                action_mask=spaces.Box(0, 1, (self._env.start.slots,), np.int8),
             )
             for agent in self.possible_agents
         }
@@ -71,7 +71,7 @@ class CrossingEnv(AECEnv):  # type: ignore[misc]
         if self._is_over():
             self._was_dead_step(action)
             return
-        self._last = self._env.step([int(Action(action))])  # type: ignore[arg-type]
+        self._last = self._env.step([self._env.position(0).slot(action)])  # type: ignore[arg-type]
         self._cumulative_rewards[self.agent_selection] = 0.0
         self._publish()
         self._accumulate_rewards()

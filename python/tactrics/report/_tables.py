@@ -20,7 +20,9 @@ def percent(share: Estimate) -> str:
 
 
 def _setup(start: Position) -> str:
-    return f"{start_towers(start) or 'a position'} to {start.targets}, minority {start.minority}"
+    variant = ", Crossing Advanced" * (start.variant == "advanced")
+    towers = f"{start_towers(start) or 'a position'} to {start.targets}"
+    return f"{towers}, minority {start.minority}{variant}"
 
 
 def _favourite(report: Report) -> str:
@@ -74,11 +76,12 @@ def differences(reports: Sequence[Report]) -> str:
     """A sentence that names the settings in which the runs differ, with each run's value."""
 
     def facts(report: Report) -> dict[str, object]:
-        start = report.settings.start
+        fields = str(start := report.settings.start).split()
         return report.settings.as_dict() | {
-            "start": start_towers(start) or str(start).rpartition(" ")[0],
+            "start": start_towers(start) or " ".join(fields[:4] + fields[5:]),
             "targets": start.targets,
-            "minority": str(start).rpartition(" ")[2],
+            "minority": fields[4],
+            "variant": start.variant,
             "bots": " ".join(report.settings.bots[: 1 if len({*report.settings.bots}) == 1 else 6]),
             "columns": " ".join(report.settings.columns) or "none",
             "release": " ".join(report.releases),

@@ -30,7 +30,7 @@ class Batch(_Unpacked):
     value: NDArray[np.float32] | None = None
     """The mover's winning chance as its search saw it in this turn, or NaN if it did not search."""
     policy: NDArray[np.float32] | None = None
-    """A share for each of the 39 actions. Those of the legal ones add up to 1."""
+    """A share for each slot. Those of the legal ones add up to 1."""
     random: NDArray[np.bool_] | None = None
     """Whether the action was drawn at random, and so is not the bot's choice."""
 

@@ -159,7 +159,7 @@ class Dataset:
     ) -> Iterator[Batch]:
         """Every position once, shuffled; only the last batch can be short.
 
-        Shards go in random order into a shuffle buffer of `buffer` positions, 240 bytes each.
+        Shards go in random order into a shuffle buffer of `buffer` positions, 280 bytes each.
         With `augment`, each example comes under a random one of the board's 12 symmetries.
         With `clock`, observations hold the standoff clock, as in `BatchEnv`.
         """

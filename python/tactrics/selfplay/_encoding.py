@@ -7,7 +7,6 @@ import numpy as np
 
 from tactrics import _native
 from tactrics._extras import extra
-from tactrics._geometry import ACTIONS
 from tactrics.game import Reason
 from tactrics.selfplay._arrow import array, lists, rows, strings
 from tactrics.selfplay._header import Header
@@ -51,7 +50,7 @@ def _columns(games: _native.Games, header: Header) -> dict[str, Any]:
     if header.format >= 3 and settings._has_random_actions:
         columns["random"] = lists(core["ends"], array(core["random"] > 0))
     if "policy" in settings.columns:
-        columns["policy"] = lists(core["ends"], rows(array(core["targets"]), ACTIONS))
+        columns["policy"] = lists(core["ends"], rows(array(core["targets"]), settings.start.slots))
     if "bots" in settings.columns:
         names = strings(settings.bots, np.tile(np.arange(players), len(games)))
         columns["bots"] = rows(names.dictionary_decode(), players)

@@ -131,7 +131,7 @@ class PythonRunner:
                 game.play(action)
                 if action != planned:
                     break
-        columns["actions"].extend(map(int, game.actions))
+        columns["actions"].extend(map(_native.Position.slot, game.positions, game.actions))
         columns["ends"].append(len(columns["actions"]))
         columns["winners"].append(-1 if outcome.winner is None else outcome.winner)
         columns["reasons"].append(list(Reason).index(outcome.reason))

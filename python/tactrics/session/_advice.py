@@ -51,6 +51,7 @@ def reason_for(position: Position, turn: Sequence[Action]) -> str:
         return f"stops {SEATS[end.mover]} from winning"
     facts = [f"gains {counted(gain, 'step')}"] * (gain > 0)
     facts += ["frees a router"] * (len(end.held(seat)) < len(position.held(seat)))
+    facts += [f"{a.kind}s tower {a.places[1]}" for a in turn if a.kind in ("claim", "capture")]
     for rival in sorted(rivals):
         if len(end.held(rival)) > len(position.held(rival)):
             facts.append(f"holds a router of {SEATS[rival]}")

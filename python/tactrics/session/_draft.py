@@ -16,7 +16,7 @@ class DraftGame:
         """A person has used up a turn, and may still take it back."""
 
     def _has_just_closed(self) -> bool:
-        """Whether a person's last rotation used up a turn in a game with others."""
+        """Whether a person's last action used up a turn in a game with others."""
         game, position = self.game, self.game.position
         can_wait = not game.outcome or game.outcome.reason in (Reason.STANDOFF, Reason.CAP)
         if not game.actions or not can_wait or position.players == 1:
@@ -33,7 +33,7 @@ class DraftGame:
         self.unconfirmed = self._has_just_closed()
 
     def undo(self) -> int:
-        """Takes back a person's last rotation and all that followed it, and counts the actions."""
+        """Takes back a person's last action, other than `end`, and all that followed it, and counts the actions."""
         played = zip(self.game.positions, self.game.actions, strict=False)
         own = [i for i, (at, action) in enumerate(played) if self._is_persons(at, action)]
         if not own:

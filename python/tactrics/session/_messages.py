@@ -20,7 +20,7 @@ class Confirm:
 
 @dataclass(frozen=True)
 class Undo:
-    """Takes back a person's last rotation, and all that followed it."""
+    """Takes back a person's last action other than `end`, and all that followed it."""
 
 
 @dataclass(frozen=True)

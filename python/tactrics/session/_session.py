@@ -137,7 +137,7 @@ class Session:
         match command:
             case message.Play(action, yielded):
                 self._check_turn(seat)
-                self._draft.play(action := Action(action))
+                self._draft.play(action := self.position.action(action))
                 if yielded:
                     mark_yielded(self.game, seat)
                 return [message.Played(seat, action)]

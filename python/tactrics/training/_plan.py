@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from tactrics import _checks, _native
 from tactrics._native import GameState, Position
+from tactrics._setups import standard, with_towers
 from tactrics.errors import SettingError
 
 VARIED = ("rules", "players", "targets")
@@ -41,10 +42,12 @@ def job(start: Position | None, standoff: str, vary: Iterable[str], seed: int) -
         asked.discard("players")
     position = _checks.start(start)
     if asked & {"players", "targets"}:
-        if position != Position.start(2, position.minority):
-            raise SettingError("with players or targets varied, only the minority rule can be set")
+        if position.players != 2 or position != standard(position):
+            raise SettingError(
+                "with players or targets varied, only the minority rule and the variant can be set"
+            )
         targets = "lqa" if "players" in asked else "kb"
-        position = Position.start(minority=position.minority, targets=targets)
+        position = with_towers(position, targets=targets)
     if position.players < 2:
         raise SettingError("one player needs no network: the distance table solves that game")
     rule = GameState(position, standoff, None).standoff

@@ -93,6 +93,11 @@ class TactricsApp(Shell):
 
         self.go(Tutorial())
 
+    def action_rider_tutorial(self) -> None:
+        from tactrics.tui.tutorial import RIDER_LESSONS, Tutorial
+
+        self.go(Tutorial(0, RIDER_LESSONS))
+
     def action_progress(self) -> None:
         from tactrics.tui.progress import Progress
 

@@ -1,6 +1,7 @@
 """The board widget."""
 
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from textual import events
 from textual.geometry import Region
@@ -10,7 +11,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from tactrics._native import Action
-from tactrics.tui.painting import Scene, paint
+from tactrics.tui.painting import Place, Scene, paint, rider_mark
 from tactrics.tui.raster import Raster, fitting
 
 
@@ -27,6 +28,10 @@ class Board(Widget):
 
         action: Action
         button: int
+        place: Place | None = None
+        """The tower whose label is under the mouse, or else the cell."""
+        rider: Place | None = None
+        """The place of the rider whose mark is under the mouse."""
 
     def __init__(self, scene: Scene) -> None:
         super().__init__()
@@ -100,9 +105,15 @@ class Board(Widget):
 
     def _point(self, event: events.MouseEvent, button: int) -> None:
         left, top = self._corner()
-        if tower := self.raster.nearest_tower(event.x - left, event.y - top):
+        raster, x, y = self.raster, event.x - left, event.y - top
+        if tower := raster.nearest_tower(x, y):
             clockwise = event.x >= self.offset_of(tower)[0] and button != 3
-            self.post_message(self.Pointed(Action(tower + "-+"[clockwise]), button))
+            marks = {at: rider_mark(raster, at) for at in chain(*self.scene.position.riders)}
+            hit = (
+                at for at, (column, line) in marks.items() if line == y and -1 <= x - column <= 1
+            )
+            action = Action(tower + "-+"[clockwise])
+            self.post_message(self.Pointed(action, button, raster.place(x, y), next(hit, None)))
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         self._point(event, 0)

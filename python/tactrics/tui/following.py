@@ -16,12 +16,12 @@ from tactrics.session._profile import SPEEDS
 from tactrics.tui.looks import chip
 from tactrics.tui.painting import Scene
 from tactrics.tui.panels import Moves, turn_end
-from tactrics.tui.playing import Playing
+from tactrics.tui.riding import Riding
 
 _REPLAY_PACE = 0.4
 
 
-class Following(Playing):
+class Following(Riding):
     BINDINGS: ClassVar[list[BindingType]] = [
         ("w", "replay"),
         ("x,end", "skip"),
@@ -76,7 +76,9 @@ class Following(Playing):
             if self._next_action is timer:
                 self._show(place + 1, action)
 
-        self._next_action = timer = self.set_timer(pace if action.tower else pace / 10, step)
+        self._next_action = timer = self.set_timer(
+            pace / 10 if action.kind == "end" else pace, step
+        )
 
     def is_ready(self) -> bool:
         if was_behind := self.lag > 0:

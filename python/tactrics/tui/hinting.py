@@ -46,7 +46,7 @@ class HintPanel(Caption):
         if session.unconfirmed:
             self.show("Enter confirms the turn.")
         elif self._hint and rest:
-            how = f"Space plays {rest[0]}." if rest[0].tower else "Enter ends the turn."
+            how = f"Space plays {rest[0]}." if rest[0].kind != "end" else "Enter ends the turn."
             said = f"Hint: {wording.actions(rest)}", "bold"
             self.show(Text.assemble(said, f"\nIt {self._hint.reason}.\n{how}"))
             self._page.choose(rest[0])

@@ -39,6 +39,7 @@ class Home(Page):
             ("Puzzles…", app.action_puzzles),
             ("Open a game…", app.action_open),
             ("Your progress", app.action_progress),
+            ("Learn Advanced", app.action_rider_tutorial),
             ("Rules", app.action_rules),
             ("Quit", app.leave),
         ]

@@ -11,6 +11,7 @@ from textual.widget import Widget
 from textual.widgets import Input, Label, OptionList, Select
 from textual.widgets.select import InvalidSelectValueError
 
+from tactrics._checks import VARIANTS
 from tactrics._native import Position
 from tactrics._setups import preset, start_towers
 from tactrics.bots import LEVELS
@@ -91,6 +92,7 @@ class NewGame(Page):
                     "Targets",
                     Input(placeholder="opposite, or as in lq", compact=True, id="targets"),
                 )
+                yield _row("Variant", _select("variant", VARIANTS))
                 start = button("Start ⏎", "start", primary=True)
                 start.can_focus = True
                 yield Horizontal(start, button("Back Esc", "close"), classes="buttons")
@@ -127,7 +129,7 @@ class NewGame(Page):
             return wording.seat_kind(value)
         if kind == "standoff":
             return wording.standoff_rule(value)
-        return wording.MINORITY[value] if kind == "minority" else _EXPLANATIONS[kind]
+        return _EXPLANATIONS.get(kind) or wording.RULES[value]
 
     def on_descendant_focus(self) -> None:
         around = self.focused.ancestors if self.focused else []
@@ -168,6 +170,7 @@ class NewGame(Page):
                 targets=targets,
                 first=first,
                 clockwise=clockwise,
+                variant=self._value("variant"),
             )
         except TactricsError as error:
             self.message.show(str(error))

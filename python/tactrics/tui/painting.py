@@ -4,7 +4,7 @@ routers show on any theme, and every router carries its seat's letter."""
 import math
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import groupby
+from itertools import chain, groupby
 from operator import itemgetter
 
 from rich.segment import Segment
@@ -22,6 +22,8 @@ _GROUND, _FRAME, _CHOSEN, _MARKED, _COSTLY = "#eadcbd", "#8a6540", "#0b62d6", "#
 _BLACK, _NOTE, _GOLD = "#000000", "#fff9c4", "#ffd54a"
 _TEXTURES = " /:=x|"
 """Without colour, these fill each seat's routers."""
+Place = int | str
+"""A cell, or a tower's letter."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,18 @@ class Scene:
     """An earlier position, to show where routers came from."""
     arriving: tuple[Action, float] | None = None
     """The rotation that led to the position, and the share of it that is still to go."""
+    picked: tuple[Place, ...] = ()
+    """The rider in hand, and the tower that it captures."""
+    offered: tuple[Place, ...] = ()
+    """Where it may go."""
+
+
+def rider_mark(raster: Raster, place: Place) -> tuple[int, int]:
+    """Where a rider is drawn: on its router, or left of its tower."""
+    if isinstance(place, int):
+        return raster.centre(place)
+    x, y = raster.tower(place)
+    return x - 3, y
 
 
 @cache
@@ -74,12 +88,17 @@ def _tower_label(scene: Scene, tower: str) -> tuple[str, str, str, str]:
     """Text, ink, paper and manner: (free), [costs a controller], or locked."""
     position, action = scene.position, tower + "+"
     form, ink, paper, manner = " {} ", "#f3e9d2", _FRAME, ""
+    for colour, places in zip(scene.colours, position.riders, strict=True):
+        if tower in places:
+            ink, paper = ink_on(PAINTS[colour]), PAINTS[colour]
     if scene.inviting and position.is_legal(action):
         form, paper = ("[{}]", _COSTLY) if position.cost(action) else ("({})", "#ffffff")
         ink, manner = _BLACK, "bold"
+    if tower in scene.offered:
+        form, ink, paper, manner = ">{}<", _BLACK, _MARKED, "bold"
     if position.winner is not None and position.targets[position.winner] == tower:
         form, ink, paper, manner = "★{}★", _BLACK, _GOLD, "bold"
-    if scene.chosen and scene.chosen.tower == tower:
+    if tower in scene.picked or (scene.chosen and scene.chosen.tower == tower):
         ink, paper, manner = "#ffffff", _CHOSEN, "bold underline"
     return form.format(tower), ink, paper, manner
 
@@ -106,8 +125,15 @@ class _Canvas:
         for column, letter in enumerate(text[: self.raster.width - at[0]], at[0]):
             self.grid[at[1]][column] = letter, (ink, paper, manner)
 
-    def mark_cell(self, cell: int, text: str, manner: str = "bold", ink: str | None = None) -> None:
-        (x, y), paper = self.raster.centre(cell), self.palette[cell]
+    def mark_cell(
+        self,
+        cell: int,
+        text: str,
+        manner: str = "bold",
+        ink: str | None = None,
+        paper: str | None = None,
+    ) -> None:
+        (x, y), paper = self.raster.centre(cell), paper or self.palette[cell]
         self.write((x - (len(text) - 1) // 2, y), text, ink or ink_on(paper), paper, manner)
 
     def textures(self) -> None:
@@ -127,6 +153,8 @@ class _Canvas:
             for (x, y), (letter, front, back) in turned.items():
                 self.grid[y][x] = letter, (self.palette[front], self.palette[back], "")
         labels = {cell: SEATS[seat] for cell, seat in enumerate(cells) if seat is not None}
+        mounted = {cell for cell in chain(*position.riders) if isinstance(cell, int)}
+        labels |= {cell: f"{labels[cell]}*" for cell in mounted}
         if chosen and chosen.tower and not moving and position.is_legal(chosen):
             ring = position.ring(chosen.tower)[:: 1 if chosen.clockwise else -1]
             for cell, to in zip(ring, ring[1:] + ring[:1], strict=True):
@@ -141,15 +169,27 @@ class _Canvas:
                 self.mark_cell(cell, "○", ink=_blend(PAINTS[self.scene.colours[seat]], _BLACK, 0.3))
         for cell in labels.keys() - moving:
             has_come = cells[cell] not in (None, earlier[cell])
-            self.mark_cell(cell, labels[cell], "bold underline" if has_come else "bold")
+            paper = self._rider_paper(cell) if cell in mounted else None
+            self.mark_cell(
+                cell, labels[cell], "bold underline" if has_come else "bold", paper=paper
+            )
+        offered = (cell for cell in self.scene.offered if isinstance(cell, int))
+        for number, cell in enumerate(offered, 1):
+            self.mark_cell(cell, f">{number}<", paper=_MARKED)
+
+    def _rider_paper(self, place: Place) -> str:
+        return _CHOSEN if place in self.scene.picked[:1] else _GOLD
 
     def marks(self) -> None:
         """Above a tower the last turn that turned it, as in B13+, and below it the one before."""
         found: dict[str, list[tuple[int, str]]] = {}
         for position, actions, _ in reversed(self.scene.marked):
-            for tower in dict.fromkeys(action.tower for action in actions if action.tower):
-                places = {str(n): a for n, a in enumerate(actions, 1) if a.tower == tower}
-                signs = {str(action)[1] for action in places.values()}
+            named = (at for action in actions for at in (action.tower, *action.places))
+            for tower in dict.fromkeys(at for at in named if isinstance(at, str)):
+                places = {
+                    str(n): a for n, a in enumerate(actions, 1) if tower in (a.tower, *a.places)
+                }
+                signs = {str(action)[1] if action.tower else "*" for action in places.values()}
                 order = "1…4" if len(places) == 4 else "".join(places)
                 text = f"{SEATS[position.mover]}{order}{'±' if len(signs) > 1 else signs.pop()}"
                 found.setdefault(tower, []).append((position.mover, text))
@@ -168,6 +208,10 @@ class _Canvas:
             for place, seat in enumerate(s for s, target in enumerate(targets) if target == tower):
                 paper, flag = PAINTS[scene.colours[seat]], "⌂" * (place == 0) + SEATS[seat]
                 self.write((x + 2 + place + (place > 0), y), flag, ink_on(paper), paper)
+        for seat, places in enumerate(scene.position.riders):
+            for tower in (place for place in places if isinstance(place, str)):
+                paper = self._rider_paper(tower)
+                self.write(rider_mark(self.raster, tower), f"{SEATS[seat]}*", ink_on(paper), paper)
 
 
 @lru_cache(maxsize=1024)

@@ -131,7 +131,7 @@ class Playing(Page):
             return "This turn ends the game. Confirm it with Enter, or take an action back with u."
         if session.unconfirmed:
             return "Confirm the turn with Enter, or take an action back with u."
-        if [str(action) for action in session.position.legal_actions()] == ["end"]:
+        if all(action.tower is None for action in session.position.legal_actions()):
             return "No tower is free: pass with Enter."
         if tower is None and (turns := self.board.scene.marked):
             return f"{wording.recent(list(turns))}. Choose a tower like (j){self.replay_advice}."
@@ -169,7 +169,7 @@ class Playing(Page):
         except IllegalActionError as error:
             self.message.show(Text(str(error), "bold"))
         else:
-            if isinstance(command, Confirm):
+            if isinstance(command, Confirm) or self.chosen.places:
                 self.chosen = Action("end")
             self.changed(Action(command.action) if isinstance(command, Play) else None)
             self.report(events)
@@ -208,7 +208,10 @@ class Playing(Page):
         self._turn("-")
 
     def action_turn(self) -> None:
-        self._turn("+-"[self.chosen.clockwise is False])
+        if not self.chosen.places:
+            self._turn("+-"[self.chosen.clockwise is False])
+        elif self.is_ready():
+            self.attempt(Play(self.chosen))
 
     def _turn(self, sign: str) -> None:
         if not self.is_ready():
@@ -236,6 +239,9 @@ class Playing(Page):
             self.app.push_screen(Choice(question, [("Spend it", play), ("Keep it", lambda: None)]))
 
     def on_board_pointed(self, event: Board.Pointed) -> None:
+        self.pointed(event)
+
+    def pointed(self, event: Board.Pointed) -> None:
         again = event.action.tower == self.chosen.tower
         again &= self.board.scene.chosen is not None
         if again or event.button:

@@ -101,6 +101,14 @@ class Raster:
         tower = min(TOWERS, key=away)
         return tower if away(tower) < 2 else None
 
+    def place(self, column: int, line: int) -> int | str | None:
+        """The tower or the cell that a character shows."""
+        for tower in TOWERS:
+            x, y = self.tower(tower)
+            if abs(column - x) <= 1 + self.lines // 5 and abs(line - y) <= self.lines // 5:
+                return tower
+        return _cell_at((column - _MARGIN) / self.half, line / self.lines)
+
     def turned(self, tower: str, routers: set[int], sixths: float) -> dict[tuple[int, int], Glyph]:
         """The characters round a tower, with its `routers` turned `sixths` of a circle."""
         (x0, y0), (column0, line0) = POINTS[tower], self.tower(tower)

@@ -11,11 +11,11 @@ from tactrics.session import HUMAN, GameReview, Hint, Seat, Session, hint
 from tactrics.tui import wording
 from tactrics.tui.hinting import HintPanel
 from tactrics.tui.panels import Caption
-from tactrics.tui.playing import Playing
+from tactrics.tui.riding import Riding
 from tactrics.tui.thinking import Thinker
 
 
-class Retry(Playing):
+class Retry(Riding):
     def __init__(self, review: GameReview, place: int, seats: list[Seat]) -> None:
         self._review, self._place, self._played = review, place, review.game.turns()[place]
         people = [Seat(HUMAN, seat.name, seat.colour) for seat in seats]

@@ -117,8 +117,9 @@ class Shell(App[None]):
     def fitting_level(self) -> str:
         return self.profile.rating(time.time()).level
 
-    def quick_game(self, level: str) -> None:
-        self.play(Session(Game(), make_seats(2, [HUMAN, level], [self.profile.name, ""])))
+    def quick_game(self, level: str, variant: str = "crossing") -> None:
+        game = Game(Position.start(variant=variant))
+        self.play(Session(game, make_seats(2, [HUMAN, level], [self.profile.name, ""])))
 
     @abstractmethod
     def play(self, session: Session) -> None: ...

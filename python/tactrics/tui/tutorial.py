@@ -1,4 +1,4 @@
-"""Four lessons, each a position and a goal."""
+"""Two short courses. A lesson is a position and a goal."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from tactrics._native import Action, Position
 from tactrics.game import Game
 from tactrics.session import HUMAN, Session, make_seats
 from tactrics.tui.panels import Caption
-from tactrics.tui.playing import Playing
+from tactrics.tui.riding import Riding
 
 
 class Lesson(NamedTuple):
@@ -61,11 +61,32 @@ LESSONS = [
         lambda game: game.position.controllers[0] < 2,
     ),
 ]
+RIDER_LESSONS = [
+    Lesson(
+        "Claiming",
+        "..AAA.BBB../.AAA..BBB.. lh 5 0 off 18,20/24,35",
+        "In Crossing Advanced, two of your routers carry a rider, shown as A*.\n\n"
+        "It can claim a tower where you have more routers than anyone. "
+        "Then no other seat may turn it.\n\n"
+        "Pick a rider with * or a click, and claim i.",
+        "Type *, then i.",
+        lambda game: "i" in game.position.riders[0],
+    ),
+    Lesson(
+        "Capturing",
+        "..AAAA.BBB./...AA..BBB. lh 5 0 off 18,30/25,j",
+        "B has claimed j, so you may not turn it, although you have the majority.\n\n"
+        "Move a rider along your routers to one next to j. Then claim j, and "
+        "choose where B's rider goes.",
+        "Type * 2, then * j 1.",
+        lambda game: "j" in game.position.riders[0],
+    ),
+]
 
 
-class Tutorial(Playing):
-    def __init__(self, number: int = 0) -> None:
-        self.number, self.lesson = number, LESSONS[number]
+class Tutorial(Riding):
+    def __init__(self, number: int = 0, course: list[Lesson] = LESSONS) -> None:
+        self.number, self.lesson, self._course = number, course[number], course
         rows, fields = self.lesson.rows.split(" ", 1)
         start = Position(f"......./........./{rows}/........./....... {fields}")
         super().__init__(Session(Game(start), make_seats(start.players, [HUMAN] * start.players)))
@@ -73,7 +94,7 @@ class Tutorial(Playing):
     def side(self) -> ComposeResult:
         text, title = (
             Caption(id="lesson"),
-            f"{self.number + 1} of {len(LESSONS)}: {self.lesson.title}",
+            f"{self.number + 1} of {len(self._course)}: {self.lesson.title}",
         )
         text.show(Text.assemble((title, "bold"), "\n\n", self.lesson.text))
         yield text
@@ -84,17 +105,17 @@ class Tutorial(Playing):
     def changed(self, arriving: Action | None = None) -> None:
         super().changed(arriving)
         if self.lesson.is_done(self.session.game):
-            last = self.number + 1 == len(LESSONS)
+            last = self.number + 1 == len(self._course)
             then = "You know the rules: Enter starts a game." if last else "Enter goes on."
             self.message.show(Text(f"Well done! {then}", "bold"))
 
     def action_confirm(self) -> None:
         if not self.lesson.is_done(self.session.game):
             super().action_confirm()
-        elif self.number + 1 < len(LESSONS):
-            self.app.go(Tutorial(self.number + 1))
+        elif self.number + 1 < len(self._course):
+            self.app.go(Tutorial(self.number + 1, self._course))
         else:
-            self.app.quick_game("beginner")
+            self.app.quick_game("beginner", self.session.position.variant)
 
     def action_hint(self) -> None:
         self.message.show(Text(f"From the start (u undoes): {self.lesson.hint}", "bold"))

@@ -86,7 +86,9 @@ def seat_kind(who: str) -> str:
     return f"{who}{rated}: {_LEVELS[who]}."
 
 
-MINORITY = {
+RULES = {
+    "crossing": "The basic game: turn towers, and bring your six routers home.",
+    "advanced": "Crossing Advanced: two riders each, which claim towers and lock the others out.",
     "off": "No minority rule: you may turn a tower only where nobody has more routers.",
     "turn": "Two controllers each. One opens every occupied tower for the rest of a turn.",
     "action": "Two controllers each. One buys one step of a tower where you are outnumbered.",

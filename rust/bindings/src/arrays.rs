@@ -2,27 +2,28 @@
 
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
+use tactrics_core::batch::observation::Shape;
 use tactrics_core::batch::{examples, observation, overlap};
-use tactrics_core::board::action::Action;
 
 use crate::convert::unplayable;
 use crate::game::GameState;
+use crate::position::Position;
 use crate::stored::Games;
 
 type Bytes<'py> = Bound<'py, PyArray1<u8>>;
 
 #[pyfunction]
-pub fn observation_size(players: usize, clock: bool) -> usize {
-    observation::size(players, clock)
+pub fn observation_size(position: &Position, clock: bool) -> usize {
+    observation::size(Shape::of(&position.0), clock)
 }
 
 /// A game's observation and its mask of legal actions.
 #[pyfunction]
 pub fn observe<'py>(py: Python<'py>, game: &GameState, clock: bool) -> (Bytes<'py>, Bytes<'py>) {
-    let (mut seen, mut legal) =
-        (vec![0; observation::size(game.0.players(), clock)], vec![0; Action::COUNT]);
+    let shape = Shape::of(game.0.position());
+    let (mut seen, mut legal) = (vec![0; observation::size(shape, clock)], vec![0; shape.slots()]);
     observation::observe(&game.0, clock, &mut seen);
-    observation::mask(game.0.position().legal_actions(), &mut legal);
+    observation::mask(game.0.position().choices(), &mut legal);
     (seen.into_pyarray(py), legal.into_pyarray(py))
 }
 

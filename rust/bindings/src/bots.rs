@@ -4,7 +4,6 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use pyo3::prelude::*;
-use tactrics_core::board::action::Turn;
 use tactrics_core::bots::{Bot, Caches};
 use tactrics_core::platform::rng::Rng;
 use tactrics_core::search::{
@@ -40,8 +39,9 @@ impl History {
     fn replayed(&self, seen: &mut SeenBoards) -> PyResult<rules::GameState> {
         let mut game = self.start.get().0;
         for action in &self.actions {
-            game.play(action.get().0).map_err(illegal)?;
-            seen.play(&mut game, action.get().0);
+            let action = game.position().resolved(action.get().0).map_err(illegal)?;
+            game.play(action).map_err(illegal)?;
+            seen.play(&mut game, action);
         }
         match game.outcome() {
             None => Ok(game),
@@ -103,11 +103,11 @@ impl Seconds {
     }
 }
 
-fn listening(callable: Py<PyAny>) -> Listener {
+fn listening(callable: Py<PyAny>, position: rules::Position) -> Listener {
     Box::new(move |found| {
         Python::attach(|py| {
             if let Err(error) =
-                Analysis::of(py, &found).and_then(|so_far| callable.call1(py, (so_far,)))
+                Analysis::of(py, position, &found).and_then(|so_far| callable.call1(py, (so_far,)))
             {
                 error.write_unraisable(py, None);
             }
@@ -139,14 +139,14 @@ pub fn choose(
         }
         let rng = &mut Rng::new(seed, stream);
         with_caches(|caches| {
-            caches.search.listener = listener.map(listening);
+            caches.search.listener = listener.map(|callable| listening(callable, *game.position()));
             let choice = narrowed!(game, |game| bot.choose(&game, seen, rng, caches, stop));
             caches.search.listener = None;
             choice
         })
     })?;
     Ok(Choice {
-        turn: action::objects(name.py(), &choice.turn)?,
+        turn: action::objects(name.py(), &mut { *game.position() }, &choice.turn)?,
         chance: choice.chance,
         yielded: choice.yielded,
         random: choice.random,
@@ -171,9 +171,13 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    fn of(py: Python, found: &SearchResult) -> PyResult<Analysis> {
+    fn of(py: Python, root: rules::Position, found: &SearchResult) -> PyResult<Analysis> {
         let line = |line: &search::Line| {
-            let turns = line.principal_variation.iter().map(|turn| action::objects(py, turn));
+            let mut position = root;
+            let turns = line
+                .principal_variation
+                .iter()
+                .map(|turn| action::objects(py, &mut position, turn));
             Ok(Line {
                 turns: turns.collect::<PyResult<_>>()?,
                 value: line.score,
@@ -202,9 +206,7 @@ pub fn analyse(
     };
     let (py, seen) = (name.py(), &mut SeenBoards::default());
     let game = history.replayed(seen)?;
-    let actions =
-        |turn: Actions| turn.iter().take(rules::FULL_TURN as usize).map(|a| a.get().0).collect();
-    let played: Option<Turn> = played.map(actions);
+    let played = played.map(|turn| action::turn(*game.position(), &turn)).transpose()?;
     let (lines, played) = (whole(lines, "lines", 1..=MAX_LINES as u64)? as usize, played.as_ref());
     let found = interruptible(py, tick, |stop| {
         with_caches(|Caches { search: workers, .. }| {
@@ -214,5 +216,5 @@ pub fn analyse(
             })
         })
     })?;
-    Analysis::of(py, &found)
+    Analysis::of(py, *game.position(), &found)
 }

@@ -3,6 +3,7 @@
 use numpy::{PyReadonlyArray1, PyReadwriteArrayDyn};
 use pyo3::prelude::*;
 use tactrics_core::batch::environment::{self, Outputs, StepError};
+use tactrics_core::batch::observation::Shape;
 use tactrics_core::batch::slot::{Opponent, Settings, Slot};
 use tactrics_core::platform::rng::Rng;
 use tactrics_core::platform::threads::Stop;
@@ -73,10 +74,10 @@ fn opponent(given: Bound<PyAny>, starts: &[rules::GameState]) -> PyResult<Oppone
     if !given.is_callable() {
         return bot_for_all(&given, starts).map(Opponent::Bot);
     }
-    let (ask, players) = (given.unbind(), starts[0].players());
+    let (ask, shape) = (given.unbind(), Shape::of(starts[0].position()));
     Ok(Opponent::Policy(Box::new(move |games| {
         Ok(Python::attach(|py| {
-            ask.bind(py).call1((States::of(games, players),))?.extract::<Answer>()?.answers()
+            ask.bind(py).call1((States::of(games, shape),))?.extract::<Answer>()?.answers()
         })?)
     })))
 }

@@ -136,11 +136,12 @@ impl GameState {
     }
 
     fn legal_actions(&self, py: Python) -> PyResult<Vec<Py<Action>>> {
-        self.0.legal_actions().iter().map(|action| action::object(py, action)).collect()
+        if self.0.is_over() { Ok(Vec::new()) } else { action::legal(py, self.0.position()) }
     }
 
     fn play(&self, action: &Bound<PyAny>) -> PyResult<GameState> {
-        self.0.play(action::read(action)?).map(GameState).map_err(illegal)
+        let action = action::read_in(action, self.0.position())?;
+        action.and_then(|action| self.0.play(action)).map(GameState).map_err(illegal)
     }
 
     fn declared(&self, outcome: &Outcome) -> GameState {

@@ -3,11 +3,12 @@
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple, PyType};
 use tactrics_core::board::{CELLS, bits, cell_of_bit};
+use tactrics_core::narrowed;
 use tactrics_core::rules::{self, MAX_PLAYERS, Minority, Seat};
 
-use crate::action;
+use crate::action::{self, Action, Place};
 use crate::convert::{
-    SettingError, any_seat, illegal, misspelt, parsed, symmetry, text, tower, whole,
+    NotationError, SettingError, any_seat, illegal, misspelt, parsed, symmetry, text, tower, whole,
 };
 
 /// A state of the game. It never changes: `play` gives a new one. `Position(text)` parses text.
@@ -23,7 +24,24 @@ fn mode(value: &Bound<PyAny>) -> PyResult<Minority> {
     parsed(value, "minority")
 }
 
+fn is_advanced(value: &Bound<PyAny>) -> PyResult<bool> {
+    match text(value, "variant")?.trim().to_lowercase().as_str() {
+        "crossing" => Ok(false),
+        "advanced" => Ok(true),
+        other => Err(NotationError::new_err(format!(
+            "variant: {:?} is not crossing or advanced",
+            String::from_iter(other.chars().take(24))
+        ))),
+    }
+}
+
 impl Position {
+    /// An action that is legal here.
+    fn legal(&self, action: &Bound<PyAny>) -> PyResult<tactrics_core::board::action::Action> {
+        let action = action::read_in(action, &self.0)?.map_err(illegal)?;
+        self.0.check(action).map(|()| action).map_err(illegal)
+    }
+
     pub fn seat(&self, seat: Seat) -> PyResult<Seat> {
         let last = self.0.players() - 1;
         if seat.index() > last {
@@ -51,10 +69,11 @@ impl Position {
     ///
     /// `starts` and `targets` have a tower's letter for each seat. `first` is the index of the start
     /// that moves first, and with `clockwise=False` play goes through the starts backwards.
+    /// `variant` is "crossing", or "advanced" for Crossing Advanced.
     #[staticmethod]
     #[pyo3(
-        signature = (players=None, minority=Minority::Off, *, starts=None, targets=None, first=Seat::A, clockwise=true),
-        text_signature = "(players=..., minority='off', *, starts=None, targets=None, first=0, clockwise=True)"
+        signature = (players=None, minority=Minority::Off, *, starts=None, targets=None, first=Seat::A, clockwise=true, variant=false),
+        text_signature = "(players=..., minority='off', *, starts=None, targets=None, first=0, clockwise=True, variant='crossing')"
     )]
     fn start(
         #[pyo3(from_py_with = player_count)] players: Option<usize>,
@@ -63,11 +82,13 @@ impl Position {
         targets: Option<&Bound<PyAny>>,
         #[pyo3(from_py_with = any_seat)] first: Seat,
         clockwise: bool,
+        #[pyo3(from_py_with = is_advanced)] variant: bool,
     ) -> PyResult<Position> {
         let starts = starts.map(|starts| text(starts, "starts")).transpose()?;
         let targets = targets.map(|targets| text(targets, "targets")).transpose()?;
         let start =
             rules::Position::start(players, starts.as_deref(), targets.as_deref(), minority);
+        let start = start.and_then(|start| if variant { start.with_riders() } else { Ok(start) });
         let start = Position(start.map_err(misspelt)?);
         Ok(Position(start.0.reordered(start.seat(first)?, !clockwise)))
     }
@@ -75,6 +96,42 @@ impl Position {
     #[getter]
     fn players(&self) -> usize {
         self.0.players()
+    }
+
+    /// "crossing" or "advanced".
+    #[getter]
+    fn variant(&self) -> &'static str {
+        if self.0.is_advanced() { "advanced" } else { "crossing" }
+    }
+
+    /// By seat, where its riders are: the cells of routers, and then the letters of towers.
+    #[getter]
+    fn riders<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let riders = self.0.seats().map(|seat| {
+            let places = bits(self.0.mounted(seat))
+                .map(Place::cell)
+                .chain(self.0.claimed(seat).map(Place::tower));
+            PyTuple::new(py, Vec::from_iter(places))
+        });
+        PyTuple::new(py, riders.collect::<PyResult<Vec<_>>>()?)
+    }
+
+    /// How many columns a mask of legal actions has in this variant: 39 or 231.
+    #[getter]
+    fn slots(&self) -> usize {
+        self.0.slots()
+    }
+
+    /// The column of a legal action in a mask. That of a rotation or of `end` is its id.
+    #[pyo3(signature = (action, /))]
+    fn slot(&self, action: &Bound<PyAny>) -> PyResult<u8> {
+        Ok(self.legal(action)?.slot())
+    }
+
+    /// The legal action that a slot, an id or a name stands for here.
+    #[pyo3(signature = (slot, /))]
+    fn action(&self, slot: &Bound<PyAny>) -> PyResult<Py<Action>> {
+        action::object(slot.py(), self.0.named(self.legal(slot)?))
     }
 
     /// The seat to move, from 0.
@@ -164,7 +221,11 @@ impl Position {
 
     /// The legal actions, in order of id. A won position has none.
     fn legal_actions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        let (all, legal) = (action::all(py)?, self.0.legal_actions());
+        if self.0.is_advanced() {
+            return PyList::new(py, action::legal(py, &self.0)?);
+        }
+        let (all, legal) =
+            (action::all(py)?, narrowed!(self.0, |position| position.legal_actions()));
         let mut actions = legal.iter();
         let next = |_| &all[actions.next().map_or(0, |action| usize::from(action.id()))];
         PyList::new(py, (0..legal.len()).map(next))
@@ -172,20 +233,20 @@ impl Position {
 
     #[pyo3(signature = (action, /))]
     fn is_legal(&self, action: &Bound<PyAny>) -> PyResult<bool> {
-        Ok(self.0.legal_actions().contains(action::read(action)?))
+        Ok(action::read_in(action, &self.0)?.is_ok_and(|action| self.0.allows(action)))
     }
 
     /// The controllers that a legal action spends: 0 or 1.
     #[pyo3(signature = (action, /))]
     fn cost(&self, action: &Bound<PyAny>) -> PyResult<u8> {
-        let action = action::read(action)?;
-        self.0.play(action).map_err(illegal)?;
-        Ok(self.0.costly_actions().contains(action).into())
+        let action = self.legal(action)?;
+        Ok((action.ride().is_none() && self.0.costly_actions().contains(action)).into())
     }
 
     /// The position after an `Action`, its id or its name. An illegal one raises, and says why.
     fn play(&self, action: &Bound<PyAny>) -> PyResult<Position> {
-        self.0.play(action::read(action)?).map(Position).map_err(illegal)
+        let action = action::read_in(action, &self.0)?;
+        action.and_then(|action| self.0.play(action)).map(Position).map_err(illegal)
     }
 
     /// The same game on a board turned by 0 to 5 sixths clockwise; 6 to 11 flip it over first.

@@ -1,6 +1,7 @@
 //! Playing a run's games: by built-in bots alone, or with policies.
 
 use pyo3::prelude::*;
+use tactrics_core::batch::observation::Shape;
 use tactrics_core::selfplay::{self, Settings};
 
 use crate::convert::{BotError, bot_for_all};
@@ -71,13 +72,16 @@ impl Runner {
 
 /// `seats` has a bit for each seat of one policy.
 #[pyclass(module = "tactrics._native")]
-pub struct Flight(selfplay::Flight, usize);
+pub struct Flight(selfplay::Flight, Shape);
 
 #[pymethods]
 impl Flight {
     #[new]
     fn new(options: Options, threads: usize) -> PyResult<Flight> {
-        Ok(Flight(selfplay::Flight::new(options.settings()?, threads), options.bots.len()))
+        Ok(Flight(
+            selfplay::Flight::new(options.settings()?, threads),
+            Shape::of(options.starts[0].0.position()),
+        ))
     }
 
     fn launch(&mut self, py: Python, first: u64, end: u64, width: usize) -> PyResult<()> {

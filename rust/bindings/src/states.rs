@@ -2,7 +2,8 @@
 
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray2};
 use pyo3::prelude::*;
-use tactrics_core::batch::{observation, states};
+use tactrics_core::batch::observation::{self, Shape};
+use tactrics_core::batch::states;
 use tactrics_core::board::symmetry::{Frame, SYMMETRIES};
 use tactrics_core::bots::answers::Answers;
 use tactrics_core::distance;
@@ -12,6 +13,7 @@ use tactrics_core::rules::{self, RelativeSeat};
 use crate::convert::{NotationError, SettingError, illegal};
 use crate::game::{GameState, limits};
 use crate::interrupt::interruptible;
+use crate::position::Position;
 
 /// The most games in a batch.
 pub const MAX_STATES: usize = 1 << 24;
@@ -43,8 +45,8 @@ fn check_size(count: usize) -> PyResult<()> {
 }
 
 impl States {
-    pub fn of(games: Vec<rules::GameState>, players: usize) -> States {
-        States(states::States { games, players })
+    pub fn of(games: Vec<rules::GameState>, shape: Shape) -> States {
+        States(states::States { games, shape })
     }
 
     fn each<'py, T: numpy::Element>(
@@ -58,33 +60,34 @@ impl States {
 
 #[pymethods]
 impl States {
+    /// `like` has the seats and the variant of all the games.
     #[new]
-    fn new(games: Vec<PyRef<GameState>>, players: usize) -> PyResult<States> {
+    fn new(games: Vec<PyRef<GameState>>, like: &Position) -> PyResult<States> {
         check_size(games.len())?;
-        Ok(States::of(games.iter().map(|game| game.0).collect(), players))
+        Ok(States::of(games.iter().map(|game| game.0).collect(), Shape::of(&like.0)))
     }
 
     #[staticmethod]
     fn observed(
         rows: PyReadonlyArray2<u8>,
-        players: usize,
+        like: &Position,
         standoff: &Bound<PyAny>,
     ) -> PyResult<States> {
         let (limits, (count, width)) = (limits(standoff, None)?, rows.as_array().dim());
         check_size(count)?;
         let game = |(row, bytes)| {
-            observation::observed(bytes, players, limits)
+            observation::observed(bytes, Shape::of(&like.0), limits)
                 .map_err(|cause| NotationError::new_err(format!("observation {row}: {cause}")))
         };
         let games = rows.as_slice()?.chunks_exact(width).enumerate().map(game);
-        Ok(States::of(games.collect::<PyResult<_>>()?, players))
+        Ok(States::of(games.collect::<PyResult<_>>()?, Shape::of(&like.0)))
     }
 
     #[staticmethod]
-    fn joined(parts: Vec<PyRef<States>>, players: usize) -> PyResult<States> {
+    fn joined(parts: Vec<PyRef<States>>, like: &Position) -> PyResult<States> {
         check_size(parts.iter().map(|part| part.0.games.len()).sum())?;
         let slices: Vec<_> = parts.iter().map(|part| &part.0.games[..]).collect();
-        Ok(States::of(slices.concat(), players))
+        Ok(States::of(slices.concat(), Shape::of(&like.0)))
     }
 
     fn __len__(&self) -> usize {
@@ -93,7 +96,16 @@ impl States {
 
     #[getter]
     fn players(&self) -> usize {
-        self.0.players
+        self.0.shape.players
+    }
+
+    #[getter]
+    fn is_advanced(&self) -> bool {
+        self.0.shape.is_advanced
+    }
+
+    fn images<'py>(&self, symmetries: PyReadonlyArray1<'py, u8>) -> PyResult<Array<'py, i64>> {
+        Ok(self.0.images(symmetries.as_slice()?).into_pyarray(symmetries.py()))
     }
 
     fn state(&self, row: usize) -> GameState {
@@ -130,10 +142,14 @@ impl States {
     }
 
     /// For each row, the id that `answer` chooses with the row's seed, or else why there is none.
-    fn answered(&self, answer: Answer, seeds: Vec<u64>) -> PyResult<Vec<(u8, Option<String>)>> {
+    fn answered(&self, answer: Answer, seeds: Vec<u64>) -> PyResult<Vec<(usize, Option<String>)>> {
         let answers = answer.answers()?;
-        let chosen = |(row, (game, seed))| match answers.action(row, game, &mut Rng::new(seed, 0)) {
-            Ok(action) => (action.id(), None),
+        let chosen = |(row, (game, seed)): (_, (&rules::GameState, _))| match answers.action(
+            row,
+            game,
+            &mut Rng::new(seed, 0),
+        ) {
+            Ok(action) => (game.position().named(action).id(), None),
             Err(cause) => (0, Some(cause.to_string())),
         };
         Ok(self.0.games.iter().zip(seeds).enumerate().map(chosen).collect())

@@ -57,7 +57,11 @@ pub fn solve(py: Python, position: &Position) -> PyResult<Vec<Py<Action>>> {
         return Err(SettingError::new_err(message));
     }
     prepare(py, position)?;
-    action::objects(py, &tables::solve(position.0.placing(RelativeSeat::MOVER)))
+    action::objects(
+        py,
+        &mut { position.0 },
+        &tables::solve(position.0.placing(RelativeSeat::MOVER)),
+    )
 }
 
 /// A one-player position exactly `par` actions from the corner `l`, drawn by `seed`.

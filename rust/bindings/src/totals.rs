@@ -5,10 +5,9 @@ use std::sync::Mutex;
 
 use bytemuck::{pod_collect_to_vec, pod_read_unaligned};
 use pyo3::prelude::*;
-use tactrics_core::board::action::Action;
 use tactrics_core::board::{CELL_BITS, CELLS};
 use tactrics_core::distance;
-use tactrics_core::rules::MAX_PLAYERS;
+use tactrics_core::rules::{MAX_PLAYERS, NamedAction};
 use tactrics_core::selfplay::{self, Digest, census};
 
 use crate::convert::{DataError, unplayable};
@@ -127,7 +126,9 @@ impl Census {
 
     /// By an opening's actions, as text: its games, and the wins of the seat that moved first.
     fn openings(&self) -> BTreeMap<String, WinCount> {
-        let text = |actions: &[Action]| actions.iter().map(Action::to_string).collect::<Vec<_>>();
+        let text = |actions: &[NamedAction]| {
+            actions.iter().map(NamedAction::to_string).collect::<Vec<_>>()
+        };
         self.0
             .openings
             .iter()

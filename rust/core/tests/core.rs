@@ -5,7 +5,7 @@ use tactrics_core::board::action::Action;
 use tactrics_core::distance::{MAX_DISTANCE, build_table, read_table};
 use tactrics_core::platform::rng::Rng;
 use tactrics_core::platform::threads::Stop;
-use tactrics_core::rules::{GameState, Limits, Minority, Position, Reason};
+use tactrics_core::rules::{Crossing, GameState, Limits, Minority, Position, Reason};
 use tactrics_core::search::SeenBoards;
 use tactrics_core::selfplay::Games;
 
@@ -61,7 +61,7 @@ fn narrow_and_wide_positions_remember_the_same_boards() {
     let (mut wide, mut narrow, action) =
         (SeenBoards::default(), SeenBoards::default(), "i+".parse().unwrap());
     wide.play(&mut start(), action);
-    narrow.play(&mut start().resized::<2>(), action);
+    narrow.play(&mut start().resized::<2, Crossing>(), action);
     assert_eq!((wide.0.len(), wide.0), (1, narrow.0));
 }
 

@@ -1,6 +1,6 @@
 //! Many games stepped in one call.
 
-use super::observation::{mask, observe, size};
+use super::observation::{Shape, mask, observe, size};
 use super::slot::{Opponent, PolicyError, Settings, Slot};
 use crate::board::action::{Action, Actions};
 use crate::bots::Caches;
@@ -9,7 +9,7 @@ use crate::distance;
 use crate::platform::cpu::fast;
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
-use crate::rules::{GameState, MAX_PLAYERS};
+use crate::rules::{Advanced, Crossing, GameState, MAX_PLAYERS, Variant};
 
 /// How many games in a row may end before the learner moves.
 const MOST_RESTARTS: usize = 100;
@@ -79,12 +79,15 @@ impl Environment {
     /// Plays one action in each game. After an error no game has moved.
     pub fn step(&mut self, ids: &[i64], out: &mut Outputs, stop: &Stop) -> Result<(), StepError> {
         match self.settings.starts[0].players() {
-            2 => self.step_as::<2>(ids, out, stop),
-            _ => self.step_as::<MAX_PLAYERS>(ids, out, stop),
+            _ if self.settings.starts[0].is_advanced() => {
+                self.step_as::<MAX_PLAYERS, Advanced>(ids, out, stop)
+            }
+            2 => self.step_as::<2, Crossing>(ids, out, stop),
+            _ => self.step_as::<MAX_PLAYERS, Crossing>(ids, out, stop),
         }
     }
 
-    fn step_as<const N: usize>(
+    fn step_as<const N: usize, V: Variant>(
         &mut self,
         ids: &[i64],
         out: &mut Outputs,
@@ -102,7 +105,7 @@ impl Environment {
         // Only opponents and searched starts can fail halfway.
         let may_fail = self.settings.opponent.is_some() || self.settings.start_distance.is_some();
         let before = may_fail.then(|| self.slots.clone());
-        let result = fast!(self.advance::<N>(&actions, out, stop));
+        let result = fast!(self.advance::<N, V>(&actions, out, stop));
         if let (Err(_), Some(before)) = (&result, before) {
             self.slots = before;
         }
@@ -110,7 +113,7 @@ impl Environment {
     }
 
     #[inline(always)]
-    fn advance<const N: usize>(
+    fn advance<const N: usize, V: Variant>(
         &mut self,
         actions: &[Action],
         out: &mut Outputs,
@@ -122,7 +125,7 @@ impl Environment {
             slot.ended = None;
             match self.settings.opponent {
                 Some(Opponent::Bot(_)) => slot.seen.play(&mut slot.game, action),
-                _ => slot.game.step::<N>(action),
+                _ => slot.game.step::<N, V>(action),
             }
         }
         self.answer(0..actions.len(), stop)?;
@@ -134,7 +137,7 @@ impl Environment {
         let (with_clock, players) = (self.settings.with_clock, self.settings.starts[0].players());
         let mut ended = Vec::new();
         for (row, slot) in self.slots.iter_mut().enumerate() {
-            let game = slot.game.resized::<N>();
+            let game = slot.game.resized::<N, V>();
             slot.legal = out.show(&game, with_clock, row);
             if let Some(outcome) = game.is_over().then(|| slot.game.outcome()).flatten() {
                 out.terminated[row] = (!outcome.is_unfinished()).into();
@@ -215,18 +218,19 @@ impl Environment {
 }
 
 impl Outputs<'_> {
-    /// Gives the legal actions.
+    /// Gives the legal rotations and `end`.
     #[inline(always)]
-    fn show<const N: usize>(
+    fn show<const N: usize, V: Variant>(
         &mut self,
-        game: &GameState<N>,
+        game: &GameState<N, V>,
         with_clock: bool,
         row: usize,
     ) -> Actions {
-        let (position, legal) = (game.position(), game.position().legal_actions());
-        observe(game, with_clock, &mut self.observation[row * size(game.players(), with_clock)..]);
-        mask(legal, &mut self.legal[row * Action::COUNT..]);
+        let (position, legal) = (game.position(), game.position().choices());
+        let shape = Shape::of(position);
+        observe(game, with_clock, &mut self.observation[row * size(shape, with_clock)..]);
+        mask(legal, &mut self.legal[row * shape.slots()..][..shape.slots()]);
         self.mover[row] = position.mover().index() as i8;
-        legal
+        legal.plain
     }
 }

@@ -1,10 +1,9 @@
 //! Stored games as shuffled training examples.
 
-use super::observation::{mask, observe, size};
+use super::observation::{Shape, mask, observe, size};
 use super::overlap::Unshared;
-use crate::board::action::{Action, Actions};
+use crate::board::action::Action;
 use crate::board::symmetry::SYMMETRIES;
-use crate::bots::targets::{self, Target};
 use crate::platform::cpu::fast;
 use crate::platform::rng::Rng;
 use crate::rules::GameState;
@@ -15,7 +14,7 @@ struct Example {
     action: Action,
     outcome: i8,
     value: f32,
-    target: Target,
+    target: Option<Box<[u8]>>,
     number: u64,
     random: u8,
 }
@@ -37,7 +36,7 @@ pub struct Examples {
     pub outcomes: Vec<i8>,
     /// The chance that was stored for the turn, or NaN.
     pub values: Vec<f32>,
-    /// For each example, the shares of all action ids.
+    /// For each example, the shares of all slots, if they were stored.
     pub policies: Vec<f32>,
     pub numbers: Vec<i64>,
     pub random: Vec<u8>,
@@ -55,17 +54,15 @@ impl ShuffleBuffer {
 
     /// Adds the game's positions, or only those that `kept` has.
     pub fn add(&mut self, game: &StoredGame, kept: Option<&Unshared>) -> Result<(), Unplayable> {
-        let (mut random, mut stored) = (game.random.iter(), game.targets.as_chunks().0.iter());
+        let (mut random, mut stored) =
+            (game.random.iter(), game.targets.chunks(game.start.position().slots()));
         game.replay(|&state, action, _| {
             let example = Example {
                 state,
                 action,
                 outcome: game.outcome.sign_for(state.position().mover()),
                 value: *game.chances.get(state.turns_played() as usize).unwrap_or(&f32::NAN),
-                target: stored
-                    .next()
-                    .copied()
-                    .unwrap_or_else(|| targets::even(Actions::only(action))),
+                target: stored.next().map(Box::from),
                 number: game.number,
                 random: *random.next().unwrap_or(&0),
             };
@@ -77,10 +74,14 @@ impl ShuffleBuffer {
 
     /// Takes out `count` examples, or all that are left.
     pub fn draw(&mut self, count: usize) -> Examples {
-        let players = self.examples.first().map_or(0, |example| example.state.players());
-        let (count, size) = (count.min(self.held()), size(players, self.with_clock));
-        let (observations, legal) = (vec![0; count * size], vec![0; count * Action::COUNT]);
-        let policies = vec![0.0; count * Action::COUNT];
+        let Some(shape) = self.examples.first().map(|example| Shape::of(example.state.position()))
+        else {
+            return Examples::default();
+        };
+        let (count, size, slots) =
+            (count.min(self.held()), size(shape, self.with_clock), shape.slots());
+        let (observations, legal) = (vec![0; count * size], vec![0; count * slots]);
+        let policies = vec![0.0; count * slots];
         let mut drawn = Examples { observations, legal, policies, ..Examples::default() };
         fast!(for row in 0..count {
             let pick = self.rng.below(self.examples.len() as u64) as usize;
@@ -90,15 +91,17 @@ impl ShuffleBuffer {
             let state =
                 if self.augment { example.state.transformed(symmetry) } else { example.state };
             observe(&state, self.with_clock, &mut drawn.observations[row * size..]);
-            mask(state.legal_actions(), &mut drawn.legal[row * Action::COUNT..]);
-            let total: u32 = example.target.into_iter().map(u32::from).sum();
-            for action in example.state.legal_actions().iter() {
-                let share =
-                    f32::from(example.target[usize::from(action.id())]) / total.max(1) as f32;
-                drawn.policies[row * Action::COUNT + usize::from(symmetry.action(action).id())] =
-                    share;
+            mask(state.choices(), &mut drawn.legal[row * slots..][..slots]);
+            let image = |action| example.state.position().image_of(action, symmetry).slot();
+            if let Some(target) = &example.target {
+                let total = target.iter().map(|&weight| u32::from(weight)).sum::<u32>().max(1);
+                for action in example.state.choices() {
+                    let weight = f32::from(target[usize::from(action.slot())]);
+                    drawn.policies[row * slots + usize::from(image(action))] =
+                        weight / total as f32;
+                }
             }
-            drawn.actions.push(symmetry.action(example.action).id());
+            drawn.actions.push(image(example.action));
             drawn.outcomes.push(example.outcome);
             drawn.values.push(example.value);
             drawn.numbers.push(example.number as i64);

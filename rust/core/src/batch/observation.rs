@@ -3,27 +3,50 @@
 //! 54 cells for each seat; 19 towers for each seat, with its target set; each seat's controllers;
 //! then actions used, actions left, whether the turn is paid for, the mode, and the mover's seat.
 //!
+//! In Crossing Advanced, 54 cells follow with the riders on routers, and 19 towers for each seat
+//! with its claims.
+//!
 //! The standoff clock can follow: each seat's record; for each seat, whether it would win if the
 //! clock ran out; and the turns on the clock, as a high and a low byte.
 
 use std::array::from_fn;
 use std::ops::Range;
 
-use crate::board::action::{Action, Actions};
+use crate::board::action::Action;
 use crate::board::{CELL_BITS, CELLS, TOWERS, Tower};
 use crate::rules::text::{NotationError, refuse};
 use crate::rules::{
-    CONTROLLERS, FULL_TURN, GameState, Limits, Minority, Position, SeatSetup, Setup,
+    CONTROLLERS, Choices, FULL_TURN, GameState, Limits, Minority, Position, Riders, Seat,
+    SeatSetup, Setup, Variant,
 };
 
 const COUNTERS: usize = 5;
 
-const fn position_size(players: usize) -> usize {
-    players * (CELLS + TOWERS + 1) + COUNTERS
+/// What the length of an observation, and of a mask, depends on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Shape {
+    pub players: usize,
+    pub is_advanced: bool,
 }
 
-pub const fn size(players: usize, with_clock: bool) -> usize {
-    position_size(players) + if with_clock { 2 * players + size_of::<u16>() } else { 0 }
+impl Shape {
+    #[inline(always)]
+    pub fn of<const N: usize, V: Variant>(position: &Position<N, V>) -> Shape {
+        Shape { players: position.players(), is_advanced: position.is_advanced() }
+    }
+
+    #[inline(always)]
+    pub fn slots(self) -> usize {
+        if self.is_advanced { Action::SLOTS } else { Action::COUNT }
+    }
+}
+
+#[inline(always)]
+pub const fn size(Shape { players, is_advanced }: Shape, with_clock: bool) -> usize {
+    players * (CELLS + TOWERS + 1)
+        + COUNTERS
+        + if is_advanced { CELLS + players * TOWERS } else { 0 }
+        + if with_clock { 2 * players + size_of::<u16>() } else { 0 }
 }
 
 /// Writes the low bits of `bits`, one to a byte, as two vectors of 32 that overlap.
@@ -49,15 +72,36 @@ fn packed<const RUNS: usize>(bits: u64, runs: [Range<usize>; RUNS]) -> u64 {
 }
 
 #[inline(always)]
-pub fn observe<const N: usize>(game: &GameState<N>, with_clock: bool, out: &mut [u8]) {
+pub fn observe<const N: usize, V: Variant>(
+    game: &GameState<N, V>,
+    with_clock: bool,
+    out: &mut [u8],
+) {
     observe_position(game.position(), out);
+    let shape = Shape::of(game.position());
+    if shape.is_advanced {
+        observe_riders(
+            game.position(),
+            &mut out[size(Shape { is_advanced: false, ..shape }, false)..],
+        );
+    }
     if with_clock {
-        observe_clock(game, &mut out[position_size(game.players())..]);
+        observe_clock(game, &mut out[size(shape, false)..]);
     }
 }
 
 #[inline(always)]
-fn observe_clock<const N: usize>(game: &GameState<N>, out: &mut [u8]) {
+fn observe_riders<const N: usize, V: Variant>(position: &Position<N, V>, out: &mut [u8]) {
+    spread::<CELLS>(packed(position.variant.riders().mounted, CELL_RUNS), out);
+    out[CELLS..][..position.players() * TOWERS].fill(0);
+    for seat in position.seats() {
+        let towers = &mut out[CELLS + position.relative(seat).index() * TOWERS..];
+        position.claimed(seat).for_each(|tower| towers[tower.index()] = 1);
+    }
+}
+
+#[inline(always)]
+fn observe_clock<const N: usize, V: Variant>(game: &GameState<N, V>, out: &mut [u8]) {
     let (players, verdict) = (game.players(), game.standoff().verdict(game.progress()));
     for seat in game.position().seats() {
         let i = game.position().relative(seat).index();
@@ -68,7 +112,7 @@ fn observe_clock<const N: usize>(game: &GameState<N>, out: &mut [u8]) {
 }
 
 #[inline(always)]
-fn observe_position<const N: usize>(position: &Position<N>, out: &mut [u8]) {
+fn observe_position<const N: usize, V: Variant>(position: &Position<N, V>, out: &mut [u8]) {
     let players = position.players();
     let (cells, rest) = out.split_at_mut(players * CELLS);
     let (targets, counters) = rest.split_at_mut(players * TOWERS);
@@ -84,18 +128,25 @@ fn observe_position<const N: usize>(position: &Position<N>, out: &mut [u8]) {
     counters[players..players + COUNTERS].copy_from_slice(&last);
 }
 
-/// One byte for each action id.
+/// One byte for each slot. `out` is just so long.
 #[inline(always)]
-pub fn mask(actions: Actions, out: &mut [u8]) {
-    spread::<{ Action::COUNT }>(packed(actions.0, ACTION_RUNS), out);
+pub fn mask<V: Variant>(choices: Choices<V>, out: &mut [u8]) {
+    spread::<{ Action::COUNT }>(packed(choices.plain.0, ACTION_RUNS), out);
+    if V::HAS_RIDERS {
+        for (word, out) in choices.rides.into_iter().zip(out[Action::COUNT..].chunks_exact_mut(64))
+        {
+            spread::<64>(word, out);
+        }
+    }
 }
 
 /// The game that has this observation. Its turn is the first that fits.
-pub fn observed(bytes: &[u8], players: usize, limits: Limits) -> Result<GameState, NotationError> {
+pub fn observed(bytes: &[u8], shape: Shape, limits: Limits) -> Result<GameState, NotationError> {
+    let players = shape.players;
     let (cells, rest) = bytes.split_at(players * CELLS);
     let (targets, rest) = rest.split_at(players * TOWERS);
     let (controllers, rest) = rest.split_at(players);
-    let (counters, clock) = rest.split_at(COUNTERS);
+    let (counters, clock) = (&rest[..COUNTERS], &bytes[size(shape, false)..]);
     let [used, left, paid, mode, mover] = from_fn(|i| u64::from(counters[i]));
     let minority = *[Minority::Turn, Minority::Action]
         .get(mode.wrapping_sub(1) as usize)
@@ -117,7 +168,22 @@ pub fn observed(bytes: &[u8], players: usize, limits: Limits) -> Result<GameStat
     let fits = |turn: &u64| used + left < FULL_TURN || (turn - 1) % players as u64 == mover;
     let turn = (used + left..).take(players).find(fits).unwrap_or(FULL_TURN);
     let seats = (0..players).map(relative).map(seat).collect();
-    let position = Setup { seats, turn, used, minority, paid: paid != 0 }.validate()?;
+    let mut riders = Riders::default();
+    if shape.is_advanced {
+        let (mounted, claims) = rest[COUNTERS..].split_at(CELLS);
+        let taken = |cell: &usize| {
+            mounted[*cell] != 0 && (0..players).any(|i| cells[i * CELLS + cell] != 0)
+        };
+        riders = Riders::in_play()
+            .carried((0..CELLS).filter(taken).map(|cell| 1 << CELL_BITS[cell]).sum());
+        for seat in 0..players {
+            let towers = Tower::all().zip(&claims[relative(seat) * TOWERS..]);
+            towers
+                .filter(|&(_, &byte)| byte != 0)
+                .for_each(|(tower, _)| riders.set_owner(tower, Seat::from_index(seat)));
+        }
+    }
+    let position = Setup { seats, turn, used, minority, paid: paid != 0, riders }.validate()?;
     if position.occupied().count_ones() as usize != 6 * players {
         refuse!("two routers share a cell");
     }

@@ -1,20 +1,21 @@
 //! A batch of games that is gathered, branched and stepped as a whole.
 
-use super::observation::{mask, observe, size};
+use super::observation::{Shape, mask, observe, size};
 use crate::board::action::Action;
+use crate::board::symmetry::SYMMETRIES;
 use crate::bots::answers::{BadAnswer, checked};
 use crate::distance::distance;
 use crate::narrowed;
 use crate::platform::cpu::fast;
-use crate::rules::{GameState, MAX_PLAYERS};
+use crate::rules::{Advanced, Crossing, GameState, MAX_PLAYERS};
 
 /// The id that leaves a game as it is.
 const NO_ACTION: i64 = -1;
 
-/// All games have the same number of seats.
+/// All games have the same number of seats, and the same variant.
 pub struct States {
     pub games: Vec<GameState>,
-    pub players: usize,
+    pub shape: Shape,
 }
 
 /// Every legal action of every game: the game's row, the action's id, and what it leads to.
@@ -26,7 +27,7 @@ pub struct Children {
 
 impl States {
     pub fn with(&self, games: Vec<GameState>) -> States {
-        States { games, players: self.players }
+        States { games, shape: self.shape }
     }
 
     /// One id for each game. An error has the game's row.
@@ -37,10 +38,12 @@ impl States {
                 if id != NO_ACTION {
                     let action =
                         narrowed!(game, |game| checked(id, &game)).map_err(|cause| (row, cause))?;
-                    if self.players == 2 {
-                        game.step::<2>(action)
-                    } else {
-                        game.step::<MAX_PLAYERS>(action)
+                    match self.shape {
+                        Shape { is_advanced: true, .. } => {
+                            game.step::<MAX_PLAYERS, Advanced>(action)
+                        }
+                        Shape { players: 2, .. } => game.step::<2, Crossing>(action),
+                        _ => game.step::<MAX_PLAYERS, Crossing>(action),
                     }
                 }
             }
@@ -53,7 +56,7 @@ impl States {
         fast!({
             let mut count = 0;
             for game in &self.games {
-                count += narrowed!(game, |game| game.legal_actions().len());
+                count += narrowed!(game, |game| game.choices().size());
             }
             count
         })
@@ -64,9 +67,9 @@ impl States {
         let (mut parents, mut actions) = (Vec::with_capacity(count), Vec::with_capacity(count));
         let mut games = Vec::with_capacity(count);
         fast!(for (row, game) in self.games.iter().enumerate() {
-            narrowed!(game, |game| for action in game.legal_actions().iter() {
+            narrowed!(game, |game| for action in game.choices() {
                 parents.push(row as i64);
-                actions.push(action.id().into());
+                actions.push(action.slot().into());
                 games.push(game.stepped(action).resized());
             })
         });
@@ -74,7 +77,7 @@ impl States {
     }
 
     pub fn observe(&self, with_clock: bool, out: &mut [u8]) {
-        let rows = out.chunks_exact_mut(size(self.players, with_clock));
+        let rows = out.chunks_exact_mut(size(self.shape, with_clock));
         fast!(for (game, row) in self.games.iter().zip(rows) {
             narrowed!(game, |game| observe(&game, with_clock, row));
         });
@@ -82,7 +85,7 @@ impl States {
 
     /// By game, the seats in the order in which they will move.
     pub fn distances(&self) -> Vec<u8> {
-        let mut distances = Vec::with_capacity(self.games.len() * self.players);
+        let mut distances = Vec::with_capacity(self.games.len() * self.shape.players);
         fast!(for position in self.games.iter().map(GameState::position) {
             for seat in position.relative_seats() {
                 distances.push(distance(position.placing(seat)));
@@ -91,9 +94,25 @@ impl States {
         distances
     }
 
+    /// By game and slot, the slot of the action's image. One that is not legal stays as it is.
+    pub fn images(&self, symmetries: &[u8]) -> Vec<i64> {
+        let mut images = Vec::with_capacity(self.games.len() * self.shape.slots());
+        for (game, &number) in self.games.iter().zip(symmetries) {
+            let (legal, symmetry) = (game.choices(), &SYMMETRIES[usize::from(number)]);
+            images.extend((0..self.shape.slots()).filter_map(Action::from_slot).map(|action| {
+                let is_known = action.ride().is_none() || legal.contains(action);
+                i64::from(
+                    if is_known { game.position().image_of(action, symmetry) } else { action }
+                        .slot(),
+                )
+            }));
+        }
+        images
+    }
+
     pub fn mask(&self, out: &mut [u8]) {
-        fast!(for (game, row) in self.games.iter().zip(out.chunks_exact_mut(Action::COUNT)) {
-            mask(narrowed!(game, |game| game.legal_actions()), row);
+        fast!(for (game, row) in self.games.iter().zip(out.chunks_exact_mut(self.shape.slots())) {
+            narrowed!(game, |game| mask(game.choices(), row));
         });
     }
 }

@@ -11,13 +11,43 @@ use crate::platform::rng::Rng;
 pub type Turn = ArrayVec<Action, 4>;
 
 /// A rotation or `end`. Anchors are even, so a rotation is its tower's anchor, plus 1 if
-/// anticlockwise. That keeps the order of the public ids.
+/// anticlockwise. That keeps the order of the public ids. From 64 on, it is the slot of a rider's
+/// action, which has a meaning only in a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Action(pub(crate) u8);
 
 impl Action {
     pub const COUNT: usize = 2 * TOWERS + 1;
     pub const END: Action = Action(52);
+    /// The slots of Crossing Advanced. The first `COUNT` are the ids of the rotations and `end`.
+    pub const SLOTS: usize = Action::COUNT + 192;
+    const FIRST_RIDE: u8 = 64;
+
+    /// The rider's action with this number among them.
+    #[inline(always)]
+    pub(crate) fn riding(number: u32) -> Action {
+        Action(Action::FIRST_RIDE + number as u8)
+    }
+
+    #[inline(always)]
+    pub fn ride(self) -> Option<u32> {
+        self.0.checked_sub(Action::FIRST_RIDE).map(u32::from)
+    }
+
+    #[inline(always)]
+    pub fn from_slot(slot: usize) -> Option<Action> {
+        let is_ride = (Action::COUNT..Action::SLOTS).contains(&slot);
+        if is_ride {
+            Some(Action::riding((slot - Action::COUNT) as u32))
+        } else {
+            Action::from_id(slot)
+        }
+    }
+
+    #[inline(always)]
+    pub fn slot(self) -> u8 {
+        self.ride().map_or_else(|| self.id(), |number| Action::COUNT as u8 + number as u8)
+    }
 
     #[inline(always)]
     pub fn turn(tower: Tower, anticlockwise: bool) -> Action {
@@ -42,7 +72,7 @@ impl Action {
 
     #[inline(always)]
     pub fn tower(self) -> Option<Tower> {
-        (self != Action::END).then_some(Tower(self.0 & !1))
+        (self < Action::END).then_some(Tower(self.0 & !1))
     }
 
     #[inline(always)]
@@ -62,7 +92,7 @@ impl Action {
     }
 }
 
-/// A set of actions, one bit each.
+/// A set of rotations and `end`, one bit each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Actions(pub(crate) u64);
 

@@ -8,13 +8,13 @@ use crate::distance::GradientCache;
 use crate::eval::{Race, Weights};
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
-use crate::rules::{Position, RelativeSeat};
+use crate::rules::{Position, RelativeSeat, Variant};
 use crate::search::greedy::{BestTurn, Objective};
 use crate::search::tactics::{LOST, REPETITION, TurnEnd, all_turns, winning_turn};
 use crate::search::{Seen, SeenBoards};
 
-pub(super) fn turn<const N: usize>(
-    position: &Position<N>,
+pub(super) fn turn<const N: usize, V: Variant>(
+    position: &Position<N, V>,
     weights: Weights,
     seen: &SeenBoards,
     rng: &mut Rng,

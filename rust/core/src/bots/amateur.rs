@@ -6,7 +6,7 @@ use crate::board::action::Turn;
 use crate::distance::GradientCache;
 use crate::eval::{Evaluation, Evaluator, Racing, UNIT};
 use crate::platform::rng::Rng;
-use crate::rules::GameState;
+use crate::rules::{GameState, Variant};
 use crate::search::SeenBoards;
 use crate::search::beam::{Beam, Candidate, Request, best_first};
 use crate::search::tactics::winning_turn;
@@ -26,9 +26,9 @@ pub struct Amateur {
 }
 
 impl Amateur {
-    pub(super) fn turn<const N: usize>(
+    pub(super) fn turn<const N: usize, V: Variant>(
         self,
-        game: &GameState<N>,
+        game: &GameState<N, V>,
         seen: &SeenBoards,
         rng: &mut Rng,
         beam: &mut Beam,

@@ -1,10 +1,10 @@
 //! What a policy gives for a batch of games. A policy is a player outside the core.
 
 use super::targets::{self, Target};
-use crate::board::action::{Action, Actions};
+use crate::board::action::Action;
 use crate::narrowed;
 use crate::platform::rng::Rng;
-use crate::rules::{GameState, IllegalAction};
+use crate::rules::{GameState, IllegalAction, Variant};
 
 /// One row for each game.
 pub enum Answers {
@@ -15,8 +15,8 @@ pub enum Answers {
 
 #[derive(Debug, thiserror::Error)]
 pub enum BadAnswer {
-    #[error("action ids run from 0 to 38, not {0}")]
-    NoSuchAction(i64),
+    #[error("action ids run from 0 to {1}, not {0}")]
+    NoSuchAction(i64, usize),
     #[error(transparent)]
     Illegal(#[from] IllegalAction),
     #[error("the weights of the legal actions must be finite and not negative, and one above 0")]
@@ -25,24 +25,27 @@ pub enum BadAnswer {
 
 /// The action with this id, if it is legal in `game`.
 #[inline(always)]
-pub fn checked<const N: usize>(id: i64, game: &GameState<N>) -> Result<Action, BadAnswer> {
-    let action = usize::try_from(id).ok().and_then(Action::from_id);
-    let action = action.ok_or(BadAnswer::NoSuchAction(id))?;
-    if !game.legal_actions().contains(action) {
+pub fn checked<const N: usize, V: Variant>(
+    id: i64,
+    game: &GameState<N, V>,
+) -> Result<Action, BadAnswer> {
+    let slots = game.position().slots();
+    let action = usize::try_from(id).ok().filter(|&slot| slot < slots).and_then(Action::from_slot);
+    let action = action.ok_or(BadAnswer::NoSuchAction(id, slots - 1))?;
+    if !game.choices().contains(action) {
         game.play(action)?;
     }
     Ok(action)
 }
 
 #[inline(always)]
-fn weighted(
-    weights: &[f32],
+fn weighted<'a>(
+    weights: &'a [f32],
     row: usize,
-    legal: Actions,
-) -> impl Iterator<Item = (Action, f32)> + Clone {
-    legal
-        .iter()
-        .map(move |action| (action, weights[row * Action::COUNT + usize::from(action.id())]))
+    game: &GameState,
+) -> impl Iterator<Item = (Action, f32)> + Clone + use<'a> {
+    let weights = &weights[row * game.position().slots()..];
+    game.choices().map(move |action| (action, weights[usize::from(action.slot())]))
 }
 
 impl Answers {
@@ -50,7 +53,7 @@ impl Answers {
     pub fn action(&self, row: usize, game: &GameState, rng: &mut Rng) -> Result<Action, BadAnswer> {
         let weights = match self {
             Answers::Ids(ids) => return narrowed!(game, |game| checked(ids[row], &game)),
-            Answers::Weights(weights) => weighted(weights, row, game.legal_actions()),
+            Answers::Weights(weights) => weighted(weights, row, game),
         };
         let add = |(total, least): (f64, f32), (_, weight)| {
             (total + f64::from(weight), least.min(weight))
@@ -70,9 +73,9 @@ impl Answers {
     /// The policy target of a row from which `action` drew `planned`.
     pub(crate) fn target(&self, row: usize, game: &GameState, planned: Action) -> Target {
         match self {
-            Answers::Ids(_) => targets::even(Actions::only(planned)),
+            Answers::Ids(_) => targets::even(game.position(), [planned]),
             Answers::Weights(weights) => {
-                targets::scaled(weighted(weights, row, game.legal_actions()))
+                targets::scaled(game.position(), weighted(weights, row, game))
             }
         }
     }

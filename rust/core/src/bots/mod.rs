@@ -15,7 +15,7 @@ use crate::eval::network::Unusable;
 use crate::eval::{Evaluation, Weights};
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
-use crate::rules::GameState;
+use crate::rules::{GameState, Variant};
 use crate::search::beam::Beam;
 use crate::search::{self, Choice, SeenBoards, Settings, TimeLeft, greedy};
 
@@ -83,9 +83,9 @@ impl Bot {
 
     /// The actions that finish the mover's turn. The game must not be over.
     #[inline(always)]
-    pub fn choose<const N: usize>(
+    pub fn choose<const N: usize, V: Variant>(
         &self,
-        game: &GameState<N>,
+        game: &GameState<N, V>,
         seen: &SeenBoards,
         rng: &mut Rng,
         caches: &mut Caches,
@@ -94,7 +94,7 @@ impl Bot {
         let (position, gradients) = (game.position(), &mut caches.gradients);
         let mut random = if *self == Bot::Random { u8::MAX } else { 0 };
         let turn = match *self {
-            Bot::Random => position.turn_by(|now| now.legal_actions().pick(rng)),
+            Bot::Random => position.turn_by(|now| now.choices().pick(rng)),
             Bot::Quick { slip } => quick::turn(position, slip, &mut random, seen, rng, gradients),
             Bot::Greedy => greedy::turn(position, seen.view(), rng, gradients),
             Bot::Amateur(amateur) => amateur.turn(game, seen, rng, &mut caches.beam, gradients),

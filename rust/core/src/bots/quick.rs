@@ -4,7 +4,7 @@ use crate::board::action::{Action, Actions, Turn};
 use crate::distance::GradientCache;
 use crate::eval::{Distances, Race, Weights};
 use crate::platform::rng::Rng;
-use crate::rules::{Position, RelativeSeat};
+use crate::rules::{Position, RelativeSeat, Variant};
 use crate::search::SeenBoards;
 
 /// What an action does to the two distances, and whether it spends a controller.
@@ -52,8 +52,8 @@ const KINDS: [Kind; KIND_COUNT] = {
 
 /// `slips` gets a bit for each action that is random.
 #[inline(always)]
-pub(super) fn turn<const N: usize>(
-    position: &Position<N>,
+pub(super) fn turn<const N: usize, V: Variant>(
+    position: &Position<N, V>,
     slip: f64,
     slips: &mut u8,
     seen: &SeenBoards,
@@ -65,7 +65,7 @@ pub(super) fn turn<const N: usize>(
         |now| {
             if slip > 0.0 && rng.chance(slip) {
                 *slips |= 1 << (now.actions_used() - position.actions_used());
-                return now.legal_actions().pick(rng);
+                return now.choices().pick(rng);
             }
             action(now, seen, rng, gradients)
         },
@@ -73,8 +73,8 @@ pub(super) fn turn<const N: usize>(
 }
 
 #[inline(always)]
-pub(crate) fn action<const N: usize>(
-    position: &Position<N>,
+pub(crate) fn action<const N: usize, V: Variant>(
+    position: &Position<N, V>,
     seen: &SeenBoards,
     rng: &mut Rng,
     gradients: &mut GradientCache,
@@ -86,6 +86,13 @@ pub(crate) fn action<const N: usize>(
         return winning.pick(rng);
     }
     let (safe, mut repeating) = (legal & !race.losing(), None);
+    // A capture scores no worse than any rotation that gains nothing, and it opens a tower.
+    let captures = position.openings(1);
+    if captures.size() > 0
+        && (safe & (race.own.closer | race.rival.farther & !race.own.farther)).is_empty()
+    {
+        return captures.pick(rng);
+    }
     // Most often no controller is in play and the first try is new. That takes no branch.
     let (best, mut first_try) = (race.best_of(safe), *rng);
     if costly.is_empty() && !best.is_empty() {
@@ -110,8 +117,8 @@ pub(crate) fn action<const N: usize>(
 }
 
 /// The actions that `action` chooses among, if any leaves a new board.
-pub(super) fn ties<const N: usize>(
-    position: &Position<N>,
+pub(super) fn ties<const N: usize, V: Variant>(
+    position: &Position<N, V>,
     seen: &SeenBoards,
     gradients: &mut GradientCache,
 ) -> Actions {

@@ -55,6 +55,7 @@ const FAMILIES: [Family; 7] = [
         name: "search",
         options: &[
             "ms", "nodes", "depth", "threads", "mb", "patience", "eval", "net", "own", "rival",
+            "riders",
         ],
     },
     Family { name: "amateur", options: &["sense", "width", "error"] },
@@ -156,6 +157,11 @@ impl<'a> Options<'a> {
                     .number("patience", 0..=search::MAX_PATIENCE)
                     .map_err(|error| NotationError(format!("{error}; it can also be never")))?
                     .or(usual.patience),
+            },
+            rides: match self.text("riders") {
+                None | Some("on") => true,
+                Some("off") => false,
+                Some(other) => refuse!("riders must be on or off, not {}", quoted(other)),
             },
             evaluation: self.evaluation(untidied)?,
         })

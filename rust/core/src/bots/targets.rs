@@ -1,56 +1,65 @@
 //! Policy targets: how much a bot likes each legal action, for a network to learn from.
 
+use arrayvec::ArrayVec;
+
 use super::{Bot, Caches, quick};
-use crate::board::action::{Action, Actions};
+use crate::board::action::Action;
 use crate::eval::{Distances, Evaluator, UNIT, WIN, Weights};
 use crate::platform::rng::Rng;
-use crate::rules::{GameState, RelativeSeat};
+use crate::rules::{GameState, Position, RelativeSeat, Variant};
 use crate::search::SeenBoards;
 use crate::search::beam::Request;
 use crate::search::greedy::Objective;
 use crate::search::tactics::{REPETITION, winning_turn};
 
-/// A weight for each action id. The largest is 255.
-pub type Target = [u8; Action::COUNT];
+/// A weight for each slot. The largest is 255.
+pub type Target = ArrayVec<u8, { Action::SLOTS }>;
 
 /// The beam that finishes the turn after each action.
 const WIDTH: usize = 3;
 /// An action whose best turn scores so much less has 1/e of the weight.
 const TEMPERATURE: f32 = UNIT as f32 / 4.0;
 
-pub(crate) fn scaled(weights: impl Iterator<Item = (Action, f32)> + Clone) -> Target {
+pub(crate) fn scaled<const N: usize, V: Variant>(
+    position: &Position<N, V>,
+    weights: impl Iterator<Item = (Action, f32)> + Clone,
+) -> Target {
     let most = weights.clone().fold(0.0, |most, (_, weight)| weight.max(most));
-    let mut target = [0; Action::COUNT];
+    let mut target: Target = std::iter::repeat_n(0, position.slots()).collect();
     for (action, weight) in weights {
-        target[usize::from(action.id())] = (weight / most * 255.0).round() as u8;
+        target[usize::from(action.slot())] = (weight / most * 255.0).round() as u8;
     }
     target
 }
 
-pub(crate) fn even(actions: Actions) -> Target {
-    scaled(actions.iter().map(|action| (action, 1.0)))
+pub(crate) fn even<const N: usize, V: Variant>(
+    position: &Position<N, V>,
+    actions: impl IntoIterator<Item = Action, IntoIter: Clone>,
+) -> Target {
+    scaled(position, actions.into_iter().map(|action| (action, 1.0)))
 }
 
 /// The target of `bot`, which means to play `planned`. It draws on no game's random numbers.
 #[inline(never)]
-pub(crate) fn of<const N: usize>(
+pub(crate) fn of<const N: usize, V: Variant>(
     bot: &Bot,
-    game: &GameState<N>,
+    game: &GameState<N, V>,
     seen: &SeenBoards,
     planned: Action,
     caches: &mut Caches,
 ) -> Target {
-    let (position, only) = (game.position(), Actions::only(planned));
+    let position = game.position();
     match bot {
-        Bot::Random => even(game.legal_actions()),
+        Bot::Random => even(position, game.choices()),
         Bot::Quick { .. } => {
             let ties = quick::ties(position, seen, &mut caches.gradients);
-            even(if ties.is_empty() { only } else { ties })
+            let is_tied = planned.ride().is_none() && !ties.is_empty();
+            if is_tied { even(position, ties.iter()) } else { even(position, [planned]) }
         }
         Bot::Greedy => {
             let scores = scored(game, caches, |action, caches| raced(game, action, seen, caches));
             let best = scores.iter().map(|&(_, score)| score).max();
-            even(scores.iter().filter(|pair| Some(pair.1) == best).map(|pair| pair.0).collect())
+            even(position, scores.iter().filter(|pair| Some(pair.1) == best).map(|pair| pair.0))
         }
         Bot::Search(settings) => {
             let evaluator = Evaluator::new(game, &settings.evaluation);
@@ -61,15 +70,18 @@ pub(crate) fn of<const N: usize>(
             // The search has looked deeper than these scores, so its own choice gets half.
             let total: f32 = scores.iter().map(|&(_, score)| liking(score)).sum();
             let bonus = |action| if action == planned { total } else { 0.0 };
-            scaled(scores.iter().map(|&(action, score)| (action, liking(score) + bonus(action))))
+            scaled(
+                position,
+                scores.iter().map(|&(action, score)| (action, liking(score) + bonus(action))),
+            )
         }
-        Bot::Amateur(_) | Bot::AlphaBeta(_) => even(only),
+        Bot::Amateur(_) | Bot::AlphaBeta(_) => even(position, [planned]),
     }
 }
 
 /// Each legal action with `score`, unless it leads to a win on the board in this turn.
-fn scored<const N: usize>(
-    game: &GameState<N>,
+fn scored<const N: usize, V: Variant>(
+    game: &GameState<N, V>,
     caches: &mut Caches,
     score: impl Fn(Action, &mut Caches) -> i32,
 ) -> Vec<(Action, i32)> {
@@ -85,18 +97,22 @@ fn scored<const N: usize>(
             _ => (action, WIN),
         }
     };
-    game.legal_actions().iter().map(worth).collect()
+    game.choices().map(worth).collect()
 }
 
 /// `greedy`'s score for the best turn that goes on with `action`.
-fn raced<const N: usize>(
-    game: &GameState<N>,
+fn raced<const N: usize, V: Variant>(
+    game: &GameState<N, V>,
     action: Action,
     seen: &SeenBoards,
     caches: &mut Caches,
 ) -> i32 {
     let (position, board) = (game.position(), game.position().acted(action));
-    let price = Weights::CONTROLLER * i32::from(position.costly_actions().contains(action));
+    let price = Weights::CONTROLLER
+        * i32::from(
+            position.controllers_of(RelativeSeat::MOVER)
+                - board.controllers_of(RelativeSeat::MOVER),
+        );
     if board.is_closed_by(action) {
         let score = Weights::RACER.score(Distances::of(&board, position.mover()));
         return score - price - if seen.contains(&board) { REPETITION } else { 0 };
@@ -107,8 +123,8 @@ fn raced<const N: usize>(
 }
 
 /// The evaluation of the best turn that a narrow beam finds after `action`.
-fn judged<const N: usize>(
-    game: &GameState<N>,
+fn judged<const N: usize, V: Variant>(
+    game: &GameState<N, V>,
     action: Action,
     evaluator: &Evaluator,
     Caches { beam, gradients, .. }: &mut Caches,

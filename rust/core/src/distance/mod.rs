@@ -23,7 +23,7 @@ use crate::board::symmetry::{Frame, KINDS, Symmetry};
 use crate::platform::pages::Pages;
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
-use crate::rules::{GameState, Placing, Position, Seat, SeatSetup, Setup};
+use crate::rules::{GameState, Placing, Position, Seat, SeatSetup, Setup, Variant};
 
 /// No placing is further than this from any target.
 pub const MAX_DISTANCE: u8 = 30;
@@ -61,7 +61,7 @@ fn fetch(kind: usize, stop: &Stop) -> Result<&'static Pages<u8>, Stopped> {
     TABLES[kind].get().ok_or(Stopped)
 }
 
-fn missing<const N: usize>(position: &Position<N>) -> Option<usize> {
+fn missing<const N: usize, V: Variant>(position: &Position<N, V>) -> Option<usize> {
     let mut kinds = position.seats().map(|seat| Frame::of(position.target(seat)).kind);
     kinds.find(|&kind| TABLES[kind].get().is_none())
 }
@@ -72,7 +72,10 @@ pub fn is_ready(position: &Position) -> bool {
 }
 
 /// Gets the tables that `position` needs. Without this they come on first use, and cannot be stopped.
-pub fn prepare<const N: usize>(position: &Position<N>, stop: &Stop) -> Result<(), Stopped> {
+pub fn prepare<const N: usize, V: Variant>(
+    position: &Position<N, V>,
+    stop: &Stop,
+) -> Result<(), Stopped> {
     while let Some(kind) = missing(position) {
         fetch(kind, stop)?;
     }
@@ -89,7 +92,7 @@ pub fn distance(Placing { routers, target }: Placing) -> u8 {
     distances[rank::rank(symmetry.cells(routers))]
 }
 
-impl<const N: usize> Position<N> {
+impl<const N: usize, V: Variant> Position<N, V> {
     #[inline(always)]
     pub fn distance(&self, seat: Seat) -> u8 {
         distance(self.placing(self.relative(seat)))

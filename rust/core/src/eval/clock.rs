@@ -1,6 +1,6 @@
 //! The standoff rule `nearest` makes a game a contest for the lowest record. This is how that stands.
 
-use crate::rules::{Afterstate, GameState, Seat, Standoff};
+use crate::rules::{Afterstate, GameState, Seat, Standoff, Variant};
 
 /// The contest as one seat sees it.
 #[derive(Clone, Copy)]
@@ -28,9 +28,9 @@ impl Clock {
 
     /// For `seat` if the turn in `game` ends on `board`. Only `nearest` has such a clock.
     #[inline(always)]
-    pub fn of<const N: usize>(
-        game: &GameState<N>,
-        board: &Afterstate<N>,
+    pub fn of<const N: usize, V: Variant>(
+        game: &GameState<N, V>,
+        board: &Afterstate<N, V>,
         seat: Seat,
     ) -> Option<Clock> {
         let standoff = Some(game.standoff()).filter(|&rule| Clock::runs_under(rule))?;

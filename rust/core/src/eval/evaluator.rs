@@ -9,7 +9,9 @@ use super::network::{Scope, Unusable};
 use super::{Clock, DECIDED, Distances, HAND, Network, Race, Racing, WIN, Weights, hand};
 use crate::board::action::Action;
 use crate::distance::GradientCache;
-use crate::rules::{Afterstate, GameState, MAX_PLAYERS, Position, RelativeSeat, Seat};
+use crate::rules::{
+    Afterstate, Choices, GameState, MAX_PLAYERS, Position, RelativeSeat, Seat, Variant,
+};
 
 const DISTANCE_ALONE: Weights = Weights { own: 500, rival: 0 };
 /// No static score is further from 0.
@@ -26,7 +28,10 @@ pub enum Evaluation {
 
 impl Evaluation {
     /// Whether it can judge the game at `position`. Nothing else may be asked of it if it cannot.
-    pub fn check<const N: usize>(&self, position: &Position<N>) -> Result<(), Unusable> {
+    pub fn check<const N: usize, V: Variant>(
+        &self,
+        position: &Position<N, V>,
+    ) -> Result<(), Unusable> {
         match self {
             Evaluation::Network(network) => network.check(Scope::of(position)),
             _ => Ok(()),
@@ -49,12 +54,19 @@ pub(crate) struct Evaluator<'a> {
     weights: Weights,
     racing: Racing,
     sees_clock: bool,
+    /// Whether `hand::rider_bonus` must stand in for what a network has not learned.
+    guesses_at_riders: bool,
+    /// A seat that leaves its riders alone.
+    unriding: Option<Seat>,
     fit: Fit,
     players: usize,
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new<const N: usize>(game: &GameState<N>, evaluation: &'a Evaluation) -> Evaluator<'a> {
+    pub fn new<const N: usize, V: Variant>(
+        game: &GameState<N, V>,
+        evaluation: &'a Evaluation,
+    ) -> Evaluator<'a> {
         let (position, players) = (game.position(), game.players());
         let (network, weights) = match evaluation {
             Evaluation::Hand(weights) => (None, *weights),
@@ -69,11 +81,40 @@ impl<'a> Evaluator<'a> {
             layers[seat.index()] = network.map(|network| (network.layer(view.frame.kind), view));
         }
         let fit = network.map_or(&HAND_MADE, Network::calibration).fit(players, game.standoff());
-        Evaluator { layers, weights, racing: Racing::NONE, sees_clock: players > 1, fit, players }
+        let guesses_at_riders = !network.is_some_and(|network| network.scope().is_advanced());
+        Evaluator {
+            layers,
+            weights,
+            racing: Racing::NONE,
+            sees_clock: players > 1,
+            guesses_at_riders,
+            unriding: None,
+            fit,
+            players,
+        }
     }
 
     pub fn with(self, racing: Racing) -> Evaluator<'a> {
         Evaluator { racing, ..self }
+    }
+
+    pub fn unriding(self, unriding: Option<Seat>) -> Evaluator<'a> {
+        Evaluator { unriding, ..self }
+    }
+
+    /// The actions that the mover considers.
+    #[inline(always)]
+    pub fn choices<const N: usize, V: Variant>(&self, position: &Position<N, V>) -> Choices<V> {
+        let rides = V::HAS_RIDERS && self.unriding != Some(position.mover());
+        if rides { position.choices() } else { Choices::of(position.legal_actions()) }
+    }
+
+    pub fn allows<const N: usize, V: Variant>(
+        &self,
+        position: &Position<N, V>,
+        turn: &[Action],
+    ) -> bool {
+        self.unriding != Some(position.mover()) || turn.iter().all(|action| action.ride().is_none())
     }
 
     /// An evaluator for which a seat's own distance is all that counts.
@@ -87,9 +128,9 @@ impl<'a> Evaluator<'a> {
     }
 
     /// How the mover races in the `overdue`th round past its patience, if it does.
-    pub fn racing<const N: usize>(
+    pub fn racing<const N: usize, V: Variant>(
         &self,
-        game: &GameState<N>,
+        game: &GameState<N, V>,
         overdue: u64,
         gradients: &mut GradientCache,
     ) -> Option<Racing> {
@@ -101,10 +142,10 @@ impl<'a> Evaluator<'a> {
 
     /// The score for `seat` if the turn in `game` ends on `board`.
     #[inline(always)]
-    pub fn score<const N: usize>(
+    pub fn score<const N: usize, V: Variant>(
         &self,
-        game: &GameState<N>,
-        board: &Afterstate<N>,
+        game: &GameState<N, V>,
+        board: &Afterstate<N, V>,
         seat: Seat,
         gradients: &mut GradientCache,
     ) -> i32 {
@@ -112,13 +153,13 @@ impl<'a> Evaluator<'a> {
     }
 
     #[inline(always)]
-    pub fn incremental<const N: usize>(
+    pub fn incremental<const N: usize, V: Variant>(
         &'a self,
-        game: &'a GameState<N>,
-        board: &Afterstate<N>,
+        game: &'a GameState<N, V>,
+        board: &Afterstate<N, V>,
         seat: Seat,
         gradients: &mut GradientCache,
-    ) -> IncrementalEvaluator<'a, N> {
+    ) -> IncrementalEvaluator<'a, N, V> {
         // Of two seats, a network judges only the mover. The other's score is the opposite.
         let is_opposite = game.players() == 2 && self.is_learned() && seat != board.mover();
         let seat = if is_opposite { board.mover() } else { seat };
@@ -143,9 +184,9 @@ impl<'a> Evaluator<'a> {
 }
 
 /// What one seat needs to score a board, and every board one action away.
-pub(crate) struct IncrementalEvaluator<'a, const N: usize> {
+pub(crate) struct IncrementalEvaluator<'a, const N: usize, V: Variant> {
     evaluator: &'a Evaluator<'a>,
-    game: &'a GameState<N>,
+    game: &'a GameState<N, V>,
     seat: Seat,
     relative: RelativeSeat,
     /// Whether the scores are wanted for the opponent of `seat`.
@@ -154,11 +195,13 @@ pub(crate) struct IncrementalEvaluator<'a, const N: usize> {
     learned: Option<Accumulator<'a>>,
 }
 
-impl<const N: usize> IncrementalEvaluator<'_, N> {
+impl<const N: usize, V: Variant> IncrementalEvaluator<'_, N, V> {
     /// The scores of `board`, which `action` leaves; after `end` it is the evaluator's own board.
+    /// A ride, like `end`, moves no router.
     #[inline(always)]
-    pub fn scores(&self, action: Action, board: &Afterstate<N>) -> Scores {
+    pub fn scores(&self, action: Action, board: &Afterstate<N, V>) -> Scores {
         let &Evaluator { weights, racing, sees_clock, .. } = self.evaluator;
+        let action = if V::HAS_RIDERS { action.min(Action::END) } else { action };
         let (seat, distances) = (self.relative, self.race.after(action));
         let clock = if sees_clock { Clock::of(self.game, board, self.seat) } else { None };
         let [mut end, mut promise] = if let Some(learned) = &self.learned {
@@ -170,6 +213,10 @@ impl<const N: usize> IncrementalEvaluator<'_, N> {
         } else {
             [hand::score(weights, board, seat, distances) + clock.map_or(0, hand::clock_bonus); 2]
         };
+        if V::HAS_RIDERS && self.evaluator.guesses_at_riders {
+            let bonus = hand::rider_bonus(board, self.seat);
+            (end, promise) = (end + bonus, promise + bonus);
+        }
         if let Some(Clock { left: 0, lead, .. }) = clock {
             end = lead * SURE;
         }

@@ -8,13 +8,15 @@ use std::sync::LazyLock;
 
 use super::{Clock, Distances};
 use crate::board::symmetry::{Frame, KINDS, Symmetry};
-use crate::board::{ANCHORS, TOWERS, Tower};
-use crate::rules::{Afterstate, FULL_TURN, Minority, RelativeSeat};
+use crate::board::{ANCHORS, TOWERS, Tower, bits};
+use crate::rules::{Afterstate, FULL_TURN, Minority, RelativeSeat, Variant};
 
 /// The features that stay the same through a turn, and those, beside the rings, that do not.
 pub const CONSTANTS: usize = 3;
 pub const COUNTERS: usize = 8;
-pub const FEATURES: usize = TOWERS + CONSTANTS + COUNTERS;
+/// In Crossing Advanced: one for the riders on routers, and one for each of the first claims.
+pub const RIDER_FEATURES: usize = 6;
+pub const FEATURES: usize = TOWERS + CONSTANTS + COUNTERS + RIDER_FEATURES;
 
 pub const PATTERNS: usize = 3usize.pow(6);
 // The first row of each feature. The rings' rows come before them all.
@@ -31,7 +33,10 @@ const ROUNDS_LEFT: usize = CONTROLLERS + 18;
 const OWN_GAP: usize = ROUNDS_LEFT + 2 * 12;
 const RIVAL_GAP: usize = OWN_GAP + 2 * 32;
 const SETBACKS: usize = RIVAL_GAP + 2 * 32;
-pub const ROWS: usize = SETBACKS + 12 * 12;
+/// A network for plain Crossing has only the rows before this one.
+pub const MOUNTED: usize = SETBACKS + 12 * 12;
+const CLAIMS: usize = MOUNTED + 16;
+pub const ROWS: usize = CLAIMS + 2 * TOWERS;
 
 /// A network has a head for each number of actions that the mover has left. The first scores a
 /// turn that ends here, and the others the best turn that can still be made of it.
@@ -76,6 +81,8 @@ pub static FLIPPED: LazyLock<[Vec<u16>; KINDS.len()]> = LazyLock::new(|| {
                 rows[index * PATTERNS + pattern] = flip.ring(index, own, others);
             }
             rows[RIVAL_TARGET + index] = flip.rival_target(tower) as u16;
+            rows[CLAIMS + index] = flip.claim(tower, false);
+            rows[CLAIMS + TOWERS + index] = flip.claim(tower, true);
         }
         rows
     })
@@ -85,8 +92,8 @@ impl View {
     fn new(frame: Frame) -> View {
         let (turn, centre) = (frame.symmetry, Tower::J);
         let first_rows = ANCHORS.map(|at| (turn.tower(Tower(at)).index() * PATTERNS) as u16);
-        let digits = from_fn(|bits| {
-            let cells = ((bits & 7 | (bits & 0o70) << 8) as u64) << centre.0;
+        let digits = from_fn(|six| {
+            let cells = ((six & 7 | (six & 0o70) << 8) as u64) << centre.0;
             let turned = centre.pattern(turn.cells(cells));
             (0..6).map(|place| (turned >> place & 1) as u16 * 3u16.pow(place)).sum()
         });
@@ -109,9 +116,9 @@ impl View {
     }
 
     #[inline(always)]
-    pub fn constants<const N: usize>(
+    pub fn constants<const N: usize, V: Variant>(
         &self,
-        board: &Afterstate<N>,
+        board: &Afterstate<N, V>,
         seat: RelativeSeat,
     ) -> [u16; CONSTANTS] {
         let mut rows = [SEATS + 6 * (board.players() - 1) + seat.index(), NOTHING, NOTHING];
@@ -127,10 +134,34 @@ impl View {
         rows.map(|row| row as u16)
     }
 
-    /// All the rows that `seat` picks on `board`.
-    pub fn rows<const N: usize>(
+    #[inline(always)]
+    fn claim(&self, tower: Tower, is_own: bool) -> u16 {
+        (CLAIMS + TOWERS * usize::from(is_own) + self.frame.symmetry.tower(tower).index()) as u16
+    }
+
+    #[inline(always)]
+    pub fn riders<const N: usize, V: Variant>(
         &self,
-        board: &Afterstate<N>,
+        board: &Afterstate<N, V>,
+        seat: RelativeSeat,
+    ) -> [u16; RIDER_FEATURES] {
+        let (riders, mut rows) = (board.variant.riders(), [NOTHING as u16; RIDER_FEATURES]);
+        if riders.in_play {
+            let own = board.placing(seat).routers;
+            let count = |cells: u64| (riders.mounted & cells).count_ones().min(3) as usize;
+            rows[0] = (MOUNTED + 4 * count(own) + count(!own)) as u16;
+            let own_towers = riders.claimed_by(board.absolute(seat));
+            for (row, anchor) in rows[1..].iter_mut().zip(bits(riders.claimed())) {
+                *row = self.claim(Tower(anchor as u8), own_towers >> anchor & 1 == 1);
+            }
+        }
+        rows
+    }
+
+    /// All the rows that `seat` picks on `board`.
+    pub fn rows<const N: usize, V: Variant>(
+        &self,
+        board: &Afterstate<N, V>,
         seat: RelativeSeat,
         distances: Distances,
         clock: Option<Clock>,
@@ -140,14 +171,16 @@ impl View {
             *row = self.ring(tower, own, board.occupied() ^ own);
         }
         rows[TOWERS..][..CONSTANTS].copy_from_slice(&self.constants(board, seat));
-        rows[TOWERS + CONSTANTS..].copy_from_slice(&counters(board, seat, distances, clock));
+        rows[TOWERS + CONSTANTS..][..COUNTERS]
+            .copy_from_slice(&counters(board, seat, distances, clock));
+        rows[FEATURES - RIDER_FEATURES..].copy_from_slice(&self.riders(board, seat));
         rows
     }
 }
 
 #[inline(always)]
-pub fn counters<const N: usize>(
-    board: &Afterstate<N>,
+pub fn counters<const N: usize, V: Variant>(
+    board: &Afterstate<N, V>,
     seat: RelativeSeat,
     distances: Distances,
     clock: Option<Clock>,

@@ -1,9 +1,9 @@
 //! The hand-made evaluation: the race, the controllers and the standoff clock.
 
 use super::{Clock, Distances, UNIT, Weights};
-use crate::rules::{Afterstate, RelativeSeat};
+use crate::rules::{Afterstate, RelativeSeat, Seat, Variant};
 
-/// The weights that do best, by `benches/strength.py weights`.
+/// The weights that did best in matches.
 pub const HAND: Weights = Weights { own: 90, rival: 110 };
 /// A guess: about a step and a half.
 const CONTROLLER: i32 = 130;
@@ -20,9 +20,9 @@ const RECORD_PIP: i32 = 10;
 const PIP: i32 = 25;
 
 #[inline(always)]
-pub(super) fn score<const N: usize>(
+pub(super) fn score<const N: usize, V: Variant>(
     weights: Weights,
-    board: &Afterstate<N>,
+    board: &Afterstate<N, V>,
     seat: RelativeSeat,
     Distances { own, rival }: Distances,
 ) -> i32 {
@@ -40,4 +40,18 @@ pub(super) fn clock_bonus(Clock { lead, left, full, own, rival }: Clock) -> i32 
     lead * (LEAD + LEAD_AS_THE_CLOCK_ENDS * elapsed / UNIT)
         + RECORD_PIP * (i32::from(rival.record) - i32::from(own.record))
         + PIP * (i32::from(rival.pips) - i32::from(own.pips))
+}
+
+/// Guesses: a rider that can still capture, and one that locks the tower of another seat's target.
+const MOUNTED: i32 = 30;
+const LOCKED_TARGET: i32 = 150;
+
+/// For an evaluation that has not learned about riders.
+#[inline(always)]
+pub(super) fn rider_bonus<const N: usize, V: Variant>(board: &Afterstate<N, V>, seat: Seat) -> i32 {
+    let worth = |seat| {
+        let is_locked = board.claimant(board.target(seat)).is_some_and(|owner| owner != seat);
+        MOUNTED * board.mounted(seat).count_ones() as i32 - LOCKED_TARGET * i32::from(is_locked)
+    };
+    worth(seat) - board.rivals(seat).map(worth).max().unwrap_or(0)
 }

@@ -10,7 +10,7 @@ use super::features::{COUNTERS, FLIPPED, HEADS, ROWS, View};
 use crate::board::action::Action;
 use crate::board::{ANCHORS, TOWERS, Tower};
 use crate::platform::pages::Pages;
-use crate::rules::{Afterstate, RelativeSeat};
+use crate::rules::{Afterstate, RelativeSeat, Variant};
 
 /// The hidden units that have weights of their own.
 pub const HALF: usize = 64;
@@ -105,10 +105,10 @@ fn outputs(come: &[&Row; 8 + COUNTERS], gone: &[&Row; 7], first: &Row, second: &
 
 impl<'a> Accumulator<'a> {
     #[inline(always)]
-    pub fn new<const N: usize>(
+    pub fn new<const N: usize, V: Variant>(
         weights: &'a [Row; ALL_ROWS],
         view: &'a View,
-        board: &Afterstate<N>,
+        board: &Afterstate<N, V>,
         seat: RelativeSeat,
     ) -> Self {
         let (own, mut rings) = (board.placing(seat).routers, [&weights[0]; TOWERS]);
@@ -125,10 +125,10 @@ impl<'a> Accumulator<'a> {
 
     /// What two of the heads make of `board`, which is the accumulator's own after `action`.
     #[inline(always)]
-    pub fn scores<const N: usize>(
+    pub fn scores<const N: usize, V: Variant>(
         &self,
         action: Action,
-        board: &Afterstate<N>,
+        board: &Afterstate<N, V>,
         seat: RelativeSeat,
         counters: [u16; COUNTERS],
         heads: [usize; 2],
@@ -143,6 +143,13 @@ impl<'a> Accumulator<'a> {
         }
         for (i, &number) in counters.iter().enumerate() {
             come[7 + i] = row(weights, number);
+        }
+        let with_riders: Row;
+        if V::HAS_RIDERS {
+            let rows = self.view.riders(board, seat).map(|number| row(weights, number));
+            with_riders =
+                std::array::from_fn(|unit| self.sums[unit].wrapping_add(total(&rows, unit)));
+            come[7 + COUNTERS] = &with_riders;
         }
         let [first, second] = [heads[0].min(HEADS - 1), heads[1].min(HEADS - 1)];
         let totals = outputs(&come, &gone, &weights[ROWS + first], &weights[ROWS + second]);

@@ -6,18 +6,21 @@ use std::sync::OnceLock;
 use bytemuck::{Pod, Zeroable};
 
 use super::Calibration;
-use super::features::ROWS;
+use super::features::{MOUNTED, ROWS};
 use super::layer::{ALL_ROWS, HALF, HIDDEN, Layer, ONE};
 use crate::board::bits;
 use crate::board::symmetry::{Frame, KINDS};
-use crate::rules::Position;
+use crate::rules::{Position, Variant};
 
 const MAGIC: [u8; 8] = *b"TACTRNET";
-const VERSION: u32 = 1;
+/// A network for Crossing Advanced has more rows, and is of version 2.
+const VERSIONS: [u32; 2] = [1, 2];
+/// The bit of `Scope::players` that stands for Crossing Advanced.
+const ADVANCED: u32 = 1 << 8;
 const KIND_NAMES: [&str; KINDS.len()] = ["a corner", "an edge", "an inner tower", "the centre"];
 const DESCRIPTION_BYTES: usize = 512;
 /// No network's file is longer.
-pub const MAX_BYTES: usize = size_of::<Header>() + KINDS.len() * size_of::<Packed>();
+pub const MAX_BYTES: usize = size_of::<Header>() + KINDS.len() * ALL_ROWS * size_of::<PackedRow>();
 
 /// The games that a network can play.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
@@ -25,15 +28,36 @@ pub const MAX_BYTES: usize = size_of::<Header>() + KINDS.len() * size_of::<Packe
 pub struct Scope {
     /// A bit for each kind of target.
     pub kinds: u32,
-    /// A bit for each number of players.
+    /// A bit for each number of players, and one for the variant.
     pub players: u32,
 }
 
 impl Scope {
-    pub fn of<const N: usize>(position: &Position<N>) -> Scope {
+    pub fn of<const N: usize, V: Variant>(position: &Position<N, V>) -> Scope {
         let kind = |seat| 1 << Frame::of(position.target(seat)).kind;
         let kinds = position.seats().fold(0, |kinds, seat| kinds | kind(seat));
-        Scope { kinds, players: 1 << position.players() }
+        Scope { kinds, players: 1 << position.players() }.for_variant_of(position)
+    }
+
+    pub fn for_variant_of<const N: usize, V: Variant>(self, position: &Position<N, V>) -> Scope {
+        Scope { players: self.players | if position.is_advanced() { ADVANCED } else { 0 }, ..self }
+    }
+
+    pub fn is_advanced(self) -> bool {
+        self.players & ADVANCED != 0
+    }
+
+    /// Which rows of a layer a file holds.
+    fn stored_rows(self) -> impl Iterator<Item = usize> + Clone {
+        (0..if self.is_advanced() { ROWS } else { MOUNTED }).chain(ROWS..ALL_ROWS)
+    }
+
+    fn version(self) -> u32 {
+        VERSIONS[usize::from(self.is_advanced())]
+    }
+
+    fn shape(self) -> [u32; 2] {
+        [if self.is_advanced() { ROWS } else { MOUNTED } as u32, HIDDEN as u32]
     }
 
     pub fn kinds(self) -> impl Iterator<Item = usize> {
@@ -56,7 +80,6 @@ struct Header {
 }
 
 const CHECKED_FROM: usize = std::mem::offset_of!(Header, shape);
-const SHAPE: [u32; 2] = [ROWS as u32, HIDDEN as u32];
 
 /// One row of weights, in a byte each.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -65,8 +88,6 @@ struct PackedRow {
     scale: u8,
     weights: [i8; HALF],
 }
-
-type Packed = [PackedRow; ALL_ROWS];
 
 impl PackedRow {
     fn of(weights: [f32; HALF]) -> PackedRow {
@@ -96,11 +117,18 @@ pub struct Network {
 }
 
 impl Network {
-    /// `weights` has all the rows for each kind in the scope.
-    pub(crate) fn new(scope: Scope, weights: impl Iterator<Item = [f32; HALF]>) -> Network {
-        let header =
-            Header { magic: MAGIC, version: VERSION, shape: SHAPE, scope, ..Header::zeroed() };
-        let rows: Vec<PackedRow> = weights.map(PackedRow::of).collect();
+    /// `weights` gives a row of a kind, by the kind's place in the scope.
+    pub(crate) fn new(scope: Scope, weights: impl Fn(usize, usize) -> [f32; HALF]) -> Network {
+        let header = Header {
+            magic: MAGIC,
+            version: scope.version(),
+            shape: scope.shape(),
+            scope,
+            ..Header::zeroed()
+        };
+        let places = (0..scope.kinds().count())
+            .flat_map(|kind| scope.stored_rows().map(move |row| (kind, row)));
+        let rows: Vec<_> = places.map(|(kind, row)| PackedRow::of(weights(kind, row))).collect();
         Network::sealed(header, bytemuck::cast_slice(&rows))
     }
 
@@ -127,19 +155,18 @@ impl Network {
             return refuse("the file is cut short");
         };
         let header: Header = bytemuck::pod_read_unaligned(header);
-        if header.version != VERSION {
+        if !VERSIONS.contains(&header.version) {
             let version = header.version;
-            return refuse(&format!(
-                "it is of version {version}, and this release reads {VERSION}"
-            ));
+            return refuse(&format!("it is of version {version}, and this release reads 1 and 2"));
         }
-        let weights = header.scope.kinds().count() * size_of::<Packed>();
+        let scope = header.scope;
+        let weights = scope.kinds().count() * scope.stored_rows().count() * size_of::<PackedRow>();
         if crc32fast::hash(&bytes[CHECKED_FROM..]) != header.checksum {
             let is_short = bytes.len() < size_of::<Header>() + weights;
             let cause = if is_short { "cut short" } else { "damaged: its checksum is wrong" };
             return refuse(&format!("the file is {cause}"));
         }
-        let is_sound = header.shape == SHAPE
+        let is_sound = (header.version, header.shape) == (scope.version(), scope.shape())
             && bytes.len() == size_of::<Header>() + weights
             && header.scope.kinds >> KINDS.len() == 0
             && header.calibration.is_sound();
@@ -172,10 +199,22 @@ impl Network {
     /// Whether it has been trained for all of `wanted`.
     pub fn check(&self, wanted: Scope) -> Result<(), Unusable> {
         let own = self.header.scope;
+        if wanted.players != 0 && own.is_advanced() != wanted.is_advanced() {
+            let name = |scope: Scope| {
+                if scope.is_advanced() { "Crossing Advanced" } else { "plain Crossing" }
+            };
+            return Err(Unusable(format!(
+                "the network was trained for {}, not for {}",
+                name(own),
+                name(wanted)
+            )));
+        }
         let listed = |names: Vec<String>| names.join(" or ");
         let kinds =
             |kinds| listed(Scope { kinds, ..own }.kinds().map(|k| KIND_NAMES[k].into()).collect());
-        let counts = |players: u32| listed(bits(players.into()).map(|n| n.to_string()).collect());
+        let counts = |players: u32| {
+            listed(bits((players & !ADVANCED).into()).map(|n| n.to_string()).collect())
+        };
         let (known, unknown) = match (wanted.kinds & !own.kinds, wanted.players & !own.players) {
             (0, 0) => return Ok(()),
             (0, players) => (format!("{} players", counts(own.players)), counts(players)),
@@ -187,9 +226,16 @@ impl Network {
     /// The weights for a kind of target in the scope.
     pub(crate) fn layer(&self, kind: usize) -> &Layer {
         self.layers[kind].get_or_init(|| {
-            let packed: &[Packed] = bytemuck::cast_slice(&self.bytes[size_of::<Header>()..]);
-            let rows = &packed[self.header.scope.kinds().take_while(|&k| k < kind).count()];
-            Layer::new(kind, |row| rows[row].unpacked())
+            let (scope, packed) = (self.header.scope, &self.bytes[size_of::<Header>()..]);
+            let before =
+                scope.kinds().take_while(|&k| k < kind).count() * scope.stored_rows().count();
+            let stored: &[PackedRow] = &bytemuck::cast_slice(packed)[before..];
+            let lacking = ALL_ROWS - scope.stored_rows().count();
+            Layer::new(kind, |row| match row {
+                ROWS.. => stored[row - lacking].unpacked(),
+                MOUNTED.. if lacking > 0 => [0; HALF],
+                _ => stored[row].unpacked(),
+            })
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::board::action::{Action, Actions};
 use crate::distance::{Gradient, GradientCache};
-use crate::rules::{Position, RelativeSeat, Seat};
+use crate::rules::{Position, RelativeSeat, Seat, Variant};
 
 /// What a step of a seat's own, and one of its nearest rival's, is worth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,7 +31,7 @@ pub struct Distances {
 }
 
 impl Distances {
-    pub fn of<const N: usize>(position: &Position<N>, seat: Seat) -> Distances {
+    pub fn of<const N: usize, V: Variant>(position: &Position<N, V>, seat: Seat) -> Distances {
         let rival = position.rivals(seat).map(|rival| position.distance(rival)).min();
         Distances { own: position.distance(seat).into(), rival: rival.unwrap_or(0).into() }
     }
@@ -46,8 +46,8 @@ pub(crate) struct Race {
 
 impl Race {
     #[inline(always)]
-    pub fn of<const N: usize>(
-        position: &Position<N>,
+    pub fn of<const N: usize, V: Variant>(
+        position: &Position<N, V>,
         seat: RelativeSeat,
         gradients: &mut GradientCache,
     ) -> Race {

@@ -7,12 +7,13 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::SystemTime;
 
 use super::network::{MAX_BYTES, Network, Scope, Unusable};
-use crate::rules::{Position, RelativeSeat};
+use crate::rules::{Position, RelativeSeat, Variant};
 
-const SHIPPED: [&[u8]; 3] = [
+const SHIPPED: [&[u8]; 4] = [
     include_bytes!("../../nets/duel.tnn"),
     include_bytes!("../../nets/crowd.tnn"),
     include_bytes!("../../nets/improvised.tnn"),
+    include_bytes!("../../nets/advanced.tnn"),
 ];
 const CORNERS_ONLY: u32 = 1;
 
@@ -30,17 +31,23 @@ struct Stamp {
 }
 
 impl Network {
-    /// There is one for two seats that head for opposite corners, one for more seats that head for
+    /// Each variant has one for two seats that head for opposite corners. There is one for more seats that head for
     /// corners, and one for all other games.
-    pub(super) fn shipped<const N: usize>(position: &Position<N>) -> &'static Network {
-        static LOADED: [OnceLock<Network>; 3] = [const { OnceLock::new() }; 3];
+    pub(super) fn shipped<const N: usize, V: Variant>(
+        position: &Position<N, V>,
+    ) -> &'static Network {
+        static LOADED: [OnceLock<Network>; 4] = [const { OnceLock::new() }; 4];
         let target = |seat| position.placing(seat).target;
         let number = match (Scope::of(position).kinds, position.players()) {
             (CORNERS_ONLY, 3..) => 1,
             (CORNERS_ONLY, 2)
                 if target(RelativeSeat::MOVER) == target(RelativeSeat::NEXT).opposite() =>
             {
-                0
+                if position.is_advanced() {
+                    3
+                } else {
+                    0
+                }
             }
             _ => 2,
         };

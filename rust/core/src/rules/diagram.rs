@@ -2,11 +2,15 @@
 
 use super::{Minority, Position, Seat};
 use crate::board::shape::{Point, corners, point};
-use crate::board::{CELLS, Tower};
+use crate::board::{CELL_BITS, CELLS, Tower};
 
 const FILLS: [&str; 6] = ["#d9382f", "#f2c21b", "#2e9e57", "#ee8420", "#9aa0a6", "#26282b"];
 
 impl Position {
+    fn is_mounted(&self, cell: usize) -> bool {
+        self.owner(cell).is_some_and(|seat| self.mounted(seat) >> CELL_BITS[cell] & 1 == 1)
+    }
+
     fn status(&self) -> String {
         match self.winner() {
             Some(winner) => format!("{winner} has won in turn {}", self.turn),
@@ -29,14 +33,18 @@ impl Position {
             grid[tip + base][4 * x - 2] = rising;
             grid[tip + base][4 * x + 2] = falling;
             grid[tip + base][4 * x] = self.owner(cell).map_or(' ', Seat::letter);
+            if self.is_mounted(cell) {
+                grid[tip + base][4 * x + 1] = '*';
+            }
         }
         for Point { x, y } in (0..CELLS).flat_map(corners) {
             grid[2 * y][4 * x] = '+';
         }
         for tower in Tower::all() {
             let Point { x, y } = point(tower);
-            let label: Vec<char> = format!("({tower})").chars().collect();
-            grid[2 * y][4 * x - 1..=4 * x + 1].copy_from_slice(&label);
+            let rider = self.claimant(tower).map_or(String::new(), |seat| format!("{seat}*"));
+            let label: Vec<char> = format!("({tower}){rider}").chars().collect();
+            grid[2 * y][4 * x - 1..][..label.len()].copy_from_slice(&label);
         }
         let mut lines = Vec::from(grid.map(|row| String::from_iter(row).trim_end().to_owned()));
         let seats = self.seats().map(|seat| {
@@ -47,6 +55,10 @@ impl Position {
             }
         });
         lines.extend([seats.collect::<Vec<_>>().join(", "), self.status()]);
+        if self.is_advanced() {
+            let riders = self.seats().map(|seat| format!("{seat} {}", self.riders_text(seat)));
+            lines.push(format!("Riders (*): {}", riders.collect::<Vec<_>>().join("; ")));
+        }
         lines.join("\n")
     }
 
@@ -68,6 +80,12 @@ impl Position {
                 let y = points.iter().map(|point| point.1).sum::<usize>() / 3;
                 let ink = if matches!(seat.index(), 0 | 2 | 5) { "#fff" } else { "#000" };
                 svg += &label(points[0].0, y, ink, seat.to_string());
+                if self.is_mounted(cell) {
+                    svg += &format!(
+                        r#"<circle cx="{}" cy="{y}" r="10" fill="none" stroke="{ink}" stroke-width="2"/>"#,
+                        points[0].0
+                    );
+                }
             }
         }
         for tower in Tower::all() {
@@ -76,6 +94,12 @@ impl Position {
             for (ring, &seat) in homing.iter().enumerate().rev() {
                 let (radius, fill) = (15 + 4 * ring, FILLS[seat.index()]);
                 svg += &format!(r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{fill}"/>"#);
+            }
+            if let Some(seat) = self.claimant(tower) {
+                let (left, top, fill) = (x - 14, y - 14, FILLS[seat.index()]);
+                svg += &format!(
+                    r##"<rect x="{left}" y="{top}" width="28" height="28" fill="{fill}" stroke="#000"/>"##
+                );
             }
             svg += &format!(r##"<circle cx="{x}" cy="{y}" r="11" fill="#fff" stroke="#555"/>"##);
             svg += &label(x, y, "#000", tower.to_string());

@@ -1,8 +1,8 @@
 //! A game's state: the one place that says whether a game is over, and why.
 
 use super::{
-    Afterstate, IllegalAction, MAX_PLAYERS, MAX_TURN, Outcome, Position, Progress, Reason, Seat,
-    Standoff,
+    Advanced, Afterstate, Choices, IllegalAction, MAX_PLAYERS, MAX_TURN, Outcome, Position,
+    Progress, Reason, Seat, Standoff, Variant,
 };
 use crate::board::action::{Action, Actions};
 use crate::board::symmetry::Symmetry;
@@ -25,8 +25,8 @@ impl Limits {
 
 /// A position, what the rules need of the game's past, and the game's limits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct GameState<const N: usize = MAX_PLAYERS> {
-    position: Position<N>,
+pub struct GameState<const N: usize = MAX_PLAYERS, V: Variant = Advanced> {
+    position: Position<N, V>,
     standoff: Standoff,
     progress: Progress,
     first_turn: u32,
@@ -48,8 +48,8 @@ pub struct Snapshot {
     pub ending: Option<Outcome>,
 }
 
-impl<const N: usize> GameState<N> {
-    pub fn new(start: Position<N>, limits: Limits) -> Self {
+impl<const N: usize, V: Variant> GameState<N, V> {
+    pub fn new(start: Position<N, V>, limits: Limits) -> Self {
         let last_turn = |max_turns: u64| (start.turn + max_turns).min(MAX_TURN) as u32 - 1;
         GameState {
             position: start,
@@ -62,7 +62,7 @@ impl<const N: usize> GameState<N> {
     }
 
     #[inline(always)]
-    pub fn position(&self) -> &Position<N> {
+    pub fn position(&self) -> &Position<N, V> {
         &self.position
     }
 
@@ -123,12 +123,26 @@ impl<const N: usize> GameState<N> {
         self.position.legal_actions().when(!self.is_past_last_turn())
     }
 
+    #[inline(always)]
+    pub fn choices(&self) -> Choices<V> {
+        if self.is_past_last_turn() { Choices::of(Actions::NONE) } else { self.position.choices() }
+    }
+
+    #[inline(always)]
+    pub fn is_advanced(&self) -> bool {
+        self.position.is_advanced()
+    }
+
     /// The state after `action`, or the rule that forbids it.
     pub fn play(&self, action: Action) -> Result<Self, IllegalAction> {
         if let Some(outcome) = self.outcome() {
-            return Err(IllegalAction { action, reason: format!("the game is over, {outcome}") });
+            let reason = format!("the game is over, {outcome}");
+            return Err(match self.position.choices().contains(action) {
+                true => IllegalAction::new(self.position.named(action), reason),
+                false => IllegalAction::new(action, reason),
+            });
         }
-        self.position.resized().play(action)?;
+        self.position.resized::<MAX_PLAYERS, Advanced>().check(action)?;
         Ok(self.after(action))
     }
 
@@ -151,23 +165,23 @@ impl<const N: usize> GameState<N> {
 
     /// The same in place, in a game of `M` seats at most.
     #[inline(always)]
-    pub(crate) fn step<const M: usize>(&mut self, action: Action) {
-        if self.standoff == Standoff::Off {
+    pub(crate) fn step<const M: usize, W: Variant>(&mut self, action: Action) {
+        if self.standoff == Standoff::Off && !W::HAS_RIDERS {
             let Position { routers, homes, controllers, turn, used, mover, paid, .. } =
-                self.position.resized::<M>().after(action);
+                self.position.resized::<M, W>().after(action);
             let position = &mut self.position;
             position.routers[..M].copy_from_slice(&routers);
             position.homes[..M].copy_from_slice(&homes);
             (position.controllers, position.turn, position.used) = (controllers, turn, used);
             (position.mover, position.paid) = (mover, paid);
         } else {
-            *self = self.resized::<M>().after(action).resized();
+            *self = self.resized::<M, W>().stepped(action).resized();
         }
     }
 
     /// After the mover has ended its turn on `board`.
     #[inline(always)]
-    pub fn after_turn(&self, board: &Afterstate<N>) -> Self {
+    pub fn after_turn(&self, board: &Afterstate<N, V>) -> Self {
         if board.is_won() {
             return self.at(**board);
         }
@@ -192,13 +206,16 @@ impl<const N: usize> GameState<N> {
 
     /// The same past and limits, at another position.
     #[inline(always)]
-    pub(crate) fn at<const M: usize>(&self, position: Position<M>) -> GameState<M> {
+    pub(crate) fn at<const M: usize, W: Variant>(
+        &self,
+        position: Position<M, W>,
+    ) -> GameState<M, W> {
         GameState::restored(position, self.snapshot())
     }
 
     /// The same state with room for `M` seats, which must be enough.
     #[inline(always)]
-    pub fn resized<const M: usize>(&self) -> GameState<M> {
+    pub fn resized<const M: usize, W: Variant>(&self) -> GameState<M, W> {
         self.at(self.position.resized())
     }
 
@@ -230,7 +247,7 @@ impl<const N: usize> GameState<N> {
     }
 
     #[inline(always)]
-    pub fn restored(position: Position<N>, snapshot: Snapshot) -> Self {
+    pub fn restored(position: Position<N, V>, snapshot: Snapshot) -> Self {
         let Snapshot { standoff, progress, first_turn, last_turn, ending } = snapshot;
         GameState { position, standoff, progress, first_turn, last_turn, ending }
     }

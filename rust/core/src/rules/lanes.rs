@@ -4,7 +4,7 @@
 
 use std::array::from_fn;
 
-use super::Position;
+use super::{Crossing, Position};
 
 pub const LANES: usize = 32;
 
@@ -22,7 +22,7 @@ pub struct Lanes<const N: usize> {
 }
 
 impl<const N: usize> Lanes<N> {
-    pub fn filled(position: &Position<N>) -> Lanes<N> {
+    pub fn filled(position: &Position<N, Crossing>) -> Lanes<N> {
         Lanes {
             routers: position.routers.map(|routers| [routers; LANES]),
             homes: position.homes.map(|home| [home; LANES]),
@@ -36,7 +36,7 @@ impl<const N: usize> Lanes<N> {
 
     /// `rules` gives what all lanes share: the number of players and the mode.
     #[inline(always)]
-    pub fn get(&self, lane: usize, rules: &Position<N>) -> Position<N> {
+    pub fn get(&self, lane: usize, rules: &Position<N, Crossing>) -> Position<N, Crossing> {
         Position {
             routers: from_fn(|i| self.routers[i][lane]),
             homes: from_fn(|i| self.homes[i][lane]),
@@ -50,7 +50,7 @@ impl<const N: usize> Lanes<N> {
     }
 
     #[inline(always)]
-    pub fn set(&mut self, lane: usize, position: &Position<N>) {
+    pub fn set(&mut self, lane: usize, position: &Position<N, Crossing>) {
         for i in 0..N {
             (self.routers[i][lane], self.homes[i][lane]) = (position.routers[i], position.homes[i]);
         }
@@ -61,7 +61,7 @@ impl<const N: usize> Lanes<N> {
 
     /// Hands the turn on in each lane whose mask is all ones.
     #[inline(always)]
-    pub fn hand_on(&mut self, masks: &Column, rules: &Position<N>) {
+    pub fn hand_on(&mut self, masks: &Column, rules: &Position<N, Crossing>) {
         // If the compiler saw that these are conditions, it would use masked stores, which are slow.
         for (lane, &mask) in std::hint::black_box(masks).iter().enumerate() {
             let (old, blend) = (self.get(lane, rules), |a: u64, b: u64| a ^ (a ^ b) & mask);

@@ -3,10 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::named::Place;
 use super::text::{NotationError, parse_towers, quoted, refuse, tidied};
-use super::{CONTROLLERS, MAX_TURN, Minority, Position, Seat, SeatSetup, Setup};
+use super::{CONTROLLERS, MAX_TURN, Minority, Position, Riders, Seat, SeatSetup, Setup};
 use crate::board::action::Action;
-use crate::board::{CELL_BITS, ROW_LENGTHS, Tower};
+use crate::board::{CELL_BITS, ROW_LENGTHS, Tower, bits, cell_of_bit};
 
 impl FromStr for Tower {
     type Err = NotationError;
@@ -45,7 +46,8 @@ impl fmt::Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self.tower() {
             Some(tower) => write!(f, "{tower}{}", if self.is_anticlockwise() { '-' } else { '+' }),
-            None => f.write_str("end"),
+            None if *self == Action::END => f.write_str("end"),
+            None => write!(f, "slot {}", self.slot()),
         }
     }
 }
@@ -126,18 +128,56 @@ fn read_minority(text: &str, setup: &mut Setup) -> Result<(), NotationError> {
     Ok(())
 }
 
+fn read_riders(text: &str, seats: &[SeatSetup]) -> Result<Riders, NotationError> {
+    let (lists, mut riders) = (Vec::from_iter(text.split('/')), Riders::in_play());
+    if lists.len() != seats.len() {
+        refuse!(
+            "riders: give a list for each of {} seats, with / between and - for none",
+            seats.len()
+        );
+    }
+    for (seat, list) in (0..).map(Seat).zip(lists).filter(|&(_, list)| list != "-") {
+        for name in list.split(',') {
+            match Place::read(name) {
+                Some(Place::Cell(bit)) if riders.mounted >> bit & 1 == 0 => {
+                    if seats[seat.index()].routers >> bit & 1 == 0 {
+                        refuse!("riders: {seat} has no router on cell {name}");
+                    }
+                    riders.mounted |= 1 << bit;
+                }
+                Some(Place::Tower(tower)) if riders.owner(tower).is_none() => {
+                    riders.set_owner(tower, Some(seat))
+                }
+                Some(_) => refuse!("riders: {name} is given twice"),
+                None => refuse!("riders: {} is neither a cell, 0 to 53, nor a tower", quoted(name)),
+            }
+        }
+    }
+    Ok(riders)
+}
+
 impl FromStr for Position {
     type Err = NotationError;
 
     fn from_str(text: &str) -> Result<Position, NotationError> {
         let mut tidy = tidied(text)?.split_whitespace().collect::<Vec<_>>().join(" ");
-        for (loose, tight) in [(" /", "/"), ("/ ", "/"), (" :", ":"), (": ", ":"), (" !", "!")] {
+        for (loose, tight) in [
+            (" /", "/"),
+            ("/ ", "/"),
+            (" :", ":"),
+            (": ", ":"),
+            (" !", "!"),
+            (" ,", ","),
+            (", ", ","),
+        ] {
             tidy = tidy.replace(loose, tight);
         }
         let fields: Vec<&str> = tidy.split_whitespace().collect();
-        let [board, targets, turn, used, rule] = fields[..] else {
+        let ([board, targets, turn, used, rule] | [board, targets, turn, used, rule, _]) =
+            fields[..]
+        else {
             refuse!(
-                "a position has 5 fields (board, targets, turn, actions used, minority rule), not {}",
+                "a position has 5 fields (board, targets, turn, actions used, minority rule), and in Crossing Advanced the riders; not {}",
                 fields.len()
             );
         };
@@ -148,11 +188,19 @@ impl FromStr for Position {
         let (turn, used) = (read_number("turn", turn)?, read_number("actions used", used)?);
         let mut setup = Setup { turn, used, ..Setup::of(seats) };
         read_minority(rule, &mut setup)?;
+        setup.riders =
+            fields.get(5).map_or(Ok(Riders::default()), |text| read_riders(text, &setup.seats))?;
         setup.validate()
     }
 }
 
 impl Position {
+    pub(super) fn riders_text(&self, seat: Seat) -> String {
+        let cells = bits(self.mounted(seat)).map(|bit| cell_of_bit(bit).to_string());
+        let places = Vec::from_iter(cells.chain(self.claimed(seat).map(|tower| tower.to_string())));
+        if places.is_empty() { "-".to_owned() } else { places.join(",") }
+    }
+
     /// The seat whose router stands on `cell`.
     pub fn owner(&self, cell: usize) -> Option<Seat> {
         self.seats().find(|&seat| self.routers(seat) >> CELL_BITS[cell] & 1 == 1)
@@ -170,6 +218,14 @@ impl fmt::Display for Position {
             f.write_str(":")?;
             self.seats().try_for_each(|seat| write!(f, "{}", self.controllers(seat)))?;
         }
-        f.write_str(if self.paid { "!" } else { "" })
+        f.write_str(if self.paid { "!" } else { "" })?;
+        if self.is_advanced() {
+            write!(
+                f,
+                " {}",
+                Vec::from_iter(self.seats().map(|seat| self.riders_text(seat))).join("/")
+            )?;
+        }
+        Ok(())
     }
 }

@@ -1,10 +1,9 @@
 //! Counting action sequences, with no hashing. The last two actions are played in SIMD lanes.
 
 use super::lanes::{LANES, Lanes, in_each_mode};
-use super::{Minority, Position};
+use super::{Crossing, MAX_PLAYERS, Minority, Position};
 use crate::board::action::Action;
 use crate::board::{ALL_TOWERS, TOWERS};
-use crate::narrowed;
 use crate::platform::threads::{Stop, Stopped};
 
 pub const MAX_DEPTH: u32 = 64;
@@ -13,19 +12,30 @@ pub const MAX_DEPTH: u32 = 64;
 pub fn perft(position: &Position, depth: u32, stop: &Stop) -> Result<u64, Stopped> {
     match depth {
         0 => Ok(1),
-        1 => Ok(position.legal_actions().len() as u64),
-        _ => narrowed!(position, |start| {
-            let empty = || Queue { lanes: Lanes::filled(&start), waiting: 0 };
-            let mut count = Count { queues: (0..QUEUES).map(|_| empty()).collect(), total: 0 };
-            if depth > 2 {
-                count.walk(&start, depth, stop)?;
-            } else {
-                count.add(&start);
-            }
-            (0..QUEUES).for_each(|queue| count.flush(queue, &start));
-            Ok(count.total)
-        }),
+        1 => Ok(position.choices().size() as u64),
+        _ if position.is_advanced() => {
+            stop.check()?;
+            position.choices().map(|action| perft(&position.after(action), depth - 1, stop)).sum()
+        }
+        _ if position.players() == 2 => in_lanes::<2>(position.resized(), depth, stop),
+        _ => in_lanes::<MAX_PLAYERS>(position.resized(), depth, stop),
     }
+}
+
+fn in_lanes<const N: usize>(
+    start: Position<N, Crossing>,
+    depth: u32,
+    stop: &Stop,
+) -> Result<u64, Stopped> {
+    let empty = || Queue { lanes: Lanes::filled(&start), waiting: 0 };
+    let mut count = Count { queues: (0..QUEUES).map(|_| empty()).collect(), total: 0 };
+    if depth > 2 {
+        count.walk(&start, depth, stop)?;
+    } else {
+        count.add(&start);
+    }
+    (0..QUEUES).for_each(|queue| count.flush(queue, &start));
+    Ok(count.total)
 }
 
 /// Positions share a queue if they have as many towers to turn, and if a rotation ends the turn in
@@ -44,7 +54,12 @@ struct Count<const N: usize> {
 }
 
 impl<const N: usize> Count<N> {
-    fn walk(&mut self, position: &Position<N>, depth: u32, stop: &Stop) -> Result<(), Stopped> {
+    fn walk(
+        &mut self,
+        position: &Position<N, Crossing>,
+        depth: u32,
+        stop: &Stop,
+    ) -> Result<(), Stopped> {
         if depth >= 5 {
             stop.check()?;
         }
@@ -62,7 +77,7 @@ impl<const N: usize> Count<N> {
     }
 
     #[inline(always)]
-    fn add(&mut self, position: &Position<N>) {
+    fn add(&mut self, position: &Position<N, Crossing>) {
         let towers = position.legal_actions().len() / 2;
         let number = 2 * towers + usize::from(position.actions_left() == 1);
         let queue = &mut self.queues[number];
@@ -74,7 +89,7 @@ impl<const N: usize> Count<N> {
     }
 
     #[inline(never)]
-    fn flush(&mut self, number: usize, position: &Position<N>) {
+    fn flush(&mut self, number: usize, position: &Position<N, Crossing>) {
         let Queue { lanes, waiting } = &mut self.queues[number];
         let (waiting, towers) = (std::mem::take(waiting), number / 2);
         self.total += match number % 2 {
@@ -93,7 +108,7 @@ fn pairs<const N: usize>(
     waiting: usize,
     rounds: usize,
     ends_turn: bool,
-    rules: &Position<N>,
+    rules: &Position<N, Crossing>,
 ) -> u64 {
     let (mut towers, mut totals) = ([0; LANES], [0; LANES]);
     for lane in 0..LANES {

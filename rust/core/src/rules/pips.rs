@@ -1,6 +1,6 @@
 //! Pips: the steps across sides of cells that take a seat's routers on to its target's ring.
 
-use super::{Placing, Position, RelativeSeat, Seat};
+use super::{Placing, Position, RelativeSeat, Seat, Variant};
 use crate::board::{ANCHORS, TOWERS, Tower, neighbours};
 
 /// No cell is 16 steps from a ring.
@@ -36,7 +36,7 @@ impl Placing {
     }
 }
 
-impl<const N: usize> Position<N> {
+impl<const N: usize, V: Variant> Position<N, V> {
     /// By seat. Where there is no seat, more than any can have.
     #[inline(always)]
     pub(crate) fn all_pips(&self) -> [u8; N] {

@@ -6,7 +6,7 @@
 use std::array::from_fn;
 use std::ops::Deref;
 
-use super::{MAX_PLAYERS, RelativeSeat, Seat};
+use super::{Advanced, MAX_PLAYERS, RelativeSeat, Seat, Variant};
 use crate::board::action::{Action, Actions, Turn};
 use crate::board::symmetry::Symmetry;
 use crate::board::{ALL_TOWERS, Rotation, Tower, rings_holding, rings_of, towers_touching};
@@ -23,13 +23,14 @@ pub enum Minority {
     Action,
 }
 
-/// A valid position, with room for `N` seats. Hot loops narrow two-player games to `N = 2`.
+/// A valid position, with room for `N` seats. Hot loops narrow two-player games to `N = 2`,
+/// and those of plain Crossing to the variant that keeps no riders.
 ///
 /// Seats are stored in the order in which they will move, so index 0 is always the mover. An index
 /// past the last player has no routers and a home that cannot be filled. The counters are as wide
 /// as the bitboards because SIMD lanes must be of one width.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Position<const N: usize = MAX_PLAYERS> {
+pub struct Position<const N: usize = MAX_PLAYERS, V: Variant = Advanced> {
     pub(crate) routers: [u64; N],
     pub(crate) homes: [u64; N],
     /// Two bits a seat.
@@ -40,12 +41,13 @@ pub struct Position<const N: usize = MAX_PLAYERS> {
     pub(crate) paid: bool,
     pub(crate) players: u8,
     pub(crate) minority: Minority,
+    pub(crate) variant: V,
 }
 
 /// The board that the mover's actions have left, before the turn is handed on. The mover still
 /// comes first, even if it has used up its turn. If it has not, this is the position to go on from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Afterstate<const N: usize = MAX_PLAYERS>(Position<N>);
+pub struct Afterstate<const N: usize = MAX_PLAYERS, V: Variant = Advanced>(Position<N, V>);
 
 /// One seat's routers and where they are heading.
 #[derive(Clone, Copy)]
@@ -58,11 +60,14 @@ pub struct Placing {
 #[macro_export]
 macro_rules! narrowed {
     ($position:expr, |$name:ident| $body:expr) => {
-        if $position.players() == 2 {
-            let $name = $position.resized::<2>();
+        if $position.is_advanced() {
+            let $name = $position.resized::<6, $crate::rules::Advanced>();
+            $body
+        } else if $position.players() == 2 {
+            let $name = $position.resized::<2, $crate::rules::Crossing>();
             $body
         } else {
-            let $name = $position.resized::<6>();
+            let $name = $position.resized::<6, $crate::rules::Crossing>();
             $body
         }
     };
@@ -80,7 +85,7 @@ fn free_towers(routers: u64, seats: &[u64]) -> u64 {
     (one & !theirs[1] | two & !theirs[2] | three) & ALL_TOWERS
 }
 
-impl<const N: usize> Position<N> {
+impl<const N: usize, V: Variant> Position<N, V> {
     #[inline(always)]
     pub fn players(&self) -> usize {
         if N == 2 { 2 } else { self.players as usize }
@@ -92,19 +97,19 @@ impl<const N: usize> Position<N> {
     }
 
     #[inline(always)]
-    pub fn seats(&self) -> impl Iterator<Item = Seat> + Clone + use<N> {
+    pub fn seats(&self) -> impl Iterator<Item = Seat> + Clone + use<N, V> {
         (0..self.players() as u8).map(Seat)
     }
 
     /// Every seat but `seat`.
     #[inline(always)]
-    pub fn rivals(&self, seat: Seat) -> impl Iterator<Item = Seat> + Clone + use<N> {
+    pub fn rivals(&self, seat: Seat) -> impl Iterator<Item = Seat> + Clone + use<N, V> {
         self.seats().filter(move |&other| other != seat)
     }
 
     /// The seats in the order in which they will move.
     #[inline(always)]
-    pub fn relative_seats(&self) -> impl Iterator<Item = RelativeSeat> + Clone + use<N> {
+    pub fn relative_seats(&self) -> impl Iterator<Item = RelativeSeat> + Clone + use<N, V> {
         (0..self.players()).map(RelativeSeat)
     }
 
@@ -130,6 +135,12 @@ impl<const N: usize> Position<N> {
     pub fn relative(&self, seat: Seat) -> RelativeSeat {
         let (seat, mover) = (seat.index(), self.mover as usize);
         RelativeSeat(if seat >= mover { seat - mover } else { seat + self.players() - mover })
+    }
+
+    #[inline(always)]
+    pub fn absolute(&self, seat: RelativeSeat) -> Seat {
+        let seat = self.mover as usize + seat.0;
+        Seat((if seat < self.players() { seat } else { seat - self.players() }) as u8)
     }
 
     #[inline(always)]
@@ -199,14 +210,14 @@ impl<const N: usize> Position<N> {
     /// The anchors of the towers that are free for the mover.
     #[inline(always)]
     pub(crate) fn free_towers(&self) -> u64 {
-        free_towers(self.routers[0], &self.routers[1..])
+        free_towers(self.routers[0], &self.routers[1..]) & !self.locked_for(RelativeSeat::MOVER)
     }
 
     /// The routers of `seat` that lie on no tower which is free for it.
     #[inline(always)]
     pub fn held(&self, seat: RelativeSeat) -> u64 {
         let routers = self.placing(seat).routers;
-        routers & !rings_of(free_towers(routers, &self.routers))
+        routers & !rings_of(free_towers(routers, &self.routers) & !self.locked_for(seat))
     }
 
     /// The anchors of the towers that a controller, in hand or spent in this turn, opens.
@@ -220,6 +231,7 @@ impl<const N: usize> Position<N> {
         if self.paid | (self.controllers & 3 != 0) { opened } else { 0 }
     }
 
+    /// The legal rotations, and `end` if it is legal. [`Position::choices`] has the riders' too.
     #[inline(always)]
     pub fn legal_actions(&self) -> Actions {
         let free = self.free_towers();
@@ -238,25 +250,30 @@ impl<const N: usize> Position<N> {
 
     /// The board that a legal `action` leaves.
     #[inline(always)]
-    pub(crate) fn acted(&self, action: Action) -> Afterstate<N> {
-        self.acted_by_code(action.0.into())
+    pub(crate) fn acted(&self, action: Action) -> Afterstate<N, V> {
+        match action.ride() {
+            Some(slot) if V::HAS_RIDERS => self.ridden(slot),
+            _ => self.acted_by_code(action.0.into()),
+        }
     }
 
     /// The same, for an action's code as wide as a SIMD lane.
     #[inline(always)]
-    pub(crate) fn acted_by_code(&self, code: u64) -> Afterstate<N> {
+    pub(crate) fn acted_by_code(&self, code: u64) -> Afterstate<N, V> {
         self.acted_at(ALL_TOWERS & 1 << (code & 62), code & 1 == 1)
     }
 
     /// The same, for the tower whose anchor is the one bit of `at`.
     #[inline(always)]
-    pub(crate) fn acted_at(&self, at: u64, anticlockwise: bool) -> Afterstate<N> {
+    pub(crate) fn acted_at(&self, at: u64, anticlockwise: bool) -> Afterstate<N, V> {
         let spends = self.costly_actions().0 & at != 0;
         let rotation = Rotation::new(at, anticlockwise);
         let mut next = *self;
         for routers in &mut next.routers {
             *routers = rotation.apply(*routers);
         }
+        let riders = self.variant.riders();
+        next.variant = V::keeping(riders.carried(rotation.apply(riders.mounted)));
         next.controllers -= u64::from(spends);
         next.paid |= spends & (self.minority == Minority::Turn);
         next.used += 1;
@@ -265,7 +282,7 @@ impl<const N: usize> Position<N> {
 
     /// The board that the legal `actions` of one turn leave.
     #[inline(always)]
-    pub fn left_by(&self, actions: &[Action]) -> Afterstate<N> {
+    pub fn left_by(&self, actions: &[Action]) -> Afterstate<N, V> {
         let mut board = Afterstate(*self);
         for &action in actions {
             board = board.acted(action);
@@ -303,18 +320,31 @@ impl<const N: usize> Position<N> {
         if acted.is_closed_by(action) { acted.handed_on() } else { *acted }
     }
 
-    /// The same position with room for `M` seats, which must be enough.
+    /// The same position with room for `M` seats, which must be enough, as a variant that can hold it.
     #[inline(always)]
-    pub fn resized<const M: usize>(&self) -> Position<M> {
+    pub fn resized<const M: usize, W: Variant>(&self) -> Position<M, W> {
         let Position { controllers, turn, used, mover, paid, players, minority, .. } = *self;
         let routers = from_fn(|i| if i < N { self.routers[i] } else { 0 });
         let homes = from_fn(|i| if i < N { self.homes[i] } else { !0 });
-        Position { routers, homes, controllers, turn, used, mover, paid, players, minority }
+        let variant = W::keeping(self.variant.riders());
+        Position {
+            routers,
+            homes,
+            controllers,
+            turn,
+            used,
+            mover,
+            paid,
+            players,
+            minority,
+            variant,
+        }
     }
 
     /// The same position on a turned or flipped board.
     pub fn transformed(&self, symmetry: &Symmetry) -> Self {
         let mut image = *self;
+        image.variant = V::keeping(self.variant.riders().transformed(symmetry));
         for i in 0..self.players() {
             image.routers[i] = symmetry.cells(self.routers[i]);
             image.homes[i] = symmetry.tower(self.placing(RelativeSeat(i)).target).ring();
@@ -331,14 +361,15 @@ impl<const N: usize> Position<N> {
         })
     }
 
-    /// The same, with the controllers.
+    /// The same, with the controllers and the riders.
     #[inline(always)]
     pub(crate) fn state_key(&self) -> u64 {
         self.board_key().wrapping_add(self.controllers.wrapping_mul(0xbf58_476d_1ce4_e5b9))
+            ^ self.variant.riders().key()
     }
 }
 
-impl<const N: usize> Afterstate<N> {
+impl<const N: usize, V: Variant> Afterstate<N, V> {
     /// Whether `action`, which left this board, passes the move to the next seat.
     #[inline(always)]
     pub(crate) fn is_closed_by(&self, action: Action) -> bool {
@@ -347,7 +378,7 @@ impl<const N: usize> Afterstate<N> {
 
     /// The start of the next seat's turn.
     #[inline(always)]
-    pub fn handed_on(&self) -> Position<N> {
+    pub fn handed_on(&self) -> Position<N, V> {
         let last = self.players() - 1;
         let mut next = self.0;
         for i in 0..N {
@@ -370,11 +401,11 @@ impl<const N: usize> Afterstate<N> {
     }
 }
 
-impl<const N: usize> Deref for Afterstate<N> {
-    type Target = Position<N>;
+impl<const N: usize, V: Variant> Deref for Afterstate<N, V> {
+    type Target = Position<N, V>;
 
     #[inline(always)]
-    fn deref(&self) -> &Position<N> {
+    fn deref(&self) -> &Position<N, V> {
         &self.0
     }
 }

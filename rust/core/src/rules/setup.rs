@@ -1,10 +1,12 @@
 //! Making positions: unchecked set-ups, and their validation.
 
 use super::text::{NotationError, parse_towers, refuse};
-use super::{CONTROLLERS, MAX_PLAYERS, Minority, Position, Seat};
-use crate::board::{RING_CELLS, Tower};
+use super::{CONTROLLERS, MAX_PLAYERS, Minority, Placing, Position, Riders, Seat, Variant};
+use crate::board::{RING_CELLS, Tower, bits};
 
 pub const MAX_TURN: u64 = 1_000_000_000;
+const RIDERS: usize = 2;
+const NO_MODE_TURN: &str = "minority rule: in Crossing Advanced it is off or action, not turn";
 const STANDARD_STARTS: [&str; MAX_PLAYERS] = ["h", "hl", "hcs", "hals", "hacls", "haclsq"];
 
 /// One seat of a [`Setup`].
@@ -22,21 +24,37 @@ pub(crate) struct Setup {
     pub used: u64,
     pub minority: Minority,
     pub paid: bool,
+    pub riders: Riders,
 }
 
 impl Setup {
     /// The start of the first turn, with no minority rule.
     pub fn of(seats: Vec<SeatSetup>) -> Setup {
-        Setup { seats, turn: 1, used: 0, minority: Minority::Off, paid: false }
+        Setup {
+            seats,
+            turn: 1,
+            used: 0,
+            minority: Minority::Off,
+            paid: false,
+            riders: Riders::default(),
+        }
     }
 
     pub fn validate(&self) -> Result<Position, NotationError> {
-        let Setup { ref seats, turn, used, minority, paid } = *self;
+        let Setup { ref seats, turn, used, minority, paid, riders } = *self;
         for (seat, SeatSetup { routers, .. }) in (0..).map(Seat).zip(seats) {
             let count = routers.count_ones();
             if count != RING_CELLS {
                 refuse!("board: {seat} has {count} routers, not {RING_CELLS}");
             }
+            let count =
+                (routers & riders.mounted).count_ones() + riders.claimed_by(seat).count_ones();
+            if count > RING_CELLS {
+                refuse!("riders: {seat} has {count}, and {RING_CELLS} is the most");
+            }
+        }
+        if riders.in_play && minority == Minority::Turn {
+            refuse!("{NO_MODE_TURN}");
         }
         if !(1..=MAX_TURN).contains(&turn) {
             refuse!("turn: {turn} is not from 1 to {MAX_TURN}");
@@ -44,8 +62,18 @@ impl Setup {
         let mover = (turn - 1) % seats.len() as u64;
         let players = seats.len() as u8;
         let (routers, homes) = ([0; MAX_PLAYERS], [!0; MAX_PLAYERS]);
-        let mut position =
-            Position { routers, homes, controllers: 0, turn, used, mover, paid, players, minority };
+        let mut position = Position {
+            routers,
+            homes,
+            controllers: 0,
+            turn,
+            used,
+            mover,
+            paid,
+            players,
+            minority,
+            variant: Variant::keeping(riders),
+        };
         for (seat, SeatSetup { routers, target, controllers }) in (0..).map(Seat).zip(seats) {
             let index = position.relative(seat).index();
             (position.routers[index], position.homes[index]) = (*routers, target.ring());
@@ -108,6 +136,20 @@ impl Position {
             |(start, target): (&Tower, _)| SeatSetup { routers: start.ring(), target, controllers };
         let seats = starts.iter().zip(targets).map(seat).collect();
         Setup { minority, ..Setup::of(seats) }.validate()
+    }
+
+    /// A start as one of Crossing Advanced: each seat's riders sit on its foremost routers.
+    pub fn with_riders(&self) -> Result<Position, NotationError> {
+        if self.minority == Minority::Turn {
+            refuse!("{NO_MODE_TURN}");
+        }
+        let mut riders = Riders::in_play();
+        for Placing { routers, target } in self.relative_seats().map(|seat| self.placing(seat)) {
+            let mut cells = Vec::from_iter(bits(routers).map(|bit| 1 << bit));
+            cells.sort_by_key(|&routers| Placing { routers, target }.pips());
+            riders.mounted |= cells[..RIDERS].iter().sum::<u64>();
+        }
+        Ok(Position { variant: Variant::keeping(riders), ..*self })
     }
 
     /// The same board under another minority rule, with all the controllers that it gives.

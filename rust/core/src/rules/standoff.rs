@@ -5,7 +5,7 @@ use std::hint::select_unpredictable as select;
 use std::str::FromStr;
 
 use super::text::{NotationError, quoted, refuse, tidied};
-use super::{MAX_PLAYERS, Outcome, Position, Reason, Seat};
+use super::{MAX_PLAYERS, Outcome, Position, Reason, Seat, Variant};
 
 const MAX_ROUNDS: u16 = 1000;
 
@@ -35,13 +35,13 @@ pub struct Progress {
 }
 
 impl Progress {
-    pub(super) fn new<const N: usize>(start: &Position<N>) -> Progress {
+    pub(super) fn new<const N: usize, V: Variant>(start: &Position<N, V>) -> Progress {
         Progress { records: [u8::MAX; MAX_PLAYERS], stalled: 0, leader: None }.after(start)
     }
 
     /// After a turn that has ended on `board`.
     #[inline(always)]
-    pub fn after<const N: usize>(&self, board: &Position<N>) -> Progress {
+    pub fn after<const N: usize, V: Variant>(&self, board: &Position<N, V>) -> Progress {
         self.after_pips(&board.all_pips())
     }
 

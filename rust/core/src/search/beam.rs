@@ -7,9 +7,9 @@ use crate::board::action::{Action, Turn};
 use crate::distance::GradientCache;
 use crate::eval::{Evaluator, Scores, WIN};
 use crate::platform::cpu::fast;
-use crate::rules::{Afterstate, GameState, Placing, Position, Seat};
+use crate::rules::{Afterstate, GameState, Placing, Position, Seat, Variant};
 
-/// Up to four rotations in a word, the first lowest. No rotation's code is zero.
+/// Up to four rotations or rides in a word, the first lowest. No code of theirs is zero.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct PackedTurn(pub u32);
 
@@ -26,16 +26,19 @@ impl PackedTurn {
         self.0.to_le_bytes().into_iter().take_while(|&code| code != 0).map(Action)
     }
 
-    pub fn unpacked<const N: usize>(self, position: &Position<N>) -> Turn {
+    pub fn unpacked<const N: usize, V: Variant>(self, position: &Position<N, V>) -> Turn {
         position.completed(self.actions().collect())
     }
 
     /// The board that these rotations leave, if they make a legal turn here.
     #[inline(always)]
-    pub fn played<const N: usize>(self, position: &Position<N>) -> Option<Afterstate<N>> {
+    pub fn played<const N: usize, V: Variant>(
+        self,
+        position: &Position<N, V>,
+    ) -> Option<Afterstate<N, V>> {
         let mut now = position.left_by(&[]);
         for action in self.actions() {
-            if now.actions_left() == 0 || !now.legal_actions().contains(action) {
+            if now.actions_left() == 0 || !now.choices().contains(action) {
                 return None;
             }
             now = now.acted(action);
@@ -45,7 +48,7 @@ impl PackedTurn {
 
     /// The same for rotations known to be legal.
     #[inline(always)]
-    pub fn board<const N: usize>(self, position: &Position<N>) -> Afterstate<N> {
+    pub fn board<const N: usize, V: Variant>(self, position: &Position<N, V>) -> Afterstate<N, V> {
         let mut now = position.left_by(&[]);
         for action in self.actions() {
             now = now.acted(action);
@@ -114,9 +117,9 @@ pub(crate) fn best_first(candidates: &mut [Candidate], count: usize) -> usize {
 
 impl Beam {
     /// Adds turns to `found`: at least one. The mover must have no win.
-    pub fn grow<const N: usize>(
+    pub fn grow<const N: usize, V: Variant>(
         &mut self,
-        game: &GameState<N>,
+        game: &GameState<N, V>,
         Request { seat, width, enough }: Request,
         evaluator: &Evaluator,
         gradients: &mut GradientCache,
@@ -149,7 +152,7 @@ impl Beam {
                     let turn = self.open[parent].turn;
                     let now = turn.board(position);
                     let incremental = evaluator.incremental(game, &now, seat, gradients);
-                    for action in now.legal_actions().rotations().iter() {
+                    for action in evaluator.choices(&now).without_end() {
                         let board = now.acted(action);
                         let key = board.state_key();
                         let slot = &mut self.visited[(key >> (64 - VISITED_BITS)) as usize];
@@ -166,7 +169,7 @@ impl Beam {
                         if sign * end >= enough {
                             return;
                         }
-                        if grows {
+                        if grows && (!V::HAS_RIDERS || board.actions_left() > 0) {
                             self.open.push(Candidate { score: sign * promise, turn });
                         }
                     }

@@ -6,17 +6,17 @@ use arrayvec::ArrayVec;
 use crate::board::action::Turn;
 use crate::board::symmetry::{SYMMETRIES, SYMMETRY_COUNT, Symmetry};
 use crate::platform::rng::Rng;
-use crate::rules::Position;
+use crate::rules::{Position, Variant};
 
 /// The symmetry that takes `position` to its canonical form, the least of its twelve images. If
 /// several do, `rng` picks one.
-pub(super) fn canonical<const N: usize>(
-    position: &Position<N>,
+pub(super) fn canonical<const N: usize, V: Variant>(
+    position: &Position<N, V>,
     rng: &mut Rng,
 ) -> &'static Symmetry {
     let images = SYMMETRIES.each_ref().map(|symmetry| {
         let image = position.transformed(symmetry);
-        (image.homes, image.routers)
+        (image.homes, image.routers, image.variant.riders())
     });
     let least = images.iter().min();
     let tied: ArrayVec<usize, SYMMETRY_COUNT> =
@@ -24,6 +24,16 @@ pub(super) fn canonical<const N: usize>(
     &SYMMETRIES[tied[rng.below(tied.len() as u64) as usize]]
 }
 
-pub(super) fn transformed(turn: &Turn, symmetry: &Symmetry) -> Turn {
-    turn.iter().map(|&action| symmetry.action(action)).collect()
+/// The image of a legal turn. `position` goes on to where the turn leads, if rides need that.
+pub(super) fn transformed<const N: usize, V: Variant>(
+    position: &mut Position<N, V>,
+    turn: &Turn,
+    symmetry: &Symmetry,
+) -> Turn {
+    let image = |&action| {
+        let image = position.image_of(action, symmetry);
+        *position = if V::HAS_RIDERS { position.after(action) } else { *position };
+        image
+    };
+    turn.iter().map(image).collect()
 }

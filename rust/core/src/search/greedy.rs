@@ -13,14 +13,14 @@ use crate::distance::GradientCache;
 use crate::eval::{Distances, Race, Weights};
 use crate::platform::cpu::fast;
 use crate::platform::rng::Rng;
-use crate::rules::{Afterstate, FULL_TURN, Position, RelativeSeat};
+use crate::rules::{Afterstate, FULL_TURN, Position, RelativeSeat, Variant};
 
 /// A turn costs about as much time as a search spends on this many boards.
 pub(super) const USUAL_NODES: u64 = 300;
 
 /// The turn of the bot `greedy`.
-pub(crate) fn turn<const N: usize>(
-    position: &Position<N>,
+pub(crate) fn turn<const N: usize, V: Variant>(
+    position: &Position<N, V>,
     seen: Seen,
     rng: &mut Rng,
     gradients: &mut GradientCache,
@@ -72,9 +72,9 @@ impl Objective {
     }
 
     /// The best turn, or the first whose score reaches `enough`. The mover has no win.
-    pub fn best_turn<const N: usize>(
+    pub fn best_turn<const N: usize, V: Variant>(
         &self,
-        position: &Position<N>,
+        position: &Position<N, V>,
         enough: i32,
         seen: Seen,
         rng: &mut Rng,
@@ -91,7 +91,7 @@ impl Objective {
 impl BranchAndBound<'_> {
     /// Considers ending the turn on `board`.
     #[inline(always)]
-    fn offer<const N: usize>(&mut self, board: &Afterstate<N>, mut score: i32) {
+    fn offer<const N: usize, V: Variant>(&mut self, board: &Afterstate<N, V>, mut score: i32) {
         if score > self.best.score {
             score -= if self.seen.contains(board) { REPETITION } else { 0 };
             if score > self.best.score {
@@ -101,7 +101,12 @@ impl BranchAndBound<'_> {
     }
 
     /// What the actions in `asleep` lead to from `board` has been tried in another order.
-    fn extend<const N: usize>(&mut self, board: &Afterstate<N>, mut asleep: Actions, spent: i32) {
+    fn extend<const N: usize, V: Variant>(
+        &mut self,
+        board: &Afterstate<N, V>,
+        mut asleep: Actions,
+        spent: i32,
+    ) {
         fast!({
             let Objective { seat, weights, effects } = self.objective;
             let race = Race::of(board, *seat, self.gradients);
@@ -117,7 +122,7 @@ impl BranchAndBound<'_> {
                 && board.players() > 1;
             // Only a turn's first action is worth taking back: that leaves the board as it was.
             let back = match self.rotations[..] {
-                [_, .., last] => Actions::only(last.reversed()),
+                [_, .., last] if last.ride().is_none() => Actions::only(last.reversed()),
                 _ => Actions::NONE,
             };
             let wanted = legal.rotations() & !(asleep | back);
@@ -145,6 +150,20 @@ impl BranchAndBound<'_> {
                     if self.best.score >= self.enough {
                         return;
                     }
+                }
+            }
+            // A ride gains nothing itself. It can open a tower, or be all that a turn does.
+            let is_first = self.rotations.is_empty() && !legal.contains(Action::END);
+            let idle = if is_first { board.rides(true, true).next() } else { None };
+            for ride in board.openings(later).chain(idle) {
+                if score + bound > self.best.score && self.best.score < self.enough {
+                    let next = board.acted(ride);
+                    self.rotations.push(ride);
+                    match next.actions_left() {
+                        0 => self.offer(&next, score),
+                        _ => self.extend(&next, Actions::NONE, spent),
+                    }
+                    self.rotations.pop();
                 }
             }
         })

@@ -28,7 +28,7 @@ use crate::distance::{self, GradientCache};
 use crate::eval::{Chances, Clock, DECIDED, Evaluator, Racing};
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
-use crate::rules::GameState;
+use crate::rules::{GameState, Variant};
 
 /// A search fills about a megabyte of its table in so many milliseconds.
 const MS_A_MEGABYTE: usize = 50;
@@ -59,9 +59,9 @@ impl Workers {
     }
 
     /// How the mover races in the `overdue`th round past its patience, if it does.
-    fn racing<const N: usize>(
+    fn racing<const N: usize, V: Variant>(
         &mut self,
-        game: &GameState<N>,
+        game: &GameState<N, V>,
         settings: &Settings,
         overdue: u64,
     ) -> Option<Racing> {
@@ -73,8 +73,8 @@ impl Workers {
 
 /// What a search is asked about a game that is not over.
 #[derive(Clone, Copy)]
-pub struct Query<'a, const N: usize> {
-    pub game: &'a GameState<N>,
+pub struct Query<'a, const N: usize, V: Variant> {
+    pub game: &'a GameState<N, V>,
     pub seen: Seen<'a>,
     /// How many of the best turns to score exactly.
     pub lines: usize,
@@ -98,8 +98,8 @@ pub struct SearchResult {
 }
 
 /// What the search thinks of a game. It never gives up a hold here.
-pub fn analyse<const N: usize>(
-    query: Query<N>,
+pub fn analyse<const N: usize, V: Variant>(
+    query: Query<N, V>,
     settings: &Settings,
     rng: &mut Rng,
     workers: &mut Workers,
@@ -111,8 +111,8 @@ pub fn analyse<const N: usize>(
 }
 
 /// Searches the game's image under `symmetry`, and gives the lines for the game as it lies.
-fn search<const N: usize>(
-    Query { game, seen, lines, played }: Query<N>,
+fn search<const N: usize, V: Variant>(
+    Query { game, seen, lines, played }: Query<N, V>,
     symmetry: &'static Symmetry,
     settings: &Settings,
     racing: Racing,
@@ -120,13 +120,14 @@ fn search<const N: usize>(
     workers: &mut Workers,
     stop: &Stop,
 ) -> Result<SearchResult, Stopped> {
+    let played = played.map(|turn| frame::transformed(&mut { *game.position() }, turn, symmetry));
     // The turn cap is no result, so there is nothing to play for in it.
     let (game, seen) = (&game.transformed(symmetry).uncapped(), seen.under(symmetry));
-    let played = played.map(|turn| frame::transformed(turn, symmetry));
     let (position, played) = (game.position(), played.as_ref());
     // Under `nearest`, a seat that leads has every reason to repeat itself.
     let seen = if Clock::runs_under(game.standoff()) { Seen::default() } else { seen };
     let evaluator = Evaluator::new(game, &settings.evaluation).with(racing);
+    let evaluator = evaluator.unriding((!settings.rides).then(|| position.mover()));
     let deadline = settings.time.map(|time| Instant::now() + time);
     workers.provide(settings);
     let node_limit = settings.nodes.div_ceil(workers.workers.len() as u64);
@@ -150,7 +151,7 @@ fn search<const N: usize>(
     let line = |root: &RootTurn| Line {
         principal_variation: std::iter::once(&root.turn.unpacked(position))
             .chain(&root.replies)
-            .map(|turn| frame::transformed(turn, symmetry.inverse()))
+            .scan(*position, |now, turn| Some(frame::transformed(now, turn, symmetry.inverse())))
             .collect(),
         score: root.score,
         chances: evaluator.chances(root.score),

@@ -10,7 +10,7 @@ use crate::distance;
 use crate::eval::{DECIDED, Racing};
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
-use crate::rules::GameState;
+use crate::rules::{GameState, Variant};
 
 pub struct Choice {
     pub turn: Turn,
@@ -23,14 +23,14 @@ pub struct Choice {
 }
 
 /// Which round past the search's patience this is, from 1.
-fn overdue<const N: usize>(game: &GameState<N>, settings: &Settings) -> Option<u64> {
+fn overdue<const N: usize, V: Variant>(game: &GameState<N, V>, settings: &Settings) -> Option<u64> {
     let rounds = game.turns_played() / game.players() as u64;
     Some(rounds.checked_sub(settings.patience_in(game)?)? + 1)
 }
 
 /// The turn of the bot `search` in a game that is not over.
-pub fn choose<const N: usize>(
-    game: &GameState<N>,
+pub fn choose<const N: usize, V: Variant>(
+    game: &GameState<N, V>,
     seen: &SeenBoards,
     settings: &Settings,
     rng: &mut Rng,

@@ -16,7 +16,7 @@ use crate::eval::{DECIDED, UNIT};
 use crate::platform::cpu::fast;
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, in_parallel, queue};
-use crate::rules::{Afterstate, GameState};
+use crate::rules::{Afterstate, GameState, Variant};
 
 /// What the networks take a narrow win to be worth.
 const WON: i32 = 3 * UNIT;
@@ -51,10 +51,10 @@ impl Sample {
 
 /// The root seat's score after `turns` more turns, which are added to `played`. An opponent either
 /// races or plays by the evaluation, by chance.
-fn roll_out<const N: usize>(
+fn roll_out<const N: usize, V: Variant>(
     tree: &mut Tree,
-    mut game: GameState<N>,
-    mut board: Afterstate<N>,
+    mut game: GameState<N, V>,
+    mut board: Afterstate<N, V>,
     turns: u32,
     rng: &mut Rng,
     played: &mut Vec<Turn>,
@@ -113,9 +113,9 @@ impl Plan {
 }
 
 /// Ranks `roots` anew by rollouts.
-pub(super) fn rank<const N: usize>(
+pub(super) fn rank<const N: usize, V: Variant>(
     trees: &mut [Tree],
-    game: &GameState<N>,
+    game: &GameState<N, V>,
     roots: &mut Vec<RootTurn>,
     Plan { turns, passes, ranked, seed }: Plan,
     stop: &Stop,

@@ -12,7 +12,7 @@ use crate::board::action::{Action, Turn};
 use crate::eval::{DECIDED, WIN};
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, in_parallel};
-use crate::rules::GameState;
+use crate::rules::{GameState, Variant};
 
 /// The beam's turns that are looked at for each one that is to stand. Some are unsafe.
 const LOOKED_AT: usize = 4;
@@ -32,7 +32,7 @@ pub(super) struct RootTurn {
 }
 
 impl RootTurn {
-    fn step<const N: usize>(&self, game: &GameState<N>) -> Step<N> {
+    fn step<const N: usize, V: Variant>(&self, game: &GameState<N, V>) -> Step<N, V> {
         Step { board: self.turn.board(game.position()), estimate: self.estimate }
     }
 }
@@ -46,7 +46,11 @@ enum Source {
 }
 
 impl Source {
-    fn turns<const N: usize>(&self, tree: &mut Tree, game: &GameState<N>) -> Vec<PackedTurn> {
+    fn turns<const N: usize, V: Variant>(
+        &self,
+        tree: &mut Tree,
+        game: &GameState<N, V>,
+    ) -> Vec<PackedTurn> {
         let position = game.position();
         let (seat, evaluator) = match self {
             Source::Best => (tree.root, tree.evaluator),
@@ -58,6 +62,7 @@ impl Source {
             Source::All => {
                 return all_turns(position)
                     .iter()
+                    .filter(|end| tree.evaluator.allows(position, &end.rotations))
                     .map(|end| PackedTurn::of(&end.rotations))
                     .collect();
             }
@@ -73,15 +78,16 @@ impl Source {
 
 /// As many turns as the tree is broad, best first. If any turn stops the next seat from winning,
 /// only such turns stand.
-pub(super) fn candidates<const N: usize>(
+pub(super) fn candidates<const N: usize, V: Variant>(
     tree: &mut Tree,
-    game: &GameState<N>,
+    game: &GameState<N, V>,
     rng: &mut Rng,
 ) -> Vec<RootTurn> {
     let (position, count) = (game.position(), tree.breadth);
     let root =
         |turn, estimate, score| RootTurn { turn, estimate, score, depth: 1, replies: Vec::new() };
-    if let Some(win) = winning_turn(position, &mut tree.worker.gradients) {
+    let win = winning_turn(position, &mut tree.worker.gradients);
+    if let Some(win) = win.filter(|win| tree.evaluator.allows(position, win)) {
         return vec![root(PackedTurn::of(&win), WIN, WIN)];
     }
     let (mut roots, mut boards, mut safe) = (Vec::new(), FxHashSet::default(), 0);
@@ -109,9 +115,9 @@ pub(super) fn candidates<const N: usize>(
 }
 
 /// One given turn, searched to `depth` however long that takes, unless the search is stopped.
-pub(super) fn measure<const N: usize>(
+pub(super) fn measure<const N: usize, V: Variant>(
     tree: &mut Tree,
-    game: &GameState<N>,
+    game: &GameState<N, V>,
     turn: &[Action],
     depth: u32,
 ) -> Option<RootTurn> {
@@ -135,9 +141,9 @@ struct Iteration<'a> {
 
 /// Searches every root to `depth`, the best `lines` of them exactly, and ranks them anew.
 /// Returns whether it got through. Threads take roots in turn and share alpha.
-pub(super) fn deepen<const N: usize>(
+pub(super) fn deepen<const N: usize, V: Variant>(
     trees: &mut [Tree],
-    game: &GameState<N>,
+    game: &GameState<N, V>,
     roots: &mut [RootTurn],
     depth: u32,
     lines: usize,

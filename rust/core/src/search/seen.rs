@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use crate::board::action::Action;
 use crate::board::symmetry::Symmetry;
-use crate::rules::{Afterstate, GameState, Standoff};
+use crate::rules::{Afterstate, GameState, Standoff, Variant};
 
 /// The hashes of the boards that each seat has left at the end of its turns.
 #[derive(Clone, Default)]
@@ -14,7 +14,7 @@ pub struct SeenBoards(pub FxHashSet<u64>);
 impl SeenBoards {
     /// Plays a legal action, and remembers the board if that ends the turn.
     #[inline(always)]
-    pub fn play<const N: usize>(&mut self, game: &mut GameState<N>, action: Action) {
+    pub fn play<const N: usize, V: Variant>(&mut self, game: &mut GameState<N, V>, action: Action) {
         let board = game.position().acted(action);
         if board.is_closed_by(action) {
             self.0.insert(board.board_key());
@@ -26,7 +26,11 @@ impl SeenBoards {
 
     /// The same, for a caller that never reads the progress, which only a standoff rule needs.
     #[inline(always)]
-    pub(crate) fn step<const N: usize>(&mut self, game: &mut GameState<N>, action: Action) {
+    pub(crate) fn step<const N: usize, V: Variant>(
+        &mut self,
+        game: &mut GameState<N, V>,
+        action: Action,
+    ) {
         let board = game.position().acted(action);
         if board.is_closed_by(action) {
             self.0.insert(board.board_key());
@@ -45,7 +49,7 @@ impl SeenBoards {
 
     /// Whether the seat that has left `board` has left it before.
     #[inline(always)]
-    pub(crate) fn contains<const N: usize>(&self, board: &Afterstate<N>) -> bool {
+    pub(crate) fn contains<const N: usize, V: Variant>(&self, board: &Afterstate<N, V>) -> bool {
         self.0.contains(&board.board_key())
     }
 
@@ -69,7 +73,7 @@ impl<'a> Seen<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn contains<const N: usize>(&self, board: &Afterstate<N>) -> bool {
+    pub(super) fn contains<const N: usize, V: Variant>(&self, board: &Afterstate<N, V>) -> bool {
         match (self.boards, self.back) {
             (None, _) => false,
             (Some(boards), None) => boards.contains(board),

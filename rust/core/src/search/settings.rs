@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::distance::GradientCache;
 use crate::eval::Evaluation;
-use crate::rules::{GameState, Standoff};
+use crate::rules::{GameState, Standoff, Variant};
 
 pub const MAX_DEPTH: u32 = 64;
 pub const MAX_MS: u64 = 86_400_000;
@@ -69,6 +69,8 @@ pub struct Settings {
     pub evaluation: Evaluation,
     /// The rounds of a game after which the seat begins to race; if none, it never does.
     pub patience: Option<u64>,
+    /// Whether it uses its riders. Without, it shows what they are worth.
+    pub rides: bool,
 }
 
 impl Default for Settings {
@@ -82,13 +84,17 @@ impl Default for Settings {
             mb: 64,
             evaluation: Evaluation::Shipped,
             patience: Some(25),
+            rides: true,
         }
     }
 }
 
 impl Settings {
     /// Patience runs out only under the rulebook, and only against others.
-    pub(crate) fn patience_in<const N: usize>(&self, game: &GameState<N>) -> Option<u64> {
+    pub(crate) fn patience_in<const N: usize, V: Variant>(
+        &self,
+        game: &GameState<N, V>,
+    ) -> Option<u64> {
         self.patience.filter(|_| game.standoff() == Standoff::Off && game.players() > 1)
     }
 

@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::beam::{Candidate, PackedTurn};
 use crate::platform::rng::mix;
-use crate::rules::GameState;
+use crate::rules::{GameState, Variant};
 
 pub(super) const LOWER_BOUND: u8 = 1;
 pub(super) const UPPER_BOUND: u8 = 2;
@@ -54,7 +54,7 @@ impl Table {
         self.salt = mix(self.salt.wrapping_add(1));
     }
 
-    fn slot<const N: usize>(&self, game: &GameState<N>) -> (&Slot, u64) {
+    fn slot<const N: usize, V: Variant>(&self, game: &GameState<N, V>) -> (&Slot, u64) {
         let mut key = mix(game.position().state_key() ^ game.position().turn());
         if game.clock().is_some() {
             key = mix(key ^ FxBuildHasher.hash_one(game.progress()));
@@ -62,15 +62,15 @@ impl Table {
         (&self.slots[((u128::from(key) * self.in_use as u128) >> 64) as usize], key ^ self.salt)
     }
 
-    pub fn get<const N: usize>(&self, game: &GameState<N>) -> Option<Entry> {
+    pub fn get<const N: usize, V: Variant>(&self, game: &GameState<N, V>) -> Option<Entry> {
         let ([entry, check], key) = self.slot(game);
         let entry = entry.load(Relaxed);
         (check.load(Relaxed) ^ entry == key).then(|| bytemuck::cast(entry))
     }
 
-    pub fn put<const N: usize>(
+    pub fn put<const N: usize, V: Variant>(
         &self,
-        game: &GameState<N>,
+        game: &GameState<N, V>,
         Candidate { score, turn }: Candidate,
         depth: u32,
         bounds: u8,

@@ -12,7 +12,7 @@ use crate::distance::GradientCache;
 use crate::eval::{DECIDED, Evaluator, UNIT, WIN};
 use crate::platform::cpu::fast;
 use crate::platform::threads::Stop;
-use crate::rules::{Afterstate, GameState, Seat};
+use crate::rules::{Afterstate, GameState, Seat, Variant};
 
 // These were tuned together by SPSA, in games of 20,000 nodes a turn under `nearest:10`.
 /// In thousandths of the breadth: the beam's width for a last turn and for the others, and how many
@@ -80,8 +80,8 @@ impl Window {
 }
 
 /// A turn: the board that it leaves, and the mover's static score there.
-pub(super) struct Step<const N: usize> {
-    pub board: Afterstate<N>,
+pub(super) struct Step<const N: usize, V: Variant> {
+    pub board: Afterstate<N, V>,
     pub estimate: i32,
 }
 
@@ -103,27 +103,35 @@ impl Tree<'_> {
     }
 
     /// 1 if the root seat is to move in `game`, and otherwise -1.
-    fn sign<const N: usize>(&self, game: &GameState<N>) -> i32 {
+    fn sign<const N: usize, V: Variant>(&self, game: &GameState<N, V>) -> i32 {
         if game.position().mover() == self.root { 1 } else { -1 }
     }
 
     /// The mover's static score for ending the turn in `game` on `board`.
-    pub fn estimate<const N: usize>(&mut self, game: &GameState<N>, board: &Afterstate<N>) -> i32 {
+    pub fn estimate<const N: usize, V: Variant>(
+        &mut self,
+        game: &GameState<N, V>,
+        board: &Afterstate<N, V>,
+    ) -> i32 {
         self.nodes += 1;
         let gradients = &mut self.worker.gradients;
         fast!(self.evaluator.score(game, board, self.root, gradients)) * self.sign(game)
     }
 
     /// What the mover pays for leaving `board`.
-    pub fn price<const N: usize>(&self, game: &GameState<N>, board: &Afterstate<N>) -> i32 {
+    pub fn price<const N: usize, V: Variant>(
+        &self,
+        game: &GameState<N, V>,
+        board: &Afterstate<N, V>,
+    ) -> i32 {
         if self.sign(game) == 1 && self.seen.contains(board) { REPETITION } else { 0 }
     }
 
     /// The root seat's score if the turn in `before` is `step`, `depth` more turns ahead.
-    pub fn score<const N: usize>(
+    pub fn score<const N: usize, V: Variant>(
         &mut self,
-        before: &GameState<N>,
-        Step { board, estimate }: &Step<N>,
+        before: &GameState<N, V>,
+        Step { board, estimate }: &Step<N, V>,
         depth: u32,
         window: Window,
     ) -> Result<i32, LimitReached> {
@@ -171,9 +179,9 @@ impl Tree<'_> {
         Ok(sign * score)
     }
 
-    fn search<const N: usize>(
+    fn search<const N: usize, V: Variant>(
         &mut self,
-        game: &GameState<N>,
+        game: &GameState<N, V>,
         depth: u32,
         remembered: Option<PackedTurn>,
         node: &mut Node,
@@ -223,10 +231,10 @@ impl Tree<'_> {
         Ok(())
     }
 
-    fn attempt<const N: usize>(
+    fn attempt<const N: usize, V: Variant>(
         &mut self,
-        game: &GameState<N>,
-        step: &Step<N>,
+        game: &GameState<N, V>,
+        step: &Step<N, V>,
         turn: PackedTurn,
         depth: u32,
         node: &mut Node,
@@ -242,10 +250,10 @@ impl Tree<'_> {
 
     /// The mover's score for the `rank`th turn at a node. Later turns must first show, in a
     /// shallower search and then in a null window, that they beat alpha.
-    pub fn probe<const N: usize>(
+    pub fn probe<const N: usize, V: Variant>(
         &mut self,
-        game: &GameState<N>,
-        step: &Step<N>,
+        game: &GameState<N, V>,
+        step: &Step<N, V>,
         depth: u32,
         rank: usize,
         window @ Window { alpha, beta }: Window,
@@ -278,9 +286,9 @@ impl Tree<'_> {
     }
 
     /// The turns that the table expects from `game` on.
-    pub fn principal_variation<const N: usize>(
+    pub fn principal_variation<const N: usize, V: Variant>(
         &mut self,
-        mut game: GameState<N>,
+        mut game: GameState<N, V>,
         depth: u32,
     ) -> Vec<Turn> {
         let mut turns = Vec::new();

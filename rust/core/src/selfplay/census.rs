@@ -3,10 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::{Games, StoredGame, Unplayable};
-use crate::board::action::Action;
 use crate::board::bits;
 use crate::platform::cpu::fast;
-use crate::rules::{CONTROLLERS, FULL_TURN, MAX_PLAYERS, Position, Seat};
+use crate::rules::{CONTROLLERS, FULL_TURN, MAX_PLAYERS, NamedAction, Position, Seat};
 
 /// How many turns make an opening.
 const OPENING_TURNS: u64 = 2;
@@ -29,7 +28,7 @@ impl WinCount {
 
 pub struct Census {
     /// By the actions of the first turns, for the seat that moves first.
-    pub openings: FxHashMap<Vec<Action>, WinCount>,
+    pub openings: FxHashMap<Vec<NamedAction>, WinCount>,
     /// By seat, and by the controllers that it spent in a game.
     pub spending: [[WinCount; CONTROLLERS as usize + 1]; MAX_PLAYERS],
     /// By seat and bit: at how many ends of its own turns it had a router there.
@@ -90,7 +89,7 @@ impl Census {
                     #[inline(always)]
                     |state, action, next| {
                         if opening.len() < OPENING_ACTIONS && state.turns_played() < OPENING_TURNS {
-                            opening.push(action);
+                            opening.push(state.position().named(action));
                         }
                         if next.turns_played() != state.turns_played() {
                             let seat = state.position().mover();

@@ -10,14 +10,14 @@ use crate::bots::{Bot, Caches};
 use crate::distance;
 use crate::platform::cpu::fast;
 use crate::platform::threads::{Stop, Stopped, in_parallel, queue};
-use crate::rules::{GameState, MAX_PLAYERS};
+use crate::rules::{Advanced, GameState, MAX_PLAYERS};
 use crate::search::SeenBoards;
 
 /// The games that a thread takes at a time.
 const CHUNK: usize = 16;
 
 struct Flying {
-    table: Table<MAX_PLAYERS>,
+    table: Table<MAX_PLAYERS, Advanced>,
     /// This game alone. It has a row once the game is over.
     record: Games,
 }
@@ -81,7 +81,7 @@ impl Flight {
                 let chosen = answers.action(row, &table.game, &mut table.rng);
                 let planned = chosen.map_err(|cause| (table.number, cause))?;
                 table.value(settings, None, record);
-                let target = |table: &Table<_>| answers.target(row, &table.game, planned);
+                let target = |table: &Table<_, _>| answers.target(row, &table.game, planned);
                 table.act(settings, planned, false, target, record);
             }
             Ok(())

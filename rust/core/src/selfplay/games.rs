@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::board::action::Action;
-use crate::rules::{GameState, MAX_PLAYERS, Outcome, Reason, Seat};
+use crate::rules::{GameState, MAX_PLAYERS, Outcome, Reason, Seat, Variant};
 
 /// The code of a game without a winner, and of a mark that was never stored.
 const NONE: i8 = -1;
@@ -16,7 +16,7 @@ pub struct Games {
     pub start_indices: Vec<u32>,
     /// Each game's number in its run.
     pub numbers: Vec<u64>,
-    /// Action ids.
+    /// Each action's slot, which for a rotation or `end` is its id.
     pub actions: Vec<u8>,
     pub ends: Vec<u64>,
     pub winners: Vec<i8>,
@@ -29,7 +29,7 @@ pub struct Games {
     pub chances: Vec<f32>,
     /// For each action, 1 if it was drawn at random; or none at all.
     pub random: Vec<u8>,
-    /// For each action, a weight for every id; or none at all.
+    /// For each action, a weight for every slot; or none at all.
     pub targets: Vec<u8>,
 }
 
@@ -54,6 +54,10 @@ impl Games {
         Games { starts, ..Games::default() }
     }
 
+    fn slots(&self) -> usize {
+        self.starts.first().map_or(0, |start| start.position().slots())
+    }
+
     /// Whether columns from outside fit together. The actions are checked when they are replayed.
     pub fn is_sound(&self) -> bool {
         let (games, actions) = (self.ends.len(), self.actions.len());
@@ -65,8 +69,9 @@ impl Games {
             && [self.reasons.len(), self.turns.len(), self.yielded.len()] == [games; 3]
             && [0, turns].contains(&self.chances.len())
             && [0, actions].contains(&self.random.len())
-            && [0, actions * Action::COUNT].contains(&self.targets.len())
+            && [0, actions * self.slots()].contains(&self.targets.len())
             && self.starts.iter().all(|s| is_fresh(s) && s.players() == self.starts[0].players())
+            && self.starts.iter().all(|start| start.position().slots() == self.slots())
             && self.start_indices.iter().all(|&index| (index as usize) < self.starts.len())
             && self.winners.iter().all(|winner| (NONE..MAX_PLAYERS as i8).contains(winner))
             && self.reasons.iter().all(|&reason| usize::from(reason) < Reason::ALL.len())
@@ -88,7 +93,12 @@ impl Games {
 
     /// Ends the game whose actions were pushed last. It must be over.
     #[inline(always)]
-    pub(super) fn close<const N: usize>(&mut self, number: u64, end: &GameState<N>, yielded: bool) {
+    pub(super) fn close<const N: usize, V: Variant>(
+        &mut self,
+        number: u64,
+        end: &GameState<N, V>,
+        yielded: bool,
+    ) {
         let outcome = end.outcome().expect("games are played to their end");
         self.start_indices.push((number % self.starts.len() as u64) as u32);
         self.add_row(number, outcome, end.turns_played() as u32, Some(yielded));
@@ -114,7 +124,7 @@ impl Games {
             let first = row.checked_sub(1).map_or(0, |before| self.ends[before] as usize);
             let (end, turns) = (self.ends[row] as usize, self.turns[row] as usize);
             let winner = usize::try_from(self.winners[row]).ok().and_then(Seat::from_index);
-            let weights = first * Action::COUNT..end * Action::COUNT;
+            let weights = first * self.slots()..end * self.slots();
             turn += turns;
             StoredGame {
                 number: self.numbers[row],
@@ -179,8 +189,8 @@ impl StoredGame<'_> {
     ) -> Result<(), Unplayable> {
         let mut game = *self.start;
         for &id in self.actions {
-            let action = Action::from_id(id.into()).ok_or(Unplayable)?;
-            if !game.legal_actions().contains(action) {
+            let action = Action::from_slot(id.into()).ok_or(Unplayable)?;
+            if !game.choices().contains(action) {
                 return Err(Unplayable);
             }
             let next = game.after(action);

@@ -9,6 +9,7 @@ use crate::distance::GradientCache;
 use crate::platform::cpu::fast;
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
+use crate::rules::Variant;
 use crate::search::SeenBoards;
 
 /// A long game asks this often whether to stop.
@@ -21,7 +22,7 @@ pub(super) struct Buffers {
     actions: Vec<u8>,
 }
 
-pub(super) fn play<const N: usize>(
+pub(super) fn play<const N: usize, V: Variant>(
     settings: &Settings,
     numbers: Range<u64>,
     buffers: &mut Vec<Buffers>,
@@ -29,7 +30,8 @@ pub(super) fn play<const N: usize>(
     games: &mut Games,
     stop: &Stop,
 ) -> Result<(), Stopped> {
-    let state = |number| (settings.start(number).resized::<N>(), Rng::new(settings.seed, number));
+    let state =
+        |number| (settings.start(number).resized::<N, V>(), Rng::new(settings.seed, number));
     let mut states: Vec<_> = numbers.clone().map(state).collect();
     buffers.resize_with(states.len(), Default::default);
     for Buffers { seen, actions } in buffers.iter_mut() {
@@ -50,7 +52,7 @@ pub(super) fn play<const N: usize>(
                 let ((game, rng), Buffers { seen, actions }) =
                     (&mut states[index], &mut buffers[index]);
                 let action = quick::action(game.position(), seen, rng, gradients);
-                actions.push(action.id());
+                actions.push(action.slot());
                 seen.step(game, action);
                 for seat in game.position().relative_seats().take(2) {
                     wanted.push(game.position().placing(seat));

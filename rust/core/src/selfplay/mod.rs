@@ -24,7 +24,7 @@ use crate::distance;
 use crate::platform::cpu::fast;
 use crate::platform::threads::{Stop, Stopped, in_parallel};
 use crate::rules::lanes::LANES;
-use crate::rules::{GameState, MAX_PLAYERS};
+use crate::rules::{Advanced, Crossing, GameState, MAX_PLAYERS, Variant};
 use crate::search::SeenBoards;
 
 /// The most games in a run.
@@ -83,26 +83,30 @@ impl Runner {
         let (run, threads) = (settings.games_at_a_time(), self.workers.len() as u64);
         let threads = (numbers.end - numbers.start).div_ceil(run).clamp(1, threads) as usize;
         let (next, deliver) = (AtomicU64::new(numbers.start), Mutex::new(deliver));
-        let results = in_parallel(&mut self.workers[..threads], stop, |worker| {
-            let mut games = Games::new(settings.starts.clone());
-            if numbers.end - numbers.start >= LONG_RUN && settings.is_only(QUICK) {
-                worker.caches.gradients.enlarge();
-            }
-            loop {
-                stop.check()?;
-                let first = next.fetch_add(run, Relaxed);
-                if first >= numbers.end {
-                    return Ok(());
+        let results =
+            in_parallel(&mut self.workers[..threads], stop, |worker| {
+                let mut games = Games::new(settings.starts.clone());
+                if numbers.end - numbers.start >= LONG_RUN && settings.is_only(QUICK) {
+                    worker.caches.gradients.enlarge();
                 }
-                games.clear();
-                let numbers = first..numbers.end.min(first + run);
-                match settings.bots.len() {
-                    2 => worker.play::<2>(settings, numbers, &mut games, stop)?,
-                    _ => worker.play::<MAX_PLAYERS>(settings, numbers, &mut games, stop)?,
+                loop {
+                    stop.check()?;
+                    let first = next.fetch_add(run, Relaxed);
+                    if first >= numbers.end {
+                        return Ok(());
+                    }
+                    games.clear();
+                    let numbers = first..numbers.end.min(first + run);
+                    match settings.bots.len() {
+                        _ if settings.starts[0].is_advanced() => worker
+                            .play::<MAX_PLAYERS, Advanced>(settings, numbers, &mut games, stop)?,
+                        2 => worker.play::<2, Crossing>(settings, numbers, &mut games, stop)?,
+                        _ => worker
+                            .play::<MAX_PLAYERS, Crossing>(settings, numbers, &mut games, stop)?,
+                    }
+                    deliver.lock().expect("nothing panics under the lock")(&games);
                 }
-                deliver.lock().expect("nothing panics under the lock")(&games);
-            }
-        });
+            });
         results.into_iter().collect()
     }
 }
@@ -134,7 +138,7 @@ impl Settings {
 }
 
 impl Worker {
-    fn play<const N: usize>(
+    fn play<const N: usize, V: Variant>(
         &mut self,
         settings: &Settings,
         numbers: Range<u64>,
@@ -147,10 +151,10 @@ impl Worker {
         }
         if settings.is_only(QUICK) {
             let (buffers, gradients) = (&mut self.buffers, &mut self.caches.gradients);
-            return interleaved::play::<N>(settings, numbers, buffers, gradients, games, stop);
+            return interleaved::play::<N, V>(settings, numbers, buffers, gradients, games, stop);
         }
         for number in numbers {
-            let mut table = Table::<N>::new(settings, number, std::mem::take(&mut self.seen));
+            let mut table = Table::<N, V>::new(settings, number, std::mem::take(&mut self.seen));
             fast!(table.play_bots(settings, &mut self.caches, games, stop))?;
             self.seen = table.seen;
         }

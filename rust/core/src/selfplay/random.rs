@@ -8,7 +8,7 @@ use crate::board::action::Action;
 use crate::platform::cpu::{drawn_bits, fast};
 use crate::platform::rng::Rng;
 use crate::rules::lanes::{Column, LANES, Lanes, in_each_mode};
-use crate::rules::{GameState, Minority, Position};
+use crate::rules::{Crossing, GameState, Minority, Position};
 
 /// A game that is over picks this code or a higher one, which moves nothing.
 const OVER: u8 = 62;
@@ -22,8 +22,8 @@ pub(super) type Trace = Vec<Column>;
 fn step<const N: usize>(
     lanes: &mut Lanes<N>,
     rngs: &mut Column,
-    rules: &Position<N>,
-    start: &GameState<N>,
+    rules: &Position<N, Crossing>,
+    start: &GameState<N, Crossing>,
     played: &mut Column,
 ) -> bool {
     let (mut any, mut legal) = (0, [0; LANES]);
@@ -85,14 +85,16 @@ fn pick(legal: &Column, words: &Column) -> Column {
     codes
 }
 
-/// Lanes keep no records of pips, and share one mode and one last turn.
+/// Lanes keep no riders and no records of pips, and share one mode and one last turn.
 pub(super) fn can_play(settings: &Settings, numbers: Range<u64>) -> bool {
     let shared = |number| {
         let position = settings.start(number).position();
         (position.minority(), position.turn())
     };
     let first = shared(numbers.start);
-    settings.starts[0].clock().is_none() && numbers.into_iter().all(|other| shared(other) == first)
+    !settings.starts[0].is_advanced()
+        && settings.starts[0].clock().is_none()
+        && numbers.into_iter().all(|other| shared(other) == first)
 }
 
 /// Plays up to [`LANES`] games, with room for just as many seats as they have.
@@ -110,7 +112,7 @@ fn play_as<const N: usize>(
     trace: &mut Trace,
     games: &mut Games,
 ) {
-    let start = &settings.start(numbers.start).resized::<N>();
+    let start = &settings.start(numbers.start).resized::<N, Crossing>();
     let mut rngs = from_fn(|lane| Rng::new(settings.seed, numbers.start + lane as u64).0);
     let mut lanes = Lanes::filled(start.position());
     for (lane, number) in numbers.clone().enumerate() {

@@ -6,15 +6,15 @@ use crate::bots::targets::{self, Target};
 use crate::bots::{Bot, Caches};
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
-use crate::rules::GameState;
+use crate::rules::{GameState, Variant};
 use crate::search::SeenBoards;
 
 /// A long game asks this often whether to stop.
 const TURNS_A_CHECK: u64 = 256;
 
-pub(super) struct Table<const N: usize> {
+pub(super) struct Table<const N: usize, V: Variant> {
     pub number: u64,
-    pub game: GameState<N>,
+    pub game: GameState<N, V>,
     pub rng: Rng,
     pub seen: SeenBoards,
     yielded: bool,
@@ -22,10 +22,10 @@ pub(super) struct Table<const N: usize> {
     valued: u64,
 }
 
-impl<const N: usize> Table<N> {
+impl<const N: usize, V: Variant> Table<N, V> {
     /// `seen` only lends its memory.
     #[inline(always)]
-    pub fn new(settings: &Settings, number: u64, mut seen: SeenBoards) -> Table<N> {
+    pub fn new(settings: &Settings, number: u64, mut seen: SeenBoards) -> Table<N, V> {
         seen.clear();
         let (game, rng) = (settings.start(number).resized(), Rng::new(settings.seed, number));
         Table { number, game, rng, seen, yielded: false, valued: 0 }
@@ -85,8 +85,8 @@ impl<const N: usize> Table<N> {
         games: &mut Games,
     ) -> Action {
         let strays = settings.epsilon > 0.0 && self.rng.chance(settings.epsilon);
-        let action = if strays { self.game.legal_actions().pick(&mut self.rng) } else { planned };
-        games.actions.push(action.id());
+        let action = if strays { self.game.choices().pick(&mut self.rng) } else { planned };
+        games.actions.push(action.slot());
         if settings.marks_random {
             games.random.push((is_random | strays).into());
         }

@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 
 use super::Example;
 use super::parameters::{PARAMETERS, Row, State, TERMS};
-use crate::eval::features::{FEATURES, FLIPPED, ROWS};
+use crate::eval::features::{FEATURES, FLIPPED, NOTHING, RIDER_FEATURES, ROWS};
 use crate::eval::layer::{BIASES, HALF};
 use crate::eval::{Fit, logistic};
 
@@ -71,12 +71,14 @@ impl Batch {
     pub fn add(&mut self, example: &Example, state: &State) -> f32 {
         let flipped = &FLIPPED[usize::from(example.kind)];
         let (mut places, mut hidden) = ([[0; FEATURES]; 2], [Row::zeroed(); 2]);
-        for (i, &row) in example.rows.iter().enumerate() {
+        let has_riders = usize::from(example.rows[FEATURES - RIDER_FEATURES]) != NOTHING;
+        let count = if has_riders { FEATURES } else { FEATURES - RIDER_FEATURES };
+        for (i, &row) in example.rows[..count].iter().enumerate() {
             places[0][i] = self.place(row, state);
             places[1][i] = self.place(flipped[usize::from(row)], state);
         }
         for (half, places) in hidden.iter_mut().zip(&places) {
-            places.iter().for_each(|&place| half.add(&self.weights[place]));
+            places[..count].iter().for_each(|&place| half.add(&self.weights[place]));
             half.0.iter_mut().for_each(|unit| *unit = unit.clamp(0.0, 1.0));
         }
         let head = usize::from(example.head);
@@ -98,7 +100,7 @@ impl Batch {
             for (unit, weight) in half.0.iter_mut().zip(weights) {
                 *unit = if *unit < 1.0 { 2.0 * slope * weight * *unit } else { 0.0 };
             }
-            places.iter().for_each(|&place| self.by_row.sums[place].add(half));
+            places[..count].iter().for_each(|&place| self.by_row.sums[place].add(half));
         }
         error * error
     }

@@ -8,7 +8,7 @@ use super::descent::Batch;
 use super::parameters::{Row, State};
 use crate::eval::Network;
 use crate::eval::features::{FEATURES, HEADS_A_GROUP};
-use crate::eval::layer::{ALL_ROWS, ONE};
+use crate::eval::layer::ONE;
 use crate::eval::network::Scope;
 use crate::platform::cpu::fast;
 use crate::platform::rng::Rng;
@@ -85,7 +85,6 @@ impl Learner {
     }
 
     pub fn network(&self) -> Network {
-        let rows = self.states.iter().flat_map(|state| (0..ALL_ROWS).map(|row| state.row(row).0));
-        Network::new(self.scope, rows)
+        Network::new(self.scope, |kind, row| self.states[kind].row(row).0)
     }
 }

@@ -58,18 +58,20 @@ fn improvised(players: usize, minority: Minority, rng: &mut Rng) -> Position {
 
 impl Recipe {
     pub fn scope(&self) -> Scope {
-        match self.varied {
+        let scope = match self.varied {
             Varied { targets: true, .. } => Scope { kinds: 0b1111, players: 0b111_1100 },
             Varied { players: true, .. } => Scope { kinds: 1, players: 0b111_1000 },
             _ => Scope::of(&self.start),
-        }
+        };
+        scope.for_variant_of(&self.start)
     }
 
     fn position(&self, rng: &mut Rng) -> Position {
-        let modes = [Minority::Turn, Minority::Action];
+        let is_advanced = self.start.is_advanced();
+        let modes = [if is_advanced { Minority::Action } else { Minority::Turn }, Minority::Action];
         let any = modes.get(rng.below(14) as usize).copied().unwrap_or_default();
         let minority = if self.varied.rules { any } else { self.start.minority() };
-        if self.varied.targets {
+        let start = if self.varied.targets {
             improvised(pick(&[2, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 5, 6], rng), minority, rng)
         } else if self.varied.players {
             let players = pick(&[3, 3, 3, 4, 4, 5, 6], rng);
@@ -78,6 +80,10 @@ impl Recipe {
             self.start
         } else {
             self.start.under(minority)
+        };
+        match is_advanced && !start.is_advanced() {
+            true => start.with_riders().expect("the mode is not turn"),
+            false => start,
         }
     }
 

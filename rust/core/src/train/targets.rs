@@ -11,7 +11,7 @@ use crate::eval::features::{self, View};
 use crate::eval::{Clock, Distances, Evaluator, Fit, WIN};
 use crate::platform::cpu::fast;
 use crate::platform::rng::Rng;
-use crate::rules::{Afterstate, GameState, RelativeSeat, Seat};
+use crate::rules::{Afterstate, GameState, RelativeSeat, Seat, Variant};
 use crate::search::beam::PackedTurn;
 
 /// For half a round.
@@ -26,9 +26,9 @@ const HEAD_START: f32 = 6.0;
 type Shares<const N: usize> = [f32; N];
 
 /// One turn of a game.
-pub(super) struct Step<const N: usize> {
-    pub before: GameState<N>,
-    pub board: Afterstate<N>,
+pub(super) struct Step<const N: usize, V: Variant> {
+    pub before: GameState<N, V>,
+    pub board: Afterstate<N, V>,
     /// After the best turn that the network found.
     pub best: Shares<N>,
     /// Whether the turn played was about as good, so that the rest of the game says something.
@@ -44,7 +44,10 @@ fn normalised<const N: usize>(shares: Shares<N>) -> Shares<N> {
     shares.map(|share| share / sum.max(f32::MIN_POSITIVE))
 }
 
-fn by_seat<const N: usize>(game: &GameState<N>, mut share: impl FnMut(Seat) -> f32) -> Shares<N> {
+fn by_seat<const N: usize, V: Variant>(
+    game: &GameState<N, V>,
+    mut share: impl FnMut(Seat) -> f32,
+) -> Shares<N> {
     let mut shares = [0.0; N];
     game.position().seats().for_each(|seat| shares[seat.index()] = share(seat));
     shares
@@ -56,10 +59,10 @@ fn blend<const N: usize>(from: Shares<N>, to: Shares<N>, part: f32) -> Shares<N>
 
 impl Teacher<'_> {
     /// The shares if the turn in `game` ends on `board`, where the mover's score is `score`.
-    pub(super) fn shares<const N: usize>(
+    pub(super) fn shares<const N: usize, V: Variant>(
         &mut self,
-        game: &GameState<N>,
-        board: &Afterstate<N>,
+        game: &GameState<N, V>,
+        board: &Afterstate<N, V>,
         score: i32,
         evaluator: &Evaluator,
     ) -> Shares<N> {
@@ -74,10 +77,10 @@ impl Teacher<'_> {
         }))
     }
 
-    fn add<const N: usize>(
+    fn add<const N: usize, V: Variant>(
         &mut self,
-        game: &GameState<N>,
-        board: &Afterstate<N>,
+        game: &GameState<N, V>,
+        board: &Afterstate<N, V>,
         seat: Seat,
         actions_left: u64,
         target: f32,
@@ -93,9 +96,9 @@ impl Teacher<'_> {
     }
 
     /// Adds what the beginning of `turn` promises, perhaps with another last action.
-    pub(super) fn add_promise<const N: usize>(
+    pub(super) fn add_promise<const N: usize, V: Variant>(
         &mut self,
-        game: &GameState<N>,
+        game: &GameState<N, V>,
         turn: PackedTurn,
         evaluator: &Evaluator,
         rng: &mut Rng,
@@ -104,8 +107,8 @@ impl Teacher<'_> {
         let kept = rng.below(position.actions_left().saturating_sub(1)) as usize;
         let mut actions = turn.actions();
         let before = position.left_by(&actions.by_ref().take(kept).collect::<Turn>());
-        let others = before.legal_actions().rotations();
-        if others.is_empty() {
+        let others = before.choices().without_end();
+        if others.size() == 0 || before.actions_left() == 0 {
             return;
         }
         let last = actions.next().filter(|_| rng.chance(0.5)).unwrap_or_else(|| others.pick(rng));
@@ -117,7 +120,7 @@ impl Teacher<'_> {
         let best = fast!({
             let incremental = evaluator.incremental(game, &board, mover, gradients);
             let mut best = incremental.scores(Action::END, &board).end;
-            for action in board.legal_actions().rotations().iter() {
+            for action in board.choices().without_end() {
                 let next = board.acted(action);
                 let scores = incremental.scores(action, &next);
                 best = best.max(match next.winner() {
@@ -132,10 +135,10 @@ impl Teacher<'_> {
         self.add(game, &board, mover, board.actions_left(), chance(best, game.players()));
     }
 
-    fn guided<const N: usize>(
+    fn guided<const N: usize, V: Variant>(
         &self,
-        game: &GameState<N>,
-        board: &Afterstate<N>,
+        game: &GameState<N, V>,
+        board: &Afterstate<N, V>,
         shares: Shares<N>,
     ) -> Shares<N> {
         let ahead = |seat| 1.0 / (f32::from(board.distance(seat)) + HEAD_START);
@@ -145,9 +148,9 @@ impl Teacher<'_> {
     }
 
     /// Adds the worth of each board of a finished game, from the last to the first.
-    pub(super) fn add_returns<const N: usize>(
+    pub(super) fn add_returns<const N: usize, V: Variant>(
         &mut self,
-        steps: &[Step<N>],
+        steps: &[Step<N, V>],
         evaluator: &Evaluator,
         rng: &mut Rng,
     ) {

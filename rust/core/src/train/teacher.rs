@@ -8,7 +8,7 @@ use crate::eval::{Clock, Evaluation, Evaluator, UNIT, WIN, Weights};
 use crate::narrowed;
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
-use crate::rules::GameState;
+use crate::rules::{GameState, Variant};
 use crate::search::beam::{Candidate, PackedTurn, Request, best_first};
 use crate::search::tactics::winning_turn;
 use crate::search::{SeenBoards, Settings};
@@ -87,12 +87,12 @@ impl Teacher<'_> {
     }
 
     /// Plays a game to its end. `dictated` may give a turn, and whether it is to be taken for good.
-    fn learn_from<const N: usize>(
+    fn learn_from<const N: usize, V: Variant>(
         &mut self,
-        mut game: GameState<N>,
+        mut game: GameState<N, V>,
         rng: &mut Rng,
         mut dictated: impl FnMut(
-            &GameState<N>,
+            &GameState<N, V>,
             &SeenBoards,
             &mut Rng,
             &mut Caches,
@@ -125,9 +125,9 @@ impl Teacher<'_> {
     }
 
     /// Leaves the mover's few best turns in `found`, best first, with what one turn can decide.
-    fn rank<const N: usize>(
+    fn rank<const N: usize, V: Variant>(
         &mut self,
-        game: &GameState<N>,
+        game: &GameState<N, V>,
         evaluator: &Evaluator,
         found: &mut Vec<Candidate>,
     ) {
