@@ -6,8 +6,10 @@ import re
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -57,6 +59,15 @@ def output(command: Iterable[object]) -> str:
     return subprocess.run(
         list(map(str, command)), check=True, capture_output=True, text=True
     ).stdout
+
+
+@contextmanager
+def built_yardstick() -> Iterator[Path]:
+    """The plain engine that speeds are set against, compiled for this very CPU."""
+    with tempfile.TemporaryDirectory() as folder:
+        source, built = Path(__file__).with_name("yardstick.rs"), Path(folder, "yardstick")
+        output(["rustc", "--edition", "2021", "-O", "-C", "target-cpu=native", source, "-o", built])
+        yield built
 
 
 def peak_megabytes(command: Sequence[object]) -> float:

@@ -3,7 +3,6 @@
 import json
 import random
 import sys
-import tempfile
 from collections.abc import Callable
 from operator import itemgetter
 from pathlib import Path
@@ -12,7 +11,7 @@ from typing import Any
 
 import chess
 import tactrics as tx
-from measuring import COMMAND, cpu, heading, output, peak_megabytes, row, seconds, side_by_side
+from measuring import COMMAND, built_yardstick, cpu, heading, output, peak_megabytes, row, seconds, side_by_side
 from tactrics import _native, selfplay
 
 PLACINGS = 25_827_165
@@ -127,8 +126,6 @@ def main(yardstick: Path) -> None:
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        source, built = Path(__file__).with_name("yardstick.rs"), Path(folder, "yardstick")
-        output(["rustc", "--edition", "2021", "-O", "-C", "target-cpu=native", source, "-o", built])
+    with built_yardstick() as built:
         main(built)
         instruction_sets(built)

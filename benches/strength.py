@@ -34,11 +34,13 @@ def play(
     players: int = 2,
     rule: str = RULE,
     targets: str | None = None,
+    variant: str = "crossing",
     threads: int | None = None,
     called: str | None = None,
 ) -> None:
     """One row: `bot` in one seat, and `other` in all the rest."""
-    start, cap = tx.Position.start(players, targets=targets), None if rule == "off" else NO_CAP
+    start = tx.Position.start(players, targets=targets, variant=variant)
+    cap = None if rule == "off" else NO_CAP
     result = tx.match(
         [bot, other], games, start=start, standoff=rule, max_turns=cap, threads=threads
     )

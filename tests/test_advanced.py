@@ -128,7 +128,8 @@ def test_rides_are_read_as_people_type_them(typed, tags):
 def test_records_carry_the_variant():
     for start in (START, LOCKED):
         game = played_out(start, "random", turns=40)
-        assert str(game).startswith('[Format "2"]') and '[Variant "advanced"]' in str(game)
+        assert str(game).startswith('[Format "2"]')
+        assert '[Variant "advanced"]' in str(game)
         assert tx.Game.parse(str(game)) == game == pickle.loads(pickle.dumps(game))
     assert "Variant" not in str(tx.Game())
     stored = (DATA / "advanced.tgn").read_text()

@@ -2,6 +2,8 @@
 
 import numpy as np
 import pyspiel
+import re
+
 import pytest
 import tactrics as tx
 from gymnasium.utils.env_checker import check_env
@@ -138,4 +140,5 @@ def test_commands_take_the_variant():
         "setoption name Variant value advanced\nposition startpos moves 18>i 24>k\ngo nodes 99\n"
     )
     said = run("engine", input=script).stdout
-    assert "error" not in said and "bestmove none" not in said and "bestmove" in said
+    assert "error" not in said
+    assert re.search(r"^bestmove (?!none)", said, re.MULTILINE)

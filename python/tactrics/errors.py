@@ -18,7 +18,7 @@ class SettingError(TactricsError, ValueError):
 
 
 class DataError(TactricsError):
-    """A self-play folder or a match's file is damaged, in use, or belongs to another run."""
+    """Stored games are damaged, in use, or belong to another run."""
 
 
 class BotError(TactricsError):
@@ -27,6 +27,10 @@ class BotError(TactricsError):
 
 class ClusterError(TactricsError):
     """A Dask cluster cannot be reached, or cannot do the work."""
+
+
+class ServerError(TactricsError):
+    """A game server cannot start, cannot be reached, or has refused the connection."""
 
 
 class MissingExtraError(TactricsError, ImportError):

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TextIO
+from typing import BinaryIO, TextIO
 
 from tactrics._files import StrPath
 from tactrics._records.record import MAX_LINE
@@ -55,14 +55,19 @@ def _encoding(head: bytes) -> str:
     return "utf-8"
 
 
+def decoded(file: BinaryIO, head: bytes) -> TextIO:
+    """The text of a stream that begins with `head`."""
+    encoding = _encoding(head[:256])
+    errors = "tactrics-windows-1252" if encoding == "utf-8" else "strict"
+    return io.TextIOWrapper(file, encoding, errors)
+
+
 @contextmanager
 def opened(path: StrPath) -> Iterator[TextIO]:
     """A file's text, in whatever encoding it has. A fault in what it says names the file."""
     with open(path, "rb") as file:
         try:
-            encoding = _encoding(file.peek(256)[:256])
-            errors = "tactrics-windows-1252" if encoding == "utf-8" else "strict"
-            with io.TextIOWrapper(file, encoding, errors) as text:
+            with decoded(file, file.peek(256)) as text:
                 yield text
         except NotationError as error:
             raise type(error)(f"{path}: {error}") from None

@@ -77,7 +77,9 @@ def _moves(record: Record) -> list[str]:
         if position.turn != turn:
             turn = position.turn
             rows.append([f"{turn}."])
-        rows[-1] += [str(action), *comment(place)]
+        rows[-1].append(str(action))
+        if place in record.comments:
+            rows[-1] += comment(place)
         position = position.play(action)
     return [" ".join(row) for row in rows if row]
 

@@ -16,6 +16,7 @@ from tactrics.errors import (
     BotError,
     ClusterError,
     MissingExtraError,
+    ServerError,
     TactricsError,
     TactricsWarning,
 )
@@ -52,7 +53,7 @@ def main(arguments: list[str] | None = None) -> int:
         ours = isinstance(error, TactricsError)
         if not ours:
             _drop_output()
-        failed = isinstance(error, BotError | ClusterError | MissingExtraError)
+        failed = isinstance(error, BotError | ClusterError | MissingExtraError | ServerError)
         return _fail(
             explain(error), 2 if (ours and not failed) or isinstance(error, _BAD_PATHS) else 1
         )

@@ -247,8 +247,36 @@ def _engine(command: argparse.ArgumentParser) -> None:
     _setup(command, capped=True)
 
 
+def _serve(command: argparse.ArgumentParser) -> None:
+    flag = command.add_argument
+    flag(
+        "--host",
+        default="127.0.0.1",
+        metavar="H",
+        help="the address to listen on (default: 127.0.0.1, this machine only; 0.0.0.0 for all)",
+    )
+    flag("--port", type=int, default=8540, metavar="P", help="default: 8540; 0 for any free one")
+    flag("--data", type=_path, metavar="DIR", help="for the database (default: your data folder)")
+    flag("--url", metavar="URL", help="behind a proxy, the address that people use")
+    flag(
+        "--limit",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="NAME=N",
+        help="tables, bot_tables, reviews, connections, watchers, messages, requests or megabytes",
+    )
+
+
+def _join(command: argparse.ArgumentParser) -> None:
+    command.add_argument("url", metavar="URL", help="an invitation, or a link to watch")
+    command.add_argument("--name", help="your name at the table")
+
+
 _COMMANDS = [
     ("_play:play", _play, "play in the terminal (the default)"),
+    ("_serve:serve", _serve, "host games for browsers and other terminals"),
+    ("_serve:join", _join, "take a seat at a served game, in the terminal"),
     ("_runs:selfplay", _selfplay, "play many games between bots"),
     ("_runs:report", _report, "statistics and plots of stored runs"),
     ("_runs:export", _export, "write a stored run as game records"),
@@ -274,6 +302,6 @@ def parser() -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=purpose, description=described, allow_abbrev=False)
         command.set_defaults(command=handler)
         add_flags(command)
-        if name not in ("play", "engine"):
+        if name not in ("play", "engine", "serve", "join"):
             command.add_argument("--json", action="store_true", help="print the result as JSON")
     return root

@@ -33,7 +33,7 @@ class DraftGame:
         self.unconfirmed = self._has_just_closed()
 
     def undo(self) -> int:
-        """Takes back a person's last action, other than `end`, and all that followed it, and counts the actions."""
+        """Takes back a person's last action other than `end` and what followed, and counts them."""
         played = zip(self.game.positions, self.game.actions, strict=False)
         own = [i for i, (at, action) in enumerate(played) if self._is_persons(at, action)]
         if not own:
@@ -49,6 +49,12 @@ class DraftGame:
         while self._future and not self._is_persons(self.game.position, self._future[-1]):
             self.game.play(self._future.pop())
         self.unconfirmed = not self._future and self._has_just_closed()
+
+    def go_back(self, actions: int) -> None:
+        """Returns for good to the game after so many actions."""
+        for _ in self.game.actions[actions:]:
+            self.game.undo()
+        self._future, self.unconfirmed = [], False
 
     def settle(self) -> None:
         """Makes ready to end the game away from the board. An unconfirmed end does not count."""

@@ -8,7 +8,7 @@ from tactrics._checks import SEATS
 from tactrics._native import Action, Outcome, Position
 from tactrics._players import mark_yielded
 from tactrics._text import explain
-from tactrics.bots import Bot, Tick
+from tactrics.bots import Bot
 from tactrics.errors import IllegalActionError, SettingError, TactricsError
 from tactrics.game import Game, Reason
 from tactrics.session import _messages as message
@@ -16,7 +16,7 @@ from tactrics.session._draft import END, DraftGame
 from tactrics.session._messages import Command, Event
 from tactrics.session._seats import HUMAN, Seat, called, seats_of, tags_of
 from tactrics.session._storage import Storage
-from tactrics.session._thinking import Thought, answer_of, turn_of
+from tactrics.session._thinking import Thinking
 
 STALLED_ROUNDS = 10
 """After so many rounds without progress, a game without a standoff rule counts as stalled."""
@@ -122,13 +122,16 @@ class Session:
         seat = _checks.whole(seat, "seat", 0, len(self.seats) - 1)
         before, was_stalled = self._stage(), self.is_stalled
         events = self._carry_out(seat, command)
-        if not isinstance(command, message.OfferDraw | message.AnswerDraw):
+        if self._ends_offer(seat, command):
             self.undecided = []
         if self.is_stalled and not was_stalled:
             events.append(message.Stalled(self.game.stalled // len(self.seats)))
         if outcome := self.outcome:
             events.append(message.Ended(outcome))
         return events + (self.save() if self._stage() != before else [])
+
+    def _ends_offer(self, seat: int, command: Command) -> bool:
+        return not isinstance(command, message.OfferDraw | message.AnswerDraw)
 
     def _stage(self) -> object:
         return self.position.turn, self.unconfirmed, self.outcome
@@ -173,8 +176,11 @@ class Session:
         if self.is_over:
             raise IllegalActionError("The game is over.")
         self._draft.settle()
-        self.game.resign(seat, f"{self.seats[seat].label} {how}")
+        self.game.resign(seat, f"{self._in_termination(seat)} {how}")
         return []
+
+    def _in_termination(self, seat: int) -> str:
+        return self.seats[seat].label
 
     def _offer_draw(self, seat: int) -> list[Event]:
         self._check_turn(seat)
@@ -200,16 +206,15 @@ class Session:
 
     # Bots
 
-    def thinking(self) -> Callable[[Tick], Thought] | None:
+    def thinking(self) -> Thinking | None:
         """If a bot is to move or to answer: a function that does its thinking, on any thread.
 
         Its thought is stale, and must be dropped, if a command is applied in the meantime.
         """
-        game, mover = self.game.copy(), self.seat_in_hand
         if asked := [seat for seat in self.undecided if seat not in self.people]:
-            return lambda tick: Thought(asked[0], answer_of(asked[0], game, tick))
-        if not self.is_over and (bot := self.seats[mover].bot):
-            return lambda tick: Thought(mover, turn_of(bot, game, tick))
+            return Thinking(asked[0], None, self.game.copy())
+        if not self.is_over and (bot := self.seats[self.seat_in_hand].bot):
+            return Thinking(self.seat_in_hand, bot, self.game.copy())
         return None
 
     def let_bots_play(self) -> list[Event]:

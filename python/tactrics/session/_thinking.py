@@ -1,5 +1,6 @@
 """What a bot does when a session waits for it. This runs on a copy of the game, on any thread."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from tactrics._players import ask, has_yielded
@@ -23,14 +24,28 @@ class Thought(NamedTuple):
     commands: list[Command]
 
 
-def turn_of(bot: Bot, game: Game, tick: Tick) -> list[Command]:
+@dataclass(frozen=True)
+class Thinking:
+    """The work that gives a thought: `bot`'s turn, or without one an answer to a draw."""
+
+    seat: int
+    bot: Bot | None
+    game: Game
+
+    def __call__(self, tick: Tick) -> Thought:
+        if self.bot is None:
+            return Thought(self.seat, _answer_of(self.seat, self.game, tick))
+        return Thought(self.seat, _turn_of(self.bot, self.game, tick))
+
+
+def _turn_of(bot: Bot, game: Game, tick: Tick) -> list[Command]:
     try:
         return [Play(action, has_yielded(bot)) for action in ask(bot, game, tick)]
     except BotError as error:
         return [Forfeit(str(error))]
 
 
-def answer_of(seat: int, game: Game, tick: Tick) -> list[Command]:
+def _answer_of(seat: int, game: Game, tick: Tick) -> list[Command]:
     """Every bot judges a draw alike: by the search's opinion of its chances, against a draw's."""
     players = game.start.players
     is_stuck = game.stalled >= _PATIENT_ROUNDS * players

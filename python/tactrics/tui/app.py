@@ -49,7 +49,7 @@ def _screen_for(session: Session) -> Page:
 
 
 class TactricsApp(Shell):
-    """Opens on a session, on the games of a file, or else on the menu."""
+    """Opens on a session, on the games of a file, or else on `opening`: the menu."""
 
     TITLE = "Tactrics"
     CSS_PATH = "app.tcss"
@@ -59,12 +59,13 @@ class TactricsApp(Shell):
         ("question_mark,f1", "rules"),
     ]
 
-    def __init__(self, session: Session | None = None, games: list[Game] | None = None) -> None:
+    def __init__(self, session: Session | None = None, games: list[Game] | None = None, opening: Callable[[], Page] = Home) -> None:
         super().__init__()
+        self._opening = opening
         self.session, self._games = session and _kept(session), games
 
     def on_mount(self) -> None:
-        self.push_screen(_screen_for(self.session) if self.session else Home())
+        self.push_screen(_screen_for(self.session) if self.session else self._opening())
         self.tell_of_profile()
         if self._games:
             self._offer(self._games, None)

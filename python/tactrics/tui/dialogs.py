@@ -52,10 +52,10 @@ class Choice(Dialog):
         self, question: str, options: Options, dismissed: Callable[[], object] | None = None
     ) -> None:
         super().__init__()
-        self.question, self._options, self._dismissed = question, options, dismissed
+        self.question, self._options, self.dismissed = question, options, dismissed
 
     def action_close(self) -> None:
-        self.close(self._dismissed)
+        self.close(self.dismissed)
 
     def content(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:

@@ -7,6 +7,7 @@ from tactrics.game import Game
 from tactrics.session import Seat, Session
 from tactrics.session._profile import level_of
 from tactrics.session._rating import next_level
+from tactrics.session import _wording
 from tactrics.tui import wording
 from tactrics.tui.dialogs import Options, Result
 from tactrics.tui.shell import Shell
@@ -39,7 +40,7 @@ def result_of(app: Shell, session: Session, progress: list[str]) -> Result:
             (f"Next level: {harder}", partial(_play_against, app, session, harder)),
             *options,
         ]
-    return Result(wording.headline(session), [wording.ending(session), *progress], options)
+    return Result(wording.headline(session), [_wording.ending(session), *progress], options)
 
 
 def _play_against(app: Shell, session: Session, level: str) -> None:

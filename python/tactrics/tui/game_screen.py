@@ -25,8 +25,9 @@ from tactrics.session import (
     Thought,
 )
 from tactrics.session._advice import as_judged
+from tactrics.session import _wording
 from tactrics.tui import wording
-from tactrics.tui.dialogs import Choice, Options
+from tactrics.tui.dialogs import Choice, Options, Result
 from tactrics.tui.ending import counted_result, result_of
 from tactrics.tui.following import Following
 from tactrics.tui.hinting import HintPanel
@@ -76,7 +77,7 @@ class GameScreen(Following):
         self._announced &= self.session.is_over
         super().changed(arriving)
         self.hint.follow()
-        self._ask_about_draw()
+        self._ask_about_offer()
 
     def draw(self, arriving: Action | None = None) -> None:
         super().draw(arriving)
@@ -129,7 +130,7 @@ class GameScreen(Following):
                     timeout=15,
                 )
 
-    def _ask_about_draw(self) -> None:
+    def _ask_about_offer(self) -> None:
         session = self.session
         if not session.undecided or set(session.undecided) - set(session.people):
             return
@@ -147,7 +148,7 @@ class GameScreen(Following):
         self.table.show(
             seat_table(game, session.seats, game.position.mover if self.lag else in_hand)
         )
-        self.clock.show(Text(wording.clock(game), "bold" if session.is_stalled else ""))
+        self.clock.show(Text(_wording.clock(game), "bold" if session.is_stalled else ""))
 
     def _evaluate(self) -> None:
         def show(found: Analysis) -> None:
@@ -185,7 +186,10 @@ class GameScreen(Following):
             self._announced = True
             if (winner := session.position.winner) is not None:
                 self.board.spin(session.position.targets[winner])
-            self.app.push_screen(result_of(self.app, session, self._progress))
+            self.app.push_screen(self._result())
+
+    def _result(self) -> Result:
+        return result_of(self.app, self.session, self._progress)
 
     def _review(self) -> None:
         if not self.session.is_over:

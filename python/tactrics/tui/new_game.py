@@ -19,6 +19,7 @@ from tactrics.errors import TactricsError
 from tactrics.game import Game
 from tactrics.session import HUMAN, Session, make_seats
 from tactrics.session._seats import COLOURS, in_order_of_play, usual_whos
+from tactrics.session import _wording
 from tactrics.tui import wording
 from tactrics.tui.board import Board
 from tactrics.tui.painting import Scene
@@ -126,10 +127,10 @@ class NewGame(Page):
             towers = start_towers(preset(f"fair{players}"))
             return f"fair{players}: the towers {towers}, from which bots win most evenly."
         if kind == "who":
-            return wording.seat_kind(value)
+            return _wording.seat_kind(value)
         if kind == "standoff":
-            return wording.standoff_rule(value)
-        return _EXPLANATIONS.get(kind) or wording.RULES[value]
+            return _wording.standoff_rule(value)
+        return _EXPLANATIONS.get(kind) or _wording.RULES[value]
 
     def on_descendant_focus(self) -> None:
         around = self.focused.ancestors if self.focused else []

@@ -12,6 +12,7 @@ from tactrics._native import Action
 from tactrics._text import counted
 from tactrics.errors import IllegalActionError
 from tactrics.session import Command, Confirm, Event, Play, Redo, Session, Undo, recent_turns
+from tactrics.session import _wording
 from tactrics.tui import wording
 from tactrics.tui.board import Board
 from tactrics.tui.dialogs import Choice
@@ -105,7 +106,7 @@ class Playing(Page):
     def _status(self) -> Text:
         session, position = self.session, self.session.position
         if session.is_over:
-            return Text(f" {wording.ending(session)}", "bold")
+            return Text(f" {_wording.ending(session)}", "bold")
         index, left = session.seat_in_hand, 0 if session.unconfirmed else position.actions_left
         used = (
             session.game.positions[-2].actions_used + 1

@@ -11,6 +11,7 @@ from tactrics._native import Action
 from tactrics.game import Game
 from tactrics.session import HUMAN, GameReview, Session, make_seats
 from tactrics.session._seats import called, seats_of
+from tactrics.session import _wording
 from tactrics.tui import wording
 from tactrics.tui.board import Board
 from tactrics.tui.looks import harmless
@@ -114,7 +115,7 @@ class Review(Page):
             f" Review: action {self.played} of {len(self.game.actions)}{busy}. Arrows step."
         )
         self.table.show(seat_table(game, self.seats, game.position.mover))
-        self.clock.show(wording.clock(game))
+        self.clock.show(_wording.clock(game))
         marks = {found.turn: _MARKS[found.verdict] for found in review.turns if found.verdict}
         self.moves.show(self._turns, self.seats, self.played, marks)
         chances, place = review.chances(self._viewer), self._place

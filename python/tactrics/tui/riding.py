@@ -75,7 +75,8 @@ class Riding(Playing):
 
     def action_pick(self) -> None:
         self.is_ready()
-        if riders := [(place,) for place in self._rides(())]:
+        riders: list[tuple[Place, ...]] = [(place,) for place in self._rides(())]
+        if riders:
             held = self._picked[:1]
             self._pick([*riders, ()][riders.index(held) + 1 if held else 0])
         elif any(self.session.position.riders):

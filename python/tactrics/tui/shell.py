@@ -137,6 +137,9 @@ class Shell(App[None]):
     def action_tutorial(self) -> None: ...
 
     @abstractmethod
+    def action_rider_tutorial(self) -> None: ...
+
+    @abstractmethod
     def action_home(self) -> None: ...
 
     @abstractmethod

@@ -1,0 +1,61 @@
+"""The speeds, matches and self-play runs behind docs/advanced.md."""
+
+from functools import partial
+
+import tactrics as tx
+from measuring import built_yardstick, chosen, heading, output, row, side_by_side
+from strength import COLUMNS, NO_CAP, RULE, SLIPS, play, shown
+from tactrics import selfplay
+from tactrics._intervals import wilson
+
+START = tx.Position.start(variant="advanced")
+
+
+def speed() -> None:
+    """The yardstick knows only Crossing."""
+
+    def ours(bot: str, games: int) -> float:
+        summary = selfplay.run(games, bot, start=START, threads=1)
+        return summary.actions_per_second if bot == "random" else summary.turns_per_second
+
+    heading("Self-play", "Advanced", "The yardstick's Crossing", "Ratio")
+    with built_yardstick() as yardstick:
+
+        def plain(bot: str) -> float:
+            return float(output([yardstick, bot]).split()[1])
+
+        for bot, unit in (("random", "actions"), ("quick", "turns"), ("greedy", "turns")):
+            rate, base = side_by_side(partial(ours, bot, 20_000), partial(plain, bot), rounds=5)
+            row(f"`{bot}`", f"{rate:,.0f} {unit}/s", f"{base:,.0f}", f"{rate / base:.2f}")
+
+
+def riders() -> None:
+    heading(*COLUMNS)
+    play("search:ms=100", "search:ms=100,riders=off", 100, variant="advanced")
+
+
+def greedy() -> None:
+    heading(*COLUMNS)
+    play("search:ms=100", "greedy", 100, variant="advanced")
+
+
+def fairness() -> None:
+    heading("Bot", "Rule", "Games", "A's score", "Home", "By the rule", "No winner", "Turns")
+    for bot, games in (("quick", 20_000), ("greedy", 5000), ("search:nodes=1000", 400)):
+        for rule in (RULE, "draw:10"):
+            found = selfplay.run(
+                games, bot, start=START, standoff=rule, epsilon=SLIPS, max_turns=NO_CAP
+            )
+            awarded, level = found.standoffs - found.draws, found.draws + found.unfinished
+            row(
+                f"`{bot}`",
+                f"`{rule}`",
+                f"{games:,}",
+                shown(wilson((found.wins[0] + level / 2) / games, games), ".0%"),
+                *(f"{count / games:.0%}" for count in (sum(found.wins) - awarded, awarded, level)),
+                f"{found.turns / games:.0f}",
+            )
+
+
+if __name__ == "__main__":
+    chosen({part.__name__: part for part in (speed, riders, greedy, fairness)})

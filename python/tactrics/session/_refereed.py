@@ -1,0 +1,221 @@
+"""A session of people who sit apart: each is held to a clock, and to the turns handed on."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from tactrics._text import printable
+from tactrics._time_control import TimeLeft, after_turn
+from tactrics.errors import IllegalActionError, SettingError
+from tactrics.game import Game
+from tactrics.session import _messages as message
+from tactrics.session._messages import Command, Event
+from tactrics.session._seats import HUMAN, Seat, tags_of
+from tactrics.session._session import Session
+
+DRAW, TAKE_BACK = "draw", "take-back"
+LONGEST_NAME = 40
+
+
+@dataclass(frozen=True)
+class OfferTakeBack:
+    """Asks to play the seat's last turn again. Bots always agree."""
+
+
+@dataclass(frozen=True)
+class AnswerTakeBack:
+    accept: bool
+
+
+@dataclass(frozen=True)
+class Rename:
+    name: str
+
+
+RefereedCommand = Command | OfferTakeBack | AnswerTakeBack | Rename
+
+
+class Offer(NamedTuple):
+    kind: str
+    seat: int
+
+
+def checked_name(name: str) -> str:
+    if len(name := " ".join(name.split())) > LONGEST_NAME:
+        raise SettingError(f"a name has at most {LONGEST_NAME} characters")
+    return printable(name)
+
+
+class RefereedSession(Session):
+    """`Undo` reaches only the seat's own draft. To go further back, it asks the others.
+
+    An offer can be made at any time, once in a turn. It stands until a seat that has not answered
+    hands on a turn. People's clocks run from the second round; bots have none.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        seats: list[Seat],
+        time_left: TimeLeft | None = None,
+        now: Callable[[], float] = time.time,
+    ) -> None:
+        super().__init__(game, seats, None, now)
+        self._offer: Offer | None = None
+        self._offered: set[Offer] = set()
+        self._turn_before = self.turns_confirmed
+        self.time_left = time_left
+
+    @property
+    def turns_confirmed(self) -> int:
+        return self.game.turns_played - self.unconfirmed
+
+    @property
+    def drafted(self) -> int:
+        """The actions of the turn in hand, which `Undo` can take back."""
+        turn, states = self.position.turn - self.unconfirmed, self.game._states
+        return 0 if self.is_over else sum(s.position.turn == turn for s in states[-5:-1])
+
+    @property
+    def offer(self) -> Offer | None:
+        """What the seats in `undecided` are to answer."""
+        return self._offer if self.undecided else None
+
+    def restore_offer(self, offer: Offer | None, undecided: list[int]) -> None:
+        self._offer, self.undecided = offer, undecided
+
+    @property
+    def loser(self) -> int | None:
+        """The seat that gave up; in a crowd that played to the end, the farthest from home."""
+        outcome, seats = self.outcome, range(len(self.seats))
+        if outcome is None or len(seats) == 1:
+            return None
+        if outcome.winner is None:
+            said = self.game.tags.get("Termination", "")
+            return next((s for s in seats if said.startswith(self._in_termination(s))), None)
+        return max((s for s in seats if s != outcome.winner), key=self.game.records.__getitem__)
+
+    # Clocks
+
+    @property
+    def ticking(self) -> int | None:
+        """The seat whose clock runs."""
+        if not self._left or self.is_over or self.turns_confirmed < len(self.seats):
+            return None
+        return self.seat_in_hand if self.seats[self.seat_in_hand].who == HUMAN else None
+
+    @property
+    def time_left(self) -> TimeLeft | None:
+        if self._left is None or (seat := self.ticking) is None:
+            return self._left
+        seconds = list(self._left.seconds)
+        seconds[seat] = max(seconds[seat] - max(self._now() - self._since, 0), 0)
+        return self._left._replace(seconds=tuple(seconds))
+
+    @time_left.setter
+    def time_left(self, left: TimeLeft | None) -> None:
+        self._left, self._since = left, self._now()
+
+    @property
+    def deadline(self) -> float | None:
+        """The seconds until the running clock has run out."""
+        left, seat = self.time_left, self.ticking
+        return None if left is None or seat is None else left.seconds[seat]
+
+    def check_time(self) -> bool:
+        """Ends the game if the running clock has run out, and says so."""
+        if self.deadline != 0:
+            return False
+        left = self.time_left
+        self._give_up(self.seat_in_hand, "loses on time")
+        self.time_left, self.undecided = left, []
+        return True
+
+    # Commands
+
+    def apply(self, seat: int, command: RefereedCommand) -> list[Event]:
+        if self.deadline == 0:
+            raise IllegalActionError("The time has run out.")
+        left, ticking, self._turn_before = self.time_left, self.ticking, self.turns_confirmed
+        any_command: Any = command
+        events = super().apply(seat, any_command)
+        if self.turns_confirmed != self._turn_before:
+            self._offered.clear()
+        if left and ticking is not None and self._has_handed_on and not self.is_over:
+            left = after_turn(left, ticking, 0)
+        self.time_left = left
+        return events
+
+    @property
+    def _has_handed_on(self) -> bool:
+        return self.turns_confirmed > self._turn_before
+
+    def _ends_offer(self, seat: int, command: Command) -> bool:
+        has_moved_on = seat in self.undecided or self.offer == (TAKE_BACK, seat)
+        return self.is_over or (self._has_handed_on and has_moved_on)
+
+    def _in_termination(self, seat: int) -> str:
+        """A name could read as another reason."""
+        return self.seats[seat].colour.title()
+
+    def _carry_out(self, seat: int, command: RefereedCommand) -> list[Event]:
+        match command:
+            case Rename(name):
+                old = self.seats[seat]
+                self.seats[seat] = Seat(
+                    old.who, checked_name(name) or old.colour.title(), old.colour
+                )
+                self.game.tags.update(tags_of(self.seats))
+                return []
+            case OfferTakeBack():
+                self._last_turn_of(seat)
+                self._open(Offer(TAKE_BACK, seat), self.people)
+                return self._take_back_if_agreed(seat)
+            case AnswerTakeBack(accept):
+                asker = self._answered(TAKE_BACK, seat).seat
+                self.undecided = [other for other in self.undecided if accept and other != seat]
+                return self._take_back_if_agreed(asker) if accept else []
+            case message.AnswerDraw():
+                self._answered(DRAW, seat)
+            case message.Undo() | message.Redo():
+                self._check_turn(seat, drafting=False)
+                if isinstance(command, message.Undo) and not self.drafted:
+                    raise IllegalActionError("This turn has nothing to undo. Ask for a take-back.")
+        return super()._carry_out(seat, command)
+
+    def _offer_draw(self, seat: int) -> list[Event]:
+        if len(self.seats) == 1:
+            raise IllegalActionError("There is nobody to offer a draw to.")
+        self._open(Offer(DRAW, seat), list(range(len(self.seats))))
+        return [message.DrawOffered(seat)]
+
+    def _open(self, offer: Offer, asked: list[int]) -> None:
+        if self.is_over:
+            raise IllegalActionError("The game is over.")
+        if self.offer:
+            raise IllegalActionError(f"The offer of a {self.offer.kind} awaits its answer.")
+        if offer in self._offered:
+            raise IllegalActionError(f"You have offered a {offer.kind} in this turn already.")
+        self._offered.add(offer)
+        self.restore_offer(offer, [other for other in asked if other != offer.seat])
+
+    def _answered(self, kind: str, seat: int) -> Offer:
+        if not self.offer or self.offer.kind != kind or seat not in self.undecided:
+            raise IllegalActionError(f"No offer of a {kind} awaits this seat's answer.")
+        return self.offer
+
+    def _last_turn_of(self, seat: int) -> int:
+        """The number of actions before the last turn that the seat has handed on."""
+        for turn in reversed(self.game.turns()[: self.turns_confirmed]):
+            if turn.position.mover == seat:
+                return turn.first
+        raise IllegalActionError("You have no turn to take back.")
+
+    def _take_back_if_agreed(self, seat: int) -> list[Event]:
+        if self.undecided:
+            return []
+        first, played = self._last_turn_of(seat), len(self.game.actions)
+        self._draft.go_back(first)
+        self.mark_helped()
+        return [message.TakenBack(played - first)]

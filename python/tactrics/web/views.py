@@ -1,0 +1,121 @@
+"""What clients are told. It is all that a page needs to draw and play without knowing a rule."""
+
+from tactrics import _native
+from tactrics._checks import SEATS, TOWERS
+from tactrics._native import Action, Position
+from tactrics._records.termination import TERMINATION
+from tactrics._remote.protocol import VERSION, Message
+from tactrics._setups import PRESETS, preset
+from tactrics.bots import LEVELS
+from tactrics.game import Game
+from tactrics.session import _wording
+from tactrics.session._refereed import LONGEST_NAME
+from tactrics.session._seats import COLOURS
+from tactrics.web import limits
+from tactrics.web.sitting import Sitting
+
+_LETTERS = {None: ".", **dict(enumerate(SEATS))}
+_STANDOFFS = ("off", "nearest:10", "nearest:5", "draw:10")
+
+
+def options(url: str) -> Message:
+    """The board's shape, and the choices of a new table."""
+    shape = _native.geometry()
+    towers = zip(TOWERS, shape["towers"], strict=True)
+    return {
+        "protocol": VERSION,
+        "url": url,
+        "cells": shape["cells"],
+        "towers": {tower: {"at": at, "ring": Position.ring(tower)} for tower, at in towers},
+        "colours": COLOURS,
+        "levels": {level: _wording.seat_kind(level) for level in LEVELS},
+        "presets": {name: preset(name).players for name in PRESETS},
+        "rules": _wording.RULES,
+        "standoffs": {rule: _wording.standoff_rule(rule) for rule in _STANDOFFS},
+        "longest_name": LONGEST_NAME,
+        "record_bytes": limits.RECORD_BYTES,
+    }
+
+
+def step(position: Position, action: Action | None = None, before: Position | None = None) -> Message:
+    """A board, and the action that has led to it from `before`."""
+    return {
+        "action": None if action is None else str(action),
+        "seat": before and before.mover,
+        "turn": before and before.turn,
+        "cells": "".join(map(_LETTERS.__getitem__, position.cells)),
+        "riders": position.riders,
+        "pips": [_native.pips(position, seat) for seat in range(position.players)],
+        "controllers": position.controllers,
+    }
+
+
+def steps(game: Game, first: int) -> list[Message]:
+    """Step 0 is the start, and step k follows action k."""
+    states, actions, found = game._states, game._actions, []
+    for k in range(first, len(states)):
+        led = (actions[k - 1], states[k - 1].position) if k else ()
+        found.append(step(states[k].position, *led))
+        if k in game.comments:
+            found[-1]["comment"] = game.comments[k]
+    return found
+
+
+def welcome(sitting: Sitting, seat: int | None) -> Message:
+    game = sitting.session.game
+    return {
+        "type": "welcome",
+        "seat": seat,
+        "start": str(game.start),
+        "targets": game.start.targets,
+        "variant": game.start.variant,
+        "minority": game.start.minority,
+        "standoff": game.standoff,
+        "max_turns": game.max_turns,
+        "clock": sitting.clock,
+        "is_record": sitting.is_record,
+    }
+
+
+def state(sitting: Sitting, first: int, present: list[int | None], notice: str = "") -> Message:
+    """How the table stands, with the steps from `first` on. `present` has each guest's seat."""
+    session = sitting.session
+    game, position, outcome = session.game, session.position, session.outcome
+    left, offer = session.time_left, session.offer
+    goes_on = outcome is None and not sitting.is_record
+    may_act = goes_on and not session.unconfirmed
+    return {
+        "type": "state",
+        "first": first,
+        "steps": steps(game, first),
+        "seats": [
+            {
+                "who": seat.who,
+                "name": seat.name,
+                "colour": seat.colour,
+                "present": index in present or seat.bot is not None,
+                "commands": sitting.commands[index],
+            }
+            for index, seat in enumerate(session.seats)
+        ],
+        "watchers": present.count(None),
+        "in_hand": session.seat_in_hand if goes_on else None,
+        "turn": position.turn - session.unconfirmed,
+        "drafted": session.drafted,
+        "actions_left": position.actions_left if may_act else 0,
+        "unconfirmed": session.unconfirmed,
+        "legal": {str(a): position.cost(a) for a in position.legal_actions()} if may_act else {},
+        "standoff": _wording.clock(game).strip(),
+        "time": left and left._asdict() | {"ticking": session.ticking},
+        "offer": offer and offer._asdict() | {"undecided": session.undecided},
+        "outcome": outcome
+        and {
+            "winner": outcome.winner,
+            "reason": outcome.reason,
+            "termination": game.tags.get(TERMINATION, ""),
+            "text": _wording.ending(session),
+        },
+        "rematch": sitting.rematch,
+        "next": sitting.next,
+        "notice": notice,
+    }
