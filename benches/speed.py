@@ -11,7 +11,17 @@ from typing import Any
 
 import chess
 import tactrics as tx
-from measuring import COMMAND, built_yardstick, cpu, heading, output, peak_megabytes, row, seconds, side_by_side
+from measuring import (
+    COMMAND,
+    built_yardstick,
+    cpu,
+    heading,
+    output,
+    peak_megabytes,
+    row,
+    seconds,
+    side_by_side,
+)
 from tactrics import _native, selfplay
 
 PLACINGS = 25_827_165

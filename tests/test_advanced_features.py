@@ -1,9 +1,9 @@
 """Crossing Advanced in everything that is built on the rules."""
 
-import numpy as np
-import pyspiel
 import re
 
+import numpy as np
+import pyspiel
 import pytest
 import tactrics as tx
 from gymnasium.utils.env_checker import check_env

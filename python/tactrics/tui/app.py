@@ -59,7 +59,12 @@ class TactricsApp(Shell):
         ("question_mark,f1", "rules"),
     ]
 
-    def __init__(self, session: Session | None = None, games: list[Game] | None = None, opening: Callable[[], Page] = Home) -> None:
+    def __init__(
+        self,
+        session: Session | None = None,
+        games: list[Game] | None = None,
+        opening: Callable[[], Page] = Home,
+    ) -> None:
         super().__init__()
         self._opening = opening
         self.session, self._games = session and _kept(session), games

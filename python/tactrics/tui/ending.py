@@ -4,10 +4,9 @@ import time
 from functools import partial
 
 from tactrics.game import Game
-from tactrics.session import Seat, Session
+from tactrics.session import Seat, Session, _wording
 from tactrics.session._profile import level_of
 from tactrics.session._rating import next_level
-from tactrics.session import _wording
 from tactrics.tui import wording
 from tactrics.tui.dialogs import Options, Result
 from tactrics.tui.shell import Shell

@@ -23,10 +23,9 @@ from tactrics.session import (
     Session,
     Stalled,
     Thought,
+    _wording,
 )
 from tactrics.session._advice import as_judged
-from tactrics.session import _wording
-from tactrics.tui import wording
 from tactrics.tui.dialogs import Choice, Options, Result
 from tactrics.tui.ending import counted_result, result_of
 from tactrics.tui.following import Following

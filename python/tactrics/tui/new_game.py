@@ -17,10 +17,8 @@ from tactrics._setups import preset, start_towers
 from tactrics.bots import LEVELS
 from tactrics.errors import TactricsError
 from tactrics.game import Game
-from tactrics.session import HUMAN, Session, make_seats
+from tactrics.session import HUMAN, Session, _wording, make_seats
 from tactrics.session._seats import COLOURS, in_order_of_play, usual_whos
-from tactrics.session import _wording
-from tactrics.tui import wording
 from tactrics.tui.board import Board
 from tactrics.tui.painting import Scene
 from tactrics.tui.panels import Caption, button

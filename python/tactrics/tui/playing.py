@@ -11,8 +11,17 @@ from tactrics._checks import TOWERS
 from tactrics._native import Action
 from tactrics._text import counted
 from tactrics.errors import IllegalActionError
-from tactrics.session import Command, Confirm, Event, Play, Redo, Session, Undo, recent_turns
-from tactrics.session import _wording
+from tactrics.session import (
+    Command,
+    Confirm,
+    Event,
+    Play,
+    Redo,
+    Session,
+    Undo,
+    _wording,
+    recent_turns,
+)
 from tactrics.tui import wording
 from tactrics.tui.board import Board
 from tactrics.tui.dialogs import Choice

@@ -9,9 +9,8 @@ from textual.containers import Horizontal, Vertical
 
 from tactrics._native import Action
 from tactrics.game import Game
-from tactrics.session import HUMAN, GameReview, Session, make_seats
+from tactrics.session import HUMAN, GameReview, Session, _wording, make_seats
 from tactrics.session._seats import called, seats_of
-from tactrics.session import _wording
 from tactrics.tui import wording
 from tactrics.tui.board import Board
 from tactrics.tui.looks import harmless

@@ -14,7 +14,7 @@ class Farewell(NamedTuple):
 
 
 class Guest:
-    """Telling never waits, so a slow reader holds nobody up. One that falls far behind is let go."""
+    """Telling never waits, so a slow reader holds nobody up. One that is far behind is let go."""
 
     def __init__(self, seat: int | None) -> None:
         self.seat, self.has_left = seat, False

@@ -140,7 +140,7 @@ class Table:
         session, house = self.sitting.session, self._house
         self._set_alarm(session.deadline)
         think = session.thinking() if self.guests and not self.sitting.is_record else None
-        question = think and (think.seat, think.bot and think.bot.name, think.game.actions)
+        question = think and (think.seat, think.bot.name if think.bot else None, think.game.actions)
         if question != self._question:
             if self._thinking:
                 self._thinking.cancel()

@@ -5,7 +5,6 @@ from tactrics._checks import SEATS, TOWERS
 from tactrics._native import Action, Position
 from tactrics._records.termination import TERMINATION
 from tactrics._remote.protocol import VERSION, Message
-from tactrics._setups import PRESETS, preset
 from tactrics.bots import LEVELS
 from tactrics.game import Game
 from tactrics.session import _wording
@@ -14,8 +13,8 @@ from tactrics.session._seats import COLOURS
 from tactrics.web import limits
 from tactrics.web.sitting import Sitting
 
-_LETTERS = {None: ".", **dict(enumerate(SEATS))}
-_STANDOFFS = ("off", "nearest:10", "nearest:5", "draw:10")
+_LETTERS: dict[int | None, str] = {None: "."}
+_LETTERS.update(enumerate(SEATS))
 
 
 def options(url: str) -> Message:
@@ -29,15 +28,15 @@ def options(url: str) -> Message:
         "towers": {tower: {"at": at, "ring": Position.ring(tower)} for tower, at in towers},
         "colours": COLOURS,
         "levels": {level: _wording.seat_kind(level) for level in LEVELS},
-        "presets": {name: preset(name).players for name in PRESETS},
         "rules": _wording.RULES,
-        "standoffs": {rule: _wording.standoff_rule(rule) for rule in _STANDOFFS},
         "longest_name": LONGEST_NAME,
         "record_bytes": limits.RECORD_BYTES,
     }
 
 
-def step(position: Position, action: Action | None = None, before: Position | None = None) -> Message:
+def step(
+    position: Position, action: Action | None = None, before: Position | None = None
+) -> Message:
     """A board, and the action that has led to it from `before`."""
     return {
         "action": None if action is None else str(action),

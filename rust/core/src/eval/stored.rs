@@ -31,8 +31,8 @@ struct Stamp {
 }
 
 impl Network {
-    /// Each variant has one for two seats that head for opposite corners. There is one for more seats that head for
-    /// corners, and one for all other games.
+    /// Each variant has one for two seats that head for opposite corners. There is one for
+    /// more seats that head for corners, and one for all other games.
     pub(super) fn shipped<const N: usize, V: Variant>(
         position: &Position<N, V>,
     ) -> &'static Network {

@@ -1,0 +1,46 @@
+// Making elements. Text only ever becomes a text node, so nobody's name can become markup.
+
+export const SEATS = "ABCDEF";
+
+export const byId = (id) => document.getElementById(id);
+
+function filled(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name.slice(2), value);
+    else if (value !== false && value != null) element.setAttribute(name, value);
+  }
+  return fill(element, children);
+}
+
+/** Replaces the element's children. Lists are flattened, and what is false or missing is left out. */
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  return element;
+}
+
+export const html = (tag, attributes = {}, ...children) =>
+  filled(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes = {}, ...children) =>
+  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+const drawnFrom = new WeakMap();
+
+/** Fills the element only when `inputs` have changed, so that focus and half-made clicks survive. */
+export function refill(element, inputs, make) {
+  const key = JSON.stringify(inputs);
+  if (drawnFrom.get(element) === key) return;
+  drawnFrom.set(element, key);
+  fill(element, make());
+}
+
+export const button = (text, onclick, attributes = {}) =>
+  html("button", { type: "button", onclick, ...attributes }, text);
+
+export const chip = (seat, colour) => html("span", { class: `chip ${colour}` }, SEATS[seat]);
+
+export const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
+
+export function warn(text) {
+  fill(byId("banner"), text).hidden = !text;
+}

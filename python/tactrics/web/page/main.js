@@ -1,0 +1,23 @@
+import { request } from "./connection.js";
+import { byId, warn } from "./dom.js";
+import { showHome } from "./home.js";
+import { recall, remember } from "./memory.js";
+import { Table } from "./table.js";
+
+const { dataset } = document.documentElement;
+dataset.theme = recall("theme") ?? "";
+byId("theme").addEventListener("click", () => {
+  const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  remember("theme", (dataset.theme = isDark ? "light" : "dark"));
+});
+byId("open-help").addEventListener("click", () => byId("help").showModal());
+
+// Another seat's link differs only after the #, for which a browser loads nothing by itself.
+addEventListener("hashchange", () => location.reload());
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+const id = location.pathname.match(/^\/t\/([\w-]+)/)?.[1];
+request("options").then(
+  (options) => (id ? new Table(id, options) : showHome(options)),
+  (error) => warn(error.message),
+);

@@ -1,0 +1,38 @@
+// The move list.
+
+import { button, byId, chip, html, refill } from "./dom.js";
+import { parts } from "./shape.js";
+
+/** An action, as a screen reader should say it. */
+export function spoken(action) {
+  const { tower, way, places } = parts(action);
+  if (tower) return `${tower} ${way > 0 ? "" : "anti"}clockwise`;
+  return places.length ? `rider from ${places.join(" to ")}` : "end of the turn";
+}
+
+export function showMoves({ state, playback, review }) {
+  const list = byId("moves"), turns = new Map();
+  playback.steps.forEach((step, k) => k && turns.set(step.turn, [...(turns.get(step.turn) ?? []), k]));
+  while (list.children.length > turns.size) list.lastChild.remove();
+  while (list.children.length < turns.size) list.append(html("li"));
+  [...turns].forEach(([turn, numbers], place) => {
+    const steps = numbers.map((k) => playback.steps[k]), [{ seat }] = steps;
+    const verdict = review?.turns[place]?.verdict, row = list.children[place];
+    row.classList.toggle("draft", turn === state.turn && state.drafted > 0);
+    refill(row, [turn, steps.map((step) => step.action), verdict], () => [
+      html("span", { class: "number" }, turn),
+      chip(seat, state.seats[seat].colour),
+      steps.map(({ action }, i) =>
+        button(action, () => playback.goTo(numbers[i]), { "aria-label": spoken(action), "data-step": numbers[i] }),
+      ),
+      verdict && html("span", { class: "verdict" }, verdict),
+      steps.map(({ comment }) => comment && html("span", { class: "note" }, comment)),
+    ]);
+  });
+  const was = list.querySelector("[aria-current]");
+  const now = playback.isAside ? null : list.querySelector(`[data-step="${playback.shown}"]`);
+  if (was === now) return;
+  was?.removeAttribute("aria-current");
+  now?.setAttribute("aria-current", "step");
+  if (now) list.scrollTop = now.offsetTop - list.clientHeight / 2;
+}

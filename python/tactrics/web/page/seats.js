@@ -1,0 +1,48 @@
+// The seats, with their pips and clocks.
+
+import { byId, chip, counted, html, refill } from "./dom.js";
+
+const LOW_SECONDS = 20;
+
+function shownTime(seconds) {
+  if (seconds < 10) return `0:0${(Math.floor(10 * seconds) / 10).toFixed(1)}`;
+  const whole = Math.floor(seconds);
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}
+
+export function showSeats({ state, seat: mine, welcome }, step) {
+  const { seats, in_hand, outcome, time } = state;
+  const rows = seats.map(({ name, who, colour, present }, seat) => {
+    const facts = [
+      seat === mine && "you",
+      outcome?.winner === seat && "winner",
+      !present && !welcome.is_record && "away",
+      who !== "human" && who !== name && who,
+      counted(step.pips[seat], "pip"),
+      welcome.minority !== "off" && counted(step.controllers[seat], "controller"),
+    ];
+    return [name, colour, facts.filter(Boolean).join(" · "), seat === in_hand, time && who === "human"];
+  });
+  refill(byId("seats"), rows.map((row) => row.map(String)), () =>
+    rows.map(([name, colour, facts, isInHand, isTimed], seat) =>
+      html(
+        "li",
+        { "aria-current": isInHand && "true" },
+        chip(seat, colour),
+        html("span", { class: "who" }, html("b", { dir: "auto" }, name), html("span", { class: "note" }, facts)),
+        isTimed && html("span", { class: "clock", role: "timer", "data-seat": seat }),
+      ),
+    ),
+  );
+}
+
+/** `passed` is the seconds since the server said how the clocks stand. */
+export function showClocks(time, passed) {
+  for (const clock of document.querySelectorAll(".clock")) {
+    const seat = +clock.dataset.seat, isTicking = seat === time.ticking;
+    const left = Math.max(time.seconds[seat] - isTicking * passed, 0);
+    clock.textContent = shownTime(left);
+    clock.classList.toggle("ticking", isTicking);
+    clock.classList.toggle("low", left < LOW_SECONDS);
+  }
+}
