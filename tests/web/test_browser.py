@@ -9,6 +9,7 @@ import struct
 import subprocess
 import termios
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -152,7 +153,7 @@ class Terminal:
         threading.Thread(target=self._read, daemon=True).start()
 
     def _read(self):
-        with pytest.raises(OSError, match="Input/output"), open(self._keys, "rb", 0) as screen:
+        with suppress(OSError), open(self._keys, "rb", 0) as screen:
             while more := screen.read(65536):
                 self._shown += more
 
@@ -223,7 +224,8 @@ def test_riders_offers_and_looking_back(server, visit):
     expect(ben.locator("#spoken")).to_have_text("Red (A): rider from 18 to i.")
     expect(tower(ben, "i")).to_have_attribute("aria-label", re.compile("claimed by A"))
     ben.keyboard.type("h+")
-    expect(ben.locator("#status.refused")).to_contain_text("router")
+    expect(ben.locator("#status.refused")).to_contain_text("h+ is illegal")
+    ben.keyboard.press("Escape")
     by_keys(ben, ["*k", "k+"])
     expect(ada.locator("#moves button")).to_have_text(["18>i", "24>k", "k+"])
     expect(ada.locator(".clock.ticking")).to_have_attribute("data-seat", "0")
@@ -240,7 +242,7 @@ def test_riders_offers_and_looking_back(server, visit):
 def test_a_record_opens_for_review(server, visit, tmp_path):
     page, blunder = visit(server.url), tmp_path / "two.tgn"
     page.get_by_label("Open a record").set_input_files(Path(__file__))
-    expect(page.locator("#record-error")).to_contain_text("line 1")
+    expect(page.locator("#record-error")).to_contain_text("is not an action")
     game = tx.Game()
     while game.turns_played < 9:
         for action in tx.make_bot("greedy" if game.position.mover else "random", 1).choose(game):

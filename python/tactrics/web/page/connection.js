@@ -17,7 +17,9 @@ export async function request(path, body) {
   return answer;
 }
 
-export const sentence = (text) => text[0].toUpperCase() + text.slice(1).replace(/[^.?]$/, "$&.");
+/** With a capital and a full stop. An action's name, such as h+, keeps its small letter. */
+export const sentence = (text) =>
+  text.replace(/^[a-z](?=[a-z ])/, (letter) => letter.toUpperCase()).replace(/[^.?]$/, "$&.");
 
 /**
  * It outlives its sockets, and sends each command until it is answered. `listen` gets the server's

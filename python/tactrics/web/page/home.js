@@ -28,7 +28,7 @@ class SetupForm {
     const computers = html("optgroup", { label: "The computer" }, Object.keys(levels).map((level) => option(level)));
     const row = {
       mark: html("span"),
-      who: html("select", { "aria-label": `Player ${of}` }, option("human", "A person"), computers),
+      who: html("select", { "aria-label": `Player ${of}` }, option("human", "Person"), computers),
       name: html("input", { "aria-label": `Name ${of}`, maxlength: longest_name }),
       colour: html("select", { "aria-label": `Colour ${of}` }, colours.map((colour) => option(colour))),
       note: html("p", { class: "note" }),

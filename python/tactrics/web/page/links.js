@@ -34,5 +34,6 @@ export function showLinks(table) {
     isHere(site) && html("p", { class: "note" }, "These links work on this machine only. For others, start the server with --host 0.0.0.0."),
   ]);
   const isAwaited = state.seats.some((seat, i) => invitations[i] && !seat.present && !seat.commands);
-  if (isAwaited !== table.wasAwaiting) byId("links").open = table.wasAwaiting = isAwaited;
+  const panel = byId("links");
+  if (isAwaited !== panel.classList.contains("urgent")) panel.open = panel.classList.toggle("urgent");
 }

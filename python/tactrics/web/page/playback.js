@@ -80,14 +80,11 @@ export class Playback {
     this.#move(2 * ACTION_MS);
   }
 
-  /** The last turn's steps; or while others have been playing, all since the person's own. */
+  /** The steps so far of the turn that is shown, and the step before them. */
   #recent() {
-    const line = this.#line, { seat } = this.table, last = line[this.shown];
-    const isSinceMine = this.isLive && seat !== null && last.seat !== seat;
-    const belongs = (step) => (isSinceMine ? step.seat !== seat : step.turn === last.turn);
-    let first = this.shown + 1;
-    while (first > 1 && belongs(line[first - 1])) first--;
-    return [line.slice(first, this.shown + 1), line[first - 1]];
+    const line = this.#line.slice(0, this.shown + 1), { turn } = line.at(-1);
+    const before = Math.max(line.findLastIndex((step) => step.turn !== turn), 0);
+    return [line.slice(before + 1), line[before]];
   }
 
   draw() {

@@ -13,7 +13,7 @@ import { ReviewPanel } from "./review.js";
 import { showClocks, showSeats } from "./seats.js";
 import { Shape } from "./shape.js";
 
-const NO_SUCH_SEAT = 4403;
+const NO_SUCH_SEAT = 4403, NOTICE_MS = 5000;
 const BROWSING = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
 export class Table {
@@ -21,6 +21,9 @@ export class Table {
   review = null;
   #notice = "";
   #isRefusal = false;
+  #fading = null;
+  /** Whether the next state is a socket's first. */
+  #isNew = true;
   #wantsReview = false;
   #heardAt = 0;
   #spokenTurn = null;
@@ -93,7 +96,7 @@ export class Table {
         this.#reviewPanel ??= new ReviewPanel(this);
         return this.changed();
       case "refused":
-        [this.#notice, this.#isRefusal] = [sentence(message.why), true];
+        this.#tell(sentence(message.why), true);
         return this.letGo();
       case "dropped":
         this.#isNew = true;
@@ -104,9 +107,6 @@ export class Table {
         return warn(sentence(message.why));
     }
   }
-
-  /** Whether the next state is a socket's first. */
-  #isNew = true;
 
   #take(state) {
     const before = this.state;
@@ -119,7 +119,7 @@ export class Table {
       warn("");
       if ((this.#wantsReview || this.welcome.is_record) && !this.review?.is_complete) this.askReview();
     }
-    if (state.notice || state.steps.length) [this.#notice, this.#isRefusal] = [state.notice, false];
+    if (state.notice || state.steps.length) this.#tell(state.notice, false);
     const title = state.seats.map(({ name }) => name).join(" v ");
     if (title !== recall(`table/${this.id}`)?.title) noteTable(this.id, { title });
     document.title = `${this.#isMyTurn ? "Your turn · " : ""}${title} · Tactrics`;
@@ -140,6 +140,17 @@ export class Table {
   }
 
   // What is shown
+
+  /** Shows a text in place of the advice, for a while. */
+  #tell(notice, isRefusal) {
+    [this.#notice, this.#isRefusal] = [notice, isRefusal];
+    clearTimeout(this.#fading);
+    const fade = () => {
+      this.#notice = "";
+      this.changed();
+    };
+    if (notice) this.#fading = setTimeout(fade, NOTICE_MS);
+  }
 
   #speak() {
     const { turn, outcome } = this.state, until = outcome ? Infinity : turn;
