@@ -5,13 +5,16 @@ export PATH := $(BIN):$(PATH):$(HOME)/.cargo/bin
 INSTALL := "$(BIN)/python" -m pip install --quiet
 RUST := Cargo.toml Cargo.lock $(shell find rust -type f)
 
-.PHONY: run play test lint bench train
+.PHONY: run play serve test lint bench train
 
 run: .venv/built
 	"$(BIN)/tactrics" selfplay --games 10000 --bots greedy
 
 play: .venv/built
 	"$(BIN)/tactrics"
+
+serve: .venv/serve
+	"$(BIN)/tactrics" serve
 
 test: lint
 	cargo test --locked --quiet -p tactrics-core
@@ -54,6 +57,10 @@ train: .venv/built
 
 .venv/built: .venv/made pyproject.toml $(RUST)
 	$(INSTALL) --no-build-isolation --editable .
+	@touch $@
+
+.venv/serve: .venv/built
+	$(INSTALL) --no-build-isolation --editable ".[serve]"
 	@touch $@
 
 .venv/test .venv/bench: .venv/%: .venv/built

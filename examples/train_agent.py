@@ -36,8 +36,10 @@ def train(games: int) -> Any:
         # Some random actions show the teacher in the odd positions that its pupil will get into.
         selfplay.run(games, "quick", random_turns=4, epsilon=0.05, out=folder)
         for number, batch in enumerate(selfplay.Dataset(folder).batches(32_768)):
-            labels = np.where(batch.observation[:, -1] == 1, TURNED[batch.action], batch.action)
-            network.partial_fit(features(batch.observation), labels, classes=np.arange(39))
+            assert batch.random is not None
+            seen, played = batch.observation[~batch.random], batch.action[~batch.random]
+            labels = np.where(seen[:, -1] == 1, TURNED[played], played)
+            network.partial_fit(features(seen), labels, classes=np.arange(39))
             if number % 50 == 0:
                 print(f"batch {number}: loss {network.loss_:.3f}")
     return network

@@ -94,7 +94,10 @@ impl Bot {
         let (position, gradients) = (game.position(), &mut caches.gradients);
         let mut random = if *self == Bot::Random { u8::MAX } else { 0 };
         let turn = match *self {
-            Bot::Random => position.turn_by(|now| now.choices().pick(rng)),
+            Bot::Random => position.turn_by(
+                #[inline(always)]
+                |now| now.choices().pick(rng),
+            ),
             Bot::Quick { slip } => quick::turn(position, slip, &mut random, seen, rng, gradients),
             Bot::Greedy => greedy::turn(position, seen.view(), rng, gradients),
             Bot::Amateur(amateur) => amateur.turn(game, seen, rng, &mut caches.beam, gradients),

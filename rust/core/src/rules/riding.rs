@@ -122,11 +122,19 @@ impl<V: Variant> Choices<V> {
 
     /// A uniformly random member.
     #[inline(always)]
-    pub fn pick(mut self, rng: &mut Rng) -> Action {
+    pub fn pick(self, rng: &mut Rng) -> Action {
         if self.rides == [0; 3] {
             return self.plain.pick(rng);
         }
-        self.nth(rng.below(self.size() as u64) as usize).unwrap_or(Action::END)
+        let skip = rng.below(self.size() as u64) as u32;
+        let Some(mut skip) = skip.checked_sub(self.plain.len() as u32) else {
+            return Action(member(self.plain.0, skip));
+        };
+        let mut word = 0;
+        while word < 2 && skip >= self.rides[word].count_ones() {
+            (skip, word) = (skip - self.rides[word].count_ones(), word + 1);
+        }
+        Action::riding(64 * word as u32 + u32::from(member(self.rides[word], skip)))
     }
 }
 
@@ -137,8 +145,15 @@ fn place(set: u64, bit: u32) -> u32 {
 }
 
 #[inline(always)]
-fn member(set: u64, place: u32) -> u8 {
-    bits(set).nth(place as usize).unwrap_or(0) as u8
+fn member(mut set: u64, place: u32) -> u8 {
+    // A seat has six routers, and so few steps are quicker without a branch.
+    for skipped in 0..5 {
+        set &= set.wrapping_sub(u64::from(skipped < place));
+    }
+    for _ in 5..place {
+        set &= set.wrapping_sub(1);
+    }
+    (set.trailing_zeros() % 64) as u8
 }
 
 /// The routers that a chain of routers joins to the one on `cell`.
