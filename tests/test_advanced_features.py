@@ -142,3 +142,10 @@ def test_commands_take_the_variant():
     said = run("engine", input=script).stdout
     assert "error" not in said
     assert re.search(r"^bestmove (?!none)", said, re.MULTILINE)
+
+
+def test_a_network_of_version_2_still_plays_as_it_did():
+    file = DATA / "network-2.tnn"
+    assert file.read_bytes()[8] == 2
+    line = tx.analyse(START, f"search:depth=1,net={file}").lines[0]
+    assert (line.value, round(line.chance, 2)) == (0, 0.5)

@@ -16,7 +16,8 @@ libfuzzer_sys::fuzz_target!(|changes: Vec<(u8, u8, u8)>| {
     let mut bytes = DUEL.to_vec();
     for (place, run, byte) in changes {
         // The header, or the heads at the file's end.
-        let first = if place < 160 { place.into() } else { bytes.len() - 200 * usize::from(place - 159) };
+        let first =
+            if place < 160 { place.into() } else { bytes.len() - 200 * usize::from(place - 159) };
         bytes[first..].iter_mut().take(1 + usize::from(run)).for_each(|old| *old = byte);
     }
     let checksum = crc32fast::hash(&bytes[16..]);
