@@ -32,7 +32,7 @@ def bucket(monkeypatch):
     )
     files.create_dir("games")
     yield files
-    files.delete_dir("games")
+    files.delete_dir_contents("games")
     server.stop()
 
 

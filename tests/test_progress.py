@@ -130,5 +130,6 @@ def test_a_reviews_chances_are_true_at_the_end(players):
     assert [review.chances(s)[-1] for s in range(players)] == [
         s == game.winner for s in range(players)
     ]
-    assert {review.turns[place].seat for place in review.mistakes(1)} == {1}
+    blamed = [(s, review.turns[place].seat) for s in range(players) for place in review.mistakes(s)]
+    assert blamed and all(asked == mover for asked, mover in blamed)
     assert 0 < review.accuracy(1) < 1

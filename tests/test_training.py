@@ -150,7 +150,7 @@ def resealed(data, place, value):
         (lambda data: data[:-1], "cut short"),
         (lambda data: data + b"\n", "checksum is wrong"),
         (lambda data: data[:5000] + bytes([data[5000] ^ 1]) + data[5001:], "checksum is wrong"),
-        (lambda data: resealed(data, 8, b"\2"), "version 2"),
+        (lambda data: resealed(data, 8, b"\3"), "version 3"),
         (lambda data: resealed(data, 20, b"\1"), "does not describe"),
         (lambda data: resealed(data, 24, b"\3"), "does not describe"),
         (lambda data: resealed(data, 32, struct.pack("<f", float("nan"))), "does not describe"),
@@ -224,8 +224,9 @@ def test_the_shipped_networks_are_small():
     assert sum(path.stat().st_size for path in files) < 8_000_000
 
 
-@pytest.mark.parametrize("targets", ["lh", "ca", "gm", "ki", "jj", "jq", "lqa", "bkj"])
+@pytest.mark.parametrize("targets", ["lh", "ca", "gm", "ki", "jj", "qj", "lqa", "bkj"])
 def test_the_shipped_networks_know_every_kind_of_target(targets):
+    """No start here is so lopsided that the seat decides the game, whoever plays it."""
     bots, start = (
         ["search:nodes=300", "search:nodes=300,eval=hand"],
         tx.Position.start(targets=targets),
