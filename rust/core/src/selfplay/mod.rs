@@ -145,7 +145,7 @@ impl Worker {
         games: &mut Games,
         stop: &Stop,
     ) -> Result<(), Stopped> {
-        if settings.is_only(Bot::Random) && random::can_play(settings, numbers.clone()) {
+        if settings.is_only(Bot::Random) {
             random::play(settings, numbers, &mut self.trace, games);
             return Ok(());
         }

@@ -8,7 +8,7 @@ use crate::board::action::Action;
 use crate::platform::cpu::{drawn_bits, fast};
 use crate::platform::rng::Rng;
 use crate::rules::lanes::{Column, LANES, Lanes, in_each_mode};
-use crate::rules::{Crossing, GameState, Minority, Position};
+use crate::rules::{Advanced, Crossing, GameState, MAX_PLAYERS, Minority, Position};
 
 /// A game that is over picks this code or a higher one, which moves nothing.
 const OVER: u8 = 62;
@@ -86,7 +86,7 @@ fn pick(legal: &Column, words: &Column) -> Column {
 }
 
 /// Lanes keep no riders and no records of pips, and share one mode and one last turn.
-pub(super) fn can_play(settings: &Settings, numbers: Range<u64>) -> bool {
+fn fit_in_lanes(settings: &Settings, numbers: Range<u64>) -> bool {
     let shared = |number| {
         let position = settings.start(number).position();
         (position.minority(), position.turn())
@@ -100,10 +100,29 @@ pub(super) fn can_play(settings: &Settings, numbers: Range<u64>) -> bool {
 /// Plays up to [`LANES`] games, with room for just as many seats as they have.
 pub(super) fn play(settings: &Settings, numbers: Range<u64>, trace: &mut Trace, games: &mut Games) {
     let play = [play_as::<1>, play_as::<2>, play_as::<3>, play_as::<4>, play_as::<5>, play_as::<6>];
-    play[settings.bots.len() - 1](settings, numbers, trace, games);
+    match settings.bots.len() {
+        seats if fit_in_lanes(settings, numbers.clone()) => {
+            play[seats - 1](settings, numbers, trace, games)
+        }
+        2 => one_by_one::<2>(settings, numbers, games),
+        _ => one_by_one::<MAX_PLAYERS>(settings, numbers, games),
+    }
     if settings.marks_random {
         games.random.resize(games.actions.len(), 1);
     }
+}
+
+fn one_by_one<const N: usize>(settings: &Settings, numbers: Range<u64>, games: &mut Games) {
+    fast!(for number in numbers {
+        let mut game = settings.start(number).resized::<N, Advanced>();
+        let mut rng = Rng::new(settings.seed, number);
+        while !game.is_over() {
+            let action = game.choices().pick(&mut rng);
+            games.actions.push(action.slot());
+            game = game.stepped(action);
+        }
+        games.close(number, &game, false);
+    });
 }
 
 fn play_as<const N: usize>(
