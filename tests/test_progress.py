@@ -36,20 +36,22 @@ def test_a_profile_of_format_1_opens_whole_and_keeps_what_it_does_not_know(encod
 
 
 @pytest.mark.parametrize(
-    "text",
-    ["", "[]", "{}", "\0", '{"tactrics-profile": 1', "[" * 100_000]
+    ("text", "cause"),
+    [("", "line 1"), ("[]", "no profile"), ("{}", "no profile"), ("\0", ""), ("[" * 100_000, "")]
+    + [('{"tactrics-profile": 1,\n"speed"', "line 2")]
     + [
-        f'{{"tactrics-profile": 1, {field}}}'
+        (f'{{"tactrics-profile": 1, {field}}}', field.partition(":")[0])
         for field in ('"speed": 3', '"rated": [NaN, 50, 0]', '"results": {"club": [1]}')
     ],
     ids=range(9),
 )
-def test_a_damaged_profile_is_set_aside(text):
+def test_a_damaged_profile_is_set_aside(text, cause):
     for number in (1, 2):
         Path("p.json").write_text(text)
         file = ProfileFile("p.json")
         assert (file.profile, Path(f"p.damaged-{number}.json").read_text()) == (Profile(), text)
         assert f"p.damaged-{number}.json" in file.notices[0]
+        assert cause in file.notices[0]
 
 
 def test_a_later_profile_is_left_alone_and_two_windows_share_one():

@@ -32,7 +32,7 @@ class Notebook:
             with decoding.opened(path) as text:
                 stored = json.loads(text.read(_MOST_CHARACTERS).lstrip("\ufeff"))
             if (form := stored["tactrics-balance"]) != _FORMAT:
-                raise DataError(f"{path} has format {form}; this release reads {_FORMAT}")
+                raise DataError(f"{path} has format {form!r}; this release reads {_FORMAT}")
             for name, value in self._settings.items():
                 if (theirs := stored["settings"][name]) != value:
                     raise DataError(

@@ -1,8 +1,8 @@
 """The profile on disk. docs/formats.md defines the file."""
 
 import json
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -22,27 +22,37 @@ def _is_count(value: object) -> bool:
     return type(value) is int and 0 <= value < 10**12
 
 
+def _is_rating(value: float, deviation: float, then: float) -> bool:
+    return abs(value) < 10_000 and 1 <= deviation < 10_000 and 0 <= then < 1e12
+
+
+_IS_SOUND: dict[str, Callable[[Any], bool]] = {
+    "theme": ("dark", "light").__contains__,
+    "speed": SPEEDS.__contains__,
+    "setup": lambda setup: all(type(choice) is str for choice in setup.values()),
+    "results": lambda results: all(
+        len(counts) == 3 and all(map(_is_count, counts)) for counts in results.values()
+    ),
+    "rated": lambda rated: _is_rating(*rated),
+    "ranks": lambda ranks: all(map(_is_count, ranks.values())),
+    "streak": _is_count,
+    "best_streak": _is_count,
+}
+
+
 def _checked(stored: dict[str, Any]) -> Profile:
     """A key that is absent takes its default."""
-    usual = vars(Profile())
-    profile = Profile(**{name: stored[name] for name in usual if name in stored})
-    if any(type(value) is not type(usual[name]) for name, value in vars(profile).items()):
-        raise ValueError("a value is of the wrong kind")
-    profile.theme, profile.speed = profile.theme.strip().lower(), profile.speed.strip().lower()
-    value, deviation, then = profile.rated
-    counts = [profile.streak, profile.best_streak, *profile.ranks.values()]
-    counts += [n for wins, losses, draws in profile.results.values() for n in (wins, losses, draws)]
-    if not (
-        profile.theme in ("dark", "light")
-        and profile.speed in SPEEDS
-        and all(type(choice) is str for choice in profile.setup.values())
-        and all(map(_is_count, counts))
-        and abs(value) < 10_000
-        and 1 <= deviation < 10_000
-        and 0 <= then < 1e12
-    ):
-        raise ValueError("a value is out of range")
-    return profile
+
+    def checked(key: str, usual: object) -> Any:
+        value = stored.get(key, usual)
+        if key in ("theme", "speed") and isinstance(value, str):
+            value = value.strip().lower()
+        with suppress(TypeError):
+            if type(value) is type(usual) and (key not in _IS_SOUND or _IS_SOUND[key](value)):
+                return value
+        raise ValueError(f'"{key}" has a value that it cannot have')
+
+    return Profile(**{key: checked(key, usual) for key, usual in vars(Profile()).items()})
 
 
 class ProfileFile:
@@ -65,18 +75,20 @@ class ProfileFile:
                     self._give_up(f"{self.path} is of a later release")
                 else:
                     self.profile, self._stored = _checked(stored), stored
-            except (NotationError, ValueError, LookupError, TypeError, RecursionError):
-                self._set_aside()
+            except (NotationError, ValueError) as error:
+                self._set_aside(str(error))
+            except (LookupError, TypeError, RecursionError):
+                self._set_aside("it is no profile")
         except FileNotFoundError:
             pass
         except OSError as error:
             self._give_up(explain(error))
 
-    def _set_aside(self) -> None:
+    def _set_aside(self, cause: str) -> None:
         names = (self.path.with_suffix(f".damaged-{number}.json") for number in count(1))
         aside = self.path.rename(next(name for name in names if not name.exists()))
         self.notices.append(
-            f"Your settings and results could not be read. The file is now {aside}."
+            f"Your settings and results could not be read ({cause}). The file is now {aside}."
         )
 
     def _give_up(self, cause: str) -> None:
