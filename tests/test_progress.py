@@ -133,5 +133,6 @@ def test_a_reviews_chances_are_true_at_the_end(players):
         s == game.winner for s in range(players)
     ]
     blamed = [(s, review.turns[place].seat) for s in range(players) for place in review.mistakes(s)]
-    assert blamed and all(asked == mover for asked, mover in blamed)
+    assert blamed
+    assert all(asked == mover for asked, mover in blamed)
     assert 0 < review.accuracy(1) < 1
