@@ -11,6 +11,7 @@ import tactrics as tx
 from measuring import chosen, heading, row
 from tactrics import report, selfplay
 from tactrics._intervals import wilson
+from tactrics._setups import start_towers
 from tactrics.arena import Estimate
 
 COLUMNS = ("Bot", "Against", "Rule", "Won", "Lost", "Neither", "Score", "Elo")
@@ -148,6 +149,20 @@ def fairness() -> None:
             )
 
 
+def seats() -> None:
+    """Whether an edge at four or five seats stays with other bots, and in other orders of play."""
+    heading("Starts", "Bot", *"ABCDE")
+    for players in (4, 5):
+        for bot, start in (
+            ("search:nodes=100,eval=hand", tx.Position.start(players)),
+            ("level8", tx.Position.start(players)),
+            ("search:nodes=100", tx.Position.start(players, first=1)),
+            ("search:nodes=100", tx.Position.start(players, clockwise=False)),
+        ):
+            wins = selfplay.run(400, bot, start=start, standoff=RULE, epsilon=SLIPS).wins
+            row(f"`{start_towers(start)}`", f"`{bot}`", *(f"{won / 400:.0%}" for won in wins))
+
+
 if __name__ == "__main__":
-    parts = (time, threads, blocker, training, levels, names, openings, controllers, fairness)
-    chosen({part.__name__: part for part in parts})
+    matches = (time, threads, blocker, training, levels, names)
+    chosen({part.__name__: part for part in (*matches, openings, controllers, fairness, seats)})

@@ -4,7 +4,7 @@ from tactrics._checks import TOWERS, instance
 from tactrics._native import Position
 from tactrics.errors import SettingError
 
-_PRESETS = {"fair2": "bd", "fair3": "alq", "fair4": "brdp", "fair5": "bqlds", "fair6": "haclsq"}
+_PRESETS = {"fair2": "bd", "fair3": "alq", "fair4": "brdp", "fair5": "bqlds", "fair6": "alhscq"}
 """The start towers of the fairest set-ups that `tactrics balance` found. See docs/balance.md."""
 
 PRESETS = tuple(_PRESETS)
