@@ -11,6 +11,7 @@ import subprocess
 import sys
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import tactrics as tx
 from measuring import COMMAND, chosen, heading, output, row, side_by_side
@@ -44,22 +45,24 @@ def against_old(ms: int, old_ms: int, rule: str = RULE, players: int = 2) -> Non
 
 
 def selfplay() -> None:
-    """Games a second of the smallest search that is clearly as strong as the old `nodes=8000`."""
-    for nodes in (1, 30, 100, 300, 1000, 3000):
-        bots = f"search:nodes={nodes}", old("nodes=8000")
-        score = tx.match(bots, 400, standoff=RULE, max_turns=NO_CAP).standings[0].score
-        if score.low > 0.5:
-            break
+    """Games a second under the rulebook, of cheap bots that beat the old `nodes=8000`."""
+
+    def played(bot: str, games: int, *release: str) -> Any:
+        words = ["selfplay", "--bots", bot, "--games", games, "--threads", 1, "--json"]
+        return json.loads(output(["env", *release, *COMMAND, *words]))
 
     def rate(bot: str, games: int, *release: str) -> float:
-        words = ["selfplay", "--bots", bot, "--games", games, "--threads", 1, "--json"]
-        return float(games / json.loads(output(["env", *release, *COMMAND, *words]))["seconds"])
+        return float(games / played(bot, games, *release)["seconds"])
 
-    ours, base = side_by_side(
-        partial(rate, bots[0], 1000), partial(rate, "search:nodes=8000", 50, f"PYTHONPATH={FOLDER}")
-    )
-    heading("Bot", "Score against old `nodes=8000`", "Games a second", "Old", "Ratio")
-    row(f"`{bots[0]}`", shown(score), f"{ours:.0f}", f"{base:.1f}", f"{ours / base:.1f}")
+    heading("Bot", "Score against old", "Games a second", "Old", "Ratio", "Unfinished")
+    for bot in ("amateur:sense=90,width=1,error=30", "search:nodes=1"):
+        result = tx.match([bot, old("nodes=8000")], 400, standoff=RULE, max_turns=NO_CAP)
+        ours, base = side_by_side(
+            partial(rate, bot, 1000), partial(rate, "search:nodes=8000", 50, f"PYTHONPATH={FOLDER}")
+        )
+        rates = f"{ours:.0f}", f"{base:.1f}", f"{ours / base:.1f}"
+        unfinished = played(bot, 1000)["unfinished"] / 1000
+        row(f"`{bot}`", shown(result.standings[0].score), *rates, f"{unfinished:.0%}")
 
 
 if __name__ == "__main__":
