@@ -224,7 +224,7 @@ def test_the_shipped_networks_are_small():
     assert sum(path.stat().st_size for path in files) < 8_000_000
 
 
-@pytest.mark.parametrize("targets", ["lh", "ca", "gm", "ki", "jj", "qj", "lqa", "bkj"])
+@pytest.mark.parametrize("targets", ["lh", "ca", "gm", "ki", "jj", "kj", "lqa", "bkj"])
 def test_the_shipped_networks_know_every_kind_of_target(targets):
     """No start here is so lopsided that the seat decides the game, whoever plays it."""
     bots, start = (

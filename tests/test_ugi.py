@@ -6,6 +6,7 @@ import re
 import shlex
 import signal
 import sys
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -178,6 +179,25 @@ def test_ctrl_c_leaves_no_program_behind_and_blames_none(threads):
     process.send_signal(signal.SIGINT)
     process.communicate(timeout=30)
     assert (process.returncode, survivors(), os.path.getsize("games.tgn")) == (130, [], 0)
+
+
+def test_ctrl_c_stops_a_match_whichever_thread_the_system_gives_it_to():
+    released, returned = threading.Event(), []
+
+    class Interrupter:
+        once = threading.Lock()
+
+        def choose(self, game):
+            if self.once.acquire(blocking=False):
+                time.sleep(0.3)
+                signal.pthread_kill(threading.get_ident(), signal.SIGINT)
+            returned.append(released.wait(20))
+            return tx.make_bot("quick").choose(game)
+
+    with pytest.raises(KeyboardInterrupt):
+        tx.match([Interrupter(), "quick"], 2, threads=2)
+    released.set()
+    assert False not in returned
 
 
 @pytest.mark.parametrize("name", ["ugi:", "ugi:no-such-program", "ugi:'open"])

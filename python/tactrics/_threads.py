@@ -5,7 +5,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import CancelledError, Future, wait
 from contextlib import contextmanager
 from itertools import islice
 from queue import SimpleQueue
@@ -18,6 +18,14 @@ Tick = Callable[[], None]
 _AHEAD = 16
 """How many games for each thread may be begun while an earlier one is still played."""
 _GRACE_SECONDS = 0.5
+_POLL_SECONDS = 0.1
+
+
+def awaited(future: Future[R]) -> R:
+    """Its result. A plain wait sleeps through a Ctrl-C that the system gives to another thread."""
+    while not wait([future], _POLL_SECONDS).done:
+        pass
+    return future.result()
 
 
 @contextmanager
@@ -70,7 +78,7 @@ def in_order(
                 queue.put((item, pending[-1]))
             if not pending:
                 return
-            yield pending.popleft().result()
+            yield awaited(pending.popleft())
     finally:
         stopping.set()
         for _ in workers:

@@ -11,6 +11,7 @@ from typing import Any
 from tactrics import _native
 from tactrics._checks import seed_or_fresh
 from tactrics._native import Action
+from tactrics._threads import awaited
 from tactrics._ugi.moves import move_text
 from tactrics.bots import history
 from tactrics.game import Game
@@ -43,7 +44,7 @@ class Thinking:
         self._done = pool.submit(self._think, bot, seconds)
 
     def wait(self) -> None:
-        self._done.result()
+        awaited(self._done)
 
     def stop(self) -> None:
         self._stopping.set()
