@@ -111,10 +111,11 @@ impl Settings {
         Settings { time: self.time.map(|time| time / 2), ..self.clone() }
     }
 
-    /// In this game a wide tree beats a deep one, so a larger budget goes on both.
+    /// In this game a wide tree beats a deep one, so a larger budget goes on both. Further threads
+    /// only deepen it.
     pub(super) fn breadth(&self) -> usize {
         let nodes_in = |time: Duration| time.as_micros() as u64 * USUAL_NODES_A_MICROSECOND;
-        let in_time = self.time.map_or(MAX_NODES, |time| nodes_in(time) * self.threads as u64);
+        let in_time = self.time.map_or(MAX_NODES, nodes_in);
         let nodes = Some(self.nodes.min(in_time)).filter(|&nodes| nodes < MAX_NODES);
         let worthwhile = nodes.unwrap_or(USUAL_NODES).isqrt() as usize;
         (worthwhile * BREADTH_PERCENT / 100).clamp(MAX_LINES, MAX_BREADTH)
