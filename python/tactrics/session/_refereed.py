@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from tactrics._records.termination import TERMINATION
 from tactrics._text import printable
 from tactrics._time_control import TimeLeft, after_turn
 from tactrics.errors import IllegalActionError, SettingError
@@ -92,7 +93,7 @@ class RefereedSession(Session):
         if outcome is None or len(seats) == 1:
             return None
         if outcome.winner is None:
-            said = self.game.tags.get("Termination", "")
+            said = self.game.tags.get(TERMINATION, "")
             return next((s for s in seats if said.startswith(self._in_termination(s))), None)
         return max((s for s in seats if s != outcome.winner), key=self.game.records.__getitem__)
 

@@ -218,6 +218,9 @@ class GameScreen(Following):
             ("Main menu", app.action_home),
             ("Save and quit (Ctrl-Q)", app.leave),
         ]
-        if app.screen is self:
+        self._open_menu(options)
+
+    def _open_menu(self, options: Options) -> None:
+        if self.app.screen is self:
             self._asking = Choice("Menu", options)
-            app.push_screen(self._asking)
+            self.app.push_screen(self._asking)

@@ -198,6 +198,4 @@ class JoinedScreen(GameScreen):
             ("Light or dark", app.action_toggle_dark),
             ("Quit (Ctrl-Q)", app.leave),
         ]
-        if app.screen is self:
-            self._asking = Choice("Menu", options)
-            app.push_screen(self._asking)
+        self._open_menu(options)
