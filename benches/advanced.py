@@ -3,10 +3,9 @@
 from functools import partial
 
 import tactrics as tx
-from measuring import built_yardstick, chosen, heading, output, row, side_by_side
-from strength import COLUMNS, NO_CAP, RULE, SLIPS, play, shown
+from measuring import built_yardstick, chosen, heading, row, side_by_side, yardstick_rate
+from strength import COLUMNS, NO_CAP, RULE, SLIPS, endings, play
 from tactrics import selfplay
-from tactrics._intervals import wilson
 
 START = tx.Position.start(variant="advanced")
 
@@ -20,12 +19,9 @@ def speed() -> None:
 
     heading("Self-play", "Advanced", "The yardstick's Crossing", "Ratio")
     with built_yardstick() as yardstick:
-
-        def plain(bot: str) -> float:
-            return float(output([yardstick, bot]).split()[1])
-
         for bot, unit in (("random", "actions"), ("quick", "turns"), ("greedy", "turns")):
-            rate, base = side_by_side(partial(ours, bot, 20_000), partial(plain, bot), rounds=5)
+            plain = partial(yardstick_rate, yardstick, bot)
+            rate, base = side_by_side(partial(ours, bot, 20_000), plain, rounds=5)
             row(f"`{bot}`", f"{rate:,.0f} {unit}/s", f"{base:,.0f}", f"{rate / base:.2f}")
 
 
@@ -46,15 +42,8 @@ def fairness() -> None:
             found = selfplay.run(
                 games, bot, start=START, standoff=rule, epsilon=SLIPS, max_turns=NO_CAP
             )
-            awarded, level = found.standoffs - found.draws, found.draws + found.unfinished
-            row(
-                f"`{bot}`",
-                f"`{rule}`",
-                f"{games:,}",
-                shown(wilson((found.wins[0] + level / 2) / games, games), ".0%"),
-                *(f"{count / games:.0%}" for count in (sum(found.wins) - awarded, awarded, level)),
-                f"{found.turns / games:.0f}",
-            )
+            turns = f"{found.turns / games:.0f}"
+            row(f"`{bot}`", f"`{rule}`", f"{games:,}", *endings(found), turns)
 
 
 if __name__ == "__main__":

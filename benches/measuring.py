@@ -70,6 +70,10 @@ def built_yardstick() -> Iterator[Path]:
         yield built
 
 
+def yardstick_rate(yardstick: Path, work: str) -> float:
+    return float(output([yardstick, work]).split()[1])
+
+
 def peak_megabytes(command: Sequence[object]) -> float:
     """A command's peak resident memory. A small process starts it, since a child's figure begins
     at its parent's."""

@@ -21,6 +21,7 @@ from measuring import (
     row,
     seconds,
     side_by_side,
+    yardstick_rate,
 )
 from tactrics import _native, selfplay
 
@@ -85,7 +86,7 @@ def instruction_sets(yardstick: Path) -> None:
 
     def compare(work: str, words: str, figure: Callable[[Any], float]) -> None:
         base, *rates = side_by_side(
-            lambda: float(output([yardstick, work]).split()[1]),
+            lambda: yardstick_rate(yardstick, work),
             *(ours(level, words, figure) for level in LEVELS),
         )
         row(work, *(f"{rate / base:.2f}" for rate in rates))

@@ -27,6 +27,14 @@ def shown(estimate: Estimate, form: str = ".1%") -> str:
     return f"{estimate.value:{form}} ({estimate.low:{form}} to {estimate.high:{form}})"
 
 
+def endings(found: selfplay.Summary) -> list[str]:
+    """A's score, and the shares of games won at home, won by the standoff rule, and by nobody."""
+    awarded, level = found.standoffs - found.draws, found.draws + found.unfinished
+    score = wilson((found.wins[0] + level / 2) / found.games, found.games)
+    counts = sum(found.wins) - awarded, awarded, level
+    return [shown(score, ".0%"), *(f"{count / found.games:.0%}" for count in counts)]
+
+
 def play(
     bot: str,
     other: str,

@@ -9,9 +9,8 @@ from tempfile import TemporaryDirectory
 
 import tactrics as tx
 from measuring import chosen, heading, row
-from strength import NO_CAP, shown
+from strength import NO_CAP, endings, shown
 from tactrics import selfplay
-from tactrics._intervals import wilson
 
 TOWERS = "abcdefghijklmnopqrs"
 SEARCH = "search:nodes=10000"
@@ -134,15 +133,11 @@ def rules() -> None:
         found = selfplay.run(
             GAMES, bot, start=start, standoff=rule, random_turns=4, max_turns=NO_CAP
         )
-        awarded = found.standoffs - found.draws
-        counts = sum(found.wins) - awarded, awarded, found.draws + found.unfinished
-        score = wilson((found.wins[0] + counts[2] / 2) / GAMES, GAMES)
         result = tx.match([bot, weaker], GAMES, start=start, standoff=rule, max_turns=NO_CAP)
         row(
             f"`{rule}`",
             f"`{mode}`",
-            shown(score, ".0%"),
-            *(f"{count / GAMES:.0%}" for count in counts),
+            *endings(found),
             f"{found.turns / GAMES:.0f}",
             shown(result.standings[0].score, ".0%"),
         )
