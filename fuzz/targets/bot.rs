@@ -1,7 +1,7 @@
 //! Any text is refused in one printable line, or is a bot within the limits or a standoff rule.
 #![no_main]
 
-use tactrics_core::bots::Bot;
+use tactrics_core::bots::{Bot, BotSpec};
 use tactrics_core::rules::Standoff;
 use tactrics_core::search::{MAX_DEPTH, MAX_MB, MB_A_THREAD};
 
@@ -9,7 +9,11 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Ok(rule) = text.parse::<Standoff>() {
         assert_eq!(rule.to_string().parse::<Standoff>().unwrap(), rule);
     }
-    match text.parse::<Bot>() {
+    let spec = text.parse::<BotSpec>();
+    if let Ok(spec) = spec.as_ref().map(ToString::to_string) {
+        assert_eq!(spec.parse::<BotSpec>().map(|again| again.to_string()).ok(), Some(spec));
+    }
+    match spec.and_then(|spec| spec.bot()) {
         Ok(Bot::Search(settings)) => {
             assert!((settings.threads * MB_A_THREAD..=MAX_MB).contains(&settings.mb));
             assert!((1..=MAX_DEPTH).contains(&settings.depth));

@@ -29,7 +29,7 @@ libfuzzer_sys::fuzz_target!(|changes: Vec<(u8, u8, u8)>| {
     let mut game = GameState::new(start, Limits::default());
     if bot.check(&game).is_ok() {
         let (seen, caches) = (SeenBoards::default(), &mut Caches::default());
-        let choice = bot.choose(&game, &seen, &mut Rng::new(0, 0), caches, &Stop::never()).unwrap();
+        let choice = bot.turn(&game, &seen, &mut Rng::new(0, 0), caches, &Stop::never()).unwrap();
         assert!((0.0..=1.0).contains(&choice.chance.unwrap()));
         choice.turn.into_iter().for_each(|action| game = game.play(action).unwrap());
     }

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 
 use tactrics_core::board::action::Action;
 use tactrics_core::board::symmetry::SYMMETRIES;
-use tactrics_core::bots::{Bot, Caches};
+use tactrics_core::bots::{BotSpec, Caches};
 use tactrics_core::platform::rng::Rng;
 use tactrics_core::platform::threads::Stop;
 use tactrics_core::rules::{GameState, Limits, Minority, Position, Standoff};
@@ -50,9 +50,9 @@ libfuzzer_sys::fuzz_target!(|game: (u8, bool, [u8; 6], &[u8])| {
             Some(action) if game.play(action).is_err() => continue,
             Some(action) => vec![action],
             None => CACHES.with_borrow_mut(|caches| {
-                let bot: Bot = BOTS[usize::from(byte / 64)].parse().unwrap();
+                let bot = BOTS[usize::from(byte / 64)].parse::<BotSpec>().unwrap().bot().unwrap();
                 let rng = &mut Rng::new(byte.into(), 0);
-                bot.choose(&game, &SeenBoards::default(), rng, caches, &Stop::never())
+                bot.turn(&game, &SeenBoards::default(), rng, caches, &Stop::never())
                     .unwrap()
                     .turn
                     .to_vec()

@@ -9,12 +9,13 @@ use tactrics_core::platform::rng::Rng;
 use tactrics_core::search::{
     self, Listener, MAX_LINES, MAX_MS, Query, SearchResult, SeenBoards, TimeLeft,
 };
-use tactrics_core::{distance, narrowed, rules};
+use tactrics_core::{distance, rules};
 
 use crate::action::{self, Action};
-use crate::convert::{IllegalActionError, SettingError, bot_for, illegal, parsed, whole};
+use crate::convert::{IllegalActionError, SettingError, illegal, whole};
 use crate::game::GameState;
 use crate::interrupt::{Tick, interruptible};
+use crate::spec::BotSpec;
 
 type Actions = Vec<Py<Action>>;
 
@@ -52,34 +53,16 @@ impl History {
     }
 }
 
-/// Raises unless this names a bot, and with `start` one that can play from there.
+/// A hash of the game's course. Games that are the same up to their last progress share it.
 #[pyfunction]
-#[pyo3(signature = (name, start=None))]
-pub fn check_bot(name: &Bound<PyAny>, start: Option<&GameState>) -> PyResult<()> {
-    start.map_or_else(|| parsed(name, "a bot's name"), |start| bot_for(name, &start.0)).map(drop)
-}
-
-#[derive(IntoPyObject)]
-pub struct Traits {
-    /// Whether the bot has an opinion of its chances.
-    searches: bool,
-    /// Whether it can give up a hold in a game from this start.
-    may_yield: bool,
-    /// Whether its network is a user's file.
-    has_file: bool,
-    /// Whether some of its actions are random.
-    rolls_dice: bool,
-}
-
-#[pyfunction]
-pub fn bot_traits(name: &Bound<PyAny>, start: &GameState) -> PyResult<Traits> {
-    let bot = parsed::<Bot>(name, "a bot's name")?;
-    Ok(Traits {
-        searches: bot.searches(),
-        may_yield: bot.may_yield(&start.0),
-        has_file: bot.has_file(),
-        rolls_dice: bot.rolls_dice(),
-    })
+pub fn course(history: History) -> PyResult<u64> {
+    let (mut position, mut actions) = (*history.start.get().0.position(), Vec::new());
+    for action in &history.actions {
+        let action = position.resolved(action.get().0).map_err(illegal)?;
+        position = position.play(action).map_err(illegal)?;
+        actions.push(action);
+    }
+    Ok(rules::Course::of(history.start.get().0.position(), &actions).key)
 }
 
 #[derive(IntoPyObject)]
@@ -118,9 +101,9 @@ fn listening(callable: Py<PyAny>, position: rules::Position) -> Listener {
 /// The rest of the mover's turn. The bot draws on stream number `stream` of `seed`. A search calls
 /// `listener` with its analysis as that grows.
 #[pyfunction]
-#[pyo3(signature = (name, history, seed, stream, tick, seconds=None, listener=None))]
+#[pyo3(signature = (spec, history, seed, stream, tick, seconds=None, listener=None))]
 pub fn choose(
-    name: &Bound<PyAny>,
+    spec: &Bound<BotSpec>,
     history: History,
     seed: u64,
     stream: u64,
@@ -128,25 +111,26 @@ pub fn choose(
     seconds: Option<Seconds>,
     listener: Option<Py<PyAny>>,
 ) -> PyResult<Choice> {
-    let (mut bot, seen) = (bot_for(name, &history.start.get().0)?, &mut SeenBoards::default());
+    let (py, seen) = (spec.py(), &mut SeenBoards::default());
+    let mut bot = spec.get().bot_for(&[history.start.get().0])?;
     let game = history.replayed(seen)?;
     if let Some(seconds) = seconds {
         bot = bot.within(seconds.time_left());
     }
-    let choice = interruptible(name.py(), tick, |stop| {
+    let choice = interruptible(py, tick, |stop| {
         if bot.needs_tables() {
             distance::prepare(game.position(), stop)?;
         }
         let rng = &mut Rng::new(seed, stream);
         with_caches(|caches| {
             caches.search.listener = listener.map(|callable| listening(callable, *game.position()));
-            let choice = narrowed!(game, |game| bot.choose(&game, seen, rng, caches, stop));
+            let choice = bot.turn(&game, seen, rng, caches, stop);
             caches.search.listener = None;
             choice
         })
     })?;
     Ok(Choice {
-        turn: action::objects(name.py(), &mut { *game.position() }, &choice.turn)?,
+        turn: action::objects(py, &mut { *game.position() }, &choice.turn)?,
         chance: choice.chance,
         yielded: choice.yielded,
         random: choice.random,
@@ -195,25 +179,23 @@ impl Analysis {
 /// The best `lines` turns. `played`, a legal and whole turn, adds a last line.
 #[pyfunction]
 pub fn analyse(
-    name: &Bound<PyAny>,
+    spec: &Bound<BotSpec>,
     history: History,
     lines: &Bound<PyAny>,
     played: Option<Actions>,
     tick: Tick,
 ) -> PyResult<Analysis> {
-    let Bot::Search(settings) = bot_for(name, &history.start.get().0)? else {
+    let Bot::Search(settings) = spec.get().bot_for(&[history.start.get().0])? else {
         return Err(SettingError::new_err("only the bot search can analyse, as in search:ms=500"));
     };
-    let (py, seen) = (name.py(), &mut SeenBoards::default());
+    let (py, seen) = (spec.py(), &mut SeenBoards::default());
     let game = history.replayed(seen)?;
     let played = played.map(|turn| action::turn(*game.position(), &turn)).transpose()?;
     let (lines, played) = (whole(lines, "lines", 1..=MAX_LINES as u64)? as usize, played.as_ref());
     let found = interruptible(py, tick, |stop| {
         with_caches(|Caches { search: workers, .. }| {
-            narrowed!(game, |game| {
-                let query = Query { game: &game, seen: seen.view(), lines, played };
-                search::analyse(query, &settings, &mut Rng::new(0, 0), workers, stop)
-            })
+            let query = Query { game: &game, seen: seen.view(), lines, played, varies: false };
+            search::analyse(query, &settings, &mut Rng::new(0, 0), workers, stop)
         })
     })?;
     Analysis::of(py, *game.position(), &found)

@@ -10,8 +10,8 @@ use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyString};
 use tactrics_core::board::Tower;
 use tactrics_core::board::symmetry::{SYMMETRIES, Symmetry};
-use tactrics_core::bots::Bot;
 use tactrics_core::eval::network::Unusable;
+use tactrics_core::platform::refusal;
 use tactrics_core::rules::{self, MAX_PLAYERS, Seat};
 use tactrics_core::selfplay::Unplayable;
 
@@ -19,6 +19,7 @@ pyo3::import_exception!(tactrics.errors, BotError);
 pyo3::import_exception!(tactrics.errors, DataError);
 pyo3::import_exception!(tactrics.errors, IllegalActionError);
 pyo3::import_exception!(tactrics.errors, NotationError);
+pyo3::import_exception!(tactrics.errors, ResourceError);
 pyo3::import_exception!(tactrics.errors, SettingError);
 
 pub fn wrong_type(name: &str, wanted: &str, value: &Bound<PyAny>) -> PyErr {
@@ -34,24 +35,17 @@ pub fn misspelt(error: rules::NotationError) -> PyErr {
     NotationError::new_err(error.0)
 }
 
+/// Runs work for which the system may refuse memory or threads.
+pub fn granted<R>(work: impl FnOnce() -> R) -> PyResult<R> {
+    refusal::catch(work).map_err(|refused| ResourceError::new_err(refused.to_string()))
+}
+
 pub fn unplayable(error: Unplayable) -> PyErr {
     DataError::new_err(error.to_string())
 }
 
 pub fn unsuitable(cause: Unusable) -> PyErr {
     SettingError::new_err(cause.0)
-}
-
-/// The bot of this name, if it can play a game from `start`.
-pub fn bot_for(name: &Bound<PyAny>, start: &rules::GameState) -> PyResult<Bot> {
-    bot_for_all(name, &[*start])
-}
-
-pub fn bot_for_all(name: &Bound<PyAny>, starts: &[rules::GameState]) -> PyResult<Bot> {
-    let bot: Bot = parsed(name, "a bot's name")?;
-    let checked = starts.iter().try_for_each(|start| bot.check(start));
-    checked.map_err(|cause| unsuitable(Unusable(format!("{name}: {cause}"))))?;
-    Ok(bot)
 }
 
 /// Python's bool, or NumPy's, which passes for an integer before NumPy 2.3.

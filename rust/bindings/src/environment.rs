@@ -10,10 +10,11 @@ use tactrics_core::platform::threads::Stop;
 use tactrics_core::rules::{self, Seat};
 use tactrics_core::search::SeenBoards;
 
-use crate::convert::{BotError, SettingError, any_seat, bot_for_all, illegal};
+use crate::convert::{BotError, SettingError, any_seat, granted, illegal};
 use crate::game::{GameState, limits};
 use crate::interrupt::interruptible;
 use crate::position::Position;
+use crate::spec::BotSpec;
 use crate::states::{Answer, States};
 
 /// The arrays of a `tactrics.env.Step`, with its flags viewed as bytes.
@@ -65,14 +66,14 @@ struct Options<'py> {
     clock: bool,
     shaping: f32,
     start_distance: Option<u8>,
-    /// A built-in bot's name, or a function from `States` to a checked answer.
+    /// A built-in bot, or a function from `States` to a checked answer.
     opponent: Option<Bound<'py, PyAny>>,
     seat: Option<Bound<'py, PyAny>>,
 }
 
 fn opponent(given: Bound<PyAny>, starts: &[rules::GameState]) -> PyResult<Opponent> {
     if !given.is_callable() {
-        return bot_for_all(&given, starts).map(Opponent::Bot);
+        return given.cast::<BotSpec>()?.get().bot_for(starts).map(Opponent::Bot);
     }
     let (ask, shape) = (given.unbind(), Shape::of(starts[0].position()));
     Ok(Opponent::Policy(Box::new(move |games| {
@@ -103,7 +104,7 @@ impl Environment {
         let limits = limits(&options.standoff, Some(&options.max_turns))?;
         let first = |start: &Py<Position>| rules::GameState::new(start.get().0, limits);
         let starts: Vec<_> = options.starts.iter().map(first).collect();
-        Ok(Environment(environment::Environment::new(Settings {
+        let settings = Settings {
             limits,
             with_clock: options.clock,
             shaping: options.shaping,
@@ -111,7 +112,8 @@ impl Environment {
             opponent: options.opponent.map(|given| opponent(given, &starts)).transpose()?,
             starts,
             seat: options.seat.as_ref().map(any_seat).transpose()?,
-        })))
+        };
+        granted(|| Environment(environment::Environment::new(settings)))
     }
 
     fn reset(&mut self, games: usize, seed: u64, mut out: Buffers) -> PyResult<()> {

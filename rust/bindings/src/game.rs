@@ -144,6 +144,10 @@ impl GameState {
         action.and_then(|action| self.0.play(action)).map(GameState).map_err(illegal)
     }
 
+    fn seen_by(&self, seat: &Bound<PyAny>) -> PyResult<GameState> {
+        Ok(GameState(self.0.seen_by(self.position().seat(any_seat(seat)?)?)))
+    }
+
     fn declared(&self, outcome: &Outcome) -> GameState {
         GameState(self.0.declared(outcome.0))
     }

@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 use pyo3::prelude::*;
 use tactrics_core::platform::threads::{Stop, Stopped};
 
+use crate::convert::granted;
+
 const PAUSE: Duration = Duration::from_millis(40);
 
 /// A Python callable to call now and then. If it raises, the work stops with that error.
@@ -33,7 +35,7 @@ pub fn interruptible<R: Send>(
         });
         failure.map_err(|failure| *locked(&error) = Some(failure)).is_err()
     };
-    let result = py.detach(|| work(&Stop::new(&poll)));
+    let result = py.detach(|| granted(|| work(&Stop::new(&poll))))?;
     match locked(&error).take() {
         Some(error) => Err(error),
         None => Ok(result.expect("only an error stops the work")),

@@ -9,6 +9,7 @@ mod game;
 mod interrupt;
 mod position;
 mod selfplay;
+mod spec;
 mod states;
 mod stored;
 mod tools;
@@ -24,12 +25,13 @@ mod _native {
     use super::{
         action::Action,
         arrays::{ShuffleBuffer, Unshared, observation_size, observe},
-        bots::{analyse, bot_traits, check_bot, choose},
+        bots::{analyse, choose, course},
         convert::check_whole,
         environment::Environment,
         game::{GameState, Outcome},
         position::Position,
         selfplay::{Flight, Runner},
+        spec::BotSpec,
         states::States,
         stored::Games,
         tools::{
@@ -44,6 +46,7 @@ mod _native {
         module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
         module.add("DEBUG", cfg!(debug_assertions))?;
         module.add("LEVELS", core::bots::LEVELS.map(|level| (level.name, level.bot)))?;
+        module.add("COLOURS", core::rules::COLOURS)?;
         module.add("SEARCH_LIMITS", core::search::LIMITS)?;
         module.add("MAX_BATCH", core::batch::environment::MAX_GAMES)?;
         module.add("MAX_GAMES", core::selfplay::MAX_GAMES)?;

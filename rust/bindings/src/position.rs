@@ -259,13 +259,22 @@ impl Position {
         self.0.diagram()
     }
 
-    /// The board drawn in SVG.
-    fn svg(&self) -> String {
-        self.0.svg()
+    /// The board drawn in SVG. `colours` names each seat's, as in ["red", "black"].
+    #[pyo3(signature = (colours=None))]
+    fn svg(&self, colours: Option<Vec<String>>) -> PyResult<String> {
+        let (names, players) = (rules::COLOURS.map(|(name, _)| name), self.0.players());
+        let place = |colour: &String| names.iter().position(|name| name == colour);
+        let places: Option<Vec<usize>> = match colours {
+            Some(colours) => colours.iter().map(place).collect(),
+            None => Some((0..players).collect()),
+        };
+        let wrong = || format!("give each seat one of the colours {}", names.join(", "));
+        let places = places.filter(|places| places.len() == players);
+        places.map(|places| self.0.svg(&places)).ok_or_else(|| SettingError::new_err(wrong()))
     }
 
-    fn _repr_svg_(&self) -> String {
-        self.svg()
+    fn _repr_svg_(&self) -> PyResult<String> {
+        self.svg(None)
     }
 
     fn __str__(&self) -> String {

@@ -1,12 +1,15 @@
 //! Playing a run's games: by built-in bots alone, or with policies.
 
+use std::sync::Mutex;
+
 use pyo3::prelude::*;
 use tactrics_core::batch::observation::Shape;
 use tactrics_core::selfplay::{self, Settings};
 
-use crate::convert::{BotError, bot_for_all};
+use crate::convert::{BotError, granted};
 use crate::game::GameState;
 use crate::interrupt::{Tick, interruptible, locked};
+use crate::spec::BotSpec;
 use crate::states::{Answer, States};
 use crate::stored::Games;
 use crate::totals::Tally;
@@ -16,7 +19,7 @@ use crate::totals::Tally;
 #[pyo3(from_item_all)]
 pub struct Options<'py> {
     starts: Vec<PyRef<'py, GameState>>,
-    bots: Vec<Option<Bound<'py, PyAny>>>,
+    bots: Vec<Option<PyRef<'py, BotSpec>>>,
     seed: u64,
     random_turns: u64,
     epsilon: f64,
@@ -30,7 +33,7 @@ impl Options<'_> {
         let Options { seed, random_turns, epsilon, values, marks_random, targets, .. } = *self;
         let starts: Vec<_> = self.starts.iter().map(|start| start.0).collect();
         let bot =
-            |name: &Option<_>| name.as_ref().map(|name| bot_for_all(name, &starts)).transpose();
+            |spec: &Option<PyRef<BotSpec>>| spec.as_ref().map(|s| s.bot_for(&starts)).transpose();
         let (bots, starts) = (self.bots.iter().map(bot).collect::<PyResult<_>>()?, starts.into());
         Ok(Settings { starts, bots, seed, random_turns, epsilon, values, marks_random, targets })
     }
@@ -55,17 +58,18 @@ impl Runner {
         tally: &Tally,
         tick: Tick,
     ) -> PyResult<()> {
+        let are_random = self.0.settings.is_random();
         interruptible(py, tick, |stop| {
-            self.0.play(first..end, stop, |games| locked(&tally.0).add(games))
+            self.0.play(first..end, stop, &|games| tally.count(games, are_random))
         })
     }
 
     /// Plays games `first` to `end` and gives them in order.
     fn play(&mut self, py: Python, first: u64, end: u64, tick: Tick) -> PyResult<Games> {
         interruptible(py, tick, |stop| {
-            let mut all = selfplay::Games::new(self.0.settings.starts.clone());
-            self.0.play(first..end, stop, |games| all.extend(games.iter()))?;
-            Ok(Games(all.sorted()))
+            let all = Mutex::new(selfplay::Games::new(self.0.settings.starts.clone()));
+            self.0.play(first..end, stop, &|games| locked(&all).extend(games.iter()))?;
+            Ok(Games(std::mem::take(&mut *locked(&all)).sorted()))
         })
     }
 }
@@ -78,10 +82,8 @@ pub struct Flight(selfplay::Flight, Shape);
 impl Flight {
     #[new]
     fn new(options: Options, threads: usize) -> PyResult<Flight> {
-        Ok(Flight(
-            selfplay::Flight::new(options.settings()?, threads),
-            Shape::of(options.starts[0].0.position()),
-        ))
+        let (settings, shape) = (options.settings()?, Shape::of(options.starts[0].0.position()));
+        granted(|| Flight(selfplay::Flight::new(settings, threads), shape))
     }
 
     fn launch(&mut self, py: Python, first: u64, end: u64, width: usize) -> PyResult<()> {

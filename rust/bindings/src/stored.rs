@@ -66,9 +66,15 @@ impl Games {
     }
 
     /// For `Tally.absorb`.
-    fn digest<'py>(&self, py: Python<'py>, halvings: u32) -> Bound<'py, PyBytes> {
-        let Digest { totals, hashes } = py.detach(|| Digest::of(&self.0, halvings));
+    fn digest<'py>(&self, py: Python<'py>, halvings: u32, are_random: bool) -> Bound<'py, PyBytes> {
+        let Digest { totals, hashes } = py.detach(|| Digest::of(&self.0, halvings, are_random));
         PyBytes::new(py, &[bytes_of(&totals), cast_slice(&hashes)].concat())
+    }
+
+    /// A hash of each game's course.
+    fn courses<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
+        let courses = py.detach(|| self.0.courses(false));
+        PyBytes::new(py, cast_slice(&Vec::from_iter(courses.iter().map(|course| course.key))))
     }
 
     /// These games, and then `more`.

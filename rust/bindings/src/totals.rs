@@ -10,22 +10,31 @@ use tactrics_core::distance;
 use tactrics_core::rules::{MAX_PLAYERS, NamedAction};
 use tactrics_core::selfplay::{self, Digest, census};
 
-use crate::convert::{DataError, unplayable};
+use crate::convert::{DataError, granted, unplayable};
 use crate::interrupt::{interruptible, locked};
 use crate::stored::Games;
 
 #[pyclass(frozen, module = "tactrics._native")]
-pub struct Tally(pub Mutex<selfplay::Tally>);
+pub struct Tally(Mutex<selfplay::Tally>);
+
+impl Tally {
+    /// Replaying the games is the slow part, so it is not done under the lock.
+    pub fn count(&self, games: &selfplay::Games, are_random: bool) {
+        let digest = Digest::of(games, self.halvings(), are_random);
+        locked(&self.0).absorb(&digest);
+    }
+}
 
 #[pymethods]
 impl Tally {
     #[new]
-    fn new() -> Tally {
-        Tally(Mutex::default())
+    fn new() -> PyResult<Tally> {
+        granted(|| Tally(Mutex::default()))
     }
 
-    fn add(&self, py: Python, games: &Games) {
-        py.detach(|| locked(&self.0).add(&games.0));
+    /// `are_random` says that every action of the run is drawn at random.
+    fn add(&self, py: Python, games: &Games, are_random: bool) {
+        py.detach(|| self.count(&games.0, are_random));
     }
 
     fn absorb(&self, digest: &[u8]) -> PyResult<()> {
@@ -43,30 +52,23 @@ impl Tally {
 
     fn totals(&self) -> Totals {
         let tally = locked(&self.0);
-        let selfplay::Totals {
-            games,
-            wins,
-            draws,
-            unfinished,
-            standoffs,
-            yielded,
-            unmarked,
-            actions,
-            turns,
-        } = tally.totals;
-        let (distinct, distinct_is_exact) = (tally.distinct(), tally.distinct_is_exact());
+        let (totals, distinct) = (tally.totals, tally.distinct());
         Totals {
-            games,
-            wins,
-            draws,
-            unfinished,
-            standoffs,
-            yielded,
-            unmarked,
-            actions,
-            turns,
-            distinct,
-            distinct_is_exact,
+            games: totals.games,
+            wins: totals.wins,
+            draws: totals.draws,
+            unfinished: totals.unfinished,
+            standoffs: totals.standoffs,
+            yielded: totals.yielded,
+            unmarked: totals.unmarked,
+            yielded_wins: totals.yielded_wins,
+            actions: totals.actions,
+            turns: totals.turns,
+            stalled_turns: totals.stalled_turns,
+            distinct_wins: distinct.wins,
+            distinct_draws: distinct.draws,
+            distinct_unfinished: distinct.unfinished,
+            distinct_is_exact: tally.distinct_is_exact(),
         }
     }
 }
@@ -80,9 +82,13 @@ pub struct Totals {
     standoffs: u64,
     yielded: u64,
     unmarked: u64,
+    yielded_wins: [u64; MAX_PLAYERS],
     actions: u64,
     turns: u64,
-    distinct: u64,
+    stalled_turns: u64,
+    distinct_wins: [u64; MAX_PLAYERS],
+    distinct_draws: u64,
+    distinct_unfinished: u64,
     distinct_is_exact: bool,
 }
 

@@ -152,6 +152,11 @@ impl Environment {
             }
         }
         out.final_observation.copy_from_slice(out.observation);
+        for &row in ended.iter().filter(|_| self.settings.opponent.is_some()) {
+            let Slot { game, learner, .. } = &self.slots[row];
+            let first = row * size(Shape::of(game.position()), with_clock);
+            observe(&game.seen_by(*learner), with_clock, &mut out.final_observation[first..]);
+        }
         self.restart(ended, out, stop)
     }
 

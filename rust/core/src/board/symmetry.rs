@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::action::Action;
-use super::{CELL_BITS, ROW_BITS, TOWERS, Tower, bits};
+use super::{CELL_BITS, RING_CELLS, ROW_BITS, TOWERS, Tower, bits};
 
 /// A turn of the whole board by a multiple of 60 degrees, perhaps after a flip from top to bottom.
 pub struct Symmetry {
@@ -93,6 +93,17 @@ impl Symmetry {
     #[inline(always)]
     pub fn cells(&self, cells: u64) -> u64 {
         bits(cells).fold(0, |image, bit| image | 1 << self.cells[bit as usize])
+    }
+
+    /// The same for exactly six cells, with no branch.
+    #[inline(always)]
+    pub(crate) fn routers(&self, mut routers: u64) -> u64 {
+        let mut image = 0;
+        for _ in 0..RING_CELLS {
+            image |= 1 << self.cells[routers.trailing_zeros() as usize & 63];
+            routers &= routers.wrapping_sub(1);
+        }
+        image
     }
 
     #[inline(always)]

@@ -8,19 +8,20 @@ use crate::distance::GradientCache;
 use crate::eval::{Race, Weights};
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
-use crate::rules::{Position, RelativeSeat, Variant};
+use crate::rules::{GameState, RelativeSeat, Variant};
 use crate::search::greedy::{BestTurn, Objective};
 use crate::search::tactics::{LOST, REPETITION, TurnEnd, all_turns, winning_turn};
-use crate::search::{Seen, SeenBoards};
+use crate::search::{Seen, SeenBoards, Variety};
 
 pub(super) fn turn<const N: usize, V: Variant>(
-    position: &Position<N, V>,
+    game: &GameState<N, V>,
     weights: Weights,
     seen: &SeenBoards,
     rng: &mut Rng,
     gradients: &mut GradientCache,
     stop: &Stop,
 ) -> Result<Turn, Stopped> {
+    let position = game.position();
     if let Some(win) = winning_turn(position, gradients) {
         return Ok(win);
     }
@@ -29,15 +30,16 @@ pub(super) fn turn<const N: usize, V: Variant>(
         let race = Race::of(&end.board, RelativeSeat::MOVER, gradients);
         (Reverse(weights.score(race.distances())), rng.draw())
     });
-    let mover = position.mover();
+    let (mover, variety) = (position.mover(), Variety::below(weights.own + 1, game, rng));
     let against = Weights { own: -weights.own, rival: -weights.rival };
     let reply = Objective::new(position.left_by(&[]).handed_on().relative(mover), against);
     let mut best = BestTurn { score: 2 * LOST, rotations: Turn::new() };
     for TurnEnd { board, rotations } in turns {
         stop.check()?;
         let spent = i32::from(position.controllers(mover) - board.controllers(mover));
-        let price =
-            Weights::CONTROLLER * spent + if seen.contains(&board) { REPETITION } else { 0 };
+        let price = Weights::CONTROLLER * spent
+            + variety.handicap(&board)
+            + if seen.contains(&board) { REPETITION } else { 0 };
         let next = board.handed_on();
         let score = if board.is_won() {
             LOST - 1

@@ -7,9 +7,9 @@ use crate::distance::GradientCache;
 use crate::eval::{Evaluation, Evaluator, Racing, UNIT};
 use crate::platform::rng::Rng;
 use crate::rules::{GameState, Variant};
-use crate::search::SeenBoards;
 use crate::search::beam::{Beam, Candidate, Request, best_first};
 use crate::search::tactics::winning_turn;
+use crate::search::{SeenBoards, Variety};
 
 /// The turns that it chooses among.
 const CONSIDERED: usize = 24;
@@ -48,9 +48,12 @@ impl Amateur {
             &mut found,
         );
         let considered = best_first(&mut found, CONSIDERED);
+        let variety = Variety::new(game, &evaluation, rng);
         let judged = |&Candidate { score, turn }: &Candidate| {
             let mut draw = || rng.below(self.error as u64 + 1) as i32;
-            let price = if seen.contains(&turn.board(position)) { REPETITION } else { 0 };
+            let board = turn.board(position);
+            let price =
+                variety.handicap(&board) + if seen.contains(&board) { REPETITION } else { 0 };
             (score + draw() - draw() - price, rng.draw(), turn)
         };
         let best =

@@ -8,7 +8,7 @@ mod spec;
 pub(crate) mod targets;
 
 pub use amateur::Amateur;
-pub use spec::LEVELS;
+pub use spec::{BotSpec, LEVELS};
 
 use crate::distance::GradientCache;
 use crate::eval::network::Unusable;
@@ -40,6 +40,12 @@ pub struct Caches {
     pub search: search::Workers,
 }
 
+/// The memory of one thread on which `bots` play.
+pub(crate) fn megabytes<'a>(bots: impl Iterator<Item = &'a Bot>) -> usize {
+    let searching = |bot: &Bot| if let Bot::Search(settings) = bot { settings.mb } else { 0 };
+    GradientCache::MEGABYTES + bots.map(searching).max().unwrap_or(0)
+}
+
 impl Bot {
     pub fn needs_tables(&self) -> bool {
         *self != Bot::Random
@@ -63,14 +69,27 @@ impl Bot {
         matches!(self, Bot::Search(_))
     }
 
-    /// Whether its network is a user's file, so that its name does not say how it plays.
-    pub fn has_file(&self) -> bool {
-        matches!(self, Bot::Search(Settings { evaluation: Evaluation::Network(_), .. }))
+    /// The checksum of its network, if that is a user's file.
+    pub fn checksum(&self) -> Option<u32> {
+        match self {
+            Bot::Search(Settings { evaluation: Evaluation::Network(network), .. }) => {
+                Some(network.checksum())
+            }
+            _ => None,
+        }
     }
 
-    /// Whether the bot can give up a hold in a game from `start`.
-    pub fn may_yield(&self, start: &GameState) -> bool {
-        matches!(self, Bot::Search(settings) if settings.patience_in(start).is_some())
+    /// Why one of its options can have no effect in a game from `start`, if that is so.
+    pub fn idle_option(&self, start: &GameState) -> Option<&'static str> {
+        let Bot::Search(settings) = self else { return None };
+        if settings.patience.is_some() && settings.patience_in(start).is_none() {
+            return Some(
+                "patience has no effect alone or under a standoff rule: \
+                 leave it out, or play with the standoff rule off",
+            );
+        }
+        (!settings.rides && !start.is_advanced())
+            .then_some("riders=off has no effect, since only Crossing Advanced has riders")
     }
 
     /// The bot as it plays one turn under a time control.
@@ -81,9 +100,21 @@ impl Bot {
         }
     }
 
+    /// [`Bot::choose`] for a game of any shape.
+    pub fn turn(
+        &self,
+        game: &GameState,
+        seen: &SeenBoards,
+        rng: &mut Rng,
+        caches: &mut Caches,
+        stop: &Stop,
+    ) -> Result<Choice, Stopped> {
+        crate::narrowed!(game, |game| self.choose(&game, seen, rng, caches, stop))
+    }
+
     /// The actions that finish the mover's turn. The game must not be over.
     #[inline(always)]
-    pub fn choose<const N: usize, V: Variant>(
+    pub(crate) fn choose<const N: usize, V: Variant>(
         &self,
         game: &GameState<N, V>,
         seen: &SeenBoards,
@@ -101,9 +132,7 @@ impl Bot {
             Bot::Quick { slip } => quick::turn(position, slip, &mut random, seen, rng, gradients),
             Bot::Greedy => greedy::turn(position, seen.view(), rng, gradients),
             Bot::Amateur(amateur) => amateur.turn(game, seen, rng, &mut caches.beam, gradients),
-            Bot::AlphaBeta(weights) => {
-                alphabeta::turn(position, weights, seen, rng, gradients, stop)?
-            }
+            Bot::AlphaBeta(weights) => alphabeta::turn(game, weights, seen, rng, gradients, stop)?,
             Bot::Search(ref settings) => {
                 return search::choose(game, seen, settings, rng, &mut caches.search, stop);
             }

@@ -1,7 +1,6 @@
-//! Bots by name: `name` or `name:key=value,key=value`.
+//! Bots by name: `name`, `name:key=value,key=value`, `py:module:name` or `ugi:COMMAND`.
 
-use std::collections::HashMap;
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -37,17 +36,18 @@ pub const LEVELS: [Level; 18] = [
     Level { name: "level11", bot: "search:nodes=4500" },
     Level { name: "expert", bot: "search:depth=2" },
     Level { name: "level12", bot: "search:nodes=20000" },
-    Level { name: "master", bot: "search:ms=500,patience=never" },
+    Level { name: "master", bot: "search:ms=500" },
 ];
 
-struct Family {
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Family {
     name: &'static str,
     options: &'static [&'static str],
 }
 
 const MAX_WEIGHT: i32 = 200;
 
-const FAMILIES: [Family; 7] = [
+static FAMILIES: [Family; 7] = [
     Family { name: "random", options: &[] },
     Family { name: "quick", options: &["slip"] },
     Family { name: "greedy", options: &[] },
@@ -63,33 +63,71 @@ const FAMILIES: [Family; 7] = [
     Family { name: "blocker", options: &[] },
 ];
 
-struct Options<'a>(HashMap<&'a str, &'a str>);
+/// A bot's name in its one canonical form. Parsing it reads no file and runs no code.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum BotSpec {
+    BuiltIn {
+        level: Option<&'static str>,
+        options: Options,
+    },
+    /// A player of the user's own, as `module:name`.
+    Python(String),
+    /// The command of another program.
+    Program(String),
+}
 
-impl<'a> Options<'a> {
-    fn parse(name: &str, known: &[&str], text: &'a str) -> Result<Options<'a>, NotationError> {
-        let mut options = Options(HashMap::new());
+/// A family of bots, and the value of each of its options that is given.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Options {
+    family: &'static Family,
+    values: Vec<Option<String>>,
+}
+
+/// A number as Rust writes it, or a word in lower case. A path keeps its case and its dashes.
+fn canonical(key: &str, value: &str) -> Result<String, NotationError> {
+    if key == "net" {
+        return Ok(unquoted(value).to_owned());
+    }
+    let tidy = tidied(value)?;
+    let fraction = || tidy.parse::<f64>().ok().filter(|_| key == "slip").map(|n| n.to_string());
+    Ok(tidy.parse::<u64>().ok().map(|n| n.to_string()).or_else(fraction).unwrap_or(tidy))
+}
+
+impl Options {
+    fn parse(family: &'static Family, text: &str) -> Result<Options, NotationError> {
+        let mut options = Options { family, values: vec![None; family.options.len()] };
         for pair in text.split(',').filter(|pair| !pair.trim().is_empty()) {
             let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
-            let (key, value) = (key.trim(), value.trim());
-            if known.is_empty() {
-                refuse!("{name} has no options, so not {}", quoted(key));
-            }
-            if !known.contains(&key) {
-                refuse!(
-                    "{name} has no option {}; its options are {}",
-                    quoted(key),
-                    known.join(", ")
-                );
-            }
-            if options.0.insert(key, value).is_some() {
-                refuse!("{name}: {key} is given twice");
+            let key = tidied(key)?;
+            if options.slot(&key)?.replace(canonical(&key, value)?).is_some() {
+                refuse!("{}: {key} is given twice", family.name);
             }
         }
         Ok(options)
     }
 
-    fn text(&self, key: &str) -> Option<&'a str> {
-        self.0.get(key).copied()
+    fn slot(&mut self, key: &str) -> Result<&mut Option<String>, NotationError> {
+        let Family { name, options: known } = self.family;
+        match known.iter().position(|&option| option == key) {
+            Some(place) => Ok(&mut self.values[place]),
+            None if known.is_empty() => refuse!("{name} has no options, so not {}", quoted(key)),
+            None => {
+                refuse!(
+                    "{name} has no option {}; its options are {}",
+                    quoted(key),
+                    known.join(", ")
+                )
+            }
+        }
+    }
+
+    fn given(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let pairs = self.family.options.iter().zip(&self.values);
+        pairs.filter_map(|(&key, value)| Some((key, value.as_deref()?)))
+    }
+
+    fn text(&self, key: &str) -> Option<&str> {
+        self.given().find(|&(name, _)| name == key).map(|(_, value)| value)
     }
 
     fn number<T>(&self, key: &str, range: RangeInclusive<T>) -> Result<Option<T>, NotationError>
@@ -113,8 +151,8 @@ impl<'a> Options<'a> {
         Ok(Weights { own, rival: self.number("rival", 0..=MAX_WEIGHT)?.unwrap_or(usual.rival) })
     }
 
-    /// `untidied` is the bot's name as it was typed, which has the path of a network.
-    fn evaluation(&self, untidied: &str) -> Result<Evaluation, NotationError> {
+    /// With `net=`, it is the shipped one until [`BotSpec::bot`] has read the file.
+    fn evaluation(&self) -> Result<Evaluation, NotationError> {
         let weighted = self.text("own").or(self.text("rival")).is_some();
         let is_hand_made = match self.text("eval") {
             Some("learned") if weighted => refuse!("own and rival belong to eval=hand"),
@@ -125,12 +163,14 @@ impl<'a> Options<'a> {
         Ok(match (is_hand_made, self.text("net")) {
             (true, Some(_)) => refuse!("net cannot go with eval=hand, own or rival"),
             (true, None) => Evaluation::Hand(self.weights(HAND)?),
-            (false, None) => Evaluation::Shipped,
-            (false, Some(_)) => Evaluation::Network(network_in(untidied)?),
+            (false, Some("")) => {
+                refuse!("net needs the path of a network's file, as in net=edges.tnn")
+            }
+            (false, _) => Evaluation::Shipped,
         })
     }
 
-    fn search(&self, untidied: &str) -> Result<Settings, NotationError> {
+    fn search(&self) -> Result<Settings, NotationError> {
         let usual = Settings::default();
         let nodes = self.number("nodes", 1..=search::MAX_NODES)?;
         let depth = self.number("depth", 1..=search::MAX_DEPTH)?;
@@ -155,65 +195,125 @@ impl<'a> Options<'a> {
                 Some("never") => None,
                 _ => self
                     .number("patience", 0..=search::MAX_PATIENCE)
-                    .map_err(|error| NotationError(format!("{error}; it can also be never")))?
-                    .or(usual.patience),
+                    .map_err(|error| NotationError(format!("{error}; it can also be never")))?,
             },
             rides: match self.text("riders") {
                 None | Some("on") => true,
                 Some("off") => false,
                 Some(other) => refuse!("riders must be on or off, not {}", quoted(other)),
             },
-            evaluation: self.evaluation(untidied)?,
+            evaluation: self.evaluation()?,
+        })
+    }
+
+    fn bot(&self) -> Result<Bot, NotationError> {
+        Ok(match self.family.name {
+            "random" => Bot::Random,
+            "quick" => Bot::Quick { slip: self.number("slip", 0.0..=1.0)?.unwrap_or(0.0) },
+            "greedy" => Bot::Greedy,
+            "amateur" => Bot::Amateur(Amateur {
+                sense: self.number("sense", 0..=100)?.unwrap_or(50),
+                width: self.number("width", 1..=100)?.unwrap_or(2),
+                error: self.number("error", 0..=10_000)?.unwrap_or(100),
+            }),
+            "alphabeta" => Bot::AlphaBeta(self.weights(Weights { own: 6, rival: 4 })?),
+            "blocker" => Bot::AlphaBeta(Weights { own: 0, rival: 4 }),
+            _ => Bot::Search(self.search()?),
         })
     }
 }
 
-/// The network that `net=` names in a bot's name. A path keeps its case and its dashes.
-fn network_in(name: &str) -> Result<Arc<Network>, NotationError> {
-    let options = name.split_once(':').map_or("", |(_, options)| options).split(',');
-    let mut pairs = options.filter_map(|pair| pair.split_once('='));
-    let found = pairs.find(|(key, _)| tidied(key).is_ok_and(|key| key == "net"));
-    let path = unquoted(found.map_or("", |(_, path)| path));
-    if path.is_empty() {
-        refuse!("net needs the path of a network's file, as in net=edges.tnn");
-    }
+fn network_at(path: &str) -> Result<Arc<Network>, NotationError> {
     let at_home = path.strip_prefix("~/").and_then(|rest| Some(dirs::home_dir()?.join(rest)));
     Network::read(&at_home.unwrap_or_else(|| path.into())).map_err(|cause| {
         NotationError(format!("cannot use the network {}: {cause}", path.escape_debug()))
     })
 }
 
-impl FromStr for Bot {
+impl BotSpec {
+    fn options(&self) -> Result<&Options, NotationError> {
+        match self {
+            BotSpec::BuiltIn { options, .. } => Ok(options),
+            _ => refuse!("{} is no built-in bot", quoted(&self.to_string())),
+        }
+    }
+
+    /// What kind of bot it is, as `search` for `level10`; `py` and `ugi` for the user's own.
+    pub fn family(&self) -> &'static str {
+        match self {
+            BotSpec::BuiltIn { options, .. } => options.family.name,
+            BotSpec::Python(_) => "py",
+            BotSpec::Program(_) => "ugi",
+        }
+    }
+
+    pub fn option(&self, key: &str) -> Option<&str> {
+        self.options().ok()?.text(key)
+    }
+
+    /// The same built-in bot with one option set, or with none at its default.
+    pub fn with(&self, key: &str, value: Option<&str>) -> Result<BotSpec, NotationError> {
+        let mut options = self.options()?.clone();
+        if value.is_some_and(|value| value.contains(',')) {
+            refuse!("{key} cannot hold a comma, which parts a bot's options");
+        }
+        *options.slot(key)? = value.map(|value| canonical(key, value)).transpose()?;
+        options.bot().map(|_| BotSpec::BuiltIn { level: None, options })
+    }
+
+    /// The built-in bot, with its network read from the file.
+    pub fn bot(&self) -> Result<Bot, NotationError> {
+        let mut bot = self.options()?.bot()?;
+        if let (Bot::Search(settings), Some(path)) = (&mut bot, self.option("net")) {
+            settings.evaluation = Evaluation::Network(network_at(path)?);
+        }
+        Ok(bot)
+    }
+}
+
+impl FromStr for BotSpec {
     type Err = NotationError;
 
-    fn from_str(text: &str) -> Result<Bot, NotationError> {
-        let tidy = tidied(text)?;
-        let (name, options) = tidy.split_once(':').unwrap_or((&tidy, ""));
-        let name = name.trim();
-        if let Some(Level { bot, .. }) = LEVELS.iter().find(|level| level.name == name) {
-            return Options::parse(name, &[], options).and_then(|_| bot.parse());
+    fn from_str(text: &str) -> Result<BotSpec, NotationError> {
+        tidied(text)?;
+        let (name, rest) = text.split_once(':').unwrap_or((text, ""));
+        let name = tidied(name)?;
+        if let Some(level) = LEVELS.iter().find(|level| level.name == name) {
+            if !unquoted(rest).is_empty() {
+                refuse!("{name} has no options, so not {}", quoted(rest));
+            }
+            let options = level.bot.parse::<BotSpec>()?.options()?.clone();
+            return Ok(BotSpec::BuiltIn { level: Some(level.name), options });
         }
-        let Some(family) = FAMILIES.iter().find(|family| family.name == name) else {
-            let (bots, levels) =
-                (FAMILIES.map(|f| f.name).join(", "), LEVELS.map(|l| l.name).join(", "));
-            refuse!(
-                "no bot is called {}; the bots are {bots}, and the levels {levels}",
-                quoted(name)
-            );
-        };
-        let options = Options::parse(name, family.options, options)?;
-        Ok(match name {
-            "random" => Bot::Random,
-            "quick" => Bot::Quick { slip: options.number("slip", 0.0..=1.0)?.unwrap_or(0.0) },
-            "greedy" => Bot::Greedy,
-            "amateur" => Bot::Amateur(Amateur {
-                sense: options.number("sense", 0..=100)?.unwrap_or(50),
-                width: options.number("width", 1..=100)?.unwrap_or(2),
-                error: options.number("error", 0..=10_000)?.unwrap_or(100),
-            }),
-            "alphabeta" => Bot::AlphaBeta(options.weights(Weights { own: 6, rival: 4 })?),
-            "blocker" => Bot::AlphaBeta(Weights { own: 0, rival: 4 }),
-            _ => Bot::Search(options.search(text)?),
-        })
+        match (&*name, FAMILIES.iter().find(|family| family.name == name)) {
+            ("py", _) => Ok(BotSpec::Python(rest.trim().to_owned())),
+            ("ugi", _) => Ok(BotSpec::Program(rest.trim().to_owned())),
+            (_, Some(family)) => {
+                let options = Options::parse(family, unquoted(rest))?;
+                options.bot().map(|_| BotSpec::BuiltIn { level: None, options })
+            }
+            (_, None) => refuse!(
+                "no bot is called {}; the bots are {}, and the levels {}",
+                quoted(&name),
+                FAMILIES.each_ref().map(|family| family.name).join(", "),
+                LEVELS.map(|level| level.name).join(", ")
+            ),
+        }
+    }
+}
+
+impl Display for BotSpec {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            BotSpec::BuiltIn { level: Some(level), .. } => f.write_str(level),
+            BotSpec::BuiltIn { options, .. } => {
+                f.write_str(options.family.name)?;
+                let marks = std::iter::once(':').chain(std::iter::repeat(','));
+                let mut given = marks.zip(options.given());
+                given.try_for_each(|(mark, (key, value))| write!(f, "{mark}{key}={value}"))
+            }
+            BotSpec::Python(place) => write!(f, "py:{place}"),
+            BotSpec::Program(command) => write!(f, "ugi:{command}"),
+        }
     }
 }

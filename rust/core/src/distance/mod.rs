@@ -43,10 +43,17 @@ fn table(target: Tower) -> (&'static [u8], &'static Symmetry) {
 #[cold]
 fn fetch(kind: usize, stop: &Stop) -> Result<&'static Pages<u8>, Stopped> {
     static FETCHING: AtomicU32 = AtomicU32::new(0);
+    struct Release;
+    impl Drop for Release {
+        fn drop(&mut self) {
+            FETCHING.store(0, SeqCst);
+        }
+    }
     while FETCHING.swap(std::process::id(), SeqCst) == std::process::id() {
         stop.check()?;
         std::thread::sleep(Duration::from_millis(1));
     }
+    let _release = Release;
     if TABLES[kind].get().is_none() {
         let (target, path) = (KINDS[kind], cache::path(KINDS[kind]));
         let built = || {
@@ -57,7 +64,6 @@ fn fetch(kind: usize, stop: &Stop) -> Result<&'static Pages<u8>, Stopped> {
         let found = path.as_ref().and_then(|path| cache::load(target, path)).or_else(built);
         let _ = found.map(|distances| TABLES[kind].set(distances));
     }
-    FETCHING.store(0, SeqCst);
     TABLES[kind].get().ok_or(Stopped)
 }
 

@@ -2,5 +2,6 @@
 
 pub mod cpu;
 pub(crate) mod pages;
+pub mod refusal;
 pub mod rng;
 pub mod threads;

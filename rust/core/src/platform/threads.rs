@@ -6,6 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
+use super::pages::has_room;
+use super::refusal::{Refused, catch};
+
 pub const MAX_THREADS: usize = 1024;
 const PAUSE: Duration = Duration::from_millis(20);
 
@@ -44,27 +47,32 @@ pub(crate) fn queue<T>(tasks: impl Iterator<Item = T> + Send) -> impl Fn() -> Op
 }
 
 /// Calls `work` on each of `workers`, each in a thread, while this thread polls `stop`.
-/// If the system refuses a thread, the others take over its worker.
+/// If the system refuses a thread or its memory, all stop, and the refusal is raised here.
 pub(crate) fn in_parallel<W: Send, R: Send>(
     workers: &mut [W],
     stop: &Stop,
     work: impl Fn(&mut W) -> R + Sync,
 ) -> Vec<R> {
-    let threads = if workers.len() == 1 { 0 } else { workers.len() };
-    let (next, results) = (queue(workers.iter_mut()), Mutex::new(Vec::new()));
-    let drain = || {
-        while let Some(worker) = next() {
-            let result = work(worker);
-            results.lock().expect("nothing panics under the lock").push(result);
-        }
+    if let [only] = workers {
+        let _ = stop.check();
+        return vec![work(only)];
+    }
+    let (threads, results) = (workers.len(), Mutex::new(Vec::new()));
+    let keep = |result: Result<R, Refused>| {
+        stop.stopped.fetch_or(result.is_err(), Relaxed);
+        results.lock().expect("nothing panics under the lock").push(result);
     };
     std::thread::scope(|scope| {
         let (alive, all_ended) = mpsc::channel::<()>();
-        for alive in std::iter::repeat_n(alive, threads) {
-            let _ = std::thread::Builder::new().spawn_scoped(scope, || {
-                drain();
+        for (worker, alive) in workers.iter_mut().zip(std::iter::repeat_n(alive, threads)) {
+            let run = || {
+                keep(catch(|| work(worker)));
                 drop(alive);
-            });
+            };
+            if !has_room(0) || std::thread::Builder::new().spawn_scoped(scope, run).is_err() {
+                keep(Err(Refused::Threads(threads)));
+                break;
+            }
         }
         // Poll before waiting: long work can be a series of calls, each shorter than the pause.
         loop {
@@ -74,8 +82,8 @@ pub(crate) fn in_parallel<W: Send, R: Send>(
             }
         }
     });
-    drain();
-    results.into_inner().expect("nothing panics under the lock")
+    let results = results.into_inner().expect("nothing panics under the lock");
+    results.into_iter().map(|result| result.unwrap_or_else(|refused| refused.raise())).collect()
 }
 
 #[cfg(test)]

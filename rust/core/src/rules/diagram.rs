@@ -4,7 +4,15 @@ use super::{Minority, Position, Seat};
 use crate::board::shape::{Point, corners, point};
 use crate::board::{CELL_BITS, CELLS, Tower};
 
-const FILLS: [&str; 6] = ["#d9382f", "#f2c21b", "#2e9e57", "#ee8420", "#9aa0a6", "#26282b"];
+/// The box's colours and their paints, in the order in which the seats get them by default.
+pub const COLOURS: [(&str, &str); 6] = [
+    ("red", "#d8352b"),
+    ("black", "#33363c"),
+    ("yellow", "#f7d21e"),
+    ("green", "#23964f"),
+    ("orange", "#f58a1f"),
+    ("grey", "#979ea8"),
+];
 
 impl Position {
     fn is_mounted(&self, cell: usize) -> bool {
@@ -62,7 +70,9 @@ impl Position {
         lines.join("\n")
     }
 
-    pub fn svg(&self) -> String {
+    /// `colours` has each seat's place in [`COLOURS`].
+    pub fn svg(&self, colours: &[usize]) -> String {
+        let paint = |seat: Seat| COLOURS[colours[seat.index()]].1;
         let place = |Point { x, y }| (10 + 30 * x, 10 + 52 * y);
         let label = |x: usize, y: usize, fill: &str, text: String| {
             format!(r#"<text x="{x}" y="{}" fill="{fill}">{text}</text>"#, y + 5)
@@ -74,11 +84,15 @@ impl Position {
         for cell in 0..CELLS {
             let points = corners(cell).map(place);
             let outline = points.map(|(x, y)| format!("{x},{y}")).join(" ");
-            let fill = self.owner(cell).map_or("#efe7d6", |seat| FILLS[seat.index()]);
+            let fill = self.owner(cell).map_or("#efe7d6", paint);
             svg += &format!(r##"<polygon points="{outline}" fill="{fill}" stroke="#b5aa92"/>"##);
             if let Some(seat) = self.owner(cell) {
                 let y = points.iter().map(|point| point.1).sum::<usize>() / 3;
-                let ink = if matches!(seat.index(), 0 | 2 | 5) { "#fff" } else { "#000" };
+                let ink = if matches!(COLOURS[colours[seat.index()]].0, "red" | "black" | "green") {
+                    "#fff"
+                } else {
+                    "#000"
+                };
                 svg += &label(points[0].0, y, ink, seat.to_string());
                 if self.is_mounted(cell) {
                     svg += &format!(
@@ -92,11 +106,11 @@ impl Position {
             let (x, y) = place(point(tower));
             let homing: Vec<Seat> = self.seats().filter(|&s| self.target(s) == tower).collect();
             for (ring, &seat) in homing.iter().enumerate().rev() {
-                let (radius, fill) = (15 + 4 * ring, FILLS[seat.index()]);
+                let (radius, fill) = (15 + 4 * ring, paint(seat));
                 svg += &format!(r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{fill}"/>"#);
             }
             if let Some(seat) = self.claimant(tower) {
-                let (left, top, fill) = (x - 14, y - 14, FILLS[seat.index()]);
+                let (left, top, fill) = (x - 14, y - 14, paint(seat));
                 svg += &format!(
                     r##"<rect x="{left}" y="{top}" width="28" height="28" fill="{fill}" stroke="#000"/>"##
                 );

@@ -224,6 +224,16 @@ impl<const N: usize, V: Variant> GameState<N, V> {
         self.at(self.position.transformed(symmetry))
     }
 
+    /// The same board and past as `seat` would find them if its turn came next. An observation of
+    /// a finished game is made of this, so that it is that seat's view as all before it were.
+    pub fn seen_by(&self, seat: Seat) -> Self {
+        let mut position = self.position;
+        while position.mover() != seat && seat.index() < self.players() {
+            position = position.left_by(&[]).handed_on();
+        }
+        self.at(position)
+    }
+
     /// A game that goes on, with its turn cap lifted.
     pub fn uncapped(&self) -> Self {
         GameState { last_turn: UNCAPPED, ..*self }

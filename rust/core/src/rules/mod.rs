@@ -1,5 +1,6 @@
 //! The rules of Crossing and Crossing Advanced: positions, a game's state and outcome, set-ups and notation.
 
+mod course;
 mod diagram;
 mod game;
 mod illegal;
@@ -17,6 +18,8 @@ mod standoff;
 pub(crate) mod text;
 mod variant;
 
+pub use course::{Course, Courses};
+pub use diagram::COLOURS;
 pub use game::{GameState, Limits, MAX_TURN_CAP, Snapshot};
 pub use illegal::IllegalAction;
 pub use named::NamedAction;

@@ -12,15 +12,18 @@ mod settings;
 mod table;
 pub(crate) mod tactics;
 mod tree;
+mod variety;
 
 use std::time::{Duration, Instant};
 
-pub use patience::{Choice, choose};
+pub use patience::Choice;
+pub(crate) use patience::choose;
 use root::RootTurn;
 pub use seen::{Seen, SeenBoards};
 pub use settings::*;
 use table::Table;
 use tree::{Tree, Worker};
+pub(crate) use variety::Variety;
 
 use crate::board::action::Turn;
 use crate::board::symmetry::Symmetry;
@@ -28,7 +31,7 @@ use crate::distance::{self, GradientCache};
 use crate::eval::{Chances, Clock, DECIDED, Evaluator, Racing};
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
-use crate::rules::{GameState, Variant};
+use crate::rules::{Advanced, GameState, MAX_PLAYERS, Variant};
 
 /// A search fills about a megabyte of its table in so many milliseconds.
 const MS_A_MEGABYTE: usize = 50;
@@ -49,7 +52,7 @@ impl Workers {
     fn provide(&mut self, settings: &Settings) {
         let bytes = (settings.mb - settings.threads * GradientCache::MEGABYTES) << 20;
         if self.table_bytes != bytes {
-            self.table = Table::default();
+            (self.table, self.table_bytes) = (Table::default(), 0);
             (self.table, self.table_bytes) = (Table::new(bytes), bytes);
         }
         self.workers.resize_with(settings.threads, Worker::default);
@@ -73,13 +76,15 @@ impl Workers {
 
 /// What a search is asked about a game that is not over.
 #[derive(Clone, Copy)]
-pub struct Query<'a, const N: usize, V: Variant> {
+pub struct Query<'a, const N: usize = MAX_PLAYERS, V: Variant = Advanced> {
     pub game: &'a GameState<N, V>,
     pub seen: Seen<'a>,
     /// How many of the best turns to score exactly.
     pub lines: usize,
     /// A legal and whole turn to search as deep as the best, for one more line after them.
     pub played: Option<&'a Turn>,
+    /// Whether the seed chooses among the turns that are nearly the best, as it does in play.
+    pub varies: bool,
 }
 
 /// One of the mover's turns, with what the search expects of it.
@@ -98,21 +103,24 @@ pub struct SearchResult {
 }
 
 /// What the search thinks of a game. It never gives up a hold here.
-pub fn analyse<const N: usize, V: Variant>(
-    query: Query<N, V>,
+pub fn analyse(
+    Query { game, seen, lines, played, varies }: Query,
     settings: &Settings,
     rng: &mut Rng,
     workers: &mut Workers,
     stop: &Stop,
 ) -> Result<SearchResult, Stopped> {
-    distance::prepare(query.game.position(), stop)?;
-    let symmetry = frame::canonical(query.game.position(), rng);
-    search(query, symmetry, settings, Racing::NONE, rng, workers, stop)
+    distance::prepare(game.position(), stop)?;
+    crate::narrowed!(game, |game| {
+        let symmetry = frame::canonical(game.position(), rng);
+        let query = Query { game: &game, seen, lines, played, varies };
+        search(query, symmetry, settings, Racing::NONE, rng, workers, stop)
+    })
 }
 
 /// Searches the game's image under `symmetry`, and gives the lines for the game as it lies.
 fn search<const N: usize, V: Variant>(
-    Query { game, seen, lines, played }: Query<N, V>,
+    Query { game, seen, lines, played, varies }: Query<N, V>,
     symmetry: &'static Symmetry,
     settings: &Settings,
     racing: Racing,
@@ -131,11 +139,14 @@ fn search<const N: usize, V: Variant>(
     let deadline = settings.time.map(|time| Instant::now() + time);
     workers.provide(settings);
     let node_limit = settings.nodes.div_ceil(workers.workers.len() as u64);
+    let variety =
+        if varies { Variety::new(game, &settings.evaluation, rng) } else { Variety::default() };
     let tree = |worker| Tree {
         worker,
         table: &workers.table,
         evaluator,
         seen,
+        variety,
         stop,
         deadline,
         root: position.mover(),
@@ -148,13 +159,18 @@ fn search<const N: usize, V: Variant>(
     };
     let mut trees: Vec<Tree> = workers.workers.iter_mut().map(tree).collect();
 
+    // A handicap chooses the turn, but is no part of its worth. Rollouts have averaged it away.
+    let score = |root: &RootTurn| {
+        let has_paid = root.score.abs() < DECIDED && (position.players() == 2 || root.depth == 1);
+        root.score + if has_paid { variety.handicap(&root.turn.board(position)) } else { 0 }
+    };
     let line = |root: &RootTurn| Line {
         principal_variation: std::iter::once(&root.turn.unpacked(position))
             .chain(&root.replies)
             .scan(*position, |now, turn| Some(frame::transformed(now, turn, symmetry.inverse())))
             .collect(),
-        score: root.score,
-        chances: evaluator.chances(root.score),
+        score: score(root),
+        chances: evaluator.chances(score(root)),
     };
     let result = |roots: &[RootTurn], depth, trees: &[Tree]| SearchResult {
         lines: roots.iter().map(line).collect(),

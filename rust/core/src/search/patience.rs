@@ -1,7 +1,7 @@
 //! Choosing a turn, and giving up a hold.
 //!
-//! Under the rulebook two good players can each hold a router of the other for ever. So when its
-//! patience is over, a seat that does not lead begins to race. A standoff rule makes that needless.
+//! Under the rulebook two good players can each hold a router of the other for ever. A search
+//! that is given a patience begins to race once that is over, unless it leads.
 
 use super::frame::canonical;
 use super::{Query, SeenBoards, Settings, Workers, search};
@@ -29,7 +29,7 @@ fn overdue<const N: usize, V: Variant>(game: &GameState<N, V>, settings: &Settin
 }
 
 /// The turn of the bot `search` in a game that is not over.
-pub fn choose<const N: usize, V: Variant>(
+pub(crate) fn choose<const N: usize, V: Variant>(
     game: &GameState<N, V>,
     seen: &SeenBoards,
     settings: &Settings,
@@ -39,7 +39,7 @@ pub fn choose<const N: usize, V: Variant>(
 ) -> Result<Choice, Stopped> {
     distance::prepare(game.position(), stop)?;
     let symmetry = canonical(game.position(), rng);
-    let query = Query { game, seen: seen.view(), lines: 1, played: None };
+    let query = Query { game, seen: seen.view(), lines: 1, played: None, varies: true };
     let racing = overdue(game, settings)
         .and_then(|round| workers.racing(&game.transformed(symmetry), settings, round));
     // A seat that races searches twice, so that its chance and `yielded` are true.

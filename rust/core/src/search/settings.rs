@@ -83,7 +83,7 @@ impl Default for Settings {
             threads: 1,
             mb: 64,
             evaluation: Evaluation::Shipped,
-            patience: Some(25),
+            patience: None,
             rides: true,
         }
     }

@@ -8,6 +8,8 @@ use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxBuildHasher;
 
 use super::beam::{Candidate, PackedTurn};
+use crate::platform::pages::has_room;
+use crate::platform::refusal::Refused;
 use crate::platform::rng::mix;
 use crate::rules::{GameState, Variant};
 
@@ -40,12 +42,11 @@ pub(super) struct Table {
 }
 
 impl Table {
-    /// Of `bytes`, or smaller if the system refuses that much.
     pub fn new(bytes: usize) -> Table {
-        let granted =
-            |halved| bytemuck::try_zeroed_slice_box((bytes >> halved) / size_of::<Slot>());
-        let slots = (0..16).find_map(|halved: u32| granted(halved).ok());
-        Table { slots: slots.unwrap_or_else(|| bytemuck::zeroed_slice_box(1)), in_use: 0, salt: 0 }
+        let granted = bytemuck::try_zeroed_slice_box(bytes / size_of::<Slot>());
+        let slots = granted.ok().filter(|_| has_room(0));
+        let slots = slots.unwrap_or_else(|| Refused::Memory(bytes >> 20).raise());
+        Table { slots, in_use: 0, salt: 0 }
     }
 
     /// Forgets everything, and uses at most the first `bytes` from here on.

@@ -6,7 +6,7 @@ use std::time::Instant;
 use super::beam::{Beam, Candidate, PackedTurn, Request, best_first};
 use super::table::{LOWER_BOUND, Table, UPPER_BOUND};
 use super::tactics::winning_turn;
-use super::{MAX_DEPTH, Seen};
+use super::{MAX_DEPTH, Seen, Variety};
 use crate::board::action::Turn;
 use crate::distance::GradientCache;
 use crate::eval::{DECIDED, Evaluator, UNIT, WIN};
@@ -50,6 +50,7 @@ pub(super) struct Tree<'a> {
     pub table: &'a Table,
     pub evaluator: Evaluator<'a>,
     pub seen: Seen<'a>,
+    pub variety: Variety,
     pub stop: &'a Stop<'a>,
     pub deadline: Option<Instant>,
     pub root: Seat,
@@ -124,7 +125,10 @@ impl Tree<'_> {
         game: &GameState<N, V>,
         board: &Afterstate<N, V>,
     ) -> i32 {
-        if self.sign(game) == 1 && self.seen.contains(board) { REPETITION } else { 0 }
+        let is_repeated = self.sign(game) == 1 && self.seen.contains(board);
+        let handicap =
+            if board.turn() == self.root_turn { self.variety.handicap(board) } else { 0 };
+        handicap + if is_repeated { REPETITION } else { 0 }
     }
 
     /// The root seat's score if the turn in `before` is `step`, `depth` more turns ahead.

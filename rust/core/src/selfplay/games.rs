@@ -3,10 +3,16 @@
 use std::sync::Arc;
 
 use crate::board::action::Action;
-use crate::rules::{GameState, MAX_PLAYERS, Outcome, Reason, Seat, Variant};
+use crate::platform::cpu::fast;
+use crate::rules::{
+    Advanced, Course, Courses, Crossing, GameState, MAX_PLAYERS, Outcome, Reason, Seat, Variant,
+};
 
 /// The code of a game without a winner, and of a mark that was never stored.
 const NONE: i8 = -1;
+/// Two random games that still make progress after so many turns have the same course up to there
+/// with a chance under one in a million million. So the rest of such a game need not be read.
+const RANDOM_TURNS: u32 = 10;
 
 /// Lists lie end to end, and `ends` says where each stops, as in Arrow.
 #[derive(Clone, Default)]
@@ -139,6 +145,29 @@ impl Games {
                 targets: self.targets.get(weights).unwrap_or_default(),
             }
         })
+    }
+
+    /// Each game's course. `are_random` says that every action was drawn at random.
+    pub fn courses(&self, are_random: bool) -> Vec<Course> {
+        let enough = if are_random { RANDOM_TURNS } else { u32::MAX };
+        match self.starts.first() {
+            Some(start) if start.is_advanced() => self.courses_as::<MAX_PLAYERS, Advanced>(enough),
+            Some(start) if start.players() == 2 => self.courses_as::<2, Crossing>(enough),
+            _ => self.courses_as::<MAX_PLAYERS, Crossing>(enough),
+        }
+    }
+
+    fn courses_as<const N: usize, V: Variant>(&self, enough: u32) -> Vec<Course> {
+        let (mut found, mut shared) = (Vec::with_capacity(self.ends.len()), None);
+        fast!(for game in self.iter() {
+            shared.take_if(|(index, _)| *index != game.start_index);
+            let (_, courses) = shared.get_or_insert_with(|| {
+                (game.start_index, Courses::<N, V>::from(&game.start.position().resized()))
+            });
+            let actions = game.actions.iter().map_while(|&slot| Action::from_slot(slot.into()));
+            found.push(courses.of(actions, enough));
+        });
+        found
     }
 
     /// These games in order of number.

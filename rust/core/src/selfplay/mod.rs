@@ -11,17 +11,18 @@ mod table;
 mod tally;
 
 use std::ops::Range;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
 
 pub use flight::Flight;
 pub use games::{Games, StoredGame, Unplayable};
 use table::Table;
-pub use tally::{Digest, Tally, Totals};
+pub use tally::{Digest, Distinct, Tally, Totals};
 
-use crate::bots::{Bot, Caches};
+use crate::bots::{Bot, Caches, megabytes};
 use crate::distance;
 use crate::platform::cpu::fast;
+use crate::platform::pages::check_room;
 use crate::platform::threads::{Stop, Stopped, in_parallel};
 use crate::rules::lanes::LANES;
 use crate::rules::{Advanced, Crossing, GameState, MAX_PLAYERS, Variant};
@@ -61,28 +62,33 @@ struct Worker {
 
 pub struct Runner {
     pub settings: Settings,
+    threads: usize,
     workers: Vec<Worker>,
 }
 
 impl Runner {
     pub fn new(settings: Settings, threads: usize) -> Runner {
-        Runner { settings, workers: (0..threads).map(|_| Worker::default()).collect() }
+        Runner { settings, threads, workers: Vec::new() }
     }
 
-    /// Plays the games `numbers` and hands them to `deliver` in runs, in any order.
+    /// Plays the games `numbers` and hands them to `deliver` in runs, in any order and on any thread.
     pub fn play(
         &mut self,
         numbers: Range<u64>,
         stop: &Stop,
-        deliver: impl FnMut(&Games) + Send,
+        deliver: &(dyn Fn(&Games) + Sync),
     ) -> Result<(), Stopped> {
         let settings = &self.settings;
         if settings.bots.iter().flatten().any(Bot::needs_tables) {
             distance::prepare_all(&settings.starts, stop)?;
         }
-        let (run, threads) = (settings.games_at_a_time(), self.workers.len() as u64);
+        let (run, threads) = (settings.games_at_a_time(), self.threads as u64);
         let threads = (numbers.end - numbers.start).div_ceil(run).clamp(1, threads) as usize;
-        let (next, deliver) = (AtomicU64::new(numbers.start), Mutex::new(deliver));
+        if let Some(more) = threads.checked_sub(self.workers.len()) {
+            check_room(more * megabytes(settings.bots.iter().flatten()));
+            self.workers.resize_with(threads, Worker::default);
+        }
+        let next = AtomicU64::new(numbers.start);
         let results =
             in_parallel(&mut self.workers[..threads], stop, |worker| {
                 let mut games = Games::new(settings.starts.clone());
@@ -104,7 +110,7 @@ impl Runner {
                         _ => worker
                             .play::<MAX_PLAYERS, Crossing>(settings, numbers, &mut games, stop)?,
                     }
-                    deliver.lock().expect("nothing panics under the lock")(&games);
+                    deliver(&games);
                 }
             });
         results.into_iter().collect()
@@ -115,6 +121,10 @@ impl Settings {
     #[inline(always)]
     fn start(&self, number: u64) -> &GameState {
         &self.starts[(number % self.starts.len() as u64) as usize]
+    }
+
+    pub fn is_random(&self) -> bool {
+        self.bots.iter().all(|bot| *bot == Some(Bot::Random))
     }
 
     /// Whether `bot` makes every choice, so that a path of its own can play the games.

@@ -47,13 +47,8 @@ impl Teacher<'_> {
         let opening = rng.below(rounds * start.players() as u64);
         // Some seats only race and some only block, so that the network has met both.
         let blocking = Evaluation::Hand(Weights { own: 0, rival: 100 });
-        let blocker = Settings {
-            time: None,
-            depth: 1,
-            evaluation: blocking,
-            patience: None,
-            ..Settings::default()
-        };
+        let blocker =
+            Settings { time: None, depth: 1, evaluation: blocking, ..Settings::default() };
         let stand_in = |_| match rng.below(100) {
             0..4 => Some(Bot::Search(blocker.clone())),
             4..6 => Some(Bot::Greedy),
