@@ -254,3 +254,12 @@ def test_a_record_opens_for_review(server, visit, tmp_path):
     page.get_by_role("button", name="A's next mistake").click()
     page.get_by_role("button", name="Show the better turn").click()
     expect(page.locator("#status")).to_contain_text("better turn")
+
+
+def test_a_seat_outlives_the_pages_storage(server, visit):
+    table, (token, _) = server.table()
+    page = visit(f"{server.url}t/{table}#{token}")
+    until(page.context.cookies)
+    page.evaluate("localStorage.clear(); sessionStorage.clear()")
+    page.reload()
+    expect(page.locator("#status")).to_contain_text("Your turn")

@@ -7,27 +7,9 @@ from functools import reduce
 from tactrics._checks import SEATS
 from tactrics._native import Action, Position, distance
 from tactrics._text import counted
-from tactrics.analysis import analyse
+from tactrics.analysis import analyse, as_judged
 from tactrics.bots import Bot, Tick
 from tactrics.game import Game
-
-_ROUNDS = range(10, 1001)
-
-
-def as_judged(game: Game) -> Game:
-    """The game under a standoff rule that it has not met.
-
-    Under the rulebook the search takes nearly every position for a draw, and sees no mistake. So
-    advice is about who would win if a standstill went to the seat that came nearest to home.
-    """
-    players = game.start.players
-    rounds = max(max(state.stalled for state in game._states) // players + 2, _ROUNDS[0])
-    if game.clock is not None or players == 1 or rounds not in _ROUNDS:
-        return game
-    judged = Game(game.start, standoff=f"nearest:{rounds}")
-    for action in game.actions:
-        judged.play(action)
-    return judged
 
 
 def after(position: Position, actions: Sequence[Action]) -> Position:

@@ -19,10 +19,10 @@ class DraftGame:
         """Whether a person's last action used up a turn in a game with others."""
         game, position = self.game, self.game.position
         can_wait = not game.outcome or game.outcome.reason in (Reason.STANDOFF, Reason.CAP)
-        if not game.actions or not can_wait or position.players == 1:
+        if not game._actions or not can_wait or position.players == 1:
             return False
         by_person = (position.mover - 1) % position.players in self._people
-        return by_person and position.actions_used == 0 and game.actions[-1] != END
+        return by_person and position.actions_used == 0 and game._actions[-1] != END
 
     def _is_persons(self, position: Position, action: Action) -> bool:
         return position.mover in self._people and action != END
@@ -32,27 +32,31 @@ class DraftGame:
         self._future.clear()
         self.unconfirmed = self._has_just_closed()
 
-    def undo(self) -> int:
-        """Takes back a person's last action other than `end` and what followed, and counts them."""
-        played = zip(self.game.positions, self.game.actions, strict=False)
-        own = [i for i, (at, action) in enumerate(played) if self._is_persons(at, action)]
-        if not own:
+    def undo(self) -> list[int]:
+        """Takes back a person's last action but `end`, and what followed. Gives their movers."""
+        states, actions = self.game._states, self.game._actions
+        places = reversed(range(len(actions)))
+        own = next((i for i in places if self._is_persons(states[i].position, actions[i])), None)
+        if own is None:
             raise IllegalActionError("There is nothing to undo.")
-        undone = [self.game.undo() for _ in self.game.actions[own[-1] :]]
-        self._future, self.unconfirmed = self._future + undone, False
-        return len(undone)
+        movers = [state.position.mover for state in states[own:-1]]
+        self._future, self.unconfirmed = self._future + [self.game.undo() for _ in movers], False
+        return movers
 
-    def redo(self) -> None:
+    def redo(self) -> list[tuple[int, Action]]:
+        """Gives each action that is played again, after its mover."""
         if not self._future:
             raise IllegalActionError("There is nothing to redo.")
-        self.game.play(self._future.pop())
-        while self._future and not self._is_persons(self.game.position, self._future[-1]):
-            self.game.play(self._future.pop())
-        self.unconfirmed = not self._future and self._has_just_closed()
+        again, game, future = list[tuple[int, Action]](), self.game, self._future
+        while future and not (again and self._is_persons(game.position, future[-1])):
+            again.append((game.position.mover, future[-1]))
+            game.play(future.pop())
+        self.unconfirmed = not future and self._has_just_closed()
+        return again
 
     def go_back(self, actions: int) -> None:
         """Returns for good to the game after so many actions."""
-        for _ in self.game.actions[actions:]:
+        for _ in self.game._actions[actions:]:
             self.game.undo()
         self._future, self.unconfirmed = [], False
 
@@ -62,9 +66,6 @@ class DraftGame:
             self.game.undo()
         self._future, self.unconfirmed = [], False
 
-    def record(self) -> Game:
-        """A copy of the game that remembers an unconfirmed turn."""
-        record = self.game.copy()
-        if self.unconfirmed:
-            record.tags[_UNCONFIRMED] = "yes"
-        return record
+    def tags(self) -> dict[str, str]:
+        """The game's, and one that remembers an unconfirmed turn."""
+        return self.game.tags | ({_UNCONFIRMED: "yes"} if self.unconfirmed else {})

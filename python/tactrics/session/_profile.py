@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from tactrics._native import Position
 from tactrics.bots import LEVELS
+from tactrics.game import Reason
 from tactrics.session._rating import RATINGS, Rating
 from tactrics.session._session import HELPED, Session
 
@@ -45,7 +46,7 @@ class Profile:
         if not level or not outcome or _COUNTED in game.tags:
             return False
         game.tags[_COUNTED] = "yes"
-        if outcome.is_unfinished and outcome.reason != "resignation":
+        if outcome.is_unfinished and outcome.reason != Reason.RESIGNATION:
             return False
         result = 2 if outcome.is_draw else int(outcome.winner != session.people[0])
         self.results.setdefault(level, [0, 0, 0])[result] += 1
@@ -63,6 +64,6 @@ class Profile:
 
 def level_of(session: Session) -> str | None:
     """The level that one person faces in all other seats, if that is the game."""
-    levels = {seat.who for seat in session.seats if seat.bot}
+    levels = {seat.who for seat in session.seats if seat.is_bot}
     is_one = len(session.people) == 1 and len(levels) == 1
     return next(iter(levels & set(LEVELS)), None) if is_one else None

@@ -16,7 +16,7 @@ from tactrics.session._advice import after, can_win
 PARS = range(3, 31)
 SOLITAIRE, TACTICS = "solitaire", "tactics"
 
-_SOLVER = "search:nodes=5000,patience=never"
+_SOLVER = "search:nodes=5000"
 
 
 @dataclass(frozen=True)

@@ -14,4 +14,4 @@ def recent_turns(game: Game, people: Sequence[int], unconfirmed: bool = False) -
     now = position.turn - unconfirmed
     waits = [(seat - position.mover + unconfirmed) % players for seat in people]
     own = now + min(waits, default=int(position.actions_used > 0))
-    return [turn for turn in game.turns()[-players:] if own - players < turn.position.turn < own]
+    return [turn for turn in game.turns(players) if own - players < turn.position.turn < own]

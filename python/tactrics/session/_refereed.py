@@ -1,18 +1,15 @@
 """A session of people who sit apart: each is held to a clock, and to the turns handed on."""
 
-import time
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from tactrics._records.termination import TERMINATION
 from tactrics._text import printable
-from tactrics._time_control import TimeLeft, after_turn
 from tactrics.errors import IllegalActionError, SettingError
-from tactrics.game import Game
+from tactrics.game import Game, Reason
 from tactrics.session import _messages as message
+from tactrics.session._clocks import Clocks
 from tactrics.session._messages import Command, Event
-from tactrics.session._seats import HUMAN, Seat, tags_of
+from tactrics.session._seats import Seat, tags_of
 from tactrics.session._session import Session
 
 DRAW, TAKE_BACK = "draw", "take-back"
@@ -59,14 +56,13 @@ class RefereedSession(Session):
         self,
         game: Game,
         seats: list[Seat],
-        time_left: TimeLeft | None = None,
-        now: Callable[[], float] = time.time,
+        clocks: Clocks | None = None,
     ) -> None:
-        super().__init__(game, seats, None, now)
+        super().__init__(game, seats)
         self._offer: Offer | None = None
         self._offered: set[Offer] = set()
         self._turn_before = self.turns_confirmed
-        self.time_left = time_left
+        self.clocks = clocks
 
     @property
     def turns_confirmed(self) -> int:
@@ -92,60 +88,39 @@ class RefereedSession(Session):
         outcome, seats = self.outcome, range(len(self.seats))
         if outcome is None or len(seats) == 1:
             return None
-        if outcome.winner is None:
-            said = self.game.tags.get(TERMINATION, "")
-            return next((s for s in seats if said.startswith(self._in_termination(s))), None)
+        if outcome.winner is None or self.game.loser is not None:
+            return self.game.loser
         return max((s for s in seats if s != outcome.winner), key=self.game.records.__getitem__)
 
     # Clocks
 
     @property
-    def ticking(self) -> int | None:
-        """The seat whose clock runs."""
-        if not self._left or self.is_over or self.turns_confirmed < len(self.seats):
-            return None
-        return self.seat_in_hand if self.seats[self.seat_in_hand].who == HUMAN else None
+    def is_out_of_time(self) -> bool:
+        clocks = self.clocks
+        return bool(clocks and clocks.deadline is not None and clocks.now() >= clocks.deadline)
 
-    @property
-    def time_left(self) -> TimeLeft | None:
-        if self._left is None or (seat := self.ticking) is None:
-            return self._left
-        seconds = list(self._left.seconds)
-        seconds[seat] = max(seconds[seat] - max(self._now() - self._since, 0), 0)
-        return self._left._replace(seconds=tuple(seconds))
+    def lose_on_time(self) -> None:
+        self._give_up(self.seat_in_hand, Reason.TIME, "loses on time")
+        self.undecided = []
+        self._set_clocks()
 
-    @time_left.setter
-    def time_left(self, left: TimeLeft | None) -> None:
-        self._left, self._since = left, self._now()
-
-    @property
-    def deadline(self) -> float | None:
-        """The seconds until the running clock has run out."""
-        left, seat = self.time_left, self.ticking
-        return None if left is None or seat is None else left.seconds[seat]
-
-    def check_time(self) -> bool:
-        """Ends the game if the running clock has run out, and says so."""
-        if self.deadline != 0:
-            return False
-        left = self.time_left
-        self._give_up(self.seat_in_hand, "loses on time")
-        self.time_left, self.undecided = left, []
-        return True
+    def _set_clocks(self) -> None:
+        if self.clocks and self.is_over:
+            self.clocks.stop()
+        elif self.clocks:
+            self.clocks.follow(
+                self.turns_confirmed, self.seat_in_hand if self.awaits_person else None
+            )
 
     # Commands
 
     def apply(self, seat: int, command: RefereedCommand) -> list[Event]:
-        if self.deadline == 0:
-            raise IllegalActionError("The time has run out.")
-        left, ticking, self._turn_before = self.time_left, self.ticking, self.turns_confirmed
+        self._turn_before = self.turns_confirmed
         any_command: Any = command
         events = super().apply(seat, any_command)
         if self.turns_confirmed != self._turn_before:
             self._offered.clear()
-        if left and ticking is not None and self._has_handed_on and not self.is_over:
-            left = after_turn(left, ticking, 0)
-        self.time_left = left
+        self._set_clocks()
         return events
 
     @property
@@ -155,10 +130,6 @@ class RefereedSession(Session):
     def _ends_offer(self, seat: int, command: Command) -> bool:
         has_moved_on = seat in self.undecided or self.offer == (TAKE_BACK, seat)
         return self.is_over or (self._has_handed_on and has_moved_on)
-
-    def _in_termination(self, seat: int) -> str:
-        """A name could read as another reason."""
-        return self.seats[seat].colour.title()
 
     def _carry_out(self, seat: int, command: RefereedCommand) -> list[Event]:
         match command:
@@ -208,15 +179,16 @@ class RefereedSession(Session):
 
     def _last_turn_of(self, seat: int) -> int:
         """The number of actions before the last turn that the seat has handed on."""
-        for turn in reversed(self.game.turns()[: self.turns_confirmed]):
-            if turn.position.mover == seat:
+        in_hand = self.position.turn - self.unconfirmed
+        for turn in reversed(self.game.turns(len(self.seats) + 1)):
+            if turn.position.mover == seat and turn.position.turn < in_hand:
                 return turn.first
         raise IllegalActionError("You have no turn to take back.")
 
     def _take_back_if_agreed(self, seat: int) -> list[Event]:
         if self.undecided:
             return []
-        first, played = self._last_turn_of(seat), len(self.game.actions)
+        first, played = self._last_turn_of(seat), len(self.game._actions)
         self._draft.go_back(first)
         self.mark_helped()
         return [message.TakenBack(played - first)]

@@ -2,48 +2,32 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from statistics import mean
 
 from tactrics._native import Action
-from tactrics.analysis import TurnReview, _reviewed, review
-from tactrics.bots import Tick, history
+from tactrics.analysis import TurnReview, as_judged, review, reviewed, turning_point
+from tactrics.bots import Tick, history, spec_of
 from tactrics.errors import IllegalActionError
 from tactrics.game import Game
-from tactrics.session._advice import after, as_judged, reason_for
+from tactrics.session._advice import after, reason_for
 
 _HALVING_LOSS = 0.15
 """A turn that gives away so much of its chance counts as 50% accurate."""
-_NOTABLE_LOSS = 0.05
-
-
-@dataclass(frozen=True)
-class _AtTable(TurnReview):
-    """Among six seats an even share is a third of that between two, so a loss weighs thrice."""
-
-    players: int
-
-    @property
-    def _weight(self) -> float:
-        return self.loss * max(self.players, 2) / 2
 
 
 class GameReview:
     """`turns` grows by a turn with each call of `advance`, which any one thread may make."""
 
     def __init__(self, game: Game, bot: str = "search:ms=100") -> None:
-        self.game, self._judged, self._bot = game, as_judged(game), bot
+        self.game, self._judged, self._bot = game, as_judged(game), spec_of(bot)
         self.turns: list[TurnReview] = []
         self.is_complete = False
-        self._coming, self._count = review(self._judged, bot), len(game.turns())
+        self._coming, self._count = review(game, self._bot), len(game.turns())
 
     def advance(self) -> None:
         if found := next(self._coming, None):
-            self.turns.append(self._weighed(found))
+            self.turns.append(found)
         self.is_complete = found is None
-
-    def _weighed(self, turn: TurnReview) -> TurnReview:
-        return _AtTable(**vars(turn), players=self.game.start.players)
 
     def mistakes(self, seat: int) -> list[int]:
         """Places in `turns`."""
@@ -51,13 +35,12 @@ class GameReview:
 
     def accuracy(self, seat: int) -> float | None:
         """From 0 to 1, which is for a seat that never gave a chance away."""
-        losses = [max(turn._weight, 0) for turn in self.turns if turn.seat == seat]
+        losses = [max(turn.weight, 0) for turn in self.turns if turn.seat == seat]
         return mean(math.pow(0.5, loss / _HALVING_LOSS) for loss in losses) if losses else None
 
     def turning_point(self) -> int | None:
         """The place of the turn that gave most away, whoever played it."""
-        loss, place = max(((t._weight, i) for i, t in enumerate(self.turns)), default=(0, 0))
-        return place if loss >= _NOTABLE_LOSS else None
+        return turning_point(self.turns)
 
     def chances(self, seat: int) -> list[float | None]:
         """The seat's chance after each turn, if it is known yet. The last is the game's result.
@@ -87,4 +70,5 @@ class GameReview:
         turns = end.turn - before.position.turn + (end.winner is not None)
         if turns != 1 or (end.actions_used and end.winner is None):
             raise IllegalActionError("that is not one whole turn")
-        return self._weighed(_reviewed(history(before), before.position, turn, self._bot, tick))
+        can_draw = self._judged is not self.game
+        return reviewed(history(before), before.position, turn, self._bot, can_draw, tick)

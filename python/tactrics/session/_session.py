@@ -3,13 +3,12 @@
 import time
 from collections.abc import Callable
 
-from tactrics import _checks, _native
+from tactrics import _checks
 from tactrics._checks import SEATS
 from tactrics._native import Action, Outcome, Position
 from tactrics._players import mark_yielded
 from tactrics._text import explain
-from tactrics.bots import Bot
-from tactrics.errors import IllegalActionError, SettingError, TactricsError
+from tactrics.errors import IllegalActionError, NotationError, SettingError, TactricsError
 from tactrics.game import Game, Reason
 from tactrics.session import _messages as message
 from tactrics.session._draft import END, DraftGame
@@ -42,9 +41,17 @@ class Session:
         self.seats = list(seats or seats_of(game))
         if len(self.seats) != game.start.players:
             raise SettingError(f"the game has {game.start.players} seats, not {len(self.seats)}")
-        for seat in self.seats:
-            if type(seat.bot) is Bot:
-                _native.check_bot(seat.who, game._states[0])
+        for letter, seat in zip(SEATS, self.seats if not game.outcome else (), strict=False):
+            try:
+                if seat.bot and seat.bot.spec.is_built_in:
+                    seat.bot.spec.check(game._states[0], strict=not seat.is_from_file)
+            except (NotationError, SettingError) as error:
+                if not seat.is_from_file:
+                    raise
+                raise SettingError(
+                    f"seat {letter} cannot play on: {error}; "
+                    "say who plays each seat, as in tactrics play FILE --seats human casual"
+                ) from None
         self.people = [index for index, seat in enumerate(self.seats) if seat.who == HUMAN]
         self.storage, self._now = storage, now
         self.save_error: str | None = None
@@ -152,35 +159,28 @@ class Session:
             case message.Undo() | message.Redo() if seat not in self.people:
                 raise IllegalActionError("Only a person can undo or redo.")
             case message.Undo():
-                movers = [position.mover for position in self.game.positions[:-1]]
-                count = self._draft.undo()
-                if set(movers[-count:]) - set(self.people):
+                movers = self._draft.undo()
+                if set(movers) - set(self.people):
                     self.mark_helped()
-                return [message.TakenBack(count)]
+                return [message.TakenBack(len(movers))]
             case message.Redo():
-                first = len(self.game.actions)
-                self._draft.redo()
-                again = zip(self.game.positions[first:], self.game.actions[first:], strict=False)
-                return [message.Played(position.mover, action) for position, action in again]
+                return [message.Played(*again) for again in self._draft.redo()]
             case message.Resign():
-                return self._give_up(seat, "resigned")
+                return self._give_up(seat, Reason.RESIGNATION, "resigned")
             case message.Forfeit(cause):
-                return self._give_up(seat, f"forfeits: {cause[:500]}")
+                return self._give_up(seat, Reason.FORFEIT, f"forfeits: {cause[:500]}")
             case message.OfferDraw():
                 return self._offer_draw(seat)
             case message.AnswerDraw(accept):
                 return self._answer_draw(seat, accept)
         raise TypeError(f"expected a command, not {type(command).__name__}")
 
-    def _give_up(self, seat: int, how: str) -> list[Event]:
+    def _give_up(self, seat: int, reason: Reason, how: str) -> list[Event]:
         if self.is_over:
             raise IllegalActionError("The game is over.")
         self._draft.settle()
-        self.game.resign(seat, f"{self._in_termination(seat)} {how}")
+        self.game.concede(seat, reason, f"{self.seats[seat].label} {how}")
         return []
-
-    def _in_termination(self, seat: int) -> str:
-        return self.seats[seat].label
 
     def _offer_draw(self, seat: int) -> list[Event]:
         self._check_turn(seat)
@@ -211,14 +211,22 @@ class Session:
 
         Its thought is stale, and must be dropped, if a command is applied in the meantime.
         """
-        if asked := [seat for seat in self.undecided if seat not in self.people]:
-            return Thinking(asked[0], None, self.game.copy())
-        if not self.is_over and (bot := self.seats[self.seat_in_hand].bot):
-            return Thinking(self.seat_in_hand, bot, self.game.copy())
-        return None
+        if (seat := self.awaited_bot) is None:
+            return None
+        bot = None if seat in self.undecided else self.seats[seat].bot
+        return Thinking(seat, bot, self.game.copy())
+
+    @property
+    def awaited_bot(self) -> int | None:
+        """The seat of the bot that is to answer an offer, or else to move."""
+        asked = [seat for seat in self.undecided if seat not in self.people]
+        return next(iter(asked), self.seat_in_hand if self.awaits_bot else None)
 
     def let_bots_play(self) -> list[Event]:
-        """Thinks for the bots, here and now, until a person is awaited or the game is over."""
+        """Thinks for the bots, here and now, until a person is awaited or the game is over.
+
+        A fault of a bot in this process raises `BotError`. Another program forfeits the game.
+        """
         events = []
         while think := self.thinking():
             seat, commands = think(None)
@@ -230,7 +238,13 @@ class Session:
 
     def record(self) -> Game:
         """A copy of the game from which a new session goes on exactly here."""
-        return self._draft.record()
+        record = self.game.copy()
+        record.tags = self.tags()
+        return record
+
+    def tags(self) -> dict[str, str]:
+        """Those of `record()`."""
+        return self._draft.tags()
 
     def save(self) -> list[Event]:
         """Gives the storage the game as it stands. A run of failures makes one event."""

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tactrics._players import ask, has_yielded
+from tactrics._players import ask, has_yielded, is_program
 from tactrics.analysis import analyse
 from tactrics.bots import Bot, Tick
 from tactrics.errors import BotError
 from tactrics.game import Game
 from tactrics.session._messages import AnswerDraw, Command, Forfeit, Play
 
-_ADVISER = "search:nodes=300000,patience=never"
+_ADVISER = "search:nodes=300000"
 _LEVEL_MARGIN = 0.1
 """A chance within this fraction of a draw's worth counts as level."""
 _PATIENT_ROUNDS = 5
@@ -42,6 +42,8 @@ def _turn_of(bot: Bot, game: Game, tick: Tick) -> list[Command]:
     try:
         return [Play(action, has_yielded(bot)) for action in ask(bot, game, tick)]
     except BotError as error:
+        if not is_program(bot):
+            raise
         return [Forfeit(str(error))]
 
 

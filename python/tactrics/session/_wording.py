@@ -87,5 +87,5 @@ _LEVELS = {
     "level11": "checks your replies",
     "expert": "looks two whole turns ahead",
     "level12": "looks several turns ahead",
-    "master": "the full engine, which never lets go of a hold",
+    "master": "the full engine, with half a second for a turn",
 }

@@ -2,6 +2,7 @@
 
 import io
 import time
+from collections import OrderedDict
 from collections.abc import Iterator
 from itertools import accumulate
 
@@ -20,14 +21,31 @@ from tactrics.session._thinking import Thinking
 from tactrics.web import limits, views
 from tactrics.web.setups import Setup
 from tactrics.web.sitting import Sitting
-from tactrics.web.store import Row
+from tactrics.web.stored import Change, Head, Stored
 
 _DRAFT_SECONDS = 0.4
 _TURN_MS = 100
 
 
-def think(record: str, seat: int, level: str | None, tick: Tick) -> Iterator[Thought]:
-    yield Thinking(seat, Bot(level) if level else None, Game.parse(record))(tick)
+_KEPT_GAMES = 256
+_games = OrderedDict[str, tuple[str, Game]]()
+"""By table, the last game that a bot was asked about, after the text of its actions."""
+
+
+def think(
+    table: str, head: Head, moves: str, seat: int, level: str | None, tick: Tick
+) -> Iterator[Thought]:
+    """`moves` has each action and a space. Only those that are new are played."""
+    known, game = _games.pop(table, ("", None))
+    if game is None or not moves.startswith(known):
+        known, game = "", head.blank()
+    for action in moves[len(known) :].split():
+        game.play(action)
+    thought = Thinking(seat, Bot(level) if level else None, game)(tick)
+    _games[table] = moves, game
+    if len(_games) > _KEPT_GAMES:
+        _games.popitem(last=False)
+    yield thought
 
 
 def _judged(found: GameReview, place: int) -> Message:
@@ -41,8 +59,8 @@ def _judged(found: GameReview, place: int) -> Message:
     return told
 
 
-def review(record: str, tick: Tick) -> Iterator[Message]:
-    game = Game.parse(record)
+def review(stored: Stored, tick: Tick) -> Iterator[Message]:
+    game = stored.game()
     ms = min(_TURN_MS, 1000 * limits.REVIEW_SECONDS // max(len(game.turns()), 1))
     found, seats = GameReview(game, f"search:ms={ms}"), range(game.start.players)
     turns, told = list[Message](), time.monotonic()
@@ -63,7 +81,7 @@ def review(record: str, tick: Tick) -> Iterator[Message]:
             }
 
 
-def read(file: bytes, number: int | None, tick: Tick) -> Iterator[Row | list[str]]:
+def read(file: bytes, number: int | None, tick: Tick) -> Iterator[Change | list[str]]:
     """A table for game `number` of a file, from 1. If there is a choice, the games' titles."""
     records = reading.records(decoding.decoded(io.BytesIO(file), file))
     if not (games := list(map(Game._of, records))):
@@ -80,7 +98,9 @@ def read(file: bytes, number: int | None, tick: Tick) -> Iterator[Row | list[str
     shown.tags["Seats"] = " ".join([HUMAN] * players)
     for letter, name in zip(SEATS, game.names, strict=False):
         if letter in shown.tags:
-            shown.tags[letter] = name[:LONGEST_NAME]
-    sitting = Sitting.begun(Setup(shown, seats_of(shown), None), [None] * players)
+            shown.tags[letter] = printable(name[:LONGEST_NAME])
+    sitting = Sitting.begun(Setup(shown, seats_of(shown), None), [None] * players, time.monotonic)
     sitting.is_record = True
-    yield sitting.row()._replace(record=str(game))
+    change = sitting.change(None)
+    change.state.head = Head.of(game, game.tags).encodable()
+    yield change

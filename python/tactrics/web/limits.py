@@ -29,6 +29,7 @@ class Limits:
     messages: int = 20
     requests: int = 100
     megabytes: int = 2000
+    unplayed_hours: int = 168
 
     @staticmethod
     def parse(settings: Sequence[str]) -> "Limits":

@@ -13,20 +13,26 @@ from tactrics.web.guest import Guest
 from tactrics.web.limits import Limits, Refusal
 from tactrics.web.setups import Setup
 from tactrics.web.sitting import Sitting
-from tactrics.web.store import Row, Store
+from tactrics.web.store import Store
+from tactrics.web.stored import Stored
 from tactrics.web.table import Table
+from tactrics.web.uptime import BEAT_SECONDS
 from tactrics.web.worker import Worker
+
+_RECONNECT_SECONDS = 1
+"""After a start, the clocks wait as long as a client waits before it connects again."""
+_SWEEP_SECONDS = 600
 
 
 class Lobby:
-    """A table is in memory only while somebody is at it, or its clock runs."""
+    """A table is in memory only while somebody is at it, or something happens there."""
 
     def __init__(self, store: Store, limits: Limits) -> None:
         self.store, self.limits, self.worker = store, limits, Worker()
         self._tables: dict[str, Table] = {}
-        self._with_bots: set[Table] = set()
+        self.thinkers = asyncio.Semaphore(limits.bot_tables)
         self._reviews: dict[str, asyncio.Task[None]] = {}
-        self._readings = 0
+        self._readings = self._switches = 0
         self._tasks: set[asyncio.Task[None]] = set()
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
@@ -34,11 +40,58 @@ class Lobby:
         task.add_done_callback(self._tasks.discard)
         return task
 
+    def open(self) -> None:
+        self._timekeeper = self.spawn(self._keep_time())
+        self.spawn(self._sweep())
+
+    async def stop_clocks(self) -> None:
+        """Before the players are sent away."""
+        self._timekeeper.cancel()
+        with suppress(DataError):
+            await self.store.beat()
+
     async def close(self) -> None:
-        await asyncio.gather(*(table.keep_time() for table in self._tables.values()))
         for task in self._tasks:
             task.cancel()
         await self.worker.close()
+
+    # Time
+
+    async def _keep_time(self) -> None:
+        await asyncio.sleep(_RECONNECT_SECONDS)
+        while True:
+            await asyncio.sleep(await self.tick())
+
+    async def tick(self) -> float:
+        """The one alarm for all clocks, at open tables or not. Gives the seconds until the next."""
+        store, wait = self.store, BEAT_SECONDS
+        with suppress(DataError):
+            if store.next_due() is not None or store.uptime.is_stopped:
+                await store.beat()
+            for id in store.due():
+                self.spawn(self._wake(id))
+                await asyncio.sleep(0)
+            wait = min(wait, (store.next_due() or wait) + 0.01)
+        if self._switches != store.uptime.switches:
+            self._switches = store.uptime.switches
+            for table in self._tables.values():
+                self.spawn(table.tell_time())
+        return wait
+
+    async def _wake(self, id: str) -> None:
+        try:
+            with self.visiting(id, is_guest=False) as table:
+                await table.wake()
+        except (DataError, Refusal):
+            with suppress(DataError):
+                await self.store.never_due(id)
+
+    async def _sweep(self) -> None:
+        while True:
+            with suppress(DataError):
+                while await self.store.expire(self.limits.unplayed_hours, set(self._tables)):
+                    pass
+            await asyncio.sleep(_SWEEP_SECONDS)
 
     # Room
 
@@ -46,13 +99,9 @@ class Lobby:
         if self.store.megabytes >= self.limits.megabytes:
             raise Refusal(503, f"the server's database has its {self.limits.megabytes:,} MB")
 
-    def _check_open(self, sitting: Sitting) -> None:
+    def _check_open(self) -> None:
         if len(self._tables) >= self.limits.tables:
             raise Refusal(503, f"the server is full: it has room for {self.limits.tables:,} tables")
-        if sitting.has_bots:
-            self._with_bots = {table for table in self._with_bots if table.sitting.has_bots}
-            if len(self._with_bots) >= (most := self.limits.bot_tables):
-                raise Refusal(503, f"the bots are busy: they play at {most} tables at a time")
 
     def _check_reviews(self) -> None:
         if len(self._reviews) + self._readings >= (most := self.limits.reviews):
@@ -61,11 +110,13 @@ class Lobby:
     # Tables
 
     async def make(self, setup: Setup) -> Message:
-        tokens = [None if seat.bot else secrets.token_hex(16) for seat in setup.seats]
-        sitting = Sitting.begun(setup, tokens)
+        tokens = [None if seat.is_bot else secrets.token_hex(16) for seat in setup.seats]
+        if None in tokens and not self.limits.bot_tables:
+            raise Refusal(503, "this server seats no bots")
+        sitting = Sitting.begun(setup, tokens, self.store.uptime)
         self.check_room()
-        self._check_open(sitting)
-        await self.store.keep(sitting.row())
+        self._check_open()
+        await self.store.keep(sitting.change(None))
         return {"table": sitting.id, "tokens": tokens}
 
     async def make_of_record(self, file: bytes, number: int | None) -> Message:
@@ -81,19 +132,18 @@ class Lobby:
         await self.store.keep(found)
         return {"table": found.id}
 
-    def row(self, id: str) -> Row:
-        if not (found := id.isascii() and self.store.row(id)):
+    def stored(self, id: str) -> Stored:
+        if not (found := id.isascii() and self.store.table(id)):
             raise Refusal(404, "there is no such table")
         return found
 
     @contextmanager
-    def visiting(self, id: str) -> Iterator[Table]:
+    def visiting(self, id: str, is_guest: bool = True) -> Iterator[Table]:
         if (table := self._tables.get(id)) is None:
-            table = Table(self.row(id), self)
-            self._check_open(table.sitting)
+            table = Table(self.stored(id), self)
+            if is_guest:
+                self._check_open()
             self._tables[id] = table
-            if table.sitting.has_bots:
-                self._with_bots.add(table)
         table.visitors += 1
         try:
             yield table
@@ -102,9 +152,8 @@ class Lobby:
             self.close_if_idle(table)
 
     def close_if_idle(self, table: Table) -> None:
-        if table.is_idle and self._tables.get(id := table.sitting.id) is table:
+        if table.is_idle and self._tables.get(id := table.saved.id) is table:
             del self._tables[id]
-            self._with_bots.discard(table)
             if reviewing := self._reviews.pop(id, None):
                 reviewing.cancel()
 
@@ -123,7 +172,7 @@ class Lobby:
     async def _review(self, table: Table) -> None:
         id = table.sitting.id
         try:
-            async for found in self.worker.run(jobs.review, table.saved.record):
+            async for found in self.worker.run(jobs.review, table.saved):
                 if found["is_complete"]:
                     with suppress(DataError):
                         await self.store.keep_review(id, encoded(found))

@@ -10,16 +10,22 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route, WebSocketRoute
 
-from tactrics._remote.protocol import API, decoded, encoded
+from tactrics._remote.protocol import API, decoded, encoded, field
 from tactrics.errors import DataError, ServerError, SettingError, TactricsError
 from tactrics.web import limits, views
 from tactrics.web.conversation import converse
 from tactrics.web.limits import Refusal
 from tactrics.web.lobby import Lobby
+from tactrics.web.pacing import replayed
 from tactrics.web.setups import setup_of
+from tactrics.web.sitting import seat_of
 
 _PAGE = Path(__file__).with_name("page")
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
+
+_COOKIE_SECONDS = 400 * 86400
+"""The longest that browsers keep one."""
 
 
 def _json(message: object, status: int = 200) -> Response:
@@ -83,9 +89,28 @@ def application(lobby: Lobby, url: str) -> Starlette:
         return _json(made, 201 if "table" in made else 200)
 
     async def record(request: Request) -> Response:
-        row = lobby.row(request.path_params["table"])
-        name = {"content-disposition": f'attachment; filename="tactrics-{row.id}.tgn"'}
-        return Response(row.record, headers=name, media_type="text/plain")
+        stored = lobby.stored(request.path_params["table"])
+        name = {"content-disposition": f'attachment; filename="tactrics-{stored.id}.tgn"'}
+        return Response(str(await replayed(stored)), headers=name, media_type="text/plain")
+
+    async def seat(request: Request) -> Response:
+        """Safari clears what a page has stored after a week away, but not this cookie."""
+        if request.method != "POST":
+            return _json({"token": request.cookies.get("seat")})
+        token = field(decoded(await _body(request, limits.MESSAGE_BYTES)), "token", str)
+        if seat_of(token, lobby.stored(request.path_params["table"]).state.digests) is None:
+            raise Refusal(403, "this link opens no seat at this table")
+        answer = _json({"token": token})
+        answer.set_cookie(
+            "seat",
+            token,
+            _COOKIE_SECONDS,
+            path=request.url.path,
+            secure=request.headers.get("origin", "").startswith("https:"),
+            httponly=True,
+            samesite="strict",
+        )
+        return answer
 
     routes = [
         Route("/", page),
@@ -96,6 +121,7 @@ def application(lobby: Lobby, url: str) -> Starlette:
         Route(f"{API}/tables", tables, methods=["POST"]),
         Route(f"{API}/records", records, methods=["POST"]),
         Route(f"{API}/tables/{{table}}/record", record),
+        Route(f"{API}/tables/{{table}}/seat", seat, methods=["GET", "POST"]),
         WebSocketRoute(f"{API}/tables/{{table}}/socket", partial(converse, lobby=lobby)),
     ]
     return Starlette(

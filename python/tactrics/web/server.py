@@ -112,6 +112,7 @@ async def _run(listener: socket.socket, lobby: Lobby, url: str, names: list[str]
         server_header=False,
         timeout_graceful_shutdown=2,
     )
+    lobby.open()
     await _Server(config, lobby).serve([listener])
 
 
@@ -121,5 +122,6 @@ class _Server(uvicorn.Server):
         self._lobby = lobby
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        await self._lobby.stop_clocks()
         await super().shutdown(sockets)
         await self._lobby.close()

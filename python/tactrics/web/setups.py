@@ -56,8 +56,6 @@ def setup_of(asked: Message) -> Setup:
     if unknown := asked.keys() - {*_LISTS, *_TEXTS, "max_turns"}:
         raise SettingError(f"a table has no setting {min(unknown)[:20]!r}")
     texts = {name: field(asked, name, str) for name in _TEXTS if name in asked}
-    if any("\ud800" <= letter <= "\udfff" for text in texts.values() for letter in text):
-        raise SettingError("a setting holds half of a character")
     whos, names, colours = (_texts(asked, name) for name in _LISTS)
     start = _start(texts, len(whos) or 2)
     seats = seats_of(start.players, whos or [HUMAN] * start.players, names, colours)
@@ -67,6 +65,6 @@ def setup_of(asked: Message) -> Setup:
         time = time_control(clock, start.players)
         if max(time.seconds[0], time.increment) > limits.CLOCK_SECONDS:
             raise SettingError(f"a clock has at most {limits.CLOCK_SECONDS:,} seconds")
-        if all(seat.bot for seat in seats):
+        if all(seat.is_bot for seat in seats):
             raise SettingError("only people are timed, and this table has none")
     return Setup(Game(start, standoff=texts.get("standoff", "off"), max_turns=cap), seats, clock)

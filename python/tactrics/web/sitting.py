@@ -2,29 +2,28 @@
 
 import hashlib
 import hmac
-import json
 import secrets
-import time
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from tactrics._remote.protocol import encoded
-from tactrics._time_control import TimeLeft, time_control
-from tactrics.errors import DataError, IllegalActionError, TactricsError
+from tactrics._time_control import time_control
+from tactrics.errors import IllegalActionError
 from tactrics.game import Game
+from tactrics.session._clocks import Clocks
 from tactrics.session._refereed import Offer, RefereedSession
 from tactrics.web.setups import Setup, seats_of
-from tactrics.web.store import Row
-
-_EPOCH = time.time() - time.monotonic()
-
-
-def _now() -> float:
-    """The time of day, but setting the system's clock costs nobody a game."""
-    return _EPOCH + time.monotonic()
+from tactrics.web.stored import Change, Head, Stage, State, Stored, Time
 
 
 def _digest(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def seat_of(token: str, digests: list[str | None]) -> int | None:
+    given = _digest(token)
+    return next(
+        (s for s, kept in enumerate(digests) if hmac.compare_digest(kept or "", given)), None
+    )
 
 
 @dataclass
@@ -39,32 +38,21 @@ class Sitting:
     is_record: bool = False
     """A record that was opened for review has no seats to take, and never goes on."""
     rematch: list[int] = field(default_factory=list)
-    """The seats that want another game."""
+    """The seats that want another game, and have not left since. It is not stored."""
     next: str | None = None
     """The table of that game."""
 
     @staticmethod
-    def begun(setup: Setup, tokens: list[str | None]) -> "Sitting":
+    def begun(setup: Setup, tokens: list[str | None], now: Callable[[], float]) -> "Sitting":
         game, seats, clock = setup
-        left = time_control(clock, len(seats)) if clock else None
+        clocks = Clocks.begun(time_control(clock, len(seats)), now) if clock else None
         if clock:
             game.tags["TimeControl"] = "".join(clock.split())
         digests = [token and _digest(token) for token in tokens]
-        session = RefereedSession(game, seats, left, _now)
+        session = RefereedSession(game, seats, clocks)
         return Sitting(secrets.token_hex(8), session, digests, [0] * len(seats), clock)
 
-    def seat_of(self, token: str) -> int | None:
-        given = _digest(token)
-        fits = (s for s, kept in enumerate(self.digests) if hmac.compare_digest(kept or "", given))
-        return next(fits, None)
-
-    @property
-    def has_bots(self) -> bool:
-        """Whether bots may still have to think here."""
-        session = self.session
-        return not self.is_record and not session.is_over and any(s.bot for s in session.seats)
-
-    def want_rematch(self, seat: int) -> "Sitting | None":
+    def want_rematch(self, seat: int, now: Callable[[], float]) -> "Sitting | None":
         """The next game, once every person wants it. The loser starts, and the tokens hold."""
         session = self.session
         if not session.is_over or self.next:
@@ -78,34 +66,80 @@ class Sitting:
         first = 1 if session.loser is None else session.loser - old.start.mover
         order = [(first + place) % count for place in range(count)]
         game = Game(old.start, standoff=old.standoff, max_turns=old.max_turns)
-        following = Sitting.begun(Setup(game, [session.seats[s] for s in order], self.clock), [])
+        following = Sitting.begun(
+            Setup(game, [session.seats[s] for s in order], self.clock), [], now
+        )
         following.digests, self.next = [self.digests[s] for s in order], following.id
         return following
 
-    def row(self) -> Row:
+    def _stage(self, before: Stored | None) -> Stage:
         session = self.session
-        state = {name: value for name, value in vars(self).items() if name not in ("id", "session")}
-        state |= {
-            "seats": [(seat.who, seat.name, seat.colour) for seat in session.seats],
-            "time_left": session.time_left,
-            "offer": session.offer,
-            "undecided": session.undecided,
-        }
-        return Row(self.id, str(session.record()), encoded(state))
+        if self.is_record or session.is_over:
+            return "finished"
+        seats = session.people or range(len(session.seats))
+        is_played = any(
+            turn.position.mover in seats for turn in session.game.turns(len(session.seats))
+        )
+        return "playing" if is_played or (before and before.stage == "playing") else "unplayed"
+
+    @property
+    def awaits_timed_bot(self) -> bool:
+        """Then the bot must move even if nobody is there, or no clock would ever run again."""
+        clocks = self.session.clocks
+        return bool(clocks and clocks.have_started and self.session.awaits_bot)
+
+    def change(self, before: Stored | None) -> Change:
+        """What has happened since `before`. That either added to the game or took from it."""
+        session, clocks = self.session, self.session.clocks
+        actions, history = session.game._actions, clocks.history if clocks else []
+        kept = min(len(before.actions), len(actions)) if before else 0
+        turns = min(len(before.history), len(history)) if before else 0
+        state = State(
+            head=Head.of(session.game, session.tags()),
+            seats=[(seat.who, seat.name, seat.colour) for seat in session.seats],
+            digests=self.digests,
+            commands=self.commands.copy(),
+            clock=self.clock,
+            time=Time.of(clocks) if clocks else None,
+            offer=session.offer,
+            undecided=session.undecided.copy(),
+            is_record=self.is_record,
+            next=self.next,
+        )
+        due = 0.0 if self.awaits_timed_bot else clocks.deadline if clocks else None
+        added = list(map(str, actions[kept:]))
+        return Change(
+            self.id,
+            state,
+            self._stage(before),
+            due,
+            added,
+            history[turns:],
+            kept,
+            turns,
+            not before,
+        )
 
     @staticmethod
-    def of(row: Row) -> "Sitting":
-        try:
-            state, game = json.loads(row.state), Game.parse(row.record)
-            whos, names, colours = map(list, zip(*state.pop("seats"), strict=True))
-            left, offer = state.pop("time_left"), state.pop("offer")
-            session = RefereedSession(
-                game,
-                seats_of(game.start.players, whos, names, colours),
-                left and TimeLeft(tuple(left[0]), left[1]),
-                _now,
+    def of(stored: Stored, game: Game, now: Callable[[], float]) -> "Sitting":
+        """`game` is the stored one."""
+        state, clocks = stored.state, None
+        if state.clock and (time := state.time):
+            left = time_control(state.clock, len(state.seats))._replace(seconds=time.seconds)
+            clocks = Clocks(
+                left, now, time.since, time.ticking, time.have_started, [*stored.history]
             )
-            session.restore_offer(offer and Offer(*offer), state.pop("undecided"))
-            return Sitting(row.id, session, **state)
-        except (TactricsError, ValueError, LookupError, TypeError, AttributeError) as error:
-            raise DataError(f"this table is damaged in the database: {error}") from None
+        whos, names, colours = map(list, zip(*state.seats, strict=True))
+        session = RefereedSession(game, seats_of(game.start.players, whos, names, colours), clocks)
+        session.restore_offer(state.offer and Offer(*state.offer), state.undecided.copy())
+        commands = state.commands.copy()
+        return Sitting(
+            stored.id,
+            session,
+            state.digests,
+            commands,
+            state.clock,
+            state.is_record,
+            [],
+            state.next,
+        )

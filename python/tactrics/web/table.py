@@ -6,15 +6,20 @@ from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager, suppress
 from typing import Any, Protocol
 
-from tactrics._remote.protocol import Closing, Rematch, TableCommand, encoded, shared_length
+import msgspec
+
+from tactrics._remote.protocol import Closing, Rematch, TableCommand, encoded
 from tactrics.errors import DataError, IllegalActionError, TactricsError
 from tactrics.session import AnswerDraw, Command
 from tactrics.session._refereed import DRAW, TAKE_BACK, AnswerTakeBack
 from tactrics.web import jobs, limits, views
+from tactrics.web.database import undamaged
 from tactrics.web.guest import Guest
 from tactrics.web.limits import Limits, Refusal
-from tactrics.web.sitting import Sitting
-from tactrics.web.store import Row, Store
+from tactrics.web.pacing import paced, replayed
+from tactrics.web.sitting import Sitting, seat_of
+from tactrics.web.store import Store
+from tactrics.web.stored import Stored
 from tactrics.web.worker import Worker
 
 _log = logging.getLogger("tactrics")
@@ -29,6 +34,7 @@ class House(Protocol):
     store: Store
     worker: Worker
     limits: Limits
+    thinkers: asyncio.Semaphore
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]: ...
 
@@ -38,20 +44,31 @@ class House(Protocol):
 
 
 class Table:
-    def __init__(self, row: Row, house: House) -> None:
-        self.sitting, self.saved, self._house = Sitting.of(row), row, house
+    sitting: Sitting
+    """It is there once the table has been loaded, which admitting a guest does."""
+
+    def __init__(self, saved: Stored, house: House) -> None:
+        self.saved, self._house = saved, house
         self.guests: list[Guest] = []
         self.visitors = 0
         """The sockets that hold the table open, seated or on their way."""
         self._lock = asyncio.Lock()
-        self._told = self.sitting.session.game.actions
-        self._alarm: asyncio.TimerHandle | None = None
+        self._steps: list[msgspec.Raw] = []
         self._thinking: asyncio.Task[None] | None = None
         self._question: object = None
 
     @property
     def is_idle(self) -> bool:
-        return not (self.visitors or self._alarm or self._lock.locked())
+        return not (self.visitors or self._question or self._lock.locked())
+
+    async def _restore(self) -> None:
+        """Makes the table what was last saved."""
+        store, game = self._house.store, await replayed(self.saved)
+        with undamaged():
+            self.sitting = Sitting.of(self.saved, game, store.uptime)
+        if self.sitting.next and not store.has(self.sitting.next):
+            self.sitting.next = None
+        self._steps = self._steps or await paced(views.steps(game, 0))
 
     def tell_all(self, text: str) -> None:
         for guest in self.guests:
@@ -61,7 +78,7 @@ class Table:
 
     async def admit(self, token: str | None) -> Guest:
         async with self._lock:
-            seat = None if token is None else self.sitting.seat_of(token)
+            seat = None if token is None else seat_of(token, self.saved.state.digests)
             if token is not None and seat is None:
                 raise Refusal(403, "this link opens no seat at this table")
             alike = [guest for guest in self.guests if guest.seat == seat and not guest.has_left]
@@ -69,12 +86,14 @@ class Table:
                 raise Refusal(503, f"a table has room for {most} watchers")
             if seat is not None and len(alike) >= limits.SOCKETS_A_SEAT:
                 alike[0].dismiss(Closing.REPLACED, "this seat is open in too many other windows")
+            if not self._steps:
+                await self._restore()
             guest, others = Guest(seat), self.guests.copy()
             self.guests.append(guest)
             guest.tell(encoded(views.welcome(self.sitting, seat)))
             guest.tell(self._state(0))
             if others:
-                text = self._state(len(self._told) + 1)
+                text = self._state(len(self._steps))
                 for other in others:
                     other.tell(text)
             self._go_on()
@@ -83,6 +102,8 @@ class Table:
     async def see_off(self, guest: Guest) -> None:
         async with self._lock:
             self.guests.remove(guest)
+            present = [other.seat for other in self.guests]
+            self.sitting.rematch = [seat for seat in self.sitting.rematch if seat in present]
             self._announce()
 
     # Changes
@@ -96,29 +117,32 @@ class Table:
                 return
             if number > done + 1:
                 raise IllegalActionError(f"This seat's next command has the number {done + 1}.")
-            async with self._changing() as also:
+            async with self._changing(self._notice(seat, command)) as also:
                 if isinstance(command, Rematch):
                     self._house.check_room()
-                    also += filter(None, [sitting.want_rematch(seat)])
+                    also += filter(None, [sitting.want_rematch(seat, self._house.store.uptime)])
                 else:
                     sitting.session.apply(seat, command)
                 sitting.commands[seat] = number
-            self._announce(self._notice(seat, command))
 
     @asynccontextmanager
-    async def _changing(self) -> AsyncIterator[list[Sitting]]:
-        """Saves what the block does, with the tables that it adds to the list; or undoes it."""
-        also, left = list[Sitting](), self.sitting.session.time_left
+    async def _changing(self, notice: str = "") -> AsyncIterator[list[Sitting]]:
+        """Saves and tells what the block does, with the tables that it adds; or else undoes it."""
+        also, wishes = list[Sitting](), self.sitting.rematch
         yield also
-        rows = [sitting.row() for sitting in (self.sitting, *also)]
+        change = self.sitting.change(self.saved)
         try:
-            await self._house.store.keep(*rows)
+            await self._house.store.keep(change, *(sitting.change(None) for sitting in also))
         except DataError as error:
             _log.error("%s", error)
-            self.sitting = Sitting.of(self.saved)
-            self.sitting.session.time_left = left
+            await self._restore()
+            self.sitting.rematch = wishes
+            self._announce()
             raise
-        self.saved = rows[0]
+        change.apply_to(self.saved)
+        first = change.kept_actions + 1
+        self._steps[first:] = views.steps(self.sitting.session.game, first)
+        self._announce(notice, first)
 
     def _notice(self, seat: int, command: TableCommand) -> str:
         if isinstance(command, AnswerDraw | AnswerTakeBack) and not command.accept:
@@ -127,71 +151,65 @@ class Table:
         return ""
 
     def _state(self, first: int, notice: str = "") -> str:
-        return encoded(views.state(self.sitting, first, [g.seat for g in self.guests], notice))
+        is_stopped = self._house.store.uptime.is_stopped
+        if is_stopped and self.sitting.session.clocks:
+            notice = "The server cannot save moves, so the clocks stand until it can."
+        state = views.state(self.sitting, [guest.seat for guest in self.guests], is_stopped)
+        return encoded(state | {"first": first, "steps": self._steps[first:], "notice": notice})
 
-    def _announce(self, notice: str = "") -> None:
-        told, self._told = self._told, self.sitting.session.game.actions
+    def _announce(self, notice: str = "", first: int | None = None) -> None:
         if self.guests:
-            self.tell_all(self._state(shared_length(told, self._told) + 1, notice))
+            self.tell_all(self._state(len(self._steps) if first is None else first, notice))
         self._go_on()
 
     def _go_on(self) -> None:
-        """Sets the alarm for the running clock, and lets a bot think while anybody is here."""
-        session, house = self.sitting.session, self._house
-        self._set_alarm(session.deadline)
-        think = session.thinking() if self.guests and not self.sitting.is_record else None
-        question = think and (think.seat, think.bot.name if think.bot else None, think.game.actions)
+        """Lets a bot think while anybody is here, or while it holds a timed game up."""
+        sitting, session = self.sitting, self.sitting.session
+        is_wanted = (self.guests or sitting.awaits_timed_bot) and not sitting.is_record
+        seat, question = session.awaited_bot if is_wanted else None, None
+        if seat is not None:
+            level = None if seat in session.undecided else session.seats[seat].who
+            question = seat, level, " ".join([*self.saved.actions, ""])
         if question != self._question:
             if self._thinking:
                 self._thinking.cancel()
             self._question = question
-            self._thinking = house.spawn(self._think(*question[:2])) if question else None
+            self._thinking = question and self._house.spawn(self._think(*question))
 
     # Clocks
 
-    def _set_alarm(self, seconds: float | None) -> None:
-        if self._alarm:
-            self._alarm.cancel()
-        self._alarm = None
-        if seconds is not None:
-            self._alarm = asyncio.get_running_loop().call_later(
-                seconds + 0.002, lambda: self._house.spawn(self._wake())
-            )
-
-    async def _wake(self) -> None:
+    async def wake(self) -> None:
+        """Ends the game if a clock has run out, and lets a bot move, though nobody be here."""
         async with self._lock:
-            try:
+            if not self._steps:
+                await self._restore()
+            with suppress(DataError):
                 await self._check_time()
-                self._go_on()
-            except DataError:
-                self._set_alarm(_RETRY_SECONDS)
-        self._house.close_if_idle(self)
+            self._go_on()
+
+    async def tell_time(self) -> None:
+        """For when the server's clocks have stopped, or run again."""
+        async with self._lock:
+            if self.guests and self.sitting.session.clocks:
+                self._announce()
 
     async def _check_time(self) -> None:
-        if self.sitting.session.deadline == 0:
+        if self.sitting.session.is_out_of_time:
             async with self._changing():
-                self.sitting.session.check_time()
-            self._announce()
-
-    async def keep_time(self) -> None:
-        """For a server that stops: the running clock is saved as it stands."""
-        async with self._lock:
-            if self.sitting.session.ticking is not None:
-                with suppress(DataError):
-                    await self._house.store.keep(self.sitting.row())
+                self.sitting.session.lose_on_time()
 
     # Bots
 
-    async def _think(self, seat: int, level: str | None) -> None:
-        question = self._question
+    async def _think(self, seat: int, level: str | None, moves: str) -> None:
+        house, question, saved = self._house, self._question, self.saved
         await asyncio.sleep(0 if self.sitting.session.people else _WATCHING_PACE)
         while self._question is question:
             try:
-                thought = await self._house.worker.result(
-                    jobs.think, self.saved.record, seat, level
-                )
+                async with house.thinkers:
+                    asked = saved.id, saved.state.head, moves, seat, level
+                    thought = await house.worker.result(jobs.think, *asked)
                 # A change that has begun must be finished, whoever cancels this task.
-                await asyncio.shield(self._house.spawn(self._play(question, *thought)))
+                await asyncio.shield(house.spawn(self._play(question, *thought)))
             except TactricsError as error:
                 _log.error("%s", error)
             await asyncio.sleep(_RETRY_SECONDS)
@@ -201,8 +219,7 @@ class Table:
             with suppress(DataError, IllegalActionError):
                 await self._check_time()
                 if self._question is question:
-                    async with self._changing():
+                    async with self._changing(self._notice(seat, commands[-1])):
                         for command in commands:
                             self.sitting.session.apply(seat, command)
-                    self._announce(self._notice(seat, commands[-1]))
         self._house.close_if_idle(self)

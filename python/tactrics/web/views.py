@@ -1,5 +1,9 @@
 """What clients are told. It is all that a page needs to draw and play without knowing a rule."""
 
+from collections.abc import Iterator
+
+import msgspec
+
 from tactrics import _native
 from tactrics._checks import SEATS, TOWERS
 from tactrics._native import Action, Position
@@ -49,15 +53,13 @@ def step(
     }
 
 
-def steps(game: Game, first: int) -> list[Message]:
-    """Step 0 is the start, and step k follows action k."""
-    states, actions, found = game._states, game._actions, []
+def steps(game: Game, first: int) -> Iterator[msgspec.Raw]:
+    """Already encoded, for a table to keep. Step 0 is the start, and step k follows action k."""
+    states, actions = game._states, game._actions
     for k in range(first, len(states)):
         led = (actions[k - 1], states[k - 1].position) if k else ()
-        found.append(step(states[k].position, *led))
-        if k in game.comments:
-            found[-1]["comment"] = game.comments[k]
-    return found
+        comment = {"comment": game.comments[k]} if k in game.comments else {}
+        yield msgspec.Raw(msgspec.json.encode(step(states[k].position, *led) | comment))
 
 
 def welcome(sitting: Sitting, seat: int | None) -> Message:
@@ -76,23 +78,21 @@ def welcome(sitting: Sitting, seat: int | None) -> Message:
     }
 
 
-def state(sitting: Sitting, first: int, present: list[int | None], notice: str = "") -> Message:
-    """How the table stands, with the steps from `first` on. `present` has each guest's seat."""
+def state(sitting: Sitting, present: list[int | None], is_stopped: bool) -> Message:
+    """How the table stands, but for its steps. `present` has each guest's seat."""
     session = sitting.session
     game, position, outcome = session.game, session.position, session.outcome
-    left, offer = session.time_left, session.offer
+    clocks, offer = session.clocks, session.offer
     goes_on = outcome is None and not sitting.is_record
     may_act = goes_on and not session.unconfirmed
     return {
         "type": "state",
-        "first": first,
-        "steps": steps(game, first),
         "seats": [
             {
                 "who": seat.who,
                 "name": seat.name,
                 "colour": seat.colour,
-                "present": index in present or seat.bot is not None,
+                "present": index in present or seat.is_bot,
                 "commands": sitting.commands[index],
             }
             for index, seat in enumerate(session.seats)
@@ -105,16 +105,17 @@ def state(sitting: Sitting, first: int, present: list[int | None], notice: str =
         "unconfirmed": session.unconfirmed,
         "legal": {str(a): position.cost(a) for a in position.legal_actions()} if may_act else {},
         "standoff": _wording.clock(game).strip(),
-        "time": left and left._asdict() | {"ticking": session.ticking},
+        "time": clocks
+        and clocks.read()._asdict() | {"ticking": None if is_stopped else clocks.ticking},
         "offer": offer and offer._asdict() | {"undecided": session.undecided},
         "outcome": outcome
         and {
             "winner": outcome.winner,
             "reason": outcome.reason,
+            "loser": game.loser,
             "termination": game.tags.get(TERMINATION, ""),
             "text": _wording.ending(session),
         },
         "rematch": sitting.rematch,
         "next": sitting.next,
-        "notice": notice,
     }

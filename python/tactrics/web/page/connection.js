@@ -1,7 +1,7 @@
 // Talking to the server, as docs/protocol.md defines it.
 
 export const API = "/api/v1";
-const FIRST_WAIT = 100, LONGEST_WAIT = 3000, PING = 10000;
+const FIRST_WAIT = 100, LONGEST_WAIT = 1000, REFUSED_WAIT = 3000, PING = 10000;
 
 /** A request's answer. A refusal is thrown, with its cause as the message. */
 export async function request(path, body) {
@@ -80,7 +80,7 @@ export class Connection {
     this.#isReady = false;
     if (code >= 4400 && code < 4429) return this.#listen({ type: "closed", code, why });
     this.#listen({ type: "dropped", why: code > 4000 ? why : "" });
-    setTimeout(() => this.#open(), this.#wait);
+    setTimeout(() => this.#open(), code > 4000 ? REFUSED_WAIT : this.#wait);
     this.#wait = Math.min(2 * this.#wait, LONGEST_WAIT);
   }
 

@@ -1,7 +1,7 @@
 import { request } from "./connection.js";
 import { byId, warn } from "./dom.js";
 import { showHome } from "./home.js";
-import { recall, remember } from "./memory.js";
+import { recall, remember, takeToken } from "./memory.js";
 import { Table } from "./table.js";
 
 const { dataset } = document.documentElement;
@@ -17,7 +17,9 @@ addEventListener("hashchange", () => location.reload());
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 const id = location.pathname.match(/^\/t\/([\w-]+)/)?.[1];
-request("options").then(
-  (options) => (id ? new Table(id, options) : showHome(options)),
-  (error) => warn(error.message),
-);
+/** The seat that this browser has at the table, even if its storage has been cleared since. */
+const findToken = async () => takeToken(id) ?? (await request(`tables/${id}/seat`)).token;
+
+request("options")
+  .then(async (options) => (id ? new Table(id, await findToken(), options) : showHome(options)))
+  .catch((error) => warn(error.message));

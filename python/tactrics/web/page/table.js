@@ -1,11 +1,11 @@
 // One table: it hears the server, and keeps the board and the panels up to date.
 
 import { Board } from "./board.js";
-import { Connection, sentence } from "./connection.js";
+import { Connection, request, sentence } from "./connection.js";
 import { SEATS, byId, counted, fill, refill, warn } from "./dom.js";
 import { Hand } from "./hand.js";
 import { showLinks } from "./links.js";
-import { noteTable, pathOf, recall, remember, takeToken } from "./memory.js";
+import { noteTable, pathOf, recall, remember } from "./memory.js";
 import { showMoves, spoken } from "./moves.js";
 import { showOffers } from "./offers.js";
 import { Playback } from "./playback.js";
@@ -29,8 +29,8 @@ export class Table {
   #spokenTurn = null;
   #reviewPanel = null;
 
-  constructor(id, options) {
-    Object.assign(this, { id, options, token: takeToken(id) });
+  constructor(id, token, options) {
+    Object.assign(this, { id, options, token });
     this.board = new Board(byId("board"), new Shape(options));
     this.playback = new Playback(this.board, this);
     this.hand = new Hand(this.board, this);
@@ -135,7 +135,9 @@ export class Table {
     byId("table").hidden = false;
     byId("controls").hidden = !mine;
     if (!mine) return;
-    noteTable(this.id, { token: recall(`table/${this.id}`)?.token ?? this.token });
+    const token = recall(`table/${this.id}`)?.token ?? this.token;
+    noteTable(this.id, { token });
+    request(`tables/${this.id}/seat`, { token }).catch(() => {});
     if (name && !mine.commands && mine.name.toLowerCase() === mine.colour) this.command({ type: "rename", name });
   }
 
