@@ -1,9 +1,11 @@
 """A real Dask scheduler and two worker processes, on loopback."""
 
 import json
+import shutil
 import socket
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import distributed
@@ -11,9 +13,10 @@ import pyarrow.fs
 import pytest
 import tactrics as tx
 from moto.server import ThreadedMotoServer
-from support import files_of, launch, run, wait_until
+from support import DATA, files_of, launch, run, wait_until
 from tactrics import report, selfplay
 from tactrics.selfplay import _cluster
+from tactrics.selfplay._stores import store_at
 
 
 @pytest.fixture
@@ -164,3 +167,48 @@ def test_a_cluster_plays_a_policy_and_balances(cluster):
     assert files_of("remote") == files_of("local")
     remote = tx.balance(2, "quick", games=1, client=cluster[0])
     assert remote.setups == tx.balance(2, "quick", games=1).setups
+
+
+def test_a_result_that_went_with_the_last_worker_is_an_error_and_no_wait(cluster, monkeypatch):
+    from tactrics import _dask
+
+    client, workers = cluster
+    monkeypatch.setattr(_dask, "_IDLE_SECONDS", 1)
+    monkeypatch.setattr(_dask, "_COUNT_SECONDS", 0)
+    results = _dask.Crew(client).results(abs, iter(range(3)), None)
+    next(results)
+    wait_until(lambda: all(state.status == "finished" for state in client.futures.values()))
+    for worker in workers:
+        worker.kill()
+    wait_until(lambda: all(state.status == "lost" for state in client.futures.values()))
+    with pytest.raises(tx.ClusterError, match="no workers"):
+        next(results)
+
+
+def test_a_worker_with_another_network_is_refused(cluster):
+    client, _ = cluster
+    shutil.copy(DATA / "network-1.tnn", "own.tnn")
+    shutil.copy(DATA.parents[1] / "rust/core/nets/improvised.tnn", "elsewhere/own.tnn")
+    with pytest.raises(tx.ClusterError, match="not the client's"):
+        selfplay.run(2, "search:nodes=9,net=own.tnn", client=client)
+
+
+def test_an_interrupted_write_leaves_the_shard_in_the_bucket(bucket):
+    class Interrupted:
+        def __getattr__(self, name):
+            return getattr(bucket, name)
+
+        @contextmanager
+        def open_output_stream(self, path):
+            with bucket.open_output_stream(path):
+                raise KeyboardInterrupt
+            yield
+
+    selfplay.run(10, out="s3://games/run")
+    store = store_at("s3://games/run")
+    with store.claimed():
+        store._connection = Interrupted(), "games/run"
+        with pytest.raises(KeyboardInterrupt):
+            store.write("games-000000000000.parquet", b"more")
+    assert store.names() == ["games-000000000000.parquet"]
+    assert len(list(selfplay.Dataset("s3://games/run"))) == 10

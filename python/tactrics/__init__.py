@@ -1,7 +1,17 @@
 """An unofficial engine for Hans Beeftink's board game Tactrics Vortex: Crossing."""
 
 from tactrics._native import VERSION as __version__
-from tactrics._native import Action, Outcome, Position, distance, perft, pips, puzzle, solve
+from tactrics._native import (
+    Action,
+    BotSpec,
+    Outcome,
+    Position,
+    distance,
+    perft,
+    pips,
+    puzzle,
+    solve,
+)
 from tactrics.errors import (
     BotError,
     ClusterError,
@@ -9,6 +19,7 @@ from tactrics.errors import (
     IllegalActionError,
     MissingExtraError,
     NotationError,
+    ResourceError,
     ServerError,
     SettingError,
     TactricsError,
@@ -21,6 +32,7 @@ __all__ = [
     "Action",
     "Bot",
     "BotError",
+    "BotSpec",
     "ClusterError",
     "DataError",
     "Game",
@@ -30,6 +42,7 @@ __all__ = [
     "Outcome",
     "Position",
     "Reason",
+    "ResourceError",
     "ServerError",
     "SettingError",
     "TactricsError",

@@ -1,5 +1,6 @@
 """Work on a Dask cluster."""
 
+import asyncio
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -76,12 +77,23 @@ class Crew:
     """A cluster's workers. A task costs the client the same, however many there are."""
 
     def __init__(self, client: Any) -> None:
-        self._client = client
+        self._client, self._patience = client, 4 * _POLL_SECONDS
         self._count_threads()
 
     def _count_threads(self) -> None:
         with _failures():
             self.threads, self._counted = int(sum(self._client.nthreads().values())), monotonic()
+
+    def _fetch(self, future: Any) -> tuple[Any] | None:
+        """A result, unless it has gone with its worker: then it comes only if another redoes it."""
+        with _failures():
+            try:
+                return (future.result(timeout=self._patience),)
+            except (TimeoutError, asyncio.TimeoutError):
+                if future.status == "error":
+                    raise
+                self._patience *= 2 if future.status == "finished" else 1  # A slow network.
+                return None
 
     def results(
         self,
@@ -106,10 +118,11 @@ class Crew:
                 except Empty:
                     pass
                 else:
-                    with _failures():
-                        result = future.result()
-                    yield pending.pop(future), result
-                    future.release()
+                    if fetched := self._fetch(future):
+                        yield pending.pop(future), fetched[0]
+                        future.release()
+                    else:
+                        finished.put(future)
                 if monotonic() > self._counted + _COUNT_SECONDS:
                     self._count_threads()
                 staffed = monotonic() if self.threads else staffed

@@ -1,17 +1,19 @@
 """The bots that a run or a match is given, and the names by which stored games know them."""
 
 import inspect
-import warnings
+import shlex
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Any
 
-from tactrics import _native
-from tactrics._native import GameState, Position
-from tactrics.bots import Bot, Player, is_policy, is_users, load, unwrapped
-from tactrics.errors import NotationError, TactricsWarning
+from tactrics import _fingerprints
+from tactrics._fingerprints import Fingerprint
+from tactrics._native import BotSpec, GameState
+from tactrics.bots import Bot, Player, is_policy, load, unwrapped
+from tactrics.errors import NotationError
 
-Given = str | Player | Callable[[Any], Any]
+Given = str | BotSpec | Player | Callable[[Any], Any]
 """A bot's name, or a player or policy that is used as it is for every game."""
 
 _LONGEST_NAME = 200
@@ -22,37 +24,33 @@ class Entrant:
     given: Given
     name: str
     """What results and stored games call it: `name@version` if it states those."""
-    plain_name: str
-    """What it is called if it states nothing. Release 0.1 stored this one."""
-    is_versioned: bool
-    """Whether bots of this `name` all play alike."""
-    engine: str | None
+    engine: BotSpec | None
     """The built-in bot that does its thinking, if one does."""
     is_policy: bool
+    fingerprint: Fingerprint = field(compare=False)
 
     def policy(self, seed: int) -> Any:
-        return load(self.given, seed) if isinstance(self.given, str) else self.given
+        return load(self.given, seed) if isinstance(self.given, BotSpec) else self.given
 
     @property
     def is_built_in(self) -> bool:
         """Whether the core can play it without Python."""
-        return isinstance(self.given, str) and self.given == self.engine
+        return self.given is self.engine
 
     @property
     def is_program(self) -> bool:
         """Whether each of its games has a process of its own."""
-        return isinstance(self.given, str) and self.given.startswith("ugi:")
+        return isinstance(self.given, BotSpec) and self.given.family == "ugi"
 
-    def check(self, starts: Iterable[Position]) -> None:
-        """Raises if it is a search whose network cannot play from one of `starts`."""
-        for start in {start.targets: start for start in starts}.values() if self.engine else ():
-            _native.check_bot(str(self.engine), GameState(start, "off", None))
+    @property
+    def family(self) -> str | None:
+        return self.engine and self.engine.family
 
-    def has_file(self, start: GameState) -> bool:
-        return self.engine is not None and _native.bot_traits(self.engine, start)["has_file"]
-
-    def searches(self, start: GameState) -> bool:
-        return self.engine is not None and _native.bot_traits(self.engine, start)["searches"]
+    def check(self, starts: Iterable[GameState]) -> None:
+        """Raises if it cannot play from one of `starts`, or has an option of no effect there."""
+        for start in {start.position.targets: start for start in starts}.values():
+            if self.engine:
+                self.engine.check(start)
 
 
 def entrants(bots: Given | Sequence[Given]) -> list[Entrant]:
@@ -62,9 +60,10 @@ def entrants(bots: Given | Sequence[Given]) -> list[Entrant]:
 
 
 def _entrant(given: Given) -> Entrant:
+    given = BotSpec(given) if isinstance(given, str) else given
     own: Any = given
-    if isinstance(given, str):
-        own, plain = load(given, 0) if is_users(given) else Bot(given, 0), given
+    if isinstance(given, BotSpec):
+        own, plain = Bot(given, 0) if given.is_built_in else load(given, 0), str(given)
     elif isinstance(given, Bot):
         own, plain = unwrapped(given), given.name
     elif is_policy(own) or (callable(getattr(own, "choose", None)) and not isinstance(own, type)):
@@ -74,56 +73,43 @@ def _entrant(given: Given) -> Entrant:
         raise TypeError(
             f"a bot is a name, an object with choose(game) or a function of States, not {given!r}"
         )
-    is_ours = type(given) is Bot or (isinstance(given, str) and not is_users(given))
     name, version = getattr(own, "name", None), getattr(own, "version", None)
-    engine = name if isinstance(own, Bot) and _is_built_in(own.name) else None
+    engine = own.spec if isinstance(own, Bot) and own.spec.is_built_in else None
     if engine or not isinstance(name, str) or not name.strip():
         name = plain
-    elif _is_built_in(name):
+    elif built_in(name):
         name = f"py:{name}"
     if has_version := version is not None and not callable(version):
         name = f"{name}@{version}"
     if name != plain and len(name) > _LONGEST_NAME:
         raise NotationError(f"{plain} states a name and version of over {_LONGEST_NAME} characters")
-    return Entrant(given, name, plain, has_version or is_ours, engine, is_policy(own))
+    fingerprint = {}
+    if plain.startswith("ugi:"):
+        fingerprint = _fingerprints.of_program(shlex.split(BotSpec(plain).source))
+    elif type(own) is not Bot:
+        fingerprint = _fingerprints.of_python(own, has_version)
+    if engine and (checksum := engine.checksum()) is not None:
+        fingerprint["network"] = f"{checksum:08x}"
+    return Entrant(given, name, engine, is_policy(own), fingerprint)
 
 
-def _is_built_in(name: str) -> bool:
-    try:
-        _native.check_bot(name)
-    except NotationError:
-        return False
-    return True
+def built_in(name: str) -> BotSpec | None:
+    """The bot that a stored name stands for, if it is one of ours."""
+    with suppress(NotationError):
+        return spec if (spec := BotSpec(name)).is_built_in else None
+    return None
 
 
-def has_trait(name: str, trait: str, start: GameState) -> bool:
-    """Whether the bot stored under `name` is one of ours that `may_yield`, or `rolls_dice`."""
-    return _is_built_in(name) and _native.bot_traits(name, start)[trait]
+def canonical(name: str) -> str:
+    """A stored name as it would be written today."""
+    return str(built_in(name) or name)
 
 
-def warn_unless_known(bots: Sequence[Entrant], stored: set[str], source: object) -> None:
-    """Warns of each bot that may have changed since it played the games in `source`."""
-    for bot in {bot.name: bot for bot in bots}.values():
-        if bot.is_program:
-            cause = f"{bot.name} is a program, which may have changed"
-        elif bot.has_file(GameState(Position.start(), "off", None)):
-            cause = f"the network of {bot.name} may have changed"
-        elif not bot.is_versioned:
-            cause = f"{bot.name} states no version; give it the attributes name and version"
-        elif bot.plain_name != bot.name and bot.plain_name in stored:
-            cause = f"they know {bot.name} only as {bot.plain_name}"
-        else:
-            continue
-        message = f"the games in {source} count, but another bot may have played them: {cause}"
-        warnings.warn(message, TactricsWarning, stacklevel=2)
-
-
-def warn_of_other_releases(releases: Iterable[str], source: object, part: str) -> None:
-    """For games about to be added to `source`, of which each `part` records its release."""
-    if others := [release for release in releases if release != _native.VERSION]:
-        warnings.warn(
-            f"{source} has games of release {' and '.join(others)}, and this is {_native.VERSION}, "
-            f"whose bots may play differently; each {part} records its release",
-            TactricsWarning,
-            stacklevel=2,
-        )
+def fingerprints(bots: Iterable[Entrant]) -> dict[str, Fingerprint]:
+    """By name. Where different bots share a name, each part lists all of theirs."""
+    found: dict[str, Fingerprint] = {}
+    for bot in bots:
+        known = found.setdefault(bot.name, {})
+        for part, digest in bot.fingerprint.items():
+            known[part] = digest if known.get(part, digest) == digest else f"{known[part]} {digest}"
+    return found

@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,6 +14,16 @@ from tactrics.errors import DataError, SettingError
 StrPath = str | os.PathLike[str]
 
 TEMPORARY = ".tactrics-*.tmp"
+
+
+def sync(descriptor: int) -> None:
+    """Waits until a file is on the disk. On macOS, `fsync` leaves it in the drive's cache."""
+    os.fsync(descriptor)
+    if sys.platform == "darwin":
+        import fcntl
+
+        with suppress(OSError):  # Network drives do not have it.
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
 
 
 def is_stream(path: StrPath) -> bool:
@@ -83,7 +94,7 @@ def replacing(path: StrPath, mark: str | None = None) -> Iterator[BinaryIO]:
         with temporary.open("wb" if mark else "xb") as file:
             yield file
             file.flush()
-            os.fsync(file.fileno())
+            sync(file.fileno())
         with suppress(OSError):
             shutil.copymode(target, temporary)
         temporary.replace(target)

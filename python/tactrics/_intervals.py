@@ -23,3 +23,7 @@ def wilson(share: float, trials: float) -> Estimate:
     return Estimate(
         share, middle - reach if share > 0 else 0.0, middle + reach if share < 1 else 1.0
     )
+
+
+def percent(share: Estimate) -> str:
+    return f"{share.value:.1%} ({share.low:.1%} to {share.high:.1%})"

@@ -8,7 +8,7 @@ from itertools import count
 from tactrics import _native
 from tactrics._checks import SEATS
 from tactrics._entrants import Entrant
-from tactrics._native import Action
+from tactrics._native import Action, BotSpec
 from tactrics._ugi.program import Program
 from tactrics.bots import Bot, Player, Tick, TimeLeft, as_player, make_bot, turn_of, unwrapped
 from tactrics.errors import BotError, IllegalActionError, NotationError
@@ -27,7 +27,9 @@ def seated(bots: Sequence[Entrant], *key: object) -> Iterator[list[Player]]:
     """The players for one game, with seeds from `key` and the seat, or else a `BotError`."""
     try:
         players = [
-            make_bot(bot.given, seed) if isinstance(bot.given, str) else as_player(bot.given, seed)
+            make_bot(bot.given, seed)
+            if isinstance(bot.given, BotSpec)
+            else as_player(bot.given, seed)
             for bot, seed in zip(bots, (derived_seed(*key, seat) for seat in count()), strict=False)
         ]
     except NotationError as error:
@@ -46,6 +48,11 @@ def prepare(player: Player, game: Game, tick: Tick) -> None:
         program.prepare(game, tick)
     elif isinstance(player, Bot):
         _native.distance(game.start)
+
+
+def is_program(player: Player) -> bool:
+    """Whether it runs outside this process, where a fault is a forfeit and not an error."""
+    return isinstance(unwrapped(player), Program)
 
 
 def has_yielded(player: Player) -> bool:

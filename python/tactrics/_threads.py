@@ -11,6 +11,8 @@ from itertools import islice
 from queue import SimpleQueue
 from typing import TypeVar
 
+from tactrics.errors import ResourceError
+
 T = TypeVar("T")
 R = TypeVar("R")
 Tick = Callable[[], None]
@@ -19,6 +21,17 @@ _AHEAD = 16
 """How many games for each thread may be begun while an earlier one is still played."""
 _GRACE_SECONDS = 0.5
 _POLL_SECONDS = 0.1
+
+
+@contextmanager
+def starting_threads() -> Iterator[None]:
+    """Python reports a thread that the system refuses as a `RuntimeError`."""
+    try:
+        yield
+    except RuntimeError as error:
+        if "can't start new thread" not in str(error):
+            raise
+        raise ResourceError("the system refuses so many threads: use fewer") from None
 
 
 def awaited(future: Future[R]) -> R:
@@ -69,9 +82,10 @@ def in_order(
                 task[1].set_exception(error)
 
     workers = [threading.Thread(target=serve, daemon=True) for _ in range(threads)]
-    for worker in workers:
-        worker.start()
     try:
+        with starting_threads():
+            for worker in workers:
+                worker.start()
         while True:
             for item in islice(items, _AHEAD * threads - len(pending)):
                 pending.append(Future())
@@ -84,5 +98,5 @@ def in_order(
         for _ in workers:
             queue.put(None)
         deadline = time.monotonic() + _GRACE_SECONDS
-        for worker in workers:
+        for worker in filter(threading.Thread.is_alive, workers):
             worker.join(max(deadline - time.monotonic(), 0))

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any, NamedTuple, Protocol, SupportsIndex
 
 from tactrics import _checks, _native
-from tactrics._native import Action, GameState, Position
+from tactrics._native import Action, BotSpec, GameState, Position
 from tactrics._time_control import TimeLeft
 from tactrics._ugi.program import Program
 from tactrics.errors import IllegalActionError, NotationError, SettingError
@@ -60,9 +60,10 @@ class Bot:
     _random = 0
     """After `choose`, a bit for each action that was drawn at random."""
 
-    def __init__(self, name: str, seed: int | None = None) -> None:
-        _native.check_bot(name)
-        self.name = name
+    def __init__(self, name: str | BotSpec, seed: int | None = None) -> None:
+        self.spec = spec_of(name)
+        self.spec.checksum()
+        self.name = str(self.spec)
         self.chance: float | None = None
         """After `choose`, the mover's winning chance, if this bot searches."""
         self._seed, self._choices = _checks.seed_or_fresh(seed), 0
@@ -81,13 +82,17 @@ class Bot:
             if len(_checks.instance(time_left, TimeLeft, "time_left").seconds) != position.players:
                 raise SettingError(f"time_left needs the seconds of {position.players} seats")
             seconds = time_left.seconds[position.mover], time_left.increment
-        choice = _native.choose(self.name, past, self._seed, self._choices, tick, seconds)
+        choice = _native.choose(self.spec, past, self._seed, self._choices, tick, seconds)
         self.chance, self.yielded = choice["chance"], choice["yielded"]
         self._random, self._choices = choice["random"], self._choices + 1
         return choice["turn"]
 
     def __repr__(self) -> str:
         return f"Bot({self.name!r}, seed={self._seed})"
+
+
+def spec_of(name: str | BotSpec) -> BotSpec:
+    return name if isinstance(name, BotSpec) else BotSpec(name)
 
 
 class History(NamedTuple):
@@ -105,7 +110,7 @@ def history(game: Game | Position) -> History:
     raise TypeError(f"expected a Game or a Position, not {type(game).__name__}")
 
 
-def make_bot(name: str, seed: int | None = None) -> Bot:
+def make_bot(name: str | BotSpec, seed: int | None = None) -> Bot:
     """The bot `name` or `name:key=value,key=value`. With no seed it draws a fresh one.
 
     `py:module:name` imports a player of the user's own: an object with `choose(game)`, or a class
@@ -113,13 +118,8 @@ def make_bot(name: str, seed: int | None = None) -> Bot:
     object it may be a policy: a function from `States` to actions.
     `ugi:COMMAND` runs another program, which speaks the Universal Game Interface.
     """
-    if not is_users(_checks.instance(name, str, "a bot's name")):
-        return Bot(name, seed)
-    return _Foreign(name, _checks.seed_or_fresh(seed))
-
-
-def is_users(name: str) -> bool:
-    return name.startswith(("py:", "ugi:"))
+    spec = spec_of(name)
+    return Bot(spec, seed) if spec.is_built_in else _Foreign(spec, _checks.seed_or_fresh(seed))
 
 
 def is_policy(given: object) -> bool:
@@ -139,9 +139,9 @@ def as_player(given: Any, seed: int) -> Player:
 class _Foreign(Bot):
     """A user's player or program, by name."""
 
-    def __init__(self, name: str, seed: int) -> None:
-        self.name, self.chance, self._seed = name, None, seed
-        self._player = as_player(load(name, seed), seed)
+    def __init__(self, spec: BotSpec, seed: int) -> None:
+        self.spec, self.name, self.chance, self._seed = spec, str(spec), None, seed
+        self._player = as_player(load(spec, seed), seed)
 
     def choose(
         self, game: Game | Position, tick: Tick = None, *, time_left: TimeLeft | None = None
@@ -193,13 +193,13 @@ def _makes_a_bot(found: Any) -> bool:
     )
 
 
-def load(name: str, seed: int) -> Any:
+def load(name: BotSpec, seed: int) -> Any:
     """The player or the policy that a user's name stands for."""
-    if name.startswith("ugi:"):
-        return Program(name.removeprefix("ugi:"))
-    module, _, attribute = name.removeprefix("py:").partition(":")
+    if name.family == "ugi":
+        return Program(name.source)
+    module, _, attribute = name.source.partition(":")
     if not module or not attribute:
-        raise NotationError(f"{name!r} should have the form py:module:name")
+        raise NotationError(f"{str(name)!r} should have the form py:module:name")
     if os.getcwd() not in sys.path:
         sys.path.append(os.getcwd())
     try:

@@ -33,6 +33,10 @@ class ServerError(TactricsError):
     """A game server cannot start, cannot be reached, or has refused the connection."""
 
 
+class ResourceError(TactricsError, MemoryError):
+    """The system refuses the memory or the threads that were asked for."""
+
+
 class MissingExtraError(TactricsError, ImportError):
     """An optional library is not installed. The message has the command that installs it."""
 

@@ -2,17 +2,18 @@
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple, SupportsIndex
+from typing import NamedTuple, SupportsIndex
 
 from tactrics._checks import SEATS, instance, whole
 from tactrics._files import StrPath, replacing
 from tactrics._native import Action, GameState, Outcome, Position
 from tactrics._reason import Reason
-from tactrics._records import decoding, reading, termination, writing
+from tactrics._records import decoding, reading, writing
 from tactrics._records.record import MAX_ACTIONS, Record
-from tactrics._records.termination import TERMINATION
+from tactrics._records.termination import DECLARED, TERMINATION
 from tactrics.errors import IllegalActionError, NotationError, SettingError
 
 __all__ = ["Game", "Outcome", "Reason", "Turn", "read_games", "write_games"]
@@ -47,8 +48,8 @@ class Game:
         self._max_turns = None if max_turns is None else int(max_turns)
         self._actions: list[Action] = []
         self._undone: list[tuple[Action, str | None]] = []
-        self._awarded: int | None = None
-        self._agreed = False
+        self._declared: Outcome | None = None
+        self._loser: int | None = None
         if isinstance(names, str) or len(names) not in (0, self.start.players):
             raise SettingError(f"names must be a list of {self.start.players}, one for each seat")
         self.tags = {
@@ -119,23 +120,28 @@ class Game:
     @property
     def outcome(self) -> Outcome | None:
         """How the game ended, or None while it goes on."""
-        state = self._states[-1]
-        if TERMINATION in self.tags or self._awarded is not None or self._agreed:
-            text = str(self.tags.get(TERMINATION, ""))
-            state = state.declared(termination.outcome_of(text, self._awarded, self._agreed))
-        return state.outcome
+        if outcome := self._states[-1].outcome or self._declared:
+            return outcome
+        return Outcome(None, Reason.ABANDONED) if TERMINATION in self.tags else None
+
+    @property
+    def loser(self) -> int | None:
+        """The seat that resigned, forfeited or ran out of time, if the game ended so."""
+        return self._loser
 
     @property
     def winner(self) -> int | None:
         """The outcome's winner. It is None in a draw too, so ask `outcome` if the game is over."""
         return outcome.winner if (outcome := self.outcome) else None
 
-    def turns(self) -> list[Turn]:
-        """The actions by turn. The last turn may be incomplete."""
-        at = self.positions
-        firsts = [i for i in range(len(self._actions)) if i == 0 or at[i].turn != at[i - 1].turn]
-        spans = zip(firsts, [*firsts[1:], None], strict=False)
-        return [Turn(at[first], tuple(self._actions[first:end]), first) for first, end in spans]
+    def turns(self, last: int | None = None) -> list[Turn]:
+        """The actions by turn, or only the `last` so many turns. The last one may be incomplete."""
+        found, end = list[Turn](), len(self._actions)
+        while end and len(found) != last:
+            first = max(end - 1 - self._states[end - 1].position.actions_used, 0)
+            found.append(Turn(self._states[first].position, tuple(self._actions[first:end]), first))
+            end = first
+        return found[::-1]
 
     def play(self, action: Action | SupportsIndex | str) -> None:
         """Plays an `Action`, its id, its slot or its name. A game that `stop` ended goes on."""
@@ -173,22 +179,36 @@ class Game:
     def stop(self, reason: str, winner: int | None = None) -> None:
         """Ends the game away from the board. The record keeps the text of `reason`.
 
-        `stop("agreement")` is a draw. With any other reason and no winner, the game is unfinished.
+        It counts as a `Reason` only if it is just that reason's name: `stop("agreement")` is a
+        draw. Any other text means "abandoned", and with no winner such a game is unfinished.
         """
-        if outcome := self.outcome:
-            raise IllegalActionError(f"the game is already over, {outcome}")
         seat = None if winner is None else whole(winner, "winner", 0, self.start.players - 1)
-        self.tags[TERMINATION], self._awarded = str(instance(reason, str, "reason")), seat
-        self._agreed = seat is None and termination.reason_in(reason) == Reason.AGREEMENT
+        kind = DECLARED.get(instance(reason, str, "reason").strip().lower(), Reason.ABANDONED)
+        if seat is not None and kind in (Reason.AGREEMENT, Reason.CAP):
+            raise SettingError(f"a game that ends by {kind} has no winner")
+        self.declare(Outcome(seat, kind), None, reason)
 
     def resign(self, seat: int, reason: str = "resignation") -> None:
-        """`seat` gives the game up. Of two seats the other wins; with more, nobody does."""
-        conceded = self._states[-1].conceded(seat, Reason.RESIGNATION).outcome
-        self.stop(reason, conceded.winner if conceded else None)
+        """`seat` resigns, whatever the text of `reason` says. See `concede`."""
+        self.concede(seat, Reason.RESIGNATION, reason)
+
+    def concede(self, seat: int, reason: Reason, text: str | None = None) -> None:
+        """`seat` loses by resignation, forfeit or time. Only with two seats does another win."""
+        if reason not in (Reason.RESIGNATION, Reason.FORFEIT, Reason.TIME):
+            raise SettingError(f"a seat loses by resignation, forfeit or time, not by {reason}")
+        outcome = self._states[-1].conceded(seat, reason).outcome
+        self.declare(outcome, int(seat), reason if text is None else text)
+
+    def declare(self, outcome: Outcome | None, loser: int | None, text: str) -> None:
+        """Ends the game with an outcome that was decided elsewhere, as by a server."""
+        if self.outcome:
+            raise IllegalActionError(f"the game is already over, {self.outcome}")
+        self.tags[TERMINATION] = str(instance(text, str, "reason"))
+        self._declared, self._loser = outcome, loser
 
     def resume(self) -> None:
-        """Takes back `stop` or `resign`."""
-        self._awarded, self._agreed = None, False
+        """Takes back `stop`, `resign` or `concede`."""
+        self._declared = self._loser = None
         self.tags.pop(TERMINATION, None)
 
     def copy(self) -> "Game":
@@ -207,25 +227,17 @@ class Game:
         twin.resume()
         return twin
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if "_positions" in state:  # pickled by release 0.1
-            record = Record(state.pop("_positions")[0], actions=state["_actions"])
-            state |= {"_states": record.states(), "_max_turns": None, "_agreed": False}
-        vars(self).update(state)
-
     def _record(self) -> Record:
-        tags, outcome = self.tags.copy(), self.outcome
-        if self._agreed or self._awarded is not None:
-            tags.setdefault(TERMINATION, "agreement" if self._agreed else "awarded")
         return Record(
             start=self.start,
             standoff=self.standoff,
             max_turns=self._max_turns,
             actions=self._actions,
-            tags=tags,
+            tags=self.tags,
             comments=self.comments,
-            winner=self.winner,
-            drawn=outcome is not None and outcome.is_draw,
+            outcome=self.outcome,
+            loser=self._loser,
+            ends_at_the_board=self.outcome == self._states[-1].outcome,
         )
 
     @classmethod
@@ -233,8 +245,8 @@ class Game:
         game = cls(record.start, standoff=record.standoff, max_turns=record.max_turns)
         game._states, game._actions = record.states(), record.actions
         game.tags, game.comments = record.tags, record.comments
-        if game._states[-1].outcome is None:
-            game._awarded, game._agreed = record.winner, record.drawn
+        if not record.ends_at_the_board:
+            game._declared, game._loser = record.outcome, record.loser
         return game
 
     def __eq__(self, other: object) -> bool:
@@ -248,6 +260,8 @@ class Game:
         return f"<Game of {len(self._actions)} actions at {self.position}>"
 
     def _repr_svg_(self) -> str:
+        with suppress(SettingError):  # The tag may be somebody's own.
+            return self.position.svg(self.tags.get("Colours", "").lower().split())
         return self.position.svg()
 
     def save(self, path: StrPath) -> None:

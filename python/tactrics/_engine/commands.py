@@ -2,13 +2,15 @@
 
 import re
 import threading
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
 from tactrics import _native
 from tactrics._engine.thinking import Thinking
-from tactrics._native import Position
+from tactrics._native import BotSpec, Position
 from tactrics._text import explain, printable
+from tactrics._threads import awaited
 from tactrics._ugi.moves import play_move
 from tactrics.errors import NotationError, SettingError, TactricsError
 from tactrics.game import Game
@@ -18,6 +20,7 @@ _SEARCH_OPTIONS = {"hash": "mb"} | {name: name for name in ("threads", "patience
 _EMPTY = "<empty>"
 _LIMITS = {"movetime": "ms", "nodes": "nodes", "depth": "depth"}
 _MOST = dict(_native.SEARCH_LIMITS)
+_MOST_WAITING = 1000
 
 
 def _number(name: str, text: str) -> int:
@@ -33,10 +36,13 @@ class Engine:
         self, start: Position, standoff: str, max_turns: int | None, send: Callable[[str], None]
     ) -> None:
         self._blank = Game(start, standoff=standoff, max_turns=max_turns)
+        self._position: list[str] | None = ["startpos"]
+        """The words of the last `position`, which a change of the rules applies to anew."""
         self._game: Game | None = self._blank
         """None after a position that was refused, so that no move is given for another."""
-        self._search: dict[str, str] = {}
-        self._thinking: Thinking | None = None
+        self._search = BotSpec("search")
+        self._searches = deque[Thinking]()
+        """The first may be running. The others wait, while commands are still read."""
         # One thread for every search, because a search keeps its caches with its thread.
         self._pool = ThreadPoolExecutor(1)
         self._write, self._lock = send, threading.Lock()
@@ -45,19 +51,40 @@ class Engine:
         with self._lock:
             self._write(line)
 
-    def refuse(self, cause: str) -> None:
+    def refuse(self, line: str, cause: str) -> None:
+        """Whoever waits for an answer to that line gets one too."""
+        command, *words = line[:100].lower().split() or [""]
         self._send(f"info string error: {printable(cause)}")
+        if command == "position":
+            self._game = None
+        elif command == "query":
+            self._send(f"response {_without_a_game(' '.join(words))}")
+        elif command == "go":  # In its turn, or it would pass for an earlier search's answer.
+            self._end_endless()
+            self._pool.submit(self._send, "bestmove none")
+
+    def refuse_unread(self, head: str, cause: str) -> None:
+        """For a line of which only the `head` could be read."""
+        if head.lower().split()[:1] == ["position"]:
+            self._position = None
+        self.refuse(head.strip(), cause)
 
     def stop(self) -> None:
-        if thinking := self._thinking:
-            self._thinking = None
-            thinking.stop()
+        """Every search, running or waiting, gives the best turn that it has."""
+        for search in self._searches:
+            search.stop()
+        self.finish()
 
     def finish(self) -> None:
-        """Lets a search that has a limit run to it, and stops any other."""
-        if self._thinking and not self._thinking.is_endless:
-            self._thinking.wait()
-        self.stop()
+        """Lets the searches that have a limit run to it, and stops any other."""
+        self._end_endless()
+        while self._searches:
+            self._searches.popleft().wait()
+        awaited(self._pool.submit(int))
+
+    def _end_endless(self) -> None:
+        if self._searches and self._searches[-1].is_endless:
+            self._searches[-1].stop()
 
     def obey(self, line: str) -> bool:
         """Carries out one line, and says whether the engine goes on."""
@@ -72,7 +99,7 @@ class Engine:
                 case "setoption":
                     self._set_option(line.strip()[len(command) :].strip())
                 case "uginewgame":
-                    self._game = self._blank
+                    self._set_position(["startpos"])
                 case "position":
                     self._set_position(words)
                 case "query":
@@ -86,9 +113,7 @@ class Engine:
                 case unknown if unknown:
                     raise NotationError(f"there is no command {command[:24]!r}")
         except TactricsError as error:
-            self.refuse(explain(error))
-            if awaited := {"go": "bestmove", "query": "response"}.get(command.lower()):
-                self._send(f"{awaited} none")
+            self.refuse(line.strip(), explain(error))
         return True
 
     def _introduce(self) -> None:
@@ -103,7 +128,7 @@ class Engine:
             f"MaxTurns type spin default {blank.max_turns or 0} min 0 max {_native.MAX_TURNS}",
             f"Threads type spin default 1 min 1 max {_MOST['threads']}",
             f"Hash type spin default 64 min 10 max {_MOST['mb']}",
-            "Patience type string default 25",
+            "Patience type string default never",
             "Eval type combo default learned var learned var hand",
             f"Net type string default {_EMPTY}",
         ):
@@ -116,10 +141,9 @@ class Engine:
         name, value, start = found[1].lower(), found[2], self._blank.start
         standoff, cap = self._blank.standoff, self._blank.max_turns
         if name in _SEARCH_OPTIONS:
-            changed = self._search | {_SEARCH_OPTIONS[name]: value}
-            if name == "net" and value in ("", _EMPTY):
-                del changed["net"]
-            _native.check_bot(_bot(changed))
+            is_unset = name == "net" and value in ("", _EMPTY)
+            changed = self._search.with_option(_SEARCH_OPTIONS[name], None if is_unset else value)
+            changed.checksum()
             self._search = changed
             return
         if name == "players":
@@ -134,10 +158,13 @@ class Engine:
             cap = _number(name, value) or None
         else:
             raise SettingError(f"there is no option {name[:24]!r}")
-        self._game = self._blank = Game(start, standoff=standoff, max_turns=cap)
+        self._blank = Game(start, standoff=standoff, max_turns=cap)
+        if self._position is not None:
+            self._set_position(self._position)
 
     def _set_position(self, words: list[str]) -> None:
         self._game, blank, lower = None, self._blank, [word.lower() for word in words]
+        self._position = words
         split = lower.index("moves") if "moves" in lower else len(words)
         if lower[:split] == ["startpos"]:
             start = blank.start
@@ -167,7 +194,11 @@ class Engine:
         raise NotationError(f"there is no query {question[:24]!r}")
 
     def _go(self, words: list[str]) -> None:
-        self.finish()
+        self._end_endless()
+        while self._searches and self._searches[0].is_done:
+            self._searches.popleft().wait()
+        if len(self._searches) >= _MOST_WAITING:
+            raise SettingError(f"{_MOST_WAITING:,} searches are waiting already")
         game, pairs = self._current(), [word for word in words if word != "infinite"]
         if game.outcome:
             raise SettingError(f"the game is over, {game.outcome}")
@@ -185,10 +216,17 @@ class Engine:
             seconds = given[f"{mover}time"] / 1000, given.get(f"{mover}inc", 0) / 1000
         if seconds or "infinite" in words:
             limits.setdefault("ms", _MOST["ms"])
-        bot = _bot(self._search | {key: str(limit) for key, limit in limits.items()})
-        _native.check_bot(bot, game._states[0])
-        self._thinking = Thinking(bot, game, seconds, "infinite" in words, self._send, self._pool)
+        bot = self._search
+        for key, limit in limits.items():
+            bot = bot.with_option(key, limit)
+        bot.check(game._states[0])
+        self._searches.append(
+            Thinking(bot, game, seconds, "infinite" in words, self._send, self._pool)
+        )
 
 
-def _bot(options: dict[str, str]) -> str:
-    return "search:" + ",".join(f"{key}={value}" for key, value in options.items())
+def _without_a_game(question: str) -> str:
+    """No move can be played, so a match runner must not go on asking for one."""
+    if question == "gameover":
+        return "true"
+    return "false" if re.fullmatch(r"p[1-6]turn", question) else "none"

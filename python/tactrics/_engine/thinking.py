@@ -10,10 +10,12 @@ from typing import Any
 
 from tactrics import _native
 from tactrics._checks import seed_or_fresh
-from tactrics._native import Action
+from tactrics._native import Action, BotSpec
+from tactrics._text import explain, printable
 from tactrics._threads import awaited
 from tactrics._ugi.moves import move_text
 from tactrics.bots import history
+from tactrics.errors import TactricsError
 from tactrics.game import Game
 
 _MOST_CENTIPAWNS = 3000
@@ -31,7 +33,7 @@ class Thinking:
 
     def __init__(
         self,
-        bot: str,
+        bot: BotSpec,
         game: Game,
         seconds: tuple[float, float] | None,
         is_endless: bool,
@@ -47,20 +49,30 @@ class Thinking:
         awaited(self._done)
 
     def stop(self) -> None:
+        """It does not wait for the answer."""
         self._stopping.set()
-        self.wait()
+
+    @property
+    def is_done(self) -> bool:
+        return self._done.done()
 
     def _tick(self) -> None:
         if self._best and self._stopping.is_set():
             raise CancelledError
 
-    def _think(self, bot: str, seconds: tuple[float, float] | None) -> None:
+    def _think(self, bot: BotSpec, seconds: tuple[float, float] | None) -> None:
         seed, past = seed_or_fresh(None), history(self._game)
-        with suppress(CancelledError):
-            self._best = _native.choose(bot, past, seed, 0, self._tick, seconds, self._tell)["turn"]
+        self._began = time.perf_counter()
+        try:
+            with suppress(CancelledError):
+                self._best = _native.choose(bot, past, seed, 0, self._tick, seconds, self._tell)[
+                    "turn"
+                ]
+        except TactricsError as error:
+            self._send(f"info string error: {printable(explain(error))}")
         if self.is_endless:
             self._stopping.wait()
-        self._send(f"bestmove {move_text(self._best)}")
+        self._send(f"bestmove {move_text(self._best) or 'none'}")
 
     def _tell(self, found: Any) -> None:
         (line,), taken = found["lines"], time.perf_counter() - self._began

@@ -9,7 +9,7 @@ from tactrics._records import header, writing
 from tactrics._records import record as limits
 from tactrics._records.header import DERIVED_TAGS, KNOWN_TAGS, RULE_TAGS, TagError, spelling
 from tactrics._records.record import Record
-from tactrics._records.tokens import MOVES, Token, not_a_word
+from tactrics._records.tokens import MOVES, Token, not_a_word, reads_as_moves
 from tactrics.errors import IllegalActionError, NotationError
 
 _END = Action("end")
@@ -39,6 +39,8 @@ class Draft:
         self.line = 0
         self._titles: list[Token] = []
         self._comment: list[str] = []
+        self._hidden_moves: Token | None = None
+        """The first comment, before any action, that looks like moves."""
         self._size = self._own_tags = 0
         self._label: Token | None = None
         """The last seat named, as in `A:`."""
@@ -90,6 +92,10 @@ class Draft:
             self._count(token.word)
             self._comment.append(token.word)
             self._titles += [token] * (kind == "title")
+            # The writer puts any comment in braces, and always states the format.
+            is_ours = token.value and "Format" in self.tags
+            if not (is_ours or self.has_actions) and reads_as_moves(token.word, bool(token.value)):
+                self._hidden_moves = self._hidden_moves or token
         self.in_moves |= kind in MOVES and (kind != "result" or bool(self.tags))
 
     def _count(self, text: str) -> None:
@@ -115,7 +121,7 @@ class Draft:
         self._count(token.value)
         self.tags[name] = token
         if name == "Format":
-            header.begun({name: token.value})
+            header.format_of({name: token.value})
         if self.in_moves and name != "Result":
             self._record.tags[name] = token.value
 
@@ -183,16 +189,28 @@ class Draft:
                 self._record.comments[len(self._record.actions)] = text
             self._comment.clear()
 
-    def finished(self) -> Record | None:
-        """The record, unless there was nothing but comments."""
-        if not self.tags and not self.has_actions:
-            for title in self._titles:
+    def _check_nothing_is_hidden(self) -> None:
+        """A game may have no moves, but not because all of them were taken for text."""
+        if hidden := self._hidden_moves:
+            self.line = hidden.line
+            raise NotationError(
+                f"the game has no moves, but the comment {hidden.word[:24]!r} reads as moves: "
+                "take away the #, the ; or the braces"
+            )
+        first = min((tag.line for tag in self.tags.values()), default=0)
+        for title in self._titles:
+            if title.line > first:
                 self.line = title.line
                 raise not_a_word(title.word)
-            return None
+
+    def finished(self) -> Record | None:
+        """The record, unless there was nothing but comments."""
+        if not self.has_actions:
+            self._check_nothing_is_hidden()
+            if not self.tags:
+                return None
         self._place_comment()
-        result = self.tags.get("Result")
-        header.finish(self._record, self._state, result.value if result else "")
+        header.finish(self._record, self._state, {n: tag.value for n, tag in self.tags.items()})
         if self._size > _SURELY_SAVED:
             writing.text(self._record)  # Whatever loads can be saved.
         return self._record

@@ -1,24 +1,26 @@
 """What the tags of a record mean, in each version of the format."""
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
 from tactrics._checks import SEATS
-from tactrics._native import GameState, Position
+from tactrics._native import MAX_TURNS, GameState, Outcome, Position
+from tactrics._reason import Reason
+from tactrics._records import foreign
 from tactrics._records.record import Record
-from tactrics._records.termination import TERMINATION
+from tactrics._records.termination import ENDING, TERMINATION, formula_in, stated_ending
 from tactrics.errors import NotationError, TactricsError
 
+FORMATS = ("1", "2", "3")
 DERIVED_TAGS = ("Format", "Players", "Minority", "Position", "Result")
 """Tags that the writer always works out from the game."""
 RULE_TAGS = ("Standoff", "Variant", "TurnCap")
-"""Tags that set a rule. Format 1 came before them, so there they can also be anybody's own."""
+"""Tags that set a rule. In a format older than such a tag, it can also be anybody's own."""
 DRAW = "draw"
 
 _NAMED_TAGS = (*SEATS, TERMINATION, "Colours")
-_SPELLINGS = {name.lower(): name for name in (*DERIVED_TAGS, *RULE_TAGS, *_NAMED_TAGS)}
+_SPELLINGS = {name.lower(): name for name in (*DERIVED_TAGS, *RULE_TAGS, ENDING, *_NAMED_TAGS)}
 KNOWN_TAGS = frozenset([*_SPELLINGS.values(), "Seats", "Unconfirmed"])
 _CHESS_RESULTS = {"1-0": "A", "0-1": "B", "1/2-1/2": DRAW, "½-½": DRAW, "0.5-0.5": DRAW}
 
@@ -76,6 +78,7 @@ def _take_variant(record: Record, has_position: bool) -> None:
         start, stated = record.start, record.tags[key]
         try:
             name = re.sub(r"(?i)^\s*crossing\W+(?=\w)", "", stated)
+            name = "crossing" if name.strip().lower() == "standard" else name
             standard = Position.start(start.players, start.minority, variant=name)
         except NotationError as error:
             raise TagError(key, f"Variant is {stated[:20]!r}: {error}") from None
@@ -85,60 +88,59 @@ def _take_variant(record: Record, has_position: bool) -> None:
         del record.tags[key]
 
 
-def _stated(record: Record, name: str) -> str:
-    return record.tags.get(_key(record.tags, name) or "", "").strip().lower()
+def _take_cap(record: Record) -> None:
+    if key := _key(record.tags, "TurnCap"):
+        try:
+            record.max_turns = int(record.tags[key])
+            GameState(record.start, "off", record.max_turns)
+        except ValueError:
+            stated = record.tags[key][:20]
+            raise TagError(key, f"TurnCap is {stated!r}, not from 1 to {MAX_TURNS:,}") from None
+        del record.tags[key]
 
 
-def _format_1(record: Record, has_position: bool) -> None:
-    with suppress(TagError):
-        _take_standoff(record)
-    if _stated(record, "Variant") == "advanced" or record.start.variant == "advanced":
-        with suppress(TagError):
-            _take_variant(record, has_position)
-
-
-def _format_2(record: Record, has_position: bool) -> None:
-    _take_standoff(record)
-    _take_variant(record, has_position)
-
-
-def _unversioned(record: Record, has_position: bool) -> None:
-    """As format 1, but a person who mistypes a rule is told."""
-    if re.match(r"\W*(draw|near)", _stated(record, "Standoff")):
-        _take_standoff(record)
-    if re.match(r"\W*(crossing\W+)?adv", _stated(record, "Variant")):
-        _take_variant(record, has_position)
-    _format_1(record, has_position)
-
-
-_READERS: dict[str, Callable[[Record, bool], None]] = {"1": _format_1, "2": _format_2}
+def format_of(tags: Tags) -> int:
+    """A record that states none was typed by hand, and is read as the newest."""
+    if (version := tags.get("Format", FORMATS[-1]).strip()) not in FORMATS:
+        known = f"{FORMATS[0]} to {FORMATS[-1]}"
+        raise TagError("Format", f"Format is {version[:20]!r}, but this release reads {known}")
+    return int(version)
 
 
 def begun(tags: Tags) -> Record:
     """A game with no actions yet, from the tags before its moves."""
-    version = tags["Format"].strip() if "Format" in tags else None
-    if version is not None and version not in _READERS:
-        known = " and ".join(_READERS)
-        raise TagError("Format", f"Format is {version[:20]!r}, but this release reads {known}")
+    version, has_position = format_of(tags), "Position" in tags
     record = Record(_start(tags), tags={k: v for k, v in tags.items() if k not in DERIVED_TAGS})
-    (_unversioned if version is None else _READERS[version])(record, "Position" in tags)
+    variant = record.tags.get(_key(record.tags, "Variant") or "", "").strip().lower()
+    with suppress(*[TagError] * (version < 2)):
+        _take_standoff(record)
+    with suppress(*[TagError] * (version < 2)):
+        if version >= 2 or "advanced" in (variant, record.start.variant):
+            _take_variant(record, has_position)
+    if version >= 3:
+        _take_cap(record)
     return record
 
 
-def finish(record: Record, end: GameState, result: str) -> None:
-    """Completes a record whose actions lead to `end`, and checks the `result` that it states."""
-    renamed = {_key(record.tags, name): name for name in _NAMED_TAGS}
+def finish(record: Record, end: GameState, tags: Tags) -> None:
+    """Completes a record whose actions lead to `end`, and checks the result that `tags` state."""
+    renamed, version = {_key(record.tags, name): name for name in _NAMED_TAGS}, format_of(tags)
     record.tags = {renamed.get(key, key): value for key, value in record.tags.items()}
+    for name, value in record.tags.items():
+        if cause := foreign.refusal(name, value, "Position" in tags, version >= 3):
+            raise TagError(name, cause)
     if key := _key(record.tags, "TurnCap"):
-        # A cap that is no number, or that the moves run past, is somebody's own tag.
+        # In an older format, a cap that is no number or that the moves run past is somebody's own.
         with suppress(TactricsError, ValueError):
             end = replace(record, max_turns=int(record.tags[key])).states()[-1]
             record.max_turns = int(record.tags.pop(key))
-    _take_result(record, end, result.strip())
+    _take_outcome(record, end, tags.get("Result", "").strip(), version)
 
 
-def result_of(record: Record) -> str:
-    return DRAW if record.drawn else "*" if record.winner is None else SEATS[record.winner]
+def result_of(outcome: Outcome | None) -> str:
+    if outcome is None or outcome.is_unfinished:
+        return "*"
+    return DRAW if outcome.winner is None else SEATS[outcome.winner]
 
 
 def plain_result(stated: str, players: int) -> str:
@@ -155,26 +157,51 @@ def plain_result(stated: str, players: int) -> str:
     return plain
 
 
-def _take_result(record: Record, end: GameState, stated: str) -> None:
-    if outcome := end.outcome:
-        record.winner, record.drawn = outcome.winner, outcome.is_draw
-    if not stated or (plain := plain_result(stated, record.start.players)) == result_of(record):
-        return
-    said = (
-        f"Result is {plain}"
-        if plain.lower() == stated.lower()
-        else f"the chess-style result {stated} says {plain}"
-    )
-    if outcome and outcome.winner is not None:
-        raise TagError("Result", f"{said}, but the moves win the game for {result_of(record)}")
+def _take_outcome(record: Record, end: GameState, stated: str, version: int) -> None:
+    players, outcome = record.start.players, end.outcome
+    plain = plain_result(stated, players) if stated else result_of(outcome)
+    said = f"Result is {plain}"
+    if stated and plain.lower() != stated.lower():
+        said = f"the chess-style result {stated} says {plain}"
     if outcome:
-        raise TagError("Result", f"{said}, but after the moves {outcome}")
+        if plain != result_of(outcome):
+            how = f"after the moves {outcome}"
+            how = (
+                how
+                if outcome.winner is None
+                else f"the moves win the game for {result_of(outcome)}"
+            )
+            raise TagError("Result", f"{said}, but {how}")
+        record.outcome = outcome
+        return
+    winner, ending = SEATS.index(plain) if plain in SEATS else None, _take_ending(record, version)
     # Under the rulebook a draw can only have been agreed.
-    if TERMINATION not in record.tags and (plain != DRAW or record.standoff != "off"):
+    if ending is None and TERMINATION not in record.tags and (plain != DRAW or end.clock):
+        if plain == "*":
+            return
         how = "agreement" if plain == DRAW else "resignation"
         raise TagError(
             "Result",
             f"{said}, but the moves leave the game unfinished; "
             f'if it ended by {how}, add [{TERMINATION} "{how}"]',
         )
-    record.winner, record.drawn = (None, True) if plain == DRAW else (SEATS.index(plain), False)
+    reason, loser = ending or formula_in(record.tags, players)
+    fits = (reason == Reason.AGREEMENT) == (plain == DRAW)
+    if not fits or (winner is not None and (winner == loser or reason == Reason.CAP)):
+        if ending:
+            raise TagError("Result", f"{said}, which does not go with the {ENDING}")
+        reason, loser = Reason.AGREEMENT if plain == DRAW else Reason.ABANDONED, None
+    record.outcome, record.loser, record.ends_at_the_board = Outcome(winner, reason), loser, False
+
+
+def _take_ending(record: Record, version: int) -> tuple[Reason, int | None] | None:
+    if key := _key(record.tags, ENDING):
+        try:
+            ending = stated_ending(record.tags[key], record.start.players)
+        except NotationError as error:
+            if version < 3:
+                return None
+            raise TagError(key, error) from None
+        del record.tags[key]
+        return ending
+    return None

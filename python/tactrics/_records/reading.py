@@ -10,7 +10,7 @@ from tactrics._records.decoding import lines
 from tactrics._records.draft import Draft, tag_key
 from tactrics._records.header import spelling
 from tactrics._records.record import MAX_TEXT, Record
-from tactrics._records.termination import TERMINATION
+from tactrics._records.termination import ENDING, TERMINATION
 from tactrics._records.tokens import MOVES, Token, Tokens
 from tactrics.errors import IllegalActionError, NotationError, SettingError
 
@@ -45,7 +45,9 @@ class _Reader:
         is_last, after_blank = token is None and not is_new, False
         for waiting in gap[:cut]:
             # Prose that stands apart below the last game is a comment on it.
-            is_remark = waiting.kind == "title" and is_last and after_blank
+            is_remark = (
+                waiting.kind == "title" and is_last and after_blank and self.draft.has_actions
+            )
             self.draft.take(waiting._replace(kind="remark") if is_remark else waiting)
             after_blank |= waiting.kind == "blank"
         if (is_new or token is None) and (record := self.draft.finished()):
@@ -61,13 +63,21 @@ class _Reader:
     def _can_wait(self, token: Token) -> bool:
         if token.kind in (*MOVES, "position") or self._gap_size > MAX_TEXT:
             return False
+        if not self.draft.in_moves and token.kind == "tag":
+            # Tags after a blank line may turn out to head the next game.
+            is_apart = any(waiting.kind == "blank" for waiting in self.gap[:2])
+            return is_apart and not self._is_repeated(token) and tag_key(token) != "Format"
         if not self.draft.in_moves:
             return bool(self.draft.tags) and token.kind in ("blank", "remark", "title")
         return token.kind != "tag" or tag_key(token) != "Format"
 
+    def _is_repeated(self, tag: Token) -> bool:
+        waiting = (tag_key(other) for other in self.gap if other.kind == "tag")
+        return tag_key(tag) in self.draft.tags or tag_key(tag) in waiting
+
     def _is_ending(self, token: Token) -> bool:
         """Whether this is a tag that people write below the moves, and that fits this game."""
-        if token.kind != "tag" or spelling(token.word) not in ("Result", TERMINATION):
+        if token.kind != "tag" or spelling(token.word) not in ("Result", TERMINATION, ENDING):
             return False
         return (
             self.draft.in_moves and self.draft.tags.get(tag_key(token), token).value == token.value
@@ -75,24 +85,35 @@ class _Reader:
 
     def _is_new_game(self, token: Token | None) -> bool:
         draft, kinds = self.draft, [waiting.kind for waiting in self.gap]
-        if token is None:
-            apart = self.gap[kinds.index("blank") :] if "blank" in kinds else []
-            return any(t.kind == "tag" and not self._is_ending(t) for t in apart)
-        if token.kind in ("tag", "position"):
-            name = tag_key(token)
+        if token and token.kind in ("tag", "position"):
             is_apart = draft.has_blank or "blank" in kinds or token.kind == "position"
-            return draft.in_moves or (name in draft.tags and (is_apart or name == "Format"))
-        if token.kind not in ("action", "number", "seat") or not draft.in_moves:
+            is_apart |= tag_key(token) == "Format"
+            return draft.in_moves or (is_apart and self._is_repeated(token))
+        if not draft.in_moves or (token and token.kind not in MOVES):
             return False
         header = [t for t in self.gap if t.kind == "tag" and not self._is_ending(t)]
+        if token is None or token.kind == "result":
+            return self._heads_an_empty_game(header)
         if draft.stopped or any(tag_key(t) == "Position" for t in header):
             return True
         if token.kind == "number":
             return int(token.word) == 1 and (draft.has_actions or bool(header))
         return bool(header) or any(t.kind != "comment" and _HEADING.match(t.word) for t in self.gap)
 
+    def _heads_an_empty_game(self, header: list[Token]) -> bool:
+        """Whether the tags below the last moves are a game of their own, though no move follows."""
+        draft, kinds = self.draft, [waiting.kind for waiting in self.gap]
+        apart = self.gap[kinds.index("blank") :] if "blank" in kinds else []
+        if any(t in header or (t.value == "*" and tag_key(t) in draft.tags) for t in apart):
+            return True
+        is_another = any(tag_key(tag) in draft.tags for tag in header)
+        return bool(header) and (draft.stopped or is_another or len(header) > 1 <= len(draft.tags))
+
     def _own_part(self, token: Token | None) -> int:
         """How much of the gap belongs to the game that ends. The rest heads the next."""
+        kinds = [waiting.kind for waiting in self.gap]
+        if not self.draft.in_moves and "tag" in kinds:
+            return len(kinds) - 1 - kinds[::-1].index("blank")
         cut = 0
         for place, waiting in enumerate(self.gap):
             if waiting.kind == "comment" or self._is_ending(waiting):

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from tactrics._native import Action, GameState, Position
+from tactrics._native import Action, GameState, Outcome, Position
 
 MAX_LINE = 1_000_000
 MAX_ACTIONS = 500_000
@@ -24,8 +24,11 @@ class Record:
     actions: list[Action] = field(default_factory=list)
     tags: dict[str, str] = field(default_factory=dict)
     comments: dict[int, str] = field(default_factory=dict)
-    winner: int | None = None
-    drawn: bool = False
+    outcome: Outcome | None = None
+    loser: int | None = None
+    """The seat that gave the game up."""
+    ends_at_the_board: bool = True
+    """Whether the moves alone bring about the outcome, if there is one."""
 
     def states(self) -> list[GameState]:
         """The first state, and the one after each action."""

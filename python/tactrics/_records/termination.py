@@ -1,30 +1,51 @@
-"""The `Termination` tag, which says in free text why a game ended away from the board."""
+"""How a record says that its game ended away from the board.
+
+`Ending` holds the facts: a reason, and the seat that gave the game up. `Termination` is free text
+for people. A record without `Ending` has a reason only if its `Termination` is a fixed formula.
+"""
 
 import re
 
-from tactrics._native import Outcome
+from tactrics._checks import SEATS
 from tactrics._reason import Reason
+from tactrics.errors import NotationError
 
-TERMINATION = "Termination"
+ENDING, TERMINATION = "Ending", "Termination"
+DECLARED = {str(reason): reason for reason in Reason if reason not in ("home", "standoff")}
+"""The reasons that the moves do not show, by their names."""
 
-# The first that matches counts. A forfeit comes first because any error's text can follow it.
-_PATTERNS = (
-    (r" forfeits: ", Reason.FORFEIT),
-    (r"resign", Reason.RESIGNATION),
-    (r"forfeit(?! on time)(?<!time forfeit)", Reason.FORFEIT),
-    (r"^(time|.*\b(on time|out of time|time forfeit|timeout)\b.*)$", Reason.TIME),
-    (r"^cap$|turn cap", Reason.CAP),
-    (r"^agreement$|\bdrawn?\b", Reason.AGREEMENT),
-)
-
-
-def reason_in(text: str) -> Reason:
-    found = (reason for pattern, reason in _PATTERNS if re.search(pattern, text.strip().lower()))
-    return next(found, Reason.ABANDONED)
+_WORDS = DECLARED | {"resigned": Reason.RESIGNATION, "time forfeit": Reason.TIME}
+_DEEDS = {
+    "resign(?:ed|s)": Reason.RESIGNATION,
+    "forfeits(?:: .*)?": Reason.FORFEIT,
+    "los(?:es|t) on time": Reason.TIME,
+}
+_LONGEST_LABEL = 14
 
 
-def outcome_of(text: str, winner: int | None, drawn: bool) -> Outcome:
-    """The result is as stated, whatever the text says. The text only gives the reason."""
-    reason = Reason.AGREEMENT if drawn else reason_in(text)
-    fits = drawn if reason == Reason.AGREEMENT else reason != Reason.CAP or winner is None
-    return Outcome(winner, reason if fits else Reason.ABANDONED)
+def ending_text(reason: Reason, loser: int | None) -> str:
+    return str(reason) if loser is None else f"{reason} {SEATS[loser]}"
+
+
+def stated_ending(text: str, players: int) -> tuple[Reason, int | None]:
+    """The reason and the loser in an `Ending` tag."""
+    name, *rest = text.lower().split() or [""]
+    seats = [[seat] for seat in SEATS[:players].lower()]
+    if name not in DECLARED or rest not in [[], *seats]:
+        raise NotationError(
+            f"{ENDING} is {text[:24]!r}, not one of {', '.join(DECLARED)} and perhaps a seat"
+        )
+    return DECLARED[name], seats.index(rest) if rest else None
+
+
+def formula_in(tags: dict[str, str], players: int) -> tuple[Reason, int | None]:
+    """The same, if all of `Termination` is a reason's name, or a seat and what it did."""
+    text, colours = tags.get(TERMINATION, "").strip(), tags.get("Colours", "").split()
+    for deed, reason in _DEEDS.items():
+        if found := re.fullmatch(rf"(.{{1,200}}?) {deed}\.?", text, re.IGNORECASE | re.DOTALL):
+            names = [tags.get(seat, seat) for seat in SEATS[:players]]
+            labels = [f"{name[: _LONGEST_LABEL - 1]}…" for name in names]
+            for called in (SEATS[:players], colours[:players], names, labels):
+                if found[1].lower() in (known := [name.lower() for name in called]):
+                    return reason, known.index(found[1].lower())
+    return _WORDS.get(text.lower(), Reason.ABANDONED), None

@@ -28,7 +28,7 @@ class Token(NamedTuple):
     line: int
     word: str = ""
     value: str = ""
-    """A tag's value."""
+    """A tag's value; for a comment in braces, the opening brace."""
 
 
 _QUOTES = "\"'“”„‘’«»"
@@ -61,6 +61,7 @@ _ONLY_MOVES = re.compile(
     rf"[\s,;*{_UNSEEN}]*",
     re.IGNORECASE,
 )
+_FIRST_TURN = re.compile(rf"\b1 ?[.):]+ *(?:[a-f] ?: *)?(?:{_ACTION})(?![a-z]{{2}})", re.IGNORECASE)
 _COUNT = re.compile(r"[0-9]+ ?[x×*]? ?[a-z][+-]|[x×*^]? ?[0-9]+$|[+-]", re.IGNORECASE)
 _POSITION = re.compile(rf"[{_QUOTES}]?[.…a-f]{{3,}} ?/ ?[.…a-f]{{3,}}", re.IGNORECASE)
 _PROSE = re.compile(
@@ -95,6 +96,12 @@ def _unescaped(text: str) -> str:
 def _after(pattern: re.Pattern[str], text: str, at: int) -> int:
     found = pattern.match(text, at)
     return found.end() if found else at
+
+
+def reads_as_moves(comment: str, is_braced: bool) -> bool:
+    """Whether a comment is all moves, or without braces has swallowed a game's first turn."""
+    text = comment[:_LONGEST_TITLE].strip("#; ")
+    return bool(_ONLY_MOVES.fullmatch(text) or (not is_braced and _FIRST_TURN.search(text)))
 
 
 def not_a_word(text: str) -> NotationError:
@@ -136,7 +143,7 @@ class Tokens:
             elif text[at] == "{":
                 opened = self.line
                 comment, text, at = self._comment(text, at + 1)
-                yield Token("braces" if is_first else "comment", opened, comment)
+                yield Token("braces" if is_first else "comment", opened, comment, "{")
             elif text[at] == "[":
                 tag = self._tag(text, at)
                 yield Token("tag", self.line, tag[1], _unescaped(tag[2]))

@@ -4,10 +4,11 @@ import re
 from contextlib import suppress
 
 from tactrics._checks import instance
-from tactrics._records import header
+from tactrics._records import foreign, header
 from tactrics._records import record as limits
-from tactrics._records.header import DERIVED_TAGS, KNOWN_TAGS, RULE_TAGS, Tags, spelling
+from tactrics._records.header import DERIVED_TAGS, FORMATS, KNOWN_TAGS, RULE_TAGS, Tags, spelling
 from tactrics._records.record import TAG_NAME, Record, tidy_comment
+from tactrics._records.termination import ENDING, ending_text
 from tactrics._setups import standard
 from tactrics.errors import NotationError, TactricsError
 
@@ -21,21 +22,13 @@ def _escaped(text: str, special: str) -> str:
     return re.sub(rf"[\\{special}{_UNPRINTABLE}]", escape, text)
 
 
-def _format(record: Record) -> str:
-    """The oldest version that holds the game, so that older releases read all that they can."""
-    # Only format 1 lets a game have a tag of its own under one of these names.
-    has_own = any(spelling(name) in ("Standoff", "Variant") for name in record.tags)
-    is_new = record.standoff != "off" or record.drawn or record.start.variant != "crossing"
-    return "2" if is_new and not has_own else "1"
-
-
 def _tags(record: Record) -> Tags:
     for name, value in record.tags.items():
         if not re.fullmatch(TAG_NAME, instance(name, str, "a tag's name")):
             raise NotationError(f"{name[:40]!r} cannot be a tag's name: use letters and digits")
         instance(value, str, f"the tag {name}")
     start = record.start
-    tags = {"Format": _format(record), "Players": str(start.players), "Minority": start.minority}
+    tags = {"Format": FORMATS[-1], "Players": str(start.players), "Minority": start.minority}
     if start.variant != "crossing":
         tags["Variant"] = start.variant
     if start != standard(start):
@@ -44,27 +37,33 @@ def _tags(record: Record) -> Tags:
         tags["Standoff"] = record.standoff
     if record.max_turns is not None:
         tags["TurnCap"] = str(record.max_turns)
+    ending = {}
+    if record.outcome and not record.ends_at_the_board:
+        ending[ENDING] = ending_text(record.outcome.reason, record.loser)
     for name in record.tags:
-        if name in tags or spelling(name) in DERIVED_TAGS:
+        if name in tags or name in ending or spelling(name) in DERIVED_TAGS:
             raise NotationError(f"the tag {name} follows from the game, and cannot be set")
-    tags |= record.tags
-    if odd := [name for name in record.tags if name in RULE_TAGS or spelling(name) != name]:
-        _check_names(record, tags, odd)
-    return tags | {"Result": header.result_of(record)}
+    tags |= record.tags | ending | {"Result": header.result_of(record.outcome)}
+    odd = [
+        name
+        for name, value in record.tags.items()
+        if name in (*RULE_TAGS, ENDING)
+        or spelling(name) != name
+        or foreign.refusal(name, value, False, True)
+    ]
+    return _keeping(record, tags, odd) if odd else tags
 
 
-def _check_names(record: Record, tags: Tags, odd: list[str]) -> None:
-    """Refuses a tag that a reader would take for one of the format's."""
-    read = Record(record.start)
-    with suppress(TactricsError):
-        read = header.begun(tags)
-        read.actions = record.actions
-        header.finish(read, read.states()[-1], "")
-    for name in odd:
-        if name not in read.tags:
-            raise NotationError(
-                f"the tag {name} would be read as the format's own {spelling(name)}: rename it"
-            )
+def _keeping(record: Record, tags: Tags, odd: list[str]) -> Tags:
+    """In the newest format that leaves these tags the game's own, as an older record had them."""
+    for version in reversed(FORMATS):
+        with suppress(TactricsError):
+            read = header.begun(tags := tags | {"Format": version})
+            read.actions = record.actions
+            header.finish(read, read.states()[-1], tags)
+            if read.tags.keys() >= set(odd) and read.outcome == record.outcome:
+                return tags
+    raise NotationError(f"the tag {odd[0]} would be read as a start, a rule or a result: rename it")
 
 
 def _moves(record: Record) -> list[str]:

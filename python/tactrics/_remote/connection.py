@@ -1,23 +1,25 @@
 """A connection to a table that outlives its socket, and sends each command until it is answered."""
 
 import asyncio
+import ipaddress
 import re
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from tactrics._extras import extra
 from tactrics._remote.protocol import API, VERSION, Closing, Message, decoded, encoded
 from tactrics._text import explain
-from tactrics.errors import NotationError, ServerError, SettingError
+from tactrics.errors import MissingExtraError, NotationError, ServerError, SettingError
 
 with extra("serve"):
     from websockets.asyncio.client import ClientConnection, connect
     from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
 _LINK = re.compile(r"(?:(?i:(https?))://)?([^/\s#?@]+)/t/([\w-]+)/?(?:\?[^#]*)?(?:#([\w-]*))?")
-_LONGEST_WAIT = 3.0
+_LONGEST_WAIT = 1.0
 _LARGEST_MESSAGE = 1 << 23
 
 
@@ -33,6 +35,18 @@ class Link(NamedTuple):
         if not (found := _LINK.fullmatch(text.strip().strip("<>()\"'.,"))):
             raise SettingError("give a table's link, such as http://host:8540/t/TABLE#SEAT")
         return Link(f"{(found[1] or 'http').lower()}://{found[2]}", found[3], found[4] or None)
+
+    @property
+    def is_local(self) -> bool:
+        """Whether the server is on this machine, where no proxy can reach it."""
+        with suppress(ValueError):
+            host = (urlsplit(self.server).hostname or "").rstrip(".")
+            if host.rpartition(".")[2] == "localhost":
+                return True
+            address = ipaddress.ip_address(host)
+            address = getattr(address, "ipv4_mapped", None) or address
+            return address.is_loopback or address.is_unspecified
+        return False
 
     @property
     def socket(self) -> str:
@@ -74,7 +88,11 @@ class Connection:
         """Uses one socket until it fails, or with `once` until the table's state has come."""
         try:
             async with connect(
-                self.link.socket, max_size=_LARGEST_MESSAGE, ping_interval=10, ping_timeout=10
+                self.link.socket,
+                proxy=None if self.link.is_local else True,
+                max_size=_LARGEST_MESSAGE,
+                ping_interval=10,
+                ping_timeout=10,
             ) as socket:
                 await socket.send(encoded({"type": "hello", "token": self.link.token}))
                 for _ in ("welcome", "state"):
@@ -89,6 +107,11 @@ class Connection:
             status = error.response.status_code
             said = f"refuses the connection ({status}), or does not speak protocol {VERSION}"
             raise _Dropped(f"{self.link.server} {said}") from None
+        except ImportError:
+            raise MissingExtraError(
+                'a SOCKS proxy needs a library: pip install "python-socks[asyncio]", '
+                "or name this server in no_proxy"
+            ) from None
         except (NotationError, LookupError, TypeError):
             raise ServerError(f"{self.link.server} does not speak protocol {VERSION}") from None
         except (OSError, ValueError, WebSocketException, asyncio.TimeoutError) as error:

@@ -1,9 +1,10 @@
 """A served table's session, as one seat or a watcher has it."""
 
 import asyncio
+import time
 from collections.abc import Callable
 
-from tactrics._native import Action, Position
+from tactrics._native import Action, Outcome, Position
 from tactrics._remote.connection import Connection, Link
 from tactrics._remote.protocol import Message, TableCommand, message_of, shared_length
 from tactrics._time_control import TimeLeft
@@ -11,6 +12,7 @@ from tactrics.bots import LEVELS
 from tactrics.errors import IllegalActionError
 from tactrics.game import Game
 from tactrics.session import HUMAN, Confirm, Event, Play, Redo, Undo, make_seats
+from tactrics.session._clocks import Clocks
 from tactrics.session._refereed import Offer, RefereedSession
 from tactrics.session._seats import tags_of
 
@@ -46,6 +48,9 @@ class Mirror(RefereedSession):
     def thinking(self) -> None:
         """The server thinks for the bots."""
 
+    def _set_clocks(self) -> None:
+        """The server keeps the time."""
+
     def apply(self, seat: int, command: TableCommand) -> list[Event]:
         if seat not in self.people:
             raise IllegalActionError("You are watching this game.")
@@ -58,7 +63,7 @@ class Mirror(RefereedSession):
     def _receive(self, message: Message) -> None:
         self.is_connected = message["type"] != "dropped"
         if message["type"] == "state":
-            self.state, steps = message, message["steps"]
+            self.state, steps, self._heard_at = message, message["steps"], time.monotonic()
             played = [Action(step["action"]) for step in steps if step["action"]]
             self._served[max(message["first"] - 1, 0) :] = played
         if message["type"] in ("state", "done", "refused") and not self.connection.waiting:
@@ -73,15 +78,21 @@ class Mirror(RefereedSession):
                 game.play(action)
         game.resume()
         if (outcome := state["outcome"]) and not game.outcome:
-            game.stop(outcome["termination"], outcome["winner"])
+            ending = Outcome(outcome["winner"], outcome["reason"])
+            game.declare(ending, outcome.get("loser"), outcome["termination"])
         self._draft.unconfirmed = state["unconfirmed"]
         seats = state["seats"]
         whos = [seat["who"] if seat["who"] in LEVELS else HUMAN for seat in seats]
         names, colours = ([seat[key] for seat in seats] for key in ("name", "colour"))
         self.seats = make_seats(len(seats), whos, names, colours)
         game.tags.update(tags_of(self.seats))
-        offer, time = state["offer"], state["time"]
+        offer, times = state["offer"], state["time"]
         self.restore_offer(
             offer and Offer(offer["kind"], offer["seat"]), offer["undecided"] if offer else []
         )
-        self.time_left = time and TimeLeft(tuple(time["seconds"]), time["increment"])
+        self.clocks = times and Clocks(
+            TimeLeft(tuple(times["seconds"]), times["increment"]),
+            time.monotonic,
+            self._heard_at,
+            times["ticking"],
+        )

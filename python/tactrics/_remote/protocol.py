@@ -1,9 +1,10 @@
 """What a server and its clients agree on: the version, the commands, and why a socket closes."""
 
-import json
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, TypeVar
+
+import msgspec
 
 from tactrics.errors import NotationError
 from tactrics.session import AnswerDraw, Confirm, OfferDraw, Play, Redo, Resign, Undo
@@ -52,13 +53,13 @@ _KINDS = {str: "text", bool: "true or false", int: "a whole number", list: "a li
 
 
 def encoded(message: object) -> str:
-    return json.dumps(message, separators=(",", ":"))
+    return msgspec.json.encode(message).decode()
 
 
 def decoded(text: str | bytes) -> Message:
     try:
-        message = json.loads(text)
-    except (ValueError, RecursionError):
+        message = msgspec.json.decode(text)
+    except (msgspec.DecodeError, ValueError, RecursionError):
         message = None
     if not isinstance(message, dict):
         raise NotationError("a message must be a JSON object")

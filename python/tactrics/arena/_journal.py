@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tactrics._files import StrPath, check_writable, error_about, locked, replacing
+from tactrics._files import StrPath, check_writable, error_about, locked, replacing, sync
 from tactrics.errors import DataError, NotationError
 from tactrics.game import Game
 
@@ -42,7 +42,7 @@ class Journal:
                 while rest:
                     rest = rest[self._file.write(rest) :]
                 if time.monotonic() > self._synced + _SYNC_SECONDS:
-                    os.fsync(self._file.fileno())
+                    sync(self._file.fileno())
                     self._synced = time.monotonic()
             except OSError as error:
                 self._file.truncate(size)
@@ -55,7 +55,7 @@ class Journal:
         with self._lock:
             if not self._file.closed:
                 with self._file:
-                    os.fsync(self._file.fileno())
+                    sync(self._file.fileno())
 
     def tidy(self, surplus: set[int]) -> None:
         """Puts the closed file in the order of the schedule, without the games in `surplus`."""

@@ -23,12 +23,20 @@ class _Account:
         self.against |= set(played.fixture.seats) - {self.bot}
         shared = "draws" if played.outcome.is_draw else "unfinished"
         self.counts["games"] += 1
-        self.counts[{1.0: "wins", 0.0: "losses"}.get(played.points(self.bot), shared)] += 1
         self.counts["yielded"] += self.bot in played.yielded
+        if played.outcome.reason == Reason.FORFEIT:
+            self.counts["forfeited"] += 1
+            return
+        result = {1.0: "wins", 0.0: "losses"}.get(played.points(self.bot), shared)
+        self.counts[result] += 1
+        self.counts["yielded_wins"] += result == "wins" and bool(played.yielded - {self.bot})
 
 
 class Ledger:
-    def __init__(self, names: list[str], lineups: list[tuple[int, ...]], sprt: Sprt | None) -> None:
+    def __init__(
+        self, names: list[str], lineups: list[tuple[int, ...]], sprt: Sprt | None, standoff: str
+    ) -> None:
+        self._standoff = standoff
         self._names, self._players, self._sprt = names, len(lineups[0]), sprt
         self.games = 0
         self._counts = Counter[str]()
@@ -61,11 +69,14 @@ class Ledger:
             self._close(self._open_sets.pop(key), accounts)
 
     def _close(self, games: list[Played], accounts: list[_Account]) -> None:
-        moves = hash(tuple((played.fixture.seats, played.actions) for played in games))
-        if moves in self._seen:
+        """A set is evidence only if all of its games were played out, and are new."""
+        if any(played.outcome.reason == Reason.FORFEIT for played in games):
+            return
+        keys = {hash((played.fixture.seats, played.course)) for played in games}
+        if not self._seen.isdisjoint(keys):
             self._counts["repeated"] += len(games)
             return
-        self._seen.add(moves)
+        self._seen |= keys
         for account in accounts:
             score = sum(played.points(account.bot) for played in games) / len(games)
             account.sample.add(score)
@@ -74,7 +85,16 @@ class Ledger:
             self.verdict = verdict(self._sprt, self._tables[0].sample)
 
     def _standing(self, account: _Account) -> Standing:
-        counted = ("games", "wins", "losses", "draws", "unfinished", "yielded")
+        counted = (
+            "games",
+            "wins",
+            "losses",
+            "draws",
+            "unfinished",
+            "forfeited",
+            "yielded",
+            "yielded_wins",
+        )
         return Standing(
             bot=self._names[account.bot],
             against=[self._names[other] for other in sorted(account.against)],
@@ -88,6 +108,7 @@ class Ledger:
     def result(self) -> MatchResult:
         counted = ("unfinished", "repeated", "draws", "standoffs", "yielded", "resumed")
         return MatchResult(
+            standoff=self._standoff,
             games=self.games,
             standings=list(map(self._standing, self._bots)),
             pairings=list(map(self._standing, self._tables)),

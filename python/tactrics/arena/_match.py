@@ -21,6 +21,8 @@ from tactrics.arena._statistics import Sprt
 from tactrics.errors import BotError, SettingError
 from tactrics.game import Game
 
+RATED_UNDER = "nearest:10"
+"""The rule under which the levels were rated. Without one, holding for ever scores half."""
 _MAX_BOTS = 64
 _MAX_GAMES = 10_000_000
 _MAX_OPENING_TURNS = 1000
@@ -34,7 +36,7 @@ def match(
     seed: int = 0,
     threads: int | None = None,
     max_turns: int | None = None,
-    standoff: str = "off",
+    standoff: str = RATED_UNDER,
     clock: str | None = None,
     opening_turns: int | None = None,
     sprt: Sprt | None = None,
@@ -45,6 +47,8 @@ def match(
 
     Games open with `opening_turns` random turns, by default two more than there are players. If
     `start` is a list or a file of starts, the rounds take them in turn, by default as they are.
+    The standoff rule is by default the one under which the levels were rated.
+    A fault of a bot in this process raises `MatchFailed`; another program forfeits its game.
     Users' bots play on one thread unless `threads` says otherwise.
     `sprt` stops the match once it decides.
     `clock` is a time control such as "10+0.1": each seat's seconds, and what each turn adds.
@@ -63,7 +67,7 @@ def match(
     cap = _checks.max_turns(max_turns, start.players)
     first = GameState(start, standoff, cap)
     for bot in entered:
-        bot.check(starts)
+        bot.check(GameState(start, standoff, cap) for start in starts)
     usual = min(start.players + 2, cap) if len(starts) == 1 else 0
     opening = usual if opening_turns is None else opening_turns
     opening = _checks.whole(opening, "opening_turns", 0, min(_MAX_OPENING_TURNS, cap))
@@ -76,12 +80,12 @@ def match(
         openings = _schedule.openings(blanks, opening, seed)
         return islice(_schedule.fixtures(lineups, openings), planned)
 
-    ledger = Ledger([bot.name for bot in entered], lineups, sprt)
+    ledger = Ledger([bot.name for bot in entered], lineups, sprt, first.standoff)
     job = _Job(referee := Referee(entered, seed, opening, time), ledger)
     with ExitStack() as stack:
         if out is not None:
             job.open(out, schedule(), planned, stack)
-        groups = _grouped(schedule(), referee.games_at_once(first))
+        groups = _grouped(schedule(), referee.games_at_once())
         return job.run(groups, threads, progress and (lambda done: progress(done, planned)))
 
 
@@ -151,7 +155,7 @@ class _Job:
             for number in sorted(self._waiting):
                 self._count(number)
             if isinstance(stop, BotError):
-                raise MatchFailed(str(stop), self._ledger.result()) from stop
+                raise MatchFailed(str(stop), self._ledger.result()) from stop.__cause__
             raise MatchInterrupted(self._ledger.result()) from None
         self._close(keep_all=False)
         return self._ledger.result()

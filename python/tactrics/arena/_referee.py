@@ -1,8 +1,7 @@
 """One game of a match: playing it, and what it is worth to each bot."""
 
-import re
+import json
 import time
-from array import array
 from collections import defaultdict
 from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack
@@ -11,18 +10,17 @@ from typing import NamedTuple
 
 from tactrics import _native
 from tactrics._checks import SEATS
-from tactrics._entrants import Entrant
-from tactrics._native import GameState
-from tactrics._players import YIELDED, ask, has_yielded, mark_yielded, prepare, seated
+from tactrics._entrants import Entrant, fingerprints
+from tactrics._players import YIELDED, ask, has_yielded, is_program, mark_yielded, prepare, seated
 from tactrics._records.termination import TERMINATION
 from tactrics._time_control import TimeLeft, after_turn
 from tactrics.arena._schedule import Fixture
-from tactrics.bots import Player
+from tactrics.bots import Player, history
 from tactrics.errors import BotError
-from tactrics.game import Game, Outcome
+from tactrics.game import Game, Outcome, Reason
 
 OPENING_ENDS = "end of the random opening"
-_OUT_OF_TIME = "loses on time"
+FINGERPRINTS = "Fingerprints"
 _LONGEST_CAUSE = 500
 
 
@@ -30,10 +28,11 @@ class Played(NamedTuple):
     """What the standings need of a finished game."""
 
     fixture: Fixture
-    actions: bytes
+    course: int
+    """The same for two games that are the same up to their last progress, in any symmetry."""
     outcome: Outcome
     forfeit: tuple[int, str] | None
-    """The bot that forfeited, and why."""
+    """The bot that forfeited or ran out of time, and what the record says of that."""
     yielded: frozenset[int]
     """The bots that gave up a hold."""
 
@@ -41,17 +40,13 @@ class Played(NamedTuple):
     def of(fixture: Fixture, game: Game, outcome: Outcome) -> "Played":
         """From the record alone, so that a game counts the same when it is read back."""
         bots = dict(zip(SEATS, fixture.seats, strict=False))
-        found = re.match(
-            rf"(.) (?:forfeits: (.*)|{_OUT_OF_TIME})", game.tags.get(TERMINATION, ""), re.DOTALL
-        )
-        forfeit = (
-            (bots[found[1]], found[2] or "it ran out of time")
-            if found and found[1] in bots
-            else None
-        )
+        forfeit = None
+        if game.loser is not None:
+            said = game.tags.get(TERMINATION, "").removeprefix(f"{SEATS[game.loser]} forfeits: ")
+            cause = "it ran out of time" if outcome.reason == Reason.TIME else said
+            forfeit = fixture.seats[game.loser], cause
         yielded = frozenset(bots[seat] for seat in game.tags.get(YIELDED, "") if seat in bots)
-        actions = array("I", map(int, game.actions)).tobytes()
-        return Played(fixture, actions, outcome, forfeit, yielded)
+        return Played(fixture, _native.course(history(game)), outcome, forfeit, yielded)
 
     def points(self, bot: int) -> float:
         """A win is 1. Seats share the point of any other game, but for a forfeiting bot's."""
@@ -81,25 +76,25 @@ class Referee:
         self, bots: list[Entrant], seed: int, opening_turns: int, clock: TimeLeft | None
     ) -> None:
         self.bots = [replace(bot, given=bot.policy(seed)) if bot.is_policy else bot for bot in bots]
-        self._seed, self._time = seed, clock
+        self._seed, self._time, self.fingerprints = seed, clock, fingerprints(bots)
         self.description = f"seed {seed}, {opening_turns} opening turns"
         """What a record says of the match, besides its names and its rules."""
         if clock:
             self.description += f", clock {clock.seconds[0]:g}+{clock.increment:g}"
 
-    def games_at_once(self, start: GameState) -> int:
+    def games_at_once(self) -> int:
         """Many for a policy. Fewer against a search, so that an interruption loses little."""
         can_wait = all(bot.is_policy or bot.is_built_in for bot in self.bots)
         if self._time or not can_wait or not any(bot.is_policy for bot in self.bots):
             return 1
-        return 32 if any(bot.searches(start) for bot in self.bots) else 2048
+        return 32 if any(bot.family == "search" for bot in self.bots) else 2048
 
     def play(
         self, fixtures: Sequence[Fixture], tick: Callable[[], object]
     ) -> Generator[tuple[Fixture, Game], None, None]:
         """Plays the games side by side, and gives each as it ends.
 
-        Raises `BotError` if a bot cannot be made: that is no game, and so no forfeit.
+        Raises `BotError` if a bot cannot be made, or if one in this process is at fault.
         """
         with ExitStack() as stack:
             tables = [self._laid(fixture, stack) for fixture in fixtures]
@@ -121,12 +116,14 @@ class Referee:
             "Match": self.description,
             "Release": _native.VERSION,
         }
+        if any(self.fingerprints.values()):
+            game.tags[FINGERPRINTS] = json.dumps(self.fingerprints)
         if game.actions:
             game.comments[len(game.actions)] = OPENING_ENDS
         try:
             players = stack.enter_context(seated(bots, self._seed, fixture.round, fixture.seats))
         except BotError as error:
-            raise BotError(f"game {fixture.number + 1}: {error}") from error
+            raise BotError(f"game {fixture.number + 1}: {error}") from error.__cause__
         return _Table(fixture, game, players, self._time)
 
 
@@ -152,14 +149,17 @@ def _play_turn(table: _Table, tick: Callable[[], object]) -> bool:
         began = time.perf_counter()
         turn = ask(player, game, tick, left)
     except BotError as error:
-        fault = f"forfeits: {str(error)[:_LONGEST_CAUSE]}"
+        if not is_program(player):
+            where = f"game {table.fixture.number + 1}, {game.names[seat]}"
+            raise BotError(f"{where}: {error}") from error.__cause__
+        fault = Reason.FORFEIT, f"forfeits: {str(error)[:_LONGEST_CAUSE]}"
     if left and began:
         table.left = after_turn(left, seat, time.perf_counter() - began)
-        fault = fault if table.left else _OUT_OF_TIME
+        fault = fault if table.left else (Reason.TIME, "loses on time")
     if fault:
         # The moves do not show where such a game ends, so the record counts them.
         game.tags["Actions"] = str(len(game.actions))
-        game.resign(seat, f"{SEATS[seat]} {fault}")
+        game.concede(seat, fault[0], f"{SEATS[seat]} {fault[1]}")
         return True
     if has_yielded(player):
         mark_yielded(game, seat)

@@ -41,9 +41,13 @@ class Standing:
     elo: Estimate
     pentanomial: list[int] | None
     """With two players, the pairs that scored 0, 1/2, 1, 3/2 and 2 points."""
-    draws: int = 0
-    yielded: int = 0
+    draws: int
+    forfeited: int
+    """The games that a program's fault ended. They are no wins or losses, and not scored."""
+    yielded: int
     """The games in which this bot gave up a hold."""
+    yielded_wins: int
+    """Those of its wins that came after another bot had given up a hold."""
 
     def as_dict(self) -> dict[str, Any]:
         return _for_json(self)
@@ -51,10 +55,11 @@ class Standing:
 
 @dataclass(frozen=True)
 class MatchResult:
+    standoff: str
     games: int
     unfinished: int
     repeated: int
-    """Games in sets that copy an earlier set move for move. They add nothing to the intervals."""
+    """Games in sets of which a game repeats an earlier one. They add nothing to the intervals."""
     standings: list[Standing]
     """Each bot against all that it met, in the order in which they were given."""
     pairings: list[Standing]
@@ -63,12 +68,12 @@ class MatchResult:
     llr: float | None
     verdict: str | None
     """Once an SPRT has decided: "H0" or "H1"."""
-    draws: int = 0
-    standoffs: int = 0
+    draws: int
+    standoffs: int
     """The games, won or drawn, that the standoff rule ended."""
-    yielded: int = 0
+    yielded: int
     """The games in which a bot gave up a hold."""
-    resumed: int = 0
+    resumed: int
     """The games that were already in the match's file."""
 
     def as_dict(self) -> dict[str, Any]:
@@ -87,7 +92,7 @@ class MatchInterrupted(KeyboardInterrupt):
 
 
 class MatchFailed(BotError):
-    """A user's bot could not be made for a game. `result` has the games that were finished."""
+    """A user's bot failed, or could not be made. `result` has the games that were finished."""
 
     def __init__(self, message: str, result: MatchResult) -> None:
         super().__init__(message)

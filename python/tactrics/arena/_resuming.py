@@ -1,12 +1,14 @@
 """Reading back the games that a match has already played."""
 
+import json
 import os
 from collections.abc import Iterator
 from itertools import islice
 
-from tactrics._entrants import warn_of_other_releases, warn_unless_known
+from tactrics._entrants import canonical
 from tactrics._files import StrPath
-from tactrics.arena._referee import OPENING_ENDS, Played, Referee
+from tactrics._fingerprints import check_same_players
+from tactrics.arena._referee import FINGERPRINTS, OPENING_ENDS, Played, Referee
 from tactrics.arena._schedule import Fixture
 from tactrics.errors import DataError, NotationError
 from tactrics.game import Game, Outcome, read_games
@@ -21,7 +23,7 @@ def stored_games(
     """The file's games by their places in `schedule`. A file with any other game is refused."""
     found: dict[int, Played] = {}
     fixtures: list[Fixture] = []
-    names, releases = set[str](), set[str]()
+    players = set[tuple[str, str]]()
     try:
         for place, game in enumerate(read_games(path) if os.path.exists(path) else ()):
             stated = game.tags.get("Game", "")
@@ -38,23 +40,20 @@ def stored_games(
                     "name another file, or delete this one"
                 )
             found[number] = Played.of(fixtures[number], game, outcome)
-            names.update(game.names)
-            releases.add(game.tags.get("Release", _UNMARKED_RELEASE))
-    except NotationError as error:
+            release = game.tags.get("Release", _UNMARKED_RELEASE)
+            players.add((release, game.tags.get(FINGERPRINTS, "null")))
+        stored = [(release, json.loads(text)) for release, text in sorted(players)]
+        check_same_players(path, stored, referee.fingerprints, len(found) < planned)
+    except (NotationError, json.JSONDecodeError) as error:
         raise DataError(f"{error}; a match adds to its file, so mend it or name another") from None
-    if found:
-        warn_unless_known(referee.bots, names, path)
-    if len(found) < planned:
-        warn_of_other_releases(sorted(releases), path, "game")
     return found
 
 
 def _difference(game: Game, fixture: Fixture, referee: Referee) -> str | None:
     opening, bots = fixture.opening, [referee.bots[bot] for bot in fixture.seats]
-    is_plain = game.names == [bot.plain_name for bot in bots]
     facts = {
         "start": (game.start, opening.start),
-        "bots": (game.names, game.names if is_plain else [bot.name for bot in bots]),
+        "bots": (list(map(canonical, game.names)), [bot.name for bot in bots]),
         "standoff rule": (game.standoff, opening.standoff),
         "turn cap": (game.max_turns or opening.max_turns, opening.max_turns),
         "settings": (game.tags.get("Match", referee.description), referee.description),

@@ -33,13 +33,14 @@ class Task(NamedTuple):
 def _play(plan: Plan, task: Task, tick: Tick) -> tuple[Task, Counts]:
     start = with_towers(plan.settings.start, task.starts, task.targets)
     settings = replace(plan.settings, start=start, seed=derived_seed(plan.settings.seed, task.key))
-    player, counts = runner(Plan(settings, [start], plan.bots), 1), [0] * (1 + start.players)
+    player, ends = runner(Plan(settings, [start], plan.bots), 1), dict[int, tuple[int, int]]()
     for first in range(0, task.games, _A_CALL):
-        columns = player.play(first, min(first + _A_CALL, task.games), tick).columns()
-        counts[0] += sum(memoryview(columns["turns"]).cast("I"))
-        for seat in range(start.players):
-            counts[1 + seat] += columns["winners"].count(seat)
-    return task, counts
+        games = player.play(first, min(first + _A_CALL, task.games), tick)
+        columns = games.columns()
+        results = zip(columns["winners"], memoryview(columns["turns"]).cast("I"), strict=True)
+        ends.update(zip(memoryview(games.courses()).cast("Q"), results, strict=True))
+    winners, turns = zip(*ends.values(), strict=True)
+    return task, [sum(turns), *map(winners.count, range(start.players)), len(ends)]
 
 
 def _play_there(plan: bytes, bots: bytes, tasks: list[Task]) -> list[tuple[Task, Counts]]:

@@ -10,7 +10,7 @@ from tactrics._native import Position
 
 @dataclass(frozen=True)
 class Trial:
-    """Games from one set-up, with one bot in every seat."""
+    """The distinct games from one set-up, with one bot in every seat."""
 
     bot: str
     games: int

@@ -2,15 +2,15 @@
 
 import os
 import time
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
 from tactrics import _checks
-from tactrics._entrants import Given, entrants, warn_unless_known
+from tactrics._entrants import Entrant, Given, entrants, fingerprints
 from tactrics._files import StrPath, check_not_a_shard, check_writable, is_stream, locked
-from tactrics._native import Position
+from tactrics._native import GameState, Position
 from tactrics._setups import start_towers
 from tactrics.balancing import _listing, _schedule
 from tactrics.balancing._listing import Towers
@@ -73,7 +73,7 @@ def balance(
     rules: dict[str, Any] = {"seed": seed, "max_turns": max_turns, "standoff": standoff}
     plans = [planned(bot.given, positions[0], epsilon=_SLIPS, **rules) for bot in entered]
     for bot in entered:
-        bot.check(positions)
+        bot.check(GameState(position, standoff, None) for position in positions)
     first, names = plans[0].settings, [bot.name for bot in entered]
     settings = {"players": players, "bots": names, "starts": starts, "targets": targets}
     settings |= {"sample": sample, "games": games, "minority": first.start.minority}
@@ -82,9 +82,7 @@ def balance(
     is_ours = all(bot.is_built_in for bot in entered)
     threads = _checks.threads(1 if threads is None and not is_ours else threads)
     with ExitStack() as stack:
-        notebook = _opened(out, settings, stack)
-        if notebook.trials:
-            warn_unless_known(entered, set(names), out)
+        notebook = stack.enter_context(_opened(out, settings, entered))
         if client is not None:
             from tactrics import _dask
 
@@ -109,16 +107,20 @@ def _given(players: Any, starts: Any, targets: Any) -> tuple[int, str | None, st
     return players, starts and start_towers(start), targets and start.targets
 
 
-def _opened(out: StrPath | None, settings: dict[str, Any], stack: ExitStack) -> Notebook:
-    if out is not None:
-        check_not_a_shard(out)
-        check_writable(out)
-        if is_stream(out):
-            raise SettingError(f"{out} is no ordinary file, and a search reads its file again")
-        stack.enter_context(locked(Path(f"{os.path.realpath(out)}.lock"), out))
-    notebook = Notebook(out, settings)
-    stack.callback(notebook.save)
-    return notebook
+@contextmanager
+def _opened(
+    out: StrPath | None, settings: dict[str, Any], bots: list[Entrant]
+) -> Iterator[Notebook]:
+    with ExitStack() as stack:
+        if out is not None:
+            check_not_a_shard(out)
+            check_writable(out)
+            if is_stream(out):
+                raise SettingError(f"{out} is no ordinary file, and a search reads its file again")
+            stack.enter_context(locked(Path(f"{os.path.realpath(out)}.lock"), out))
+        notebook = Notebook(out, settings, fingerprints(bots))
+        stack.callback(notebook.save)
+        yield notebook
 
 
 class _Search:
@@ -161,6 +163,7 @@ class _Search:
         plan, found = self._plans[round_.bot], self._notebook.trials
         tasks = [Task(number, *towers, round_.games) for towers in field]
         new = [task for task in tasks if task.key not in found]
+        self._notebook.check_players(will_add=bool(new))
         self.games += len(tasks) * round_.games
         self.resumed += (len(tasks) - len(new)) * round_.games
         self._done += len(tasks) - len(new)
@@ -169,5 +172,8 @@ class _Search:
             self._done += 1
             if self._progress:
                 self._progress(self._done, self._planned)
-        name = plan.bots[0].name
-        return [Trial(name, task.games, found[task.key][1:], found[task.key][0]) for task in tasks]
+        seats, trials = plan.settings.start.players, []
+        for task in tasks:
+            turns, *counts = *found[task.key], task.games
+            trials.append(Trial(plan.bots[0].name, counts[seats], counts[:seats], turns))
+        return trials

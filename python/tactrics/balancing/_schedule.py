@@ -21,7 +21,7 @@ class Round(NamedTuple):
 
 
 def _games(bot: Entrant, games: int) -> int:
-    return games * _CHEAPER.get(bot.name.partition(":")[0].strip().lower(), 1)
+    return games * _CHEAPER.get(str(bot.family), 1)
 
 
 def halving(setups: int, bots: Sequence[Entrant], games: int) -> list[Round]:

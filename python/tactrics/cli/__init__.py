@@ -37,7 +37,9 @@ def main(arguments: list[str] | None = None) -> int:
             if hasattr(sys.stdout, "reconfigure"):
                 sys.stdout.reconfigure(errors="backslashreplace")
             module, _, function = options.command.partition(":")
-            with _terminated_gently(), _plain_warnings():
+            from tactrics._threads import starting_threads
+
+            with _terminated_gently(), _plain_warnings(), starting_threads():
                 getattr(importlib.import_module(f"tactrics.cli.{module}"), function)(options)
         finally:
             if sys.stdout:
@@ -47,8 +49,8 @@ def main(arguments: list[str] | None = None) -> int:
     except BrokenPipeError:
         _drop_output()
         return 1
-    except MemoryError:
-        return _fail("out of memory", 1)
+    except MemoryError as error:
+        return _fail(str(error) if isinstance(error, TactricsError) else "out of memory", 1)
     except (TactricsError, OSError) as error:
         ours = isinstance(error, TactricsError)
         if not ours:

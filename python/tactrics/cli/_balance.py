@@ -12,7 +12,7 @@ from tactrics.cli._output import bots_off_stdout, emit, progress_bar, warn_if_de
 def _described(found: Balance) -> str:
     best = found.setups[0]
     seats = SEATS[: len(best.starts)]
-    rows = [["Starts", "Targets", "Bot", "Games", *seats, "±", "No winner", "Flaw"]]
+    rows = [["Starts", "Targets", "Bot", "Distinct games", *seats, "±", "No winner", "Flaw"]]
     for setup in filter(lambda setup: setup.is_confirmed, found.setups):
         towers = [setup.starts, setup.targets]
         for trial in reversed(setup.trials):

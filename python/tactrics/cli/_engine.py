@@ -17,9 +17,10 @@ def engine(options: Namespace) -> None:
     try:
         while sys.stdin and (line := sys.stdin.buffer.readline(_LONGEST_LINE)):
             if len(line) == _LONGEST_LINE:
+                head = line.decode("utf-8-sig", "replace")
                 while line and not line.endswith(b"\n"):
                     line = sys.stdin.buffer.readline(_LONGEST_LINE)
-                served.refuse(f"a line is longer than {_LONGEST_LINE:,} bytes")
+                served.refuse_unread(head, f"a line is longer than {_LONGEST_LINE:,} bytes")
             elif not served.obey(line.decode("utf-8-sig", "replace")):
                 return
         served.finish()

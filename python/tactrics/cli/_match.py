@@ -1,46 +1,74 @@
 """`match`."""
 
+import math
 from argparse import Namespace
+from collections import defaultdict
 
 from tactrics import arena
+from tactrics._intervals import percent
 from tactrics._text import counted, printable
 from tactrics.cli._output import bots_off_stdout, emit, progress_bar
-from tactrics.cli._setups import standoff_of, starts_of
+from tactrics.cli._setups import starts_of
+
+_MOST_CAUSES = 5
+
+
+def _elo(elo: arena.Estimate) -> str:
+    """A perfect score gives only a bound."""
+    if math.isfinite(elo.low) and math.isfinite(elo.high):
+        return f"{elo.value:+.0f} ({elo.low:+.0f} to {elo.high:+.0f})"
+    return f"at least {elo.low:+.0f}" if math.isfinite(elo.low) else f"at most {elo.high:+.0f}"
 
 
 def _standing(standing: arena.Standing) -> list[str]:
-    score, elo = standing.score, standing.elo
     pairs = f"; pairs by points {standing.pentanomial}" if standing.pentanomial else ""
+    given = f", {standing.yielded_wins} more after a hold was given up" * bool(
+        standing.yielded_wins
+    )
+    forfeited = f", {standing.forfeited} forfeited" * bool(standing.forfeited)
     return [
         f"{standing.bot} against {', '.join(standing.against) or 'nobody yet'}",
-        f"  {standing.wins} won, {standing.losses} lost, {standing.draws} drawn, "
-        f"{standing.unfinished} unfinished{pairs}",
+        f"  {standing.wins - standing.yielded_wins} won{given}, {standing.losses} lost, "
+        f"{standing.draws} drawn, {standing.unfinished} unfinished{forfeited}{pairs}",
         *[f"  gave up a hold in {counted(standing.yielded, 'game')}"] * bool(standing.yielded),
-        f"  score {score.value:.1%} ({score.low:.1%} to {score.high:.1%}), "
-        f"Elo {elo.value:+.0f} ({elo.low:+.0f} to {elo.high:+.0f})",
+        f"  score {percent(standing.score)}, Elo {_elo(standing.elo)}"
+        if standing.sets
+        else "  no score: no set of games was played out",
     ]
 
 
 def _described(result: arena.MatchResult) -> str:
-    games = counted(result.games, "game")
-    undecided = f"{result.draws} drawn, {result.unfinished} unfinished"
-    lines = [f"{games}, {undecided}; brackets hold 95% intervals"]
+    rule = f"the standoff rule {result.standoff}"
+    rule += " (ours; the levels were rated under it)" * (result.standoff == arena.RATED_UNDER)
+    rule = "the rulebook, with the standoff rule off" if result.standoff == "off" else rule
+    lines = [
+        f"{counted(result.games, 'game')} under {rule}",
+        f"{result.draws} drawn, {result.unfinished} unfinished; brackets hold 95% intervals",
+    ]
+    if 2 * result.unfinished > result.games:
+        cure = "leave out --standoff off" if result.standoff == "off" else "raise --max-turns"
+        lines.append(f"Most games met the turn cap, so the scores say little of strength: {cure}")
     if result.resumed:
         lines.append(f"{result.resumed:,} of them were already stored")
     if result.standoffs:
         lines.append(f"The standoff rule ended {result.standoffs:,} of them")
     if result.repeated:
-        lines.append(f"{result.repeated} games repeat others, and do not count towards the scores")
+        lines.append(f"{result.repeated} games are in sets that repeat a game, and are not scored")
     if len(result.standings) == 2 or len(result.pairings) > 1:
         lines += [line for pairing in result.pairings for line in _standing(pairing)]
     if len(result.standings) > 2:
         ranked = sorted(result.standings, key=lambda standing: -standing.elo.value)
         lines += ["", "Standings", *(line for standing in ranked for line in _standing(standing))]
-    lines += [
-        f"Game {lost.game}: {lost.bot} forfeits: {lost.reason}" for lost in result.forfeits[:5]
-    ]
-    if len(result.forfeits) > 5:
-        lines.append(f"and {len(result.forfeits) - 5} more forfeits")
+    causes = defaultdict[tuple[str, str], list[int]](list)
+    for lost in result.forfeits:
+        causes[lost.bot, lost.reason].append(lost.game)
+    for (bot, reason), games in list(causes.items())[:_MOST_CAUSES]:
+        more = f" and {len(games) - 1} more" * (len(games) > 1)
+        lines.append(f"Game {games[0]}{more}: {bot} forfeits: {reason}")
+    if len(causes) > _MOST_CAUSES:
+        lines.append(
+            f"and forfeits for {len(causes) - _MOST_CAUSES} more causes, which --json lists"
+        )
     if result.llr is not None:
         decided = f"{result.verdict} accepted" if result.verdict else "undecided"
         lines.append(f"SPRT: {decided}, log-likelihood ratio {result.llr:.2f}")
@@ -55,7 +83,7 @@ def match(options: Namespace) -> None:
                 options.bots,
                 options.games,
                 start=starts_of(options),
-                standoff=standoff_of(options),
+                standoff=arena.RATED_UNDER if options.standoff is None else options.standoff,
                 sprt=options.sprt and arena.Sprt(*options.sprt),
                 progress=show,
                 **{name: getattr(options, name) for name in passed},

@@ -9,7 +9,7 @@ from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
 from tactrics import _native
-from tactrics.bots import is_users
+from tactrics._native import BotSpec
 
 
 def emit(options: Namespace, data: dict[str, Any], text: str) -> None:
@@ -23,7 +23,8 @@ def bots_off_stdout(options: Namespace) -> Iterator[None]:
     Its libraries and child processes write to descriptor 1 itself, perhaps only as the process
     ends. So that descriptor leads to standard error for good, and the results get another.
     """
-    if options.owns_process and sys.stdout and sys.stderr and any(map(is_users, options.bots)):
+    is_ours = all(BotSpec(name).is_built_in for name in options.bots)
+    if options.owns_process and sys.stdout and sys.stderr and not is_ours:
         results = os.dup(1)
         os.dup2(2, 1)
         sys.stdout = open(results, "w", encoding=sys.stdout.encoding, errors=sys.stdout.errors)  # noqa: SIM115

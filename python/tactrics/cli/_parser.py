@@ -47,7 +47,8 @@ def _setup(command: argparse.ArgumentParser, *, ruled: bool = False, capped: boo
         flag(
             "--standoff",
             metavar="RULE",
-            help="off (default), draw:N or nearest:N: end a game after N rounds without progress",
+            help="off, draw:N or nearest:N: end a game after N rounds without progress "
+            "(default: off, and in a match nearest:10)",
         )
     if capped:
         flag(
@@ -264,8 +265,21 @@ def _serve(command: argparse.ArgumentParser) -> None:
         action="extend",
         default=[],
         metavar="NAME=N",
-        help="tables, bot_tables, reviews, connections, watchers, messages, requests or megabytes",
+        help="tables, bot_tables, reviews, connections, watchers, messages, requests, megabytes "
+        "or unplayed_hours",
     )
+
+
+def _tables(command: argparse.ArgumentParser) -> None:
+    flag = command.add_argument
+    flag(
+        "--data", type=_path, metavar="DIR", help="the server's folder (default: your data folder)"
+    )
+    flag("--backup", type=_path, metavar="FILE", help="copy the whole database to this file")
+    flag("--export", type=_path, metavar="FILE", help="write the finished games to this .tgn file")
+    flag("--remove", action="store_true", help="remove the finished games, after any export")
+    flag("--older-than", type=float, metavar="DAYS", help="only those unchanged for so long")
+    flag("--unfinished", action="store_true", help="export or remove the other tables too")
 
 
 def _join(command: argparse.ArgumentParser) -> None:
@@ -277,6 +291,7 @@ _COMMANDS = [
     ("_play:play", _play, "play in the terminal (the default)"),
     ("_serve:serve", _serve, "host games for browsers and other terminals"),
     ("_serve:join", _join, "take a seat at a served game, in the terminal"),
+    ("_serve:tables", _tables, "count, back up, export or remove a server's games"),
     ("_runs:selfplay", _selfplay, "play many games between bots"),
     ("_runs:report", _report, "statistics and plots of stored runs"),
     ("_runs:export", _export, "write a stored run as game records"),

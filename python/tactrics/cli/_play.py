@@ -14,7 +14,7 @@ from tactrics.errors import SettingError
 from tactrics.game import Game
 from tactrics.session import Session, make_seats
 from tactrics.session._puzzles import PARS
-from tactrics.session._seats import in_order_of_play
+from tactrics.session._seats import in_order_of_play, seats_of
 
 _GAME_FLAGS = (
     *SETUP_FLAGS,
@@ -61,6 +61,15 @@ def _session(options: Namespace) -> Session:
     return Session(Game(start, standoff=standoff_of(options), max_turns=options.max_turns), seats)
 
 
+def _reseated(game: Game, whos: list[str]) -> Session:
+    """A seat keeps its colour, and a person's seat its name."""
+    if game.outcome:
+        raise SettingError("--seats has no effect on a game that is over")
+    before = seats_of(game)
+    names = ["" if seat.is_bot else seat.name for seat in before]
+    return Session(game, make_seats(len(before), whos, names, [seat.colour for seat in before]))
+
+
 def play(options: Namespace) -> None:
     # Collections delay the first frame, and one that walks all that was imported holds a key up.
     gc.disable()
@@ -70,13 +79,17 @@ def play(options: Namespace) -> None:
     gc.enable()
     if options.file is not None and options.position is None and position_in(options.file):
         options.file, options.position = None, options.file
-    sets_up = options.anticlockwise or any(
-        getattr(options, name) is not None for name in _GAME_FLAGS
-    )
-    if sets_up and options.file is not None:
-        raise SettingError("a record has its own set-up and seats: give a file or flags, not both")
-    games = None if options.file is None else listed_games(Path(options.file))
-    session = _session(options) if sets_up else None
+    given = {name for name in _GAME_FLAGS if getattr(options, name) is not None}
+    given |= {"anticlockwise"} if options.anticlockwise else set()
+    games, session = None, None
+    if options.file is None:
+        session = _session(options) if given else None
+    elif given - {"seats"}:
+        raise SettingError("a record has its own set-up: with a file, only --seats can be given")
+    elif given:
+        session = _reseated(Game.load(options.file), options.seats)
+    else:
+        games = listed_games(Path(options.file))
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout and sys.stdout.isatty()):
         raise SettingError(
             "the game needs a terminal; for selfplay and the other commands, see tactrics --help"

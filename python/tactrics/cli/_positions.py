@@ -15,6 +15,10 @@ from tactrics.errors import SettingError
 from tactrics.game import Game, Reason
 
 _LINES = 3
+_LEVEL = 0.05
+"""So near to an even share, nobody is ahead."""
+_JUDGED = "The lead is a seat's chance if a standstill went to the seat that came nearest to home."
+_HELD = "only a draw by holding: each seat has a held router, and needs another to let go"
 
 
 def _game_of(options: Namespace) -> Game:
@@ -78,17 +82,36 @@ def show(options: Namespace) -> None:
     _emit_games(options, (shown(*numbered) for numbered in enumerate(source, 1)))
 
 
+def _ahead(seat: int, lead: float, players: int) -> str:
+    """Who leads. The search knows only the mover's chance, which between two says it all."""
+    if abs(lead * players - 1) < 2 * _LEVEL:
+        return "level"
+    if players == 2 and lead < 0.5:
+        seat, lead = 1 - seat, 1 - lead
+    return f"{SEATS[seat]} {'ahead' if lead * players >= 1 else 'behind'}, {lead:.0%}"
+
+
 def _reviewed(number: int, game: Game, bot: str) -> tuple[dict[str, Any], str]:
-    turns = [turn.as_dict() for turn in analysis.review(game, bot)]
-    lines = [_title(number, game), "Turn  Played         Chance  Loss"]
+    turns, lines = list(analysis.review(game, bot)), [_title(number, game)]
+    lines.append(f"Turn  {'Played':16}{'Lead':16}Loss")
     for turn in turns:
-        played, best = turn["played"], turn["best"]
-        better = f"  {turn['verdict']}; better is {best['turns'][0]}" if turn["verdict"] else ""
-        figures = f"{played['chance']:6.0%} {turn['loss']:5.0%}"
-        lines.append(
-            f"{turn['turn']:4}  {SEATS[turn['seat']]} {played['turns'][0]:12} {figures}{better}"
-        )
-    return {"names": game.names, **_ending(game), "turns": turns}, "\n".join(lines)
+        played, best = (" ".join(map(str, line.turns[0])) for line in (turn.played, turn.best))
+        notes = [f"{turn.verdict}; better is {best}"] * bool(turn.verdict) + ["held"] * turn.is_held
+        lead = _ahead(turn.seat, turn.played.lead, turn.players)
+        row = f"{turn.turn:4}  {SEATS[turn.seat]} {played:13} {lead:15} {turn.loss:4.0%}"
+        lines.append(f"{row}  {'; '.join(notes)}".rstrip())
+    place = analysis.turning_point(turns)
+    point = None if place is None else turns[place]
+    lines.append(
+        f"The game turned in turn {point.turn}, where {SEATS[point.seat]} gave away "
+        f"{100 * point.loss:.0f} points."
+        if point
+        else "No single turn decided this game."
+    )
+    lines += [_JUDGED] * (analysis.as_judged(game) is not game)
+    lines += [f'"Held" marks what is {_HELD}.'] * any(turn.is_held for turn in turns)
+    data = {"turns": [turn.as_dict() for turn in turns], "turning_point": point and point.turn}
+    return {"names": game.names, **_ending(game), **data}, "\n".join(lines)
 
 
 def analyse(options: Namespace) -> None:
@@ -103,12 +126,18 @@ def analyse(options: Namespace) -> None:
     bot = "search:ms=1000" if options.bot is None else options.bot
     found = analysis.analyse(game, bot, lines=count).as_dict()
     lines = [position.diagram(), f"Depth {found['depth']} turns, {found['nodes']:,} boards"]
-    lines.append(f"{'Win':>18} Draw Loss")
+    lines.append(f"{'Lead':16}Score  Win Draw Loss")
     for line in found["lines"]:
         turns = (f"{turn}. {actions}" for turn, actions in enumerate(line["turns"], position.turn))
-        chances = " ".join(f"{line[result]:4.0%}" for result in ("win", "draw", "loss"))
-        score = f"{SEATS[position.mover]} scores {line['chance']:4.0%}"
-        lines.append(f"{score} {chances}  {'  '.join(turns)}")
+        chances = " ".join(f"{line[name]:4.0%}" for name in ("chance", "win", "draw", "loss"))
+        lead = _ahead(position.mover, line["lead"], position.players)
+        lines.append(f"{lead:16} {chances}  {'  '.join(turns)}")
+    lines.append(f"The score and the chances are {SEATS[position.mover]}'s.")
+    lines += [_JUDGED] * (analysis.as_judged(game) is not game)
+    if found["is_held"]:
+        lines.append(f"This position is {_HELD}.")
+    elif found["lines"][0]["draw"] > 0.9:
+        lines.append("The search expects a draw, because it expects the seats to hold each other.")
     emit(options, found, "\n".join(lines))
 
 

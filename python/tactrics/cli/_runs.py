@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 
 from tactrics._checks import SEATS
 from tactrics._files import check_not_a_shard, check_writable
-from tactrics._intervals import wilson
-from tactrics._text import counted, printable
+from tactrics._intervals import percent
+from tactrics._text import aligned, counted, printable
 from tactrics.cli._output import bots_off_stdout, emit, progress_bar, warn_if_debug
 from tactrics.cli._setups import standoff_of, starts_of
 from tactrics.errors import SettingError
@@ -17,20 +17,28 @@ from tactrics.selfplay._stores import store_at
 
 
 def _described(summary: Summary) -> str:
-    games, bots = summary.games, map(printable, summary.settings.bots)
-    labels = [
-        *(f"{seat} {bot}" for seat, bot in zip(SEATS, bots, strict=False)),
-        "drawn",
-        "unfinished",
-    ]
+    games, settings = summary.games, summary.settings
+    labels = [f"{seat} {bot}" for seat, bot in zip(SEATS, settings.bots, strict=False)]
+    columns = zip(
+        [*labels, "drawn", "unfinished"],
+        [*summary.wins, summary.draws, summary.unfinished],
+        [*summary.yielded_wins, 0, 0],
+        [*summary.distinct_wins, summary.distinct_draws, summary.distinct_unfinished],
+        strict=True,
+    )
+    gifts = ["After a hold was given up"] * bool(summary.yielded)
+    rows = [["", "Games", *gifts, "Distinct", "Share of the distinct (95% interval)"]]
+    for label, count, given, distinct in columns:
+        apart = [f"{given:,}"] * len(gifts)
+        rows.append(
+            [label, f"{count - given:,}", *apart, f"{distinct:,}", percent(summary.share(distinct))]
+        )
     about = "" if summary.distinct_is_exact else "about "
-    lines = [f"{counted(games, 'game')}, {about}{summary.distinct:,} distinct"]
-    for label, count in zip(
-        labels, [*summary.wins, summary.draws, summary.unfinished], strict=True
-    ):
-        share, low, high = wilson(count / games, games)
-        figures = f"{label:{max(map(len, labels))}}  {count:{len(f'{games:,}')},}"
-        lines.append(f"  {figures}  {share:6.1%}  (95% interval {low:.1%} to {high:.1%})")
+    lines = [
+        *filter(None, [summary.warning(settings.standoff, settings.max_turns)]),
+        f"{counted(games, 'game')}, {about}{summary.distinct:,} distinct",
+        aligned(rows),
+    ]
     lines.append(
         f"A game takes {summary.turns / games:.1f} turns and {summary.actions / games:.1f} actions"
     )
@@ -38,9 +46,10 @@ def _described(summary: Summary) -> str:
         lines.append(f"The standoff rule ended {counted(summary.standoffs, 'game')}")
     if summary.yielded:
         lines.append(
-            f"In {counted(summary.yielded, 'game')} a bot gave up a hold; "
-            "with patience=never or --standoff none does"
+            f"In {counted(summary.yielded, 'game')} a bot gave up a hold, as its patience= asks; "
+            "the shares include those games"
         )
+    lines += filter(None, [summary.cost_of_the_cap])
     if summary.unmarked:
         lines.append(f"{summary.unmarked:,} older games do not say whether a bot gave up a hold")
     if summary.resumed:

@@ -1,9 +1,12 @@
-"""`serve` and `join`."""
+"""`serve`, `tables` and `join`."""
 
 import sys
 from argparse import Namespace
 from pathlib import Path
 
+from tactrics import _checks
+from tactrics._text import counted, printable
+from tactrics.cli._output import emit
 from tactrics.errors import SettingError
 from tactrics.session import ProfileFile
 from tactrics.session._refereed import LONGEST_NAME, Rename, checked_name
@@ -21,6 +24,36 @@ def serve(options: Namespace) -> None:
 
     data = home() if options.data is None else Path(options.data)
     server.serve(options.host, options.port, data, options.url, Limits.parse(options.limit), ready)
+
+
+def tables(options: Namespace) -> None:
+    from tactrics.web import upkeep
+
+    data, acts = (
+        home() if options.data is None else Path(options.data),
+        options.export or options.remove,
+    )
+    if not acts and (options.older_than is not None or options.unfinished):
+        raise SettingError("--older-than and --unfinished choose games for --export or --remove")
+    days, lines = _checks.real(options.older_than or 0, "--older-than", 0, 100_000), []
+    done: dict[str, object] = {}
+    if options.backup:
+        upkeep.back_up(data, options.backup)
+        done["backup"] = options.backup
+        lines.append(f"Backed up to {printable(options.backup)}")
+    if acts or not options.backup:
+        with upkeep.opened(data, alone=options.remove and options.unfinished) as kept:
+            chosen = kept.chosen(days, options.unfinished) if acts else []
+            if options.export:
+                done["exported"] = count = kept.export(chosen, options.export)
+                lines.append(f"{counted(count, 'game')} written to {printable(options.export)}")
+            if options.remove:
+                kept.remove(chosen)
+                done["removed"] = len(chosen)
+                lines.append(f"{counted(len(chosen), 'table')} removed")
+            done |= (counts := kept.counts())
+        lines.append("Tables: " + ", ".join(f"{n:,} {stage}" for stage, n in counts.items()))
+    emit(options, done, "\n".join(lines))
 
 
 def join(options: Namespace) -> None:

@@ -1,7 +1,7 @@
 """Many games stepped in Rust in one call."""
 
 import threading
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from itertools import starmap
 from typing import Any
 
@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tactrics import _checks, _native, _starts
-from tactrics._native import GameState, Outcome, Position
+from tactrics._native import BotSpec, GameState, Outcome, Position
 from tactrics._policies import Checked, Policy
 from tactrics._states import action_ids
-from tactrics.bots import is_policy, is_users, load
+from tactrics.bots import is_policy, load
 from tactrics.env._recycling import Recycler
 from tactrics.errors import SettingError
 from tactrics.game import Game
@@ -51,9 +51,9 @@ class Step:
     truncated: NDArray[np.bool_]
     """The game reached the turn cap."""
     final_observation: NDArray[np.uint8]
-    """The observation before any reset."""
-    drawn: NDArray[np.bool_] = field(default_factory=lambda: np.zeros(0, bool))
-    """The game was drawn. A `Step` made without this array has an empty one."""
+    """The observation before any reset. Against an opponent it is always the learner's view."""
+    drawn: NDArray[np.bool_]
+    """The game was drawn."""
 
 
 _FIELDS = [array.name for array in fields(Step)]
@@ -102,7 +102,7 @@ class BatchEnv:
             "max_turns": _checks.max_turns(max_turns, self.players),
             "shaping": _checks.real(shaping, "shaping", 0, 1000),
             "start_distance": start_distance,
-            "opponent": _opponent(opponent, self._seed),
+            "opponent": _opponent(opponent, self._seed, GameState(self.start, standoff, None)),
             "seat": None if seat is None else _checks.whole(seat, "seat", 0, self.players - 1),
             "standoff": standoff,
             "clock": clock,
@@ -154,6 +154,11 @@ class BatchEnv:
         """Where the last step left one game, before any reset."""
         return self._state(game, last=True).position
 
+    def _final_view(self, game: int, seat: int) -> NDArray[np.uint8]:
+        """How a game that the last step ended looks from one seat."""
+        state = self._state(game, last=True).seen_by(seat)
+        return _native.observe(state, self._settings["clock"])[0]
+
     def outcome(self, game: int) -> Outcome | None:
         """How one game ended, if the last step ended it."""
         return self._state(game, last=True).outcome
@@ -171,8 +176,6 @@ class BatchEnv:
             out = Step(*arrays)
         else:
             arrays = [getattr(_checks.instance(out, Step, "out"), name) for name in _FIELDS]
-            if isinstance(out.drawn, np.ndarray) and not out.drawn.size:
-                arrays[_FIELDS.index("drawn")] = np.empty(self.games, bool)
             self._check(arrays)
         return out, {
             name: array.view(np.uint8) if array.dtype == bool else array
@@ -196,41 +199,21 @@ class BatchEnv:
             return vars(self) | {"_batch": self._batch.save(), "_lock": None, "_makers": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if "standoff" not in state["_settings"]:
-            state = _upgraded(state)
-        if "starts" not in state:  # It was pickled when there could be only one.
-            starts = {"starts": (state["start"],)}
-            state = state | starts | {"_settings": state["_settings"] | starts}
         batch = _native.Environment(state["_settings"])
         batch.restore(state["_batch"])
         vars(self).update(state, _batch=batch, _lock=threading.RLock())
         self._makers = list(starmap(Recycler, self._layout))
 
 
-def _opponent(given: Any, seed: int) -> object:
-    if isinstance(given, str) and is_users(given):
-        given = load(given, seed)
+def _opponent(given: Any, seed: int, start: GameState) -> object:
+    given = BotSpec(given) if isinstance(given, str) else given
+    if isinstance(given, BotSpec) and given.is_built_in:
+        given.check(start)
+        return given
+    given = load(given, seed) if isinstance(given, BotSpec) else given
     if is_policy(given):
         return Checked(given)
-    if given is not None and not isinstance(given, str):
+    if given is not None:
         kind = SettingError if hasattr(given, "choose") else TypeError
         raise kind("an opponent is the name of a built-in bot, or a function of States")
     return given
-
-
-def _upgraded(state: dict[str, Any]) -> dict[str, Any]:
-    """A `BatchEnv` as release 0.1 pickled it, in today's form."""
-    slots = [
-        {
-            "game": GameState(position, "off", capped_at - position.turn),
-            **{"rng": rng, "learner": learner, "seen": seen, "ended": None},
-        }
-        for position, rng, capped_at, learner, seen in state["_batch"]
-    ]
-    names = ("start", "max_turns", "shaping", "start_distance", "opponent", "seat")
-    given = dict(zip(names, state["_settings"], strict=True))
-    return state | {
-        "_batch": slots,
-        "_settings": given | {"standoff": "off", "clock": False},
-        "_layout": [*state["_layout"], ((state["games"],), np.dtype(bool))],
-    }

@@ -16,9 +16,7 @@ FRAMES_A_SECOND = 4
 
 _HEIGHT, _WIDTH, _EDGE = 336, 384, 60
 """In pixels. Video codecs want multiples of 16."""
-_SEATS = np.array(
-    [(200, 50, 50), (230, 180, 20), (40, 150, 80), (235, 120, 30), (120, 130, 145), (30, 30, 35)]
-)
+_SEATS = np.array([list(bytes.fromhex(paint[1:])) for _, paint in _native.COLOURS])
 _EMPTY, _LINE, _PAPER = (236, 230, 216), (170, 160, 140), (255, 255, 255)
 _FIRST_TOWER, _BORDER, _OUTSIDE = CELLS, CELLS + len(TOWERS), CELLS + len(TOWERS) + 1
 _DOT, _DOTS = 6, _OUTSIDE + 1

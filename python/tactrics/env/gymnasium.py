@@ -21,15 +21,13 @@ __all__ = ["CrossingEnv"]
 
 Observation = NDArray[np.uint8]
 
-_MAX_ILLEGAL = 100
-
 
 class CrossingEnv(gymnasium.Env[Observation, np.int64]):
     """One seat against `opponent`, or alone with `players=1`. Other options are `BatchEnv`'s.
 
     Gymnasium's checker and many agents try actions without the mask. So an illegal action moves
     nothing and is explained in `info["illegal"]`, and `max_illegal` in a row truncate the episode.
-    With `max_illegal=0` it raises. `patience` is an older name for that option.
+    With `max_illegal=0` it raises.
 
     From an episode's last step until `reset`, everything describes the game that ended, and
     `info["outcome"]` says how it did.
@@ -40,17 +38,13 @@ class CrossingEnv(gymnasium.Env[Observation, np.int64]):
     def __init__(
         self,
         opponent: str | Policy = "quick",
-        patience: int | None = None,
         render_mode: str | None = None,
         *,
-        max_illegal: int | None = None,
+        max_illegal: int = 100,
         seed: int | None = None,
         **options: Any,
     ) -> None:
-        limits = [limit for limit in (max_illegal, patience) if limit is not None]
-        if len(limits) > 1:
-            raise SettingError("patience is an older name for max_illegal: give one of them")
-        self._max_illegal = _checks.whole([*limits, _MAX_ILLEGAL][0], "max_illegal", 0, 2**63)
+        self._max_illegal = _checks.whole(max_illegal, "max_illegal", 0, 2**63)
         self._env = BatchEnv(1, opponent=opponent, **options)
         self._first_seed = None if seed is None else _checks.seed(seed)
         self._illegal, self.render_mode = 0, checked_mode(render_mode)

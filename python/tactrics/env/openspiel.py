@@ -147,7 +147,8 @@ class _Observer:
         self.dict, self._clock, self._recalls = {"observation": self.tensor}, clock, recalls
 
     def set_from(self, state: CrossingState, player: int) -> None:
-        self.tensor[:] = _native.observe(state._state, self._clock)[0]
+        seen = state._state.seen_by(player) if state.is_terminal() else state._state
+        self.tensor[:] = _native.observe(seen, self._clock)[0]
 
     def string_from(self, state: CrossingState, player: int) -> str:
         return str(state.history_str() if self._recalls else state)

@@ -27,7 +27,8 @@ class CrossingEnv(AECEnv):  # type: ignore[misc]
 
     The game has no hidden information: all agents see the mover's observation, which names the
     mover's seat, and only the mover's mask has legal actions. From a game's last step until
-    `reset`, everything describes the game that ended, and `info["outcome"]` says how it did.
+    `reset`, each agent sees the game that ended from its own seat, and `info["outcome"]` says how
+    it did.
     """
 
     metadata: ClassVar[dict[str, Any]] = {
@@ -79,10 +80,12 @@ class CrossingEnv(AECEnv):  # type: ignore[misc]
     def observe(self, agent: str) -> dict[str, Any]:
         moves = agent == self.agent_selection and not self._is_over()
         mask = (self._last.legal[0] & moves).astype(np.int8)
-        return {"observation": self.state(), "action_mask": mask}
+        seat = self.possible_agents.index(agent)
+        seen = self._env._final_view(0, seat) if self._is_over() else self.state()
+        return {"observation": seen, "action_mask": mask}
 
     def state(self) -> Any:
-        """The whole game, which is what every agent observes."""
+        """The whole game, from the mover's seat."""
         return self._last.final_observation[0].copy()
 
     def render(self) -> Any:

@@ -2,17 +2,16 @@
 
 import math
 from collections import Counter, defaultdict
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from tactrics import _native
 from tactrics._files import StrPath
 from tactrics._intervals import Estimate, Z, wilson
 from tactrics._native import Action, Position
+from tactrics._results import Results
 from tactrics.errors import DataError
 from tactrics.selfplay import Dataset, Settings
-
-_NEVER = Estimate(0.0, 0.0, 0.0)
 
 
 @dataclass(frozen=True)
@@ -37,19 +36,11 @@ class Start:
 
 
 @dataclass(frozen=True)
-class Report:
-    """Shares are of all games, drawn and unfinished ones included, with 95% intervals."""
+class Report(Results):
+    """Every interval is as wide as the distinct games alone would make it."""
 
     name: str
     settings: Settings
-    games: int
-    distinct: int
-    wins: list[int]
-    win_shares: list[Estimate]
-    unfinished: int
-    unfinished_share: Estimate
-    actions: int
-    turns: int
     mean_turns: Estimate
     lengths: dict[int, int]
     """The number of games of each length in turns."""
@@ -59,24 +50,20 @@ class Report:
     """By seat and by the controllers that it spent (0, 1, 2): its games and wins."""
     heat: list[list[float]]
     """By seat and cell: after what share of the seat's turns it had a router there."""
-    draws: int = 0
-    draw_share: Estimate = _NEVER
-    standoffs: int = 0
-    """The games, won or drawn, that the standoff rule ended."""
-    yielded: int = 0
-    """The games in which a bot gave up a hold."""
-    unmarked: int = 0
-    """Games that release 0.1 stored without saying whether one did."""
-    missing: int = 0
+    missing: int
     """Games of the run that are not in its folder, and so not in these figures."""
-    releases: list[str] = field(default_factory=list)
-    is_filtered: bool = False
+    releases: list[str]
+    is_filtered: bool
     """Whether another tool has taken games out of the shards."""
-    starts: list[Start] = field(default_factory=list)
-    lead_changes: dict[int, int] = field(default_factory=dict)
+    starts: list[Start]
+    lead_changes: dict[int, int]
     """The games by how often, from round to round, another seat became the nearest to home."""
-    comebacks: int = 0
+    comebacks: int
     """The games whose winner had been four actions or more behind at the end of a round."""
+
+    def rate(self, some: int, games: int) -> Estimate:
+        """What share `some` are of so many of the run's games."""
+        return _rate(some, games, self.distinct / self.games)
 
     def turns_at(self, share: float) -> int:
         """The length that this share of the games does not exceed."""
@@ -94,17 +81,24 @@ class Report:
             return value._asdict() if isinstance(value, Estimate) else value
 
         stated = asdict(self, dict_factory=lambda items: {k: plain(v) for k, v in items})
-        return stated | {"settings": self.settings.as_dict()}
+        shares = {
+            n: plain(getattr(self, n)) for n in ("win_shares", "draw_share", "unfinished_share")
+        }
+        return stated | shares | {"settings": self.settings.as_dict()}
 
 
-def _openings(census: _native.Census, start: Position) -> list[Opening]:
+def _rate(some: int, games: int, variety: float) -> Estimate:
+    return wilson(some / games, max(games * variety, 1))
+
+
+def _openings(census: _native.Census, start: Position, variety: float) -> list[Opening]:
     kept = [symmetry for symmetry in range(12) if start.transformed(symmetry) == start]
     merged = defaultdict[tuple[str, ...], Counter[str]](Counter)
     for text, count in census.openings().items():
         forms = {" ".join(str(Action(a).transformed(s)) for a in text.split()) for s in kept}
         merged[tuple(sorted(forms))].update(count)
     found = [
-        Opening(forms[0], n["games"], wilson(n["wins"] / n["games"], n["games"]), forms[1:])
+        Opening(forms[0], n["games"], _rate(n["wins"], n["games"], variety), forms[1:])
         for forms, n in merged.items()
     ]
     return sorted(found, key=lambda opening: (-opening.games, opening.actions))
@@ -131,34 +125,25 @@ def measure(folder: StrPath) -> Report:
         with data._opened(stored) as shard:
             _count_by_start(shard, winners)
             census.add(shard)
-            tally.add(shard)
+            tally.add(shard, data.settings._is_random)
             lengths.update(memoryview(shard.columns()["turns"]).cast("I"))
-    totals = tally.totals()
-    games, wins, turns = totals.games, totals.wins, totals.turns
-    seats, mean = range(start.players), turns / games
-    reach = Z * math.sqrt(sum(count * (n - mean) ** 2 for n, count in lengths.items())) / games
+    totals = Results.fields_of(tally.totals(), start.players)
+    games, distinct = totals["games"], totals["distinct"]
+    seats, mean = range(start.players), totals["turns"] / games
+    spread = sum(count * (n - mean) ** 2 for n, count in lengths.items()) / games
+    reach = Z * math.sqrt(spread / distinct)
     spending, visits = census.spending(), census.visits()
     return Report(
         name=data.folder if isinstance(data.folder, str) else str(folder),
         settings=data.settings,
-        games=games,
-        distinct=totals.distinct,
-        wins=wins[: start.players],
-        win_shares=[wilson(wins[seat] / games, games) for seat in seats],
-        unfinished=totals.unfinished,
-        unfinished_share=wilson(totals.unfinished / games, games),
-        actions=totals.actions,
-        turns=turns,
+        **totals,
         mean_turns=Estimate(mean, mean - reach, mean + reach),
         lengths=dict(sorted(lengths.items())),
-        openings=[] if data.settings._has_many_starts else _openings(census, start),
+        openings=[]
+        if data.settings._has_many_starts
+        else _openings(census, start, distinct / games),
         controllers=spending[: start.players],
         heat=[[6 * count / max(sum(visits[seat]), 1) for count in visits[seat]] for seat in seats],
-        draws=totals.draws,
-        draw_share=wilson(totals.draws / games, games),
-        standoffs=totals.standoffs,
-        yielded=totals.yielded,
-        unmarked=totals.unmarked,
         missing=data.missing,
         releases=data.releases,
         is_filtered=data.is_filtered,

@@ -9,7 +9,7 @@ from tactrics import _native
 from tactrics._checks import SEATS, TOWERS
 from tactrics._extras import extra
 from tactrics.report._measuring import Report
-from tactrics.report._tables import comparison, details, differences, shown_starts
+from tactrics.report._tables import comparison, details, differences, shown_starts, warnings_of
 
 with extra("report"):
     import jinja2
@@ -54,7 +54,9 @@ def _plots(report: Report, bins: list[float]) -> Figure:
     errors = [[s.value - s.low for s in shares], [s.high - s.value for s in shares]]
     labels, colours = [*SEATS[:players], "drawn", "no result"], [_BLUE] * players + [_AMBER, _GREY]
     wins.bar(labels, [share.value for share in shares], yerr=errors, color=colours, capsize=4)
-    wins.axhline(sum(report.wins) / report.games / players, color="black", linestyle=":")
+    wins.axhline(
+        sum(report.distinct_wins) / report.distinct / players, color="black", linestyle=":"
+    )
     wins.set_title("Who wins (dotted: an even share)", loc="left")
     weights = [n / report.games for n in report.lengths.values()]
     lengths.hist(list(report.lengths), bins, weights=weights, color=_BLUE)
@@ -108,6 +110,6 @@ def page(reports: Sequence[Report]) -> str:
         for r, results in zip(reports, _results(reports), strict=True)
     ]
     filled: str = jinja2.Template(template, autoescape=True).render(
-        summary=summary, differences=differences(reports), runs=runs
+        warnings=warnings_of(reports), summary=summary, differences=differences(reports), runs=runs
     )
     return filled

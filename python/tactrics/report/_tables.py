@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tactrics import _native
 from tactrics._checks import SEATS, instance
-from tactrics._intervals import Estimate, wilson
+from tactrics._intervals import percent, wilson
 from tactrics._native import Position
 from tactrics._setups import start_towers
 from tactrics._text import aligned, printable
@@ -15,10 +15,6 @@ _SHADES = " .:-=+*#%@"
 _SHOWN_STARTS = 12
 
 
-def percent(share: Estimate) -> str:
-    return f"{share.value:.1%} ({share.low:.1%} to {share.high:.1%})"
-
-
 def _setup(start: Position) -> str:
     variant = ", Crossing Advanced" * (start.variant == "advanced")
     towers = f"{start_towers(start) or 'a position'} to {start.targets}"
@@ -27,13 +23,12 @@ def _setup(start: Position) -> str:
 
 def _favourite(report: Report) -> str:
     """The seat that won most, and its wins as a multiple of an even share of the games won."""
-    most, finished, players = max(report.wins), sum(report.wins), len(report.wins)
+    most, finished, players = max(report.distinct_wins), sum(report.distinct_wins), len(report.wins)
     if not finished or players == 1:
         return "none"
     times, low, high = (players * share for share in wilson(most / finished, finished))
-    return (
-        f"{SEATS[report.wins.index(most)]}, {times:.2f} times its share ({low:.2f} to {high:.2f})"
-    )
+    seat = SEATS[report.distinct_wins.index(most)]
+    return f"{seat}, {times:.2f} times its share ({low:.2f} to {high:.2f})"
 
 
 def _summary(report: Report) -> dict[str, str]:
@@ -44,7 +39,7 @@ def _summary(report: Report) -> dict[str, str]:
     changes = sum(times * games for times, games in report.lead_changes.items())
 
     def of_all(games: int) -> str:
-        return percent(wilson(games / report.games, report.games))
+        return percent(report.rate(games, report.games))
 
     return {
         "Bots": ", ".join(bots),
@@ -62,6 +57,11 @@ def _summary(report: Report) -> dict[str, str]:
         "A bot gave up a hold": "not known"
         if report.unmarked == report.games
         else of_all(report.yielded) + unknown,
+        "Won after that": ", ".join(
+            f"{s} {n:,}" for s, n in zip(SEATS, report.yielded_wins, strict=False)
+        )
+        if report.yielded
+        else "none",
         "Favourite": _favourite(report),
         "Mean turns": f"{mean.value:.2f} ({mean.low:.2f} to {mean.high:.2f})",
         "Median turns": f"{median}; 9 games in 10 take {short} to {long}",
@@ -70,6 +70,12 @@ def _summary(report: Report) -> dict[str, str]:
         "Won from a turn behind": of_all(report.comebacks),
         "Played by release": ", ".join(report.releases),
     }
+
+
+def warnings_of(reports: Sequence[Report]) -> list[str]:
+    """What must be said before any figure."""
+    found = ((r.name, r.warning(r.settings.standoff, r.settings.max_turns)) for r in reports)
+    return [printable(f"{name}: {warning}") for name, warning in found if warning]
 
 
 def differences(reports: Sequence[Report]) -> str:
@@ -129,7 +135,7 @@ def details(report: Report) -> list[list[list[str]]]:
         for seat, by_spent in enumerate(report.controllers):
             for spent, found in enumerate(by_spent):
                 if games := found["games"]:
-                    share = percent(wilson(found["wins"] / games, games))
+                    share = percent(report.rate(found["wins"], games))
                     tables[-1].append([f"{SEATS[seat]} spent {spent}", f"{games:,}", share])
     return tables
 
@@ -160,7 +166,12 @@ def _heat_map(report: Report) -> str:
 
 def as_text(reports: Sequence[Report]) -> str:
     """The runs side by side, then each one's starts, openings, controllers and heat map."""
-    parts = [aligned(comparison(reports)), "Figures in brackets are 95% intervals."]
+    table = aligned(comparison(reports))
+    parts = [
+        *warnings_of(reports),
+        table,
+        "Brackets hold 95% intervals. Wins count each distinct game once.",
+    ]
     parts += filter(None, [printable(differences(reports))])
     for report in reports:
         parts += [

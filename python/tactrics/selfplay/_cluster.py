@@ -40,7 +40,7 @@ def _play(
     player, digests, unwritten = runner(whole, 1), [], []
     for header in headers:
         games = player.play(header.first, header.end, None)
-        digests.append(games.digest(halvings))
+        digests.append(games.digest(halvings, header.settings._is_random))
         if store and store.is_shared():
             keep(store, header, games)
         elif store:

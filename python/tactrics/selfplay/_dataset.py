@@ -121,18 +121,30 @@ class Dataset:
         """
         share = _checks.real(validation, "validation", 0, 1)
         key = derived_seed(_checks.seed(seed), len(self._choices))
-        training, held = parts = copy.copy(self), copy.copy(self)
-        numbers = {shard: shard.numbers() for shard in self._counts}
-        for part in parts:
-            part._choices = [*self._choices, partial(_is_drawn, key, share, part is held)]
-            part._counts = {shard: int(part._chosen(numbers[shard]).sum()) for shard in numbers}
-            if not len(part):
-                raise SettingError(
-                    f"a share of {share:g} of {len(self):,} games leaves a part empty"
-                )
+        training, held = (self._narrowed(partial(_is_drawn, key, share, b)) for b in (False, True))
+        if not (len(training) and len(held)):
+            raise SettingError(f"a share of {share:g} of {len(self):,} games leaves a part empty")
         if _checks.instance(disjoint, bool, "disjoint"):
             held._apart_from, held._unshared = training, None
         return training, held
+
+    def distinct(self) -> Dataset:
+        """Without the games that repeat an earlier one up to their last progress."""
+        import numpy as np
+
+        courses, numbers = [], []
+        for shard in self._counts:
+            with self._opened(shard) as games:
+                courses.append(np.frombuffer(games.courses(), np.uint64))
+                numbers.append(np.frombuffer(games.columns()["numbers"], np.int64))
+        firsts = np.concatenate(numbers)[np.unique(np.concatenate(courses), return_index=True)[1]]
+        return self._narrowed(partial(np.isin, test_elements=firsts))
+
+    def _narrowed(self, choice: Choice) -> Dataset:
+        part = copy.copy(self)
+        part._choices = [*self._choices, choice]
+        part._counts = {shard: int(part._chosen(shard.numbers()).sum()) for shard in self._counts}
+        return part
 
     def _kept(self) -> _native.Unshared | None:
         """The positions that batches may have, if some are left out."""

@@ -44,10 +44,9 @@ def _columns(games: _native.Games, header: Header) -> dict[str, Any]:
     }
     if settings.values:
         columns["values"] = lists(turns.cumsum(), array(chances, ~np.isnan(chances)))
-    if header.format >= 2:
-        columns["reason"] = strings(REASONS, core["reasons"])
-        columns["yielded"] = array(core["yielded"] > 0, core["yielded"] >= 0)
-    if header.format >= 3 and settings._has_random_actions:
+    columns["reason"] = strings(REASONS, core["reasons"])
+    columns["yielded"] = array(core["yielded"] > 0)
+    if settings._has_random_actions:
         columns["random"] = lists(core["ends"], array(core["random"] > 0))
     if "policy" in settings.columns:
         columns["policy"] = lists(core["ends"], rows(array(core["targets"]), settings.start.slots))

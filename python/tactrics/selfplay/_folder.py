@@ -1,15 +1,15 @@
 """A stored run: which shards it has, which it lacks, and how one is added."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from tactrics import _native
-from tactrics._entrants import warn_of_other_releases, warn_unless_known
+from tactrics._entrants import fingerprints
+from tactrics._fingerprints import check_same_players
 from tactrics.errors import DataError
 from tactrics.selfplay._encoding import encode
-from tactrics.selfplay._header import FORMAT, Header
+from tactrics.selfplay._header import Header
 from tactrics.selfplay._plan import Plan
 from tactrics.selfplay._settings import Settings
 from tactrics.selfplay._shards import Shard, read_shard, shard_name
@@ -66,38 +66,22 @@ def _whole(shard: Shard) -> _native.Games:
 
 def resume(store: Store, plan: Plan, games: int, tally: _native.Tally) -> Iterator[Header]:
     """Counts the stored games into `tally`, and gives those still to play, a shard at a time."""
-    found, settings, form, size = survey(store), plan.settings, FORMAT, plan.games_a_shard
+    found, settings, size = survey(store), plan.settings, plan.games_a_shard
+    players = fingerprints(plan.bots)
     if found:
-        oldest = found[0].header
-        if oldest.settings.bots == tuple(bot.plain_name for bot in plan.bots):
-            settings = replace(settings, bots=oldest.settings.bots)
         _check_same_run(found[0], settings)
         if (most := found[-1].header.end) > games:
             raise DataError(f"{store} has games up to number {most:,}: ask for at least that many")
-        warn_unless_known(plan.bots, set(settings.bots), store)
+        stored = ((r, shard.header.fingerprints) for shard in found for r in shard.header.releases)
+        check_same_players(store, stored, players, sum(s.header.games for s in found) < games)
         for shard in found:
-            tally.add(_whole(shard))
-        size = oldest.games_a_shard
-        if tally.totals().games < games:
-            form = _prepare_to_extend(store, found)
+            tally.add(_whole(shard), settings._is_random)
+        size = found[0].header.games_a_shard
     ends = {shard.header.first: shard.header.end for shard in found}
     spans = ((ends.get(first, first), min(first + size, games)) for first in range(0, games, size))
-    return (Header(settings, size, first, end - first, form) for first, end in spans if first < end)
-
-
-def _prepare_to_extend(store: Store, found: list[Shard]) -> int:
-    """Gives the format of the new shards.
-
-    Data tools want the same columns in every file, so a run keeps its format. Only format 1 with a
-    bot that may give up a hold cannot store its new games, and is brought up to format 2.
-    """
-    headers = [shard.header for shard in found]
-    warn_of_other_releases(releases(headers), store, "shard")
-    form = max(1 + headers[0].settings._may_yield, *(header.format for header in headers))
-    for shard in found:
-        if shard.header.format == 1 < form:
-            store.write(shard.name, encode(shard.games(), shard.header._replace(format=2)))
-    return form
+    return (
+        Header(settings, size, first, end - first, players) for first, end in spans if first < end
+    )
 
 
 def keep(store: Store, header: Header, games: _native.Games) -> None:
@@ -107,7 +91,6 @@ def keep(store: Store, header: Header, games: _native.Games) -> None:
         short = read_shard(store, name)
         if short.header.end > header.first:  # A worker wrote them, and died before it could say so.
             return
-        played_by, count = tuple(releases([short.header, header])), short.rows + header.games
         games = short.games().joined(games)
-        header = short.header._replace(games=count, releases=played_by)
+        header = short.header._replace(games=len(games))
     store.write(name, encode(games, header))

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from tactrics import _native
+from tactrics._fingerprints import Fingerprint
 from tactrics.selfplay._settings import Settings
 
 FORMAT = 3
@@ -13,6 +14,8 @@ class Header(NamedTuple):
     games_a_shard: int
     first: int
     games: int
+    fingerprints: dict[str, Fingerprint] | None
+    """By the bots' names. Releases before 0.4 kept none."""
     format: int = FORMAT
     releases: tuple[str, ...] = (_native.VERSION,)
     """The releases that played its games, in order."""

@@ -8,7 +8,6 @@ from typing import Any
 from tactrics import _checks, _native, _starts
 from tactrics._entrants import Entrant, Given, entrants
 from tactrics._native import GameState, Position
-from tactrics.bots import LEVELS
 from tactrics.errors import SettingError
 from tactrics.selfplay._settings import OPTIONAL_COLUMNS, Settings, with_starts
 
@@ -49,9 +48,8 @@ class Plan:
         """A power of two that makes a few megabytes at most, and seconds of work."""
 
         def size(bot: Entrant) -> int:
-            kind = LEVELS.get(bot.name, bot.name).partition(":")[0].strip().lower()
             fast = {"quick": 32768, "greedy": 16384, "random": 4096}
-            return 2 * _IN_FLIGHT if bot.is_policy else fast.get(kind, 64)
+            return 2 * _IN_FLIGHT if bot.is_policy else fast.get(str(bot.family), 64)
 
         bits = 20 if "policy" in self.settings.columns else 23
         return min(*map(size, self.bots), 1 << max(bits - self.settings.max_turns.bit_length(), 0))
@@ -93,7 +91,7 @@ def planned(
     )
     settings = with_starts(settings, starts)
     for bot in {bot.name: bot for bot in seats}.values():
-        bot.check(starts)
+        bot.check(map(settings._state, starts))
     width = _IN_FLIGHT if in_flight is None else in_flight
     plan = Plan(settings, starts, seats, _checks.whole(width, "in_flight", 1, _native.MAX_BATCH))
     if in_flight is not None and not (plan.has_policy and plan.is_native):

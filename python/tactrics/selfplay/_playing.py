@@ -42,7 +42,7 @@ class PolicyRunner:
     def count(self, first: int, end: int, tally: _native.Tally, tick: Tick) -> None:
         for _ in self._steps(first, end, tick):
             if self._flight.landed() >= _LANDED or self._flight.is_done():
-                tally.add(self._flight.take())
+                tally.add(self._flight.take(), False)
 
     def play(self, first: int, end: int, tick: Tick) -> _native.Games:
         for _ in self._steps(first, end, tick):
@@ -55,7 +55,7 @@ class PolicyRunner:
         plan, flight, sitting = self._plan, self._flight, dict[object, list[int]]()
         for seat, bot in enumerate(plan.bots):
             if bot.is_policy:
-                key = bot.given if isinstance(bot.given, str) else id(bot.given)
+                key = bot.given if isinstance(bot.given, _native.BotSpec) else id(bot.given)
                 sitting.setdefault(key, []).append(seat)
         policies = []
         for seats in sitting.values():
@@ -69,7 +69,7 @@ class PolicyRunner:
                     if len(waiting := flight.waiting(bits)):
                         flight.answer(bits, policy(waiting))
                 except BotError as error:
-                    raise BotError(f"{name}: {error}") from error
+                    raise BotError(f"{name}: {error}") from error.__cause__
             if tick:
                 tick()
             yield
@@ -83,7 +83,7 @@ class PythonRunner:
 
     def count(self, first: int, end: int, tally: _native.Tally, tick: Tick) -> None:
         for number in range(first, end):
-            tally.add(self.play(number, number + 1, tick))
+            tally.add(self.play(number, number + 1, tick), self._plan.settings._is_random)
 
     def play(self, first: int, end: int, tick: Tick) -> _native.Games:
         plan, columns = self._plan, {name: array(code) for name, code in COLUMNS.items()}
@@ -93,7 +93,7 @@ class PythonRunner:
                 with seated(plan.bots, plan.settings.seed, number) as players:
                     self._play(number, start.position, players, columns)
             except BotError as error:
-                raise BotError(f"game {number}, {error}") from error
+                raise BotError(f"game {number}, {error}") from error.__cause__
             if tick:
                 tick()
         columns["start_indices"].extend(range(len(starts)))
@@ -118,7 +118,9 @@ class PythonRunner:
             try:
                 turn = ask(player, game)
             except BotError as error:
-                raise BotError(f"seat {SEATS[seat]} ({settings.bots[seat]}): {error}") from error
+                raise BotError(
+                    f"seat {SEATS[seat]} ({settings.bots[seat]}): {error}"
+                ) from error.__cause__
             chance, drawn = (
                 (player.chance, player._random) if isinstance(player, Bot) else (None, 0)
             )

@@ -1,20 +1,20 @@
 """A run from its arguments to its summary."""
 
 import time
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from tactrics import _checks, _native
 from tactrics._entrants import Given
 from tactrics._files import StrPath
+from tactrics._results import Results
 from tactrics._starts import Starts
+from tactrics._threads import starting_threads
 from tactrics.bots import Tick
-from tactrics.errors import SettingError, TactricsWarning
+from tactrics.errors import SettingError
 from tactrics.selfplay._header import Header
 from tactrics.selfplay._plan import Plan, planned
 from tactrics.selfplay._playing import runner
@@ -23,31 +23,18 @@ from tactrics.selfplay._stores import Store, store_at
 
 
 @dataclass(frozen=True)
-class Summary:
+class Summary(Results):
     """A run's totals. `seconds` and the rates are those of this call, without games resumed."""
 
     settings: Settings
-    games: int
-    wins: list[int]
-    unfinished: int
-    actions: int
-    turns: int
-    distinct: int
-    distinct_is_exact: bool
     resumed: int
     seconds: float
     actions_per_second: float
     turns_per_second: float
-    draws: int = 0
-    standoffs: int = 0
-    """The games, won or drawn, that the standoff rule ended."""
-    yielded: int = 0
-    """The games in which a bot gave up a hold."""
-    unmarked: int = 0
-    """Games that release 0.1 stored without saying whether one did."""
 
     def as_dict(self) -> dict[str, Any]:
-        return vars(self) | {"settings": self.settings.as_dict()}
+        shares = [share._asdict() for share in self.win_shares]
+        return vars(self) | {"settings": self.settings.as_dict(), "win_shares": shares}
 
 
 def run(
@@ -92,17 +79,16 @@ def run(
     store = None if out is None else store_at(out)
     if plan.settings.columns and not store:
         raise SettingError("columns are stored with the games, so they need out")
-    if values and not (store and any(Path(store.location).glob("*.parquet"))):
+    if values:
         _check_values(plan)
     job = _Job(plan, _checks.threads(threads), store, progress)
-    if threads is not None and job.threads > 1:
+    if threads is not None and (job.threads > 1 or client is not None):
         _check_threads(plan, client)
     return job.run(games, client)
 
 
 def _check_values(plan: Plan) -> None:
-    """For a new run only: one that release 0.1 stored with such values can still be extended."""
-    if not any(bot.searches(plan.settings._first_state) for bot in plan.bots):
+    if not any(bot.family == "search" for bot in plan.bots):
         raise SettingError("values are a search's winning chances, and none of these bots searches")
     if plan.settings.random_turns >= plan.settings.max_turns:
         raise SettingError("values need a search, and random_turns leaves it no turn to play")
@@ -115,7 +101,7 @@ def _check_threads(plan: Plan, client: object) -> None:
         cause = "a user's bot plays on one thread, or on a Dask cluster"
     else:
         return
-    warnings.warn(f"threads has no effect: {cause}", TactricsWarning, stacklevel=3)
+    raise SettingError(f"threads has no effect, since {cause}: leave it out")
 
 
 class _Job:
@@ -151,21 +137,11 @@ class _Job:
         totals = self.tally.totals()
         return Summary(
             settings=self.settings,
-            games=games,
-            wins=totals.wins[: self.settings.start.players],
-            unfinished=totals.unfinished,
-            actions=totals.actions,
-            turns=totals.turns,
-            distinct=totals.distinct,
-            distinct_is_exact=totals.distinct_is_exact,
             resumed=before.games,
             seconds=seconds,
             actions_per_second=(totals.actions - before.actions) / seconds,
             turns_per_second=(totals.turns - before.turns) / seconds,
-            draws=totals.draws,
-            standoffs=totals.standoffs,
-            yielded=totals.yielded,
-            unmarked=totals.unmarked,
+            **Results.fields_of(totals, self.settings.start.players),
         )
 
     def _headers(self, games: int, stack: ExitStack) -> Iterator[Header]:
@@ -175,7 +151,8 @@ class _Job:
             stack.enter_context(self.store.claimed())
             return resume(self.store, self.plan, games, self.tally)
         size = self.plan.games_a_shard
-        return (Header(self.settings, size, k, min(size, games - k)) for k in range(0, games, size))
+        firsts = range(0, games, size)
+        return (Header(self.settings, size, k, min(size, games - k), None) for k in firsts)
 
     def _play_here(self, store: Store, headers: Iterator[Header]) -> None:
         """One shard is written while the next is played."""
@@ -183,11 +160,11 @@ class _Job:
 
         def write(header: Header, games: _native.Games) -> None:
             keep(store, header, games)
-            self.tally.add(games)
+            self.tally.add(games, self.settings._is_random)
 
         player = runner(self.plan, self.threads)
         writing: Future[None] | None = None
-        with ThreadPoolExecutor(1) as writer:
+        with ThreadPoolExecutor(1) as writer, starting_threads():
             for header in headers:
                 games = player.play(header.first, header.end, self.tick)
                 if writing:

@@ -26,4 +26,8 @@ def unpacked(data: bytes) -> list[Entrant]:
     for here, there in zip(ours, theirs, strict=True):
         if here.name != there.name:
             raise ClusterError(f"{worker} has the bot {here.name}, and the client {there.name}")
+        # Data may differ: a bot that has been sent need not pickle to the same bytes again.
+        for part in here.fingerprint.keys() - {"data"}:
+            if here.fingerprint[part] != there.fingerprint.get(part):
+                raise ClusterError(f"the {part} of {here.name} on {worker} is not the client's")
     return ours

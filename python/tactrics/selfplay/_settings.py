@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from tactrics._entrants import has_trait
+from tactrics._entrants import built_in, canonical
 from tactrics._native import GameState, Position
 
 OPTIONAL_COLUMNS = ("policy", "bots", "distances")
@@ -39,12 +39,12 @@ class Settings:
         return isinstance(self, _OfManyStarts)
 
     @property
-    def _may_yield(self) -> bool:
-        return any(has_trait(bot, "may_yield", self._first_state) for bot in set(self.bots))
+    def _is_random(self) -> bool:
+        return set(self.bots) == {"random"}
 
     @property
     def _has_random_actions(self) -> bool:
-        dice = (has_trait(bot, "rolls_dice", self._first_state) for bot in set(self.bots))
+        dice = (spec.rolls_dice for spec in map(built_in, set(self.bots)) if spec)
         return self.epsilon > 0 or self.random_turns > 0 or any(dice)
 
     def as_dict(self) -> dict[str, Any]:
@@ -72,6 +72,6 @@ def from_dict(stored: dict[str, Any]) -> Settings:
     """A setting that is newer than the stored ones takes its default."""
     kind = Settings if stored.get("starts", "1") == "1" else _OfManyStarts
     given = {field.name: stored[field.name] for field in fields(kind) if field.name in stored}
-    given.update(start=Position(given["start"]), bots=tuple(given["bots"]))
+    given.update(start=Position(given["start"]), bots=tuple(map(canonical, given["bots"])))
     settings = kind(**given)
     return replace(settings, standoff=settings._first_state.standoff, columns=(*settings.columns,))

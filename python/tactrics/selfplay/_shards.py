@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from tactrics import _native
+from tactrics._entrants import built_in
 from tactrics._extras import extra
 from tactrics._native import Position
 from tactrics.errors import DataError
@@ -33,7 +34,7 @@ def shard_name(first: int) -> str:
     return f"games-{first:012}.parquet"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Shard:
     store: Store
     name: str
@@ -89,6 +90,8 @@ def _header(file: Any, path: str) -> Header:
         games_a_shard=int(stored["games_a_shard"]),
         first=int(stored["first"]),
         games=int(stored["games"]),
+        fingerprints=stored.get("fingerprints")
+        and {name: dict(parts) for name, parts in stored["fingerprints"].items()},
         format=stored["format"],
         releases=tuple(dict.fromkeys(map(str, [*stored.get("releases", []), stored["release"]]))),
     )
@@ -102,7 +105,9 @@ def _endings(table: Columns, header: Header) -> Columns:
     # A game of format 1 ended at home or at the cap, and nobody marked a bot's giving up.
     is_won = numbers(table["winner"], np.int8) >= 0
     reasons = np.where(is_won, REASONS.index(Reason.HOME), REASONS.index(Reason.CAP))
-    yielded = np.full(len(is_won), -1 if header.settings._may_yield else 0)
+    specs = map(built_in, header.settings.bots)
+    may_yield = header.settings.start.players > 1 and any(s and s.family == "search" for s in specs)
+    yielded = np.full(len(is_won), -1 if may_yield else 0)
     return {"reasons": reasons, "yielded": yielded}
 
 

@@ -1,5 +1,6 @@
 """Where a run's files lie: in a folder, or in a bucket of an object store."""
 
+import fnmatch
 import os
 import re
 from collections.abc import Iterator
@@ -120,8 +121,12 @@ class Bucket:
     def write(self, name: str, data: bytes) -> None:
         if name != _CLAIM and not self._is_ours():
             raise DataError(f"another run has taken over {self}")
-        with self._reached() as (files, root), files.open_output_stream(f"{root}/{name}") as file:
-            file.write(data)
+        # Closing a stream stores what it has got, even after Ctrl-C. A copy is whole or not at all.
+        with self._reached() as (files, root):
+            temporary = f"{root}/{TEMPORARY.replace('*', os.urandom(8).hex())}"
+            with files.open_output_stream(temporary) as file:
+                file.write(data)
+            files.move(temporary, f"{root}/{name}")
 
     def is_shared(self) -> bool:
         return True
@@ -139,7 +144,8 @@ class Bucket:
         finally:
             with suppress(OSError), self._reached() as (files, root):
                 if self._is_ours():
-                    files.delete_file(f"{root}/{_CLAIM}")
+                    for leftover in [*fnmatch.filter(self.names(), TEMPORARY), _CLAIM]:
+                        files.delete_file(f"{root}/{leftover}")
 
 
 Store = Folder | Bucket

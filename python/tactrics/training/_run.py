@@ -2,6 +2,7 @@
 
 import json
 import time
+import zlib
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
@@ -13,6 +14,7 @@ from typing import Any, NamedTuple
 from tactrics import _checks, _native
 from tactrics._files import StrPath, check_not_a_shard, check_writable, is_stream, locked, replacing
 from tactrics._native import Network, Position
+from tactrics._threads import starting_threads
 from tactrics.arena import Standing
 from tactrics.errors import DataError, SettingError
 from tactrics.selfplay import Dataset
@@ -80,7 +82,7 @@ def train(
         None if games is None else _checks.whole(games, "games", 1, _native.MAX_GAMES),
         None if minutes is None else _checks.real(minutes, "minutes", 0.001, _MOST_MINUTES),
     )
-    stored = None if data is None else Dataset(data)
+    stored = None if data is None else Dataset(data).distinct()
     if stored and not vary:
         start = stored.settings.start if start is None else start
         standoff = stored.settings.standoff if standoff is None else standoff
@@ -98,6 +100,7 @@ def train(
 
             client = stack.enter_context(_dask.connected(client))
         pool = ThreadPoolExecutor(count)
+        stack.enter_context(starting_threads())
         stack.callback(pool.shutdown, cancel_futures=True)
         return run.finish(pool, client, count)
 
@@ -122,6 +125,11 @@ class _Run:
         self._out, self._job, self._budget, self._data = out, job, budget, data
         self._progress, self._checkpoint = progress, Path(f"{out}.checkpoint")
         self._first, self._stage, self._examples = first, Stage(), b""
+        self._sources = {
+            "from": first and f"{first.checksum:08x}",
+            "data": data and f"{zlib.crc32(json.dumps(data.settings.as_dict()).encode()):08x}",
+        }
+        """What the network was begun from. Its file keeps this."""
         if out.exists() and out.stat().st_size:
             self._take_up_file()
         self._learner = _native.Learner(job.recipe(), self._first, job.seed)
@@ -136,14 +144,23 @@ class _Run:
 
     def _take_up_file(self) -> None:
         """A network of the same job is trained further. Nothing else is replaced unasked."""
+        notes = None
         with suppress(DataError, KeyError, TypeError, ValueError):
             found = Network.read(self._out)
             if self._first and bytes(found) == bytes(self._first):
                 return
-            notes = json.loads(found.description)
-            if Job(**notes["job"] | {"vary": tuple(notes["job"]["vary"])}) == self._job:
-                self._first, self._stage = found, Stage(**notes["stage"])
-                return
+            stated = json.loads(found.description)
+            if Job(**stated["job"] | {"vary": tuple(stated["job"]["vary"])}) == self._job:
+                self._first, self._stage, notes = found, Stage(**stated["stage"]), stated
+        if notes:
+            for name, given in self._sources.items():
+                if given not in (None, notes.get(name)):
+                    raise DataError(
+                        f"{self._out} exists, and was not begun with this --{name}: choose another "
+                        f"file, or leave out --{name} to train this one further"
+                    )
+            self._sources = {name: notes.get(name) for name in self._sources}
+            return
         raise DataError(
             f"{self._out} exists, and is no network of this set-up, rule and seed: choose another "
             "file, or name it as the network to start from"
@@ -214,4 +231,4 @@ class _Run:
         # Seconds are left out where they are no limit, so that a seed gives the same bytes.
         stage["seconds"] *= self._budget.minutes is not None
         notes = {"job": asdict(self._job), "stage": stage, "release": _native.VERSION}
-        return network.finished(forecasts, json.dumps(notes))
+        return network.finished(forecasts, json.dumps(notes | self._sources))

@@ -14,7 +14,7 @@ from textual.binding import Binding, BindingType
 from tactrics._native import Position
 from tactrics._text import explain
 from tactrics.bots import Tick
-from tactrics.errors import NotationError
+from tactrics.errors import NotationError, SettingError
 from tactrics.game import Game, read_games
 from tactrics.session import FileStorage, Puzzle, Session, daily_puzzle, make_puzzle, make_seats
 from tactrics.session._puzzles import PARS, SOLITAIRE, TACTICS
@@ -218,8 +218,12 @@ class TactricsApp(Shell):
             self.ask(Choice(f"Which game?{more}", options))
             return
         storage = FileStorage(path if path and path.parent == games_folder() else None)
-        session = Session(games[0].copy(), storage=storage)
-        if session.is_over:
+        try:
+            session = Session(games[0].copy(), storage=storage)
+        except SettingError as error:
+            self.complain(explain(error))
+            session = None
+        if session is None or session.is_over:
             self.review(games[0])
         else:
             self.play(session)

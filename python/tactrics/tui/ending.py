@@ -43,6 +43,6 @@ def result_of(app: Shell, session: Session, progress: list[str]) -> Result:
 
 
 def _play_against(app: Shell, session: Session, level: str) -> None:
-    seats = [Seat(level, level, seat.colour) if seat.bot else seat for seat in session.seats]
+    seats = [Seat(level, level, seat.colour) if seat.is_bot else seat for seat in session.seats]
     game = session.game
     app.play(Session(Game(game.start, standoff=game.standoff, max_turns=game.max_turns), seats))

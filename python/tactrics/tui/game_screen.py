@@ -10,7 +10,8 @@ from textual.binding import BindingType
 from tactrics import _native
 from tactrics._native import Action
 from tactrics._text import counted
-from tactrics.analysis import Analysis, analyse
+from tactrics.analysis import Analysis, analyse, as_judged
+from tactrics.errors import BotError
 from tactrics.session import (
     AnswerDraw,
     DrawDeclined,
@@ -25,7 +26,6 @@ from tactrics.session import (
     Thought,
     _wording,
 )
-from tactrics.session._advice import as_judged
 from tactrics.tui.dialogs import Choice, Options, Result
 from tactrics.tui.ending import counted_result, result_of
 from tactrics.tui.following import Following
@@ -102,8 +102,11 @@ class GameScreen(Following):
         self.report(events)
 
     def _bot_failed(self, error: Exception) -> None:
-        """The thinking itself failed, as when memory runs out."""
-        session, cause = self.session, f"{type(error).__name__}: {error}"
+        """A bot in this process has failed, or its thinking has, as when memory runs out."""
+        session, cause = (
+            self.session,
+            str(error) if isinstance(error, BotError) else f"{type(error).__name__}: {error}",
+        )
         if session.undecided:
             self._carry_out(Thought(session.undecided[0], [AnswerDraw(False)]))
         else:

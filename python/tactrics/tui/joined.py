@@ -10,7 +10,7 @@ from tactrics._checks import SEATS
 from tactrics._native import Action
 from tactrics._remote.mirror import Mirror
 from tactrics._remote.protocol import Message, Rematch, TableCommand, shared_length
-from tactrics.errors import IllegalActionError, ServerError
+from tactrics.errors import IllegalActionError, TactricsError
 from tactrics.session import AnswerDraw, Event, OfferDraw, _wording
 from tactrics.session._refereed import DRAW, AnswerTakeBack, Offer, OfferTakeBack
 from tactrics.tui import wording
@@ -41,13 +41,13 @@ class JoinedScreen(GameScreen):
     def side(self) -> ComposeResult:
         table, *rest = super().side()
         rows = math.ceil(len(self.session.seats) / _CLOCKS_A_ROW)
-        self.times.styles.height = rows if self.session.time_left else 0
+        self.times.styles.height = rows if self.session.clocks else 0
         yield from (table, self.times, *rest)
 
     def on_mount(self) -> None:
         self.app.session, self.session.listen = self.session, self._heard
         self.run_worker(self._keep_up())
-        if self.session.time_left:
+        if self.session.clocks:
             self.set_interval(0.2, self._show_times)
 
     # The server
@@ -55,7 +55,7 @@ class JoinedScreen(GameScreen):
     async def _keep_up(self) -> None:
         try:
             await self.session.connection.keep_up()
-        except ServerError as error:
+        except TactricsError as error:
             self._refusal = str(error)
             self.draw()
 
@@ -92,7 +92,7 @@ class JoinedScreen(GameScreen):
         async def go() -> None:
             try:
                 following = await Mirror.of(self.session.connection.link._replace(table=self._next))
-            except ServerError as error:
+            except TactricsError as error:
                 self.app.complain(str(error))
             else:
                 self.app.call_later(self.app.go, JoinedScreen(following))
@@ -117,11 +117,11 @@ class JoinedScreen(GameScreen):
 
     def _show_times(self) -> None:
         session = self.session
-        if left := session.time_left:
+        if clocks := session.clocks:
             shown = Text(no_wrap=True)
-            for seat, seconds in enumerate(left.seconds):
+            for seat, seconds in enumerate(clocks.read().seconds):
                 shown.append("\n " if seat and not seat % _CLOCKS_A_ROW else " ")
-                look = "bold reverse" if seat == session.ticking else ""
+                look = "bold reverse" if seat == clocks.ticking else ""
                 shown.append(chip(session.seats, seat)).append(f"{_shown_time(seconds):>7} ", look)
             self.times.show(shown)
 

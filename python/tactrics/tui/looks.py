@@ -3,18 +3,12 @@
 from rich.text import Text
 from textual.color import Color
 
+from tactrics import _native
 from tactrics._checks import SEATS
 from tactrics._text import printable
 from tactrics.session import Seat
 
-PAINTS = {
-    "red": "#d8352b",
-    "black": "#33363c",
-    "yellow": "#f7d21e",
-    "green": "#23964f",
-    "orange": "#f58a1f",
-    "grey": "#979ea8",
-}
+PAINTS = dict(_native.COLOURS)
 
 
 def ink_on(paper: str) -> str:

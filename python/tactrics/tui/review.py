@@ -8,6 +8,7 @@ from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 
 from tactrics._native import Action
+from tactrics.errors import SettingError
 from tactrics.game import Game
 from tactrics.session import HUMAN, GameReview, Session, _wording, make_seats
 from tactrics.session._seats import called, seats_of
@@ -233,8 +234,12 @@ class Review(Page):
             return
         if all(seat.who != HUMAN for seat in seats):
             seats[position.mover] = make_seats(1, colours=[seats[position.mover].colour])[0]
-        self.app.play(session := Session(game, seats))
-        session.mark_helped()
+        try:
+            self.app.play(session := Session(game, seats))
+        except SettingError as error:
+            self.message.show(str(error))
+        else:
+            session.mark_helped()
 
     def action_copy(self) -> None:
         self.app.copy_position(self.board.scene.position)
