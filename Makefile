@@ -42,7 +42,7 @@ train: .venv/built
 	"$(BIN)/tactrics" train --out rust/core/nets/crowd.tnn --vary rules players --seed 1 --games 50000
 	"$(BIN)/tactrics" train --out rust/core/nets/improvised.tnn --vary rules targets --seed 1 --games 50000
 	"$(BIN)/tactrics" train --out rust/core/nets/improvised.tnn --vary rules targets --seed 1 --games 200000
-	"$(BIN)/tactrics" train --out rust/core/nets/advanced.tnn --from rust/core/nets/duel.tnn --variant advanced --vary rules --seed 1 --games 30000
+	test -e rust/core/nets/advanced.tnn || "$(BIN)/tactrics" train --out rust/core/nets/advanced.tnn --from rust/core/nets/duel.tnn --variant advanced --vary rules --seed 1 --games 30000
 
 .venv/made:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10))' 2>/dev/null \

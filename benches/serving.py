@@ -8,6 +8,7 @@ import resource
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from itertools import count
@@ -177,6 +178,24 @@ def memory() -> None:
             row(f"{last:,}", f"{process.memory_info().rss / 1e6:.0f} MB")
 
 
+def length() -> None:
+    """What an action costs early in a game, and late in it."""
+
+    async def play(url: str) -> list[float]:
+        waits, turn = defaultdict[int, list[float]](list), 1
+        async with table(url, "human", "human") as seats:
+            for seat, command in script(0, 2400):
+                waits[turn].append(await act(seats, seat, command))
+                turn += command["type"] == "confirm"
+        spans = (range(first, first + 30) for first in (5, 500))
+        return [float(np.median([wait for k in span for wait in waits[k]])) for span in spans]
+
+    heading("From turn 5", "From turn 500", "Ratio")
+    with server("--limit", "messages=100000") as (url, _):
+        early, late = np.median([asyncio.run(play(url)) for _ in range(5)], axis=0)
+    row(f"{1000 * early:.2f} ms", f"{1000 * late:.2f} ms", f"{late / early:.2f}")
+
+
 def page() -> None:
     files = Path(tx.__file__).with_name("web").glob("page/*")
     paths = [*(f"page/{file.name}" for file in files if file.suffix != ".html"), "api/v1/options"]
@@ -206,4 +225,4 @@ if __name__ == "__main__":
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, 8192), hard))
     if sys.argv[1:] == ["--relay"]:
         asyncio.run(relay())
-    chosen({part.__name__: part for part in (latency, memory, page)})
+    chosen({part.__name__: part for part in (latency, memory, length, page)})

@@ -16,7 +16,7 @@ from tactrics.arena import Estimate
 
 COLUMNS = ("Bot", "Against", "Rule", "Won", "Lost", "Neither", "Score", "Elo")
 RULE = "nearest:10"
-"""The recommended standoff rule. Under it no bot gives up a hold."""
+"""The recommended standoff rule."""
 NO_CAP = 2000
 EDGES = "pd"
 SLIPS = 0.01
@@ -30,7 +30,8 @@ def shown(estimate: Estimate, form: str = ".1%") -> str:
 def endings(found: selfplay.Summary) -> list[str]:
     """A's score, and the shares of games won at home, won by the standoff rule, and by nobody."""
     awarded, level = found.standoffs - found.draws, found.draws + found.unfinished
-    score = wilson((found.wins[0] + level / 2) / found.games, found.games)
+    shared = found.distinct_draws + found.distinct_unfinished
+    score = wilson((found.distinct_wins[0] + shared / 2) / found.distinct, found.distinct)
     counts = sum(found.wins) - awarded, awarded, level
     return [shown(score, ".0%"), *(f"{count / found.games:.0%}" for count in counts)]
 
@@ -75,7 +76,7 @@ def threads() -> None:
 
 def blocker() -> None:
     heading(*COLUMNS)
-    play("search:ms=100,patience=never", "blocker", rule="off")
+    play("search:ms=100", "blocker", rule="off")
 
 
 def training() -> None:
@@ -115,7 +116,7 @@ def openings() -> None:
     for bot, games in bots.items():
         with TemporaryDirectory() as folder:
             selfplay.run(games, bot, standoff=RULE, random_turns=1, epsilon=SLIPS, out=folder)
-            for game in selfplay.Dataset(folder):
+            for game in selfplay.Dataset(folder).distinct():
                 twins = sorted([game.actions[0], game.actions[0].transformed(6)])
                 for name in (" or ".join(f"`{action}`" for action in twins), "any"):
                     results[name, bot].append(game.winner == 0)
@@ -128,14 +129,18 @@ def controllers() -> None:
     """One seat has a controller and the other none, each way round."""
     heading("Mode", "Games", "Score with the controller")
     for mode in ("turn", "action"):
-        points = 0.0
+        points, games = 0.0, 0
         for seat, held in enumerate(["10", "01"]):
             start = tx.Position(str(tx.Position.start()).replace("off", f"{mode}:{held}"))
             summary = selfplay.run(
                 500, "search:depth=2", start=start, standoff=RULE, random_turns=2
             )
-            points += summary.wins[seat] + (summary.draws + summary.unfinished) / 2
-        row(mode, 1000, shown(wilson(points / 1000, 1000)))
+            shared = summary.distinct_draws + summary.distinct_unfinished
+            points, games = (
+                points + summary.distinct_wins[seat] + shared / 2,
+                games + summary.distinct,
+            )
+        row(mode, games, shown(wilson(points / games, games)))
 
 
 def fairness() -> None:
@@ -167,8 +172,8 @@ def seats() -> None:
             ("search:nodes=100", tx.Position.start(players, first=1)),
             ("search:nodes=100", tx.Position.start(players, clockwise=False)),
         ):
-            wins = selfplay.run(400, bot, start=start, standoff=RULE, epsilon=SLIPS).wins
-            row(f"`{start_towers(start)}`", f"`{bot}`", *(f"{won / 400:.0%}" for won in wins))
+            wins = selfplay.run(400, bot, start=start, standoff=RULE, epsilon=SLIPS).win_shares
+            row(f"`{start_towers(start)}`", f"`{bot}`", *(f"{won.value:.0%}" for won in wins))
 
 
 if __name__ == "__main__":

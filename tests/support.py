@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import time
@@ -164,3 +165,8 @@ def wait_until(condition):
 
 def files_of(folder):
     return {path.name: path.read_bytes() for path in Path(folder).glob("*.parquet")}
+
+
+def as_written_today(record):
+    """A record of an older format that has no ending away from the board."""
+    return re.sub(r'\[Format "[12]"\]', '[Format "3"]', record)

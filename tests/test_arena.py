@@ -123,14 +123,11 @@ def test_an_sprt_stops_early():
         (lambda game: [game.undo() and "x"], "not an action"),
     ],
 )
-def test_a_faulty_bot_forfeits_with_the_reason(choose, reason):
+def test_a_fault_of_a_bot_in_this_process_is_that_error(choose, reason):
     faulty = type("Faulty", (), {"choose": staticmethod(choose)})()
-    result = tx.match([faulty, "quick"], 2, out="games.tgn")
-    assert (result.standings[1].wins, len(result.forfeits)) == (2, 2)
-    assert reason in result.forfeits[0].reason
-    for game in tx.read_games("games.tgn"):
-        assert reason in game.tags["Termination"]
-        assert game.names[game.winner] == "quick"
+    with pytest.raises(tx.arena.MatchFailed, match=reason) as failure:
+        tx.match([faulty, "quick"], 2, out="games.tgn")
+    assert failure.value.result.games == len(list(tx.read_games("games.tgn"))) == 0
 
 
 def test_ctrl_c_keeps_the_finished_games():
@@ -183,23 +180,16 @@ def test_the_likelihood_ratio_is_exact():
         assert verdict(Sprt(0, 20), sample) is None
 
 
-class Raising:
-    def choose(self, game):
-        raise RuntimeError
+QUITTER = "ugi:true"
 
 
 @pytest.mark.parametrize("players", [2, 3, 6])
 @pytest.mark.parametrize("place", [0, 1])
-def test_a_bot_that_raises_wins_nothing_at_any_table(players, place):
+def test_a_programs_forfeits_are_no_evidence_of_strength(players, place):
     bots = ["quick"]
-    bots.insert(place, Raising())
+    bots.insert(place, QUITTER)
     result = tx.match(bots, players, start=tx.Position.start(players), opening_turns=0)
-    raising, other = result.standings[place], result.standings[1 - place]
-    assert (raising.wins, raising.losses, raising.score.value) == (0, players, 0)
-    assert (other.wins, other.score.value) == (players, 1)
-
-
-def test_a_forfeit_among_three_bots_is_nobodys_win():
-    result = tx.match([Raising(), "quick", "greedy"], 3, start=tx.Position.start(3))
-    found = [(s.wins, s.losses, s.unfinished, s.score.value) for s in result.standings]
-    assert found == [(0, 3, 0, 0), (0, 0, 3, 0.5), (0, 0, 3, 0.5)]
+    assert [(s.wins, s.losses, s.forfeited, s.sets) for s in result.standings] == [
+        (0, 0, players, 0)
+    ] * 2
+    assert {forfeit.bot for forfeit in result.forfeits} == {QUITTER}

@@ -82,7 +82,7 @@ def test_random_is_uniform():
 def test_games_finish_and_differ(bot, players):
     summary = selfplay.run(300, bot, start=tx.Position.start(players))
     assert summary.unfinished <= 3
-    assert summary.distinct > 100
+    assert summary.distinct > (50 if players == 1 else 100)
 
 
 @pytest.mark.parametrize("name", ["quick", "greedy", "search:depth=2"])
@@ -99,7 +99,8 @@ def test_a_bot_avoids_a_board_that_it_has_left(name, players):
                 game.play(action)
 
     favourite = tx.make_bot(name, 1).choose(game)
-    for turn in (favourite, [int(action) ^ 1 for action in reversed(favourite)]):
+    back = [int(action) ^ 1 for action in reversed(favourite) if action.tower]
+    for turn in (favourite, back + ["end"] * (len(back) < 4)):
         for action in turn:
             game.play(action)
         everyone_waits()

@@ -141,7 +141,7 @@ def test_a_closed_output_pipe_is_no_traceback(words):
 @pytest.mark.parametrize(
     ("words", "status"),
     [
-        (["analyse", "--bot", "search:mb=4096,depth=2"], 0),
+        (["analyse", "--bot", "search:mb=4096,depth=2"], 1),
         (["analyse", "--bot", "search:mb=4097"], 2),
         (["selfplay", "--threads", "1025"], 2),
         (["show", "/dev/zero"], 2),

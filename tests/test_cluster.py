@@ -112,7 +112,8 @@ def test_a_cluster_trains_the_local_network(cluster):
 
 def stored_in(bucket):
     found = bucket.get_file_info(pyarrow.fs.FileSelector("games/run", allow_not_found=True))
-    return {file.base_name: bucket.open_input_stream(file.path).read() for file in found}
+    shards = (file for file in found if not file.base_name.endswith(".tmp"))
+    return {file.base_name: bucket.open_input_stream(file.path).read() for file in shards}
 
 
 def test_workers_write_to_an_object_store_even_if_one_dies(bucket, cluster):
@@ -190,7 +191,9 @@ def test_a_worker_with_another_network_is_refused(cluster):
     shutil.copy(DATA / "network-1.tnn", "own.tnn")
     shutil.copy(DATA.parents[1] / "rust/core/nets/improvised.tnn", "elsewhere/own.tnn")
     with pytest.raises(tx.ClusterError, match="not the client's"):
-        selfplay.run(2, "search:nodes=9,net=own.tnn", client=client)
+        selfplay.run(
+            2, "search:nodes=9,net=own.tnn", start=tx.Position.start(targets="pd"), client=client
+        )
 
 
 def test_an_interrupted_write_leaves_the_shard_in_the_bucket(bucket):

@@ -1,4 +1,4 @@
-"""Games that are the same up to their last progress count once, and bots do not repeat themselves."""
+"""Games that are equal up to symmetry until their last progress count once."""
 
 import inspect
 import json
@@ -71,7 +71,7 @@ def test_distinct_games_are_counted_as_by_brute_force(bot, start, turns):
 
 def test_one_game_is_not_sixty(scripted):
     summary = selfplay.run(60, scripted, standoff="nearest:2", out="run")
-    assert len({tuple(game.actions) for game in selfplay.Dataset("run")}) > 8
+    assert len({tuple(game.actions) for game in selfplay.Dataset("run")}) == 8
     assert (summary.wins, summary.distinct) == ([60, 0], 1)
     measured = report.measure("run")
     assert summary.win_shares[0].low == measured.win_shares[0].low < 0.25

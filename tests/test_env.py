@@ -184,7 +184,7 @@ def test_gymnasium(setup):
 
 
 def test_gymnasium_explains_an_illegal_action_and_pays_a_win():
-    env = gymnasium.make("tactrics/Crossing-v0", players=1, patience=2)
+    env = gymnasium.make("tactrics/Crossing-v0", players=1, max_illegal=2)
     env.reset(seed=0)
     assert "no router at a" in env.step(0)[4]["illegal"]
     assert env.step(0)[3]

@@ -97,7 +97,8 @@ def test_pettingzoo(options, actions, outcome):
         seen, reward, *ends, info = env.last()
         assert (tuple(ends), info["outcome"]) == (flags(outcome), outcome)
         assert (reward, seen["action_mask"].any()) == (pay(outcome)[int(agent[-1])], False)
-        assert np.array_equal(seen["observation"], observe(game)[0])
+        own = np.flatnonzero(seen["observation"][:54]).tolist()
+        assert own == list(game.position.routers(int(agent[-1])))
         env.step(None)
         assert env.render() == game.position.diagram()
 

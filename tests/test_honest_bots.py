@@ -30,18 +30,9 @@ def test_patience_counts_the_rounds_of_the_game(players, first_turn):
 
 
 @pytest.mark.parametrize("rule", ["draw:10", "nearest:10"])
-def test_under_a_rule_patience_changes_no_game(rule):
-    for bot, folder in ((IMPATIENT, "impatient"), ("search:depth=2,patience=never", "patient")):
-        assert selfplay.run(6, bot, standoff=rule, out=folder).yielded == 0
-    impatient, patient = (
-        [g.actions for g in selfplay.Dataset(f)] for f in ("impatient", "patient")
-    )
-    assert impatient == patient
-
-
-def test_master_has_no_end_to_its_patience():
-    assert not tx._native.bot_traits("master", tx.Game()._states[0])["may_yield"]
-    assert tx._native.bot_traits("expert", tx.Game()._states[0])["may_yield"]
+def test_under_a_rule_patience_is_refused(rule):
+    with pytest.raises(tx.SettingError, match="patience has no effect"):
+        selfplay.run(6, IMPATIENT, standoff=rule)
 
 
 @pytest.mark.parametrize("bots", [IMPATIENT, [tx.make_bot(IMPATIENT, 1), IMPATIENT]])
@@ -53,18 +44,18 @@ def test_giving_up_is_marked_in_the_summary_the_data_the_report_and_the_records(
 
 
 def test_a_match_says_who_gave_up():
-    result = tx.match([IMPATIENT, "blocker"], 6, max_turns=30)
+    result = tx.match([IMPATIENT, "blocker"], 6, max_turns=30, standoff="off")
     assert [standing.yielded for standing in result.standings] == [result.yielded, 0]
     assert result.yielded > 0
 
 
-def test_analysis_and_values_leave_the_giving_up_out():
+def test_values_leave_the_giving_up_out():
     game = played_out(START, "search:depth=2,patience=never", turns=20)
     chances = []
     for bot in (IMPATIENT, "search:depth=2,patience=never"):
         player = tx.make_bot(bot, 0)
         player.choose(game)
-        chances.append((player.chance, tx.analyse(game, bot)))
+        chances.append(player.chance)
     assert chances[0] == chances[1]
 
 

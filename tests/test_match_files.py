@@ -61,15 +61,7 @@ def test_a_match_killed_at_random_moments_ends_as_an_unbroken_one(kills):
     assert sorted(os.listdir()) == ["games.tgn", "unbroken.tgn"]
 
 
-class Failing:
-    version = 1
-
-    def choose(self, game):
-        assert game.turns_played < 4
-        return tx.make_bot("quick", 0).choose(game)
-
-
-@pytest.mark.parametrize("bots", [BOTS, [Failing(), "quick"]])
+@pytest.mark.parametrize("bots", [BOTS, ["quick", "ugi:true"]])
 def test_a_file_cut_at_any_byte_goes_on(bots):
     result, whole = unbroken(2, bots, opening_turns=0)
     for length in range(len(whole) // 2 - 40, len(whole) + 1):
@@ -100,7 +92,7 @@ def test_an_sprt_leaves_the_same_file_on_any_threads():
         ({"seed": 1}, "seed 0"),
         ({"opening_turns": 2}, "4 opening turns"),
         ({"max_turns": 50}, "turn cap 200"),
-        ({"standoff": "draw:5"}, "standoff rule off"),
+        ({"standoff": "draw:5"}, "standoff rule nearest:10"),
         ({"bots": BOTS[::-1]}, "the bots"),
         ({"start": tx.Position.start(2, "turn")}, "the start"),
     ],
@@ -132,13 +124,13 @@ def test_a_file_that_an_editor_saved_goes_on():
     assert list(tx.read_games(FILE)) == list(tx.read_games("unbroken.tgn"))
 
 
-def test_a_match_of_the_last_release_goes_on_and_says_so():
+def test_a_match_of_another_release_is_counted_but_not_extended():
     shutil.copy(DATA / "match-0.1.tgn", FILE)
     before = FILE.read_bytes()
-    with pytest.warns(tx.TactricsWarning, match="release 0.1.0"):
-        result = tx.match(BOTS, 8, max_turns=22, out=FILE)
-    assert (result.resumed, result.games) == (4, 8)
-    assert FILE.read_bytes().startswith(before)
+    assert tx.match(BOTS, 4, max_turns=22, standoff="off", out=FILE).resumed == 4
+    with pytest.raises(tx.DataError, match=r"release 0\.1\.0"):
+        tx.match(BOTS, 8, max_turns=22, standoff="off", out=FILE)
+    assert FILE.read_bytes() == before
 
 
 def test_two_matches_cannot_share_a_file():
@@ -152,12 +144,13 @@ def test_two_matches_cannot_share_a_file():
 @pytest.mark.parametrize("fault", ["raise OSError('no weights')", "sys.exit(0)"])
 @pytest.mark.parametrize("threads", [1, 2])
 def test_a_bot_that_cannot_be_made_stops_the_match_with_its_table(fault, threads):
-    users_bot(made=f"if next(count) == 30: {fault}")
+    Path("broken").touch()
+    users_bot(made=f"if next(count) == 30 and __import__('os').path.exists('broken'): {fault}")
     command = ["match", "py:mine:Bot", "quick", "--games", 200, "--out", FILE, "--threads", threads]
     done = run(*command, "--json")
     assert (done.returncode, "cannot load py:mine:Bot" in done.stderr) == (1, True)
     assert 29 <= json.loads(done.stdout)["games"] == len(list(tx.read_games(FILE))) < 200
-    users_bot()
+    os.remove("broken")
     assert run_json(*command)["forfeits"] == []
     assert [game.tags["Game"] for game in tx.read_games(FILE)] == [str(n + 1) for n in range(200)]
 

@@ -130,7 +130,7 @@ def test_a_game_whose_moves_all_read_as_text_is_refused(moves):
 
 @pytest.mark.parametrize("name", ["my net.tnn", "Ann's  net.tnn"])
 def test_a_saved_game_reopens_with_its_network(name, tmp_path, monkeypatch):
-    shutil.copy(DATA / "network-1.tnn", name)
+    shutil.copy(DATA.parents[1] / "rust/core/nets/duel.tnn", name)
     seats = make_seats(2, ["human", f"search:nodes=50,net={name}"], ["Me", "It"])
     record = str(Session(tx.Game(), seats).record())
     monkeypatch.chdir(tmp_path.parent)
@@ -141,7 +141,7 @@ def test_a_saved_game_reopens_with_its_network(name, tmp_path, monkeypatch):
 
 
 def test_an_older_record_gets_the_spaces_of_its_path_back(tmp_path):
-    shutil.copy(DATA / "network-1.tnn", "a b.tnn")
+    shutil.copy(DATA.parents[1] / "rust/core/nets/duel.tnn", "a b.tnn")
     record = '[Format "1"] [B "search:net=a b.tnn"] [Seats "human search:net=ab.tnn"]'
     assert Session(tx.Game.parse(record)).people == [0]
 

@@ -105,7 +105,8 @@ def test_a_policys_fault_is_named_wherever_it_plays(policy, cause):
         selfplay.run(3, policy, out="run")
     with pytest.raises(tx.BotError, match=cause):
         BatchEnv(3, opponent=policy, seat=1).reset()
-    assert len(tx.match([policy, "quick"], 4, opening_turns=0).forfeits) == 4
+    with pytest.raises(tx.BotError, match=cause):
+        tx.match([policy, "quick"], 4, opening_turns=0)
 
 
 def test_runs_matches_and_environments_take_many_starts():

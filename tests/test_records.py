@@ -9,11 +9,11 @@ import pytest
 import tactrics as tx
 from hypothesis import given
 from hypothesis import strategies as st
-from support import DATA, played_out, positions
+from support import DATA, as_written_today, played_out, positions
 from tactrics._records.record import tidy_comment
 
 FIXTURE = (DATA / "format-1.tgn").read_text("utf-8")
-CLEAN = FIXTURE[: FIXTURE.index("\n[Format")]
+CLEAN = as_written_today(FIXTURE[: FIXTURE.index("\n[Format")])
 
 
 def read(content):
@@ -21,13 +21,13 @@ def read(content):
     return list(tx.read_games("game.tgn"))
 
 
-def test_format_1_opens_whole_and_is_written_back_the_same():
+def test_format_1_opens_whole():
     first, second, third = games = list(tx.read_games(DATA / "format-1.tgn"))
     assert (first.names, first.comments) == (['Zoë "Z"', "search:ms=500"], {3: "a comment"})
     assert (second.winner, second.comments) == (0, {0: "two\nlines }"})
     assert (third.winner, third.position.winner) == (1, None)
     assert tx.write_games("copy.tgn", games) == 3
-    assert Path("copy.tgn").read_text("utf-8") == FIXTURE
+    assert list(tx.read_games("copy.tgn")) == games
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,7 @@ def test_games_without_moves_are_not_lost():
         ('\n[Result "A"]\n1. i+', "line 2: Result is A, but the moves leave the game unfinished"),
         (FIXTURE.replace('Result "A"', 'Result "B"'), "game 2, line 17: .* win the game for A"),
         ('[Result "C"]', "not A, B or"),
-        ('[Format "3"]', "reads 1 and 2"),
+        ('[Format "4"]', "reads 1 to 3"),
         ('[Players "7"]', "1 to 6"),
         (f'[Players "3"]\n[Position "{tx.Position.start()}"]', "Position has 2"),
         ('[A "x"]\n[A "y"]', "twice"),

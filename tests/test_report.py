@@ -42,7 +42,9 @@ def test_the_figures_are_those_of_the_games():
 
 def test_the_interval_is_wilsons():
     selfplay.run(100, start=tx.Position.start(1), out="run")
-    assert report.measure("run").win_shares[0] == pytest.approx((1, 0.9630, 1), abs=1e-4)
+    found = report.measure("run")
+    low = found.distinct / (found.distinct + 1.96**2)
+    assert found.win_shares[0] == pytest.approx((1, low, 1), abs=1e-4)
 
 
 def test_runs_side_by_side_with_names_as_text():

@@ -19,11 +19,11 @@ each_command = pytest.mark.parametrize("command", COMMANDS)
 
 BOT = """
 import helper
-WEIGHTS = open("weights").read()
+weights = open("weights").read()
 class Bot:
     {attributes}
     def choose(self, game):
-        assert WEIGHTS
+        assert weights
         return helper.turn(game)
 """
 HELPER = "import tactrics as tx\ndef turn(game):\n    return tx.make_bot('{}', 0).choose(game)\n"
@@ -43,7 +43,7 @@ def refused(found, cause):
 
 @each_command
 def test_another_network_is_refused(command):
-    shutil.copy(DATA / "network-1.tnn", "own.tnn")
+    shutil.copy(DATA.parents[1] / "rust/core/nets/duel.tnn", "own.tnn")
     bot = "search:nodes=50,net=own.tnn"
     assert (
         play(command, bot, 2)

@@ -100,7 +100,7 @@ def test_the_learned_search_beats(weaker):
 
 def test_games_against_itself_finish_without_repeating_a_board():
     for seed in range(3):
-        game = played_out(tx.Position.start(), "search:depth=2", seed, turns=200)
+        game = played_out(tx.Position.start(), "search:depth=2,patience=25", seed, turns=200)
         left = [(turn.position.mover, turn.position.cells) for turn in game.turns()[1:]]
         assert game.winner is not None
         assert len(set(left)) == len(left)

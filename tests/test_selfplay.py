@@ -114,13 +114,14 @@ def test_repeated_games_are_counted_and_exploration_spreads_them():
     assert selfplay.run(30, First(), max_turns=6).distinct == 1
     assert selfplay.run(30, First(), max_turns=6, random_turns=4).distinct == 30
     assert selfplay.run(30, First(), max_turns=6, epsilon=0.5).distinct == 30
-    assert selfplay.run(1000, "random", max_turns=1).distinct == 8
+    # Of the eight first turns, four make no progress, and the rest are two mirrored pairs.
+    assert selfplay.run(1000, "random", max_turns=1).distinct == 3
 
 
 def test_distinct_games_are_estimated_past_a_million():
-    summary = selfplay.run(1_500_000, "random", max_turns=6)
+    summary = selfplay.run(1_500_000, "random", max_turns=14)
     assert not summary.distinct_is_exact
-    assert summary.distinct > 0.99 * summary.games
+    assert 0.97 * summary.games < summary.distinct <= summary.games
 
 
 def test_a_failing_python_bot_is_named():

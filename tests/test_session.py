@@ -110,7 +110,7 @@ def test_resigning_in_a_last_turn_that_is_not_confirmed_counts():
     assert session.apply(1, Resign()) == [Ended(tx.Outcome(0, "resignation"))]
 
 
-def test_a_users_bot_is_made_once_and_its_forfeit_gives_the_game_away():
+def test_a_users_bot_is_made_once_and_its_fault_is_an_error():
     Path("tiring.py").write_text(
         "import tactrics as tx\n"
         "made = []\n"
@@ -122,9 +122,10 @@ def test_a_users_bot_is_made_once_and_its_forfeit_gives_the_game_away():
         "        return tx.make_bot('quick').choose(game)\n"
     )
     session = session_of(tx.Game(), "py:tiring:Bot", "casual")
-    assert session.let_bots_play()[-1] == Ended(tx.Outcome(1, "forfeit"))
+    with pytest.raises(tx.BotError, match="tired"):
+        session.let_bots_play()
     assert len(__import__("tiring").made) == 1
-    assert "tired" in session.game.tags["Termination"]
+    assert not session.is_over
 
 
 def test_a_rulebook_game_says_once_that_it_has_stalled():

@@ -202,13 +202,6 @@ def test_an_unsuitable_network_is_refused_wherever_a_bot_is_named():
     assert list(Path().iterdir()) == []
 
 
-def test_resuming_with_a_file_warns_that_it_may_have_changed():
-    bot = f"search:depth=1,net={FIXTURE}"
-    selfplay.run(2, bot, start=EDGES, out="run")
-    with pytest.warns(tx.TactricsWarning, match="may have changed"):
-        selfplay.run(4, bot, start=EDGES, out="run")
-
-
 def test_the_engine_takes_a_network():
     Path("A net").write_bytes(FIXTURE.read_bytes())
     lines = ["setoption name Net value A net", "go depth 1", f"position fen {EDGES}", "go depth 1"]

@@ -8,7 +8,6 @@ import sys
 import warnings
 from pathlib import Path
 
-import duckdb
 import gymnasium
 import pyarrow.parquet as pq
 import pyspiel
@@ -52,17 +51,6 @@ def test_a_bot_is_known_by_the_name_and_version_that_it_states(play):
             play(other, 6)
 
 
-@pytest.mark.parametrize("play", [self_play, match])
-def test_resuming_with_a_bot_that_states_no_version_warns(play):
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
-        play(Agent())
-    with pytest.warns(tx.TactricsWarning, match="states no version"):
-        play(Agent())
-    with pytest.warns(tx.TactricsWarning, match="know net@1 only as"):
-        assert play(Agent(name="net", version=1), 6).resumed == 4
-
-
 def test_a_users_bot_cannot_pass_for_a_built_in_one():
     assert self_play(Agent(name="quick")).settings.bots == ("py:quick", "quick")
 
@@ -71,37 +59,21 @@ def test_a_users_bot_cannot_pass_for_a_built_in_one():
     "fixture",
     ["selfplay-format-1", "selfplay-format-1-search", "selfplay-format-2", "selfplay-format-3"],
 )
-def test_a_stored_run_opens_whole_and_is_extended_without_losing_a_game(fixture):
+def test_a_stored_run_opens_whole_and_is_not_mixed_with_new_games(fixture):
     shutil.copytree(DATA / fixture, "run")
     data, stored = selfplay.Dataset("run"), pq.read_table("run").to_pydict()
     assert [list(map(int, game.actions)) for game in data] == stored["actions"]
     assert [game.winner for game in data] == stored["winner"]
     assert report.measure("run").games == len(data)
-    with warnings.catch_warnings(record=True) as said:
-        warnings.simplefilter("always")
+    with pytest.raises(tx.DataError, match=f"release {data.releases[0]}"):
         selfplay.run(len(data) + 70, **vars(data.settings), out="run")
-    releases = list(dict.fromkeys([*data.releases, tx.__version__]))
-    assert [data.releases[0] in str(w.message) for w in said] == [True] * (len(releases) - 1)
-    assert pq.read_table("run", columns=list(stored)).slice(0, len(data)).to_pydict() == stored
-    assert metadata(min(Path("run").glob("*.parquet")))["releases"] == releases
-    assert (
-        len(
-            {
-                pq.read_schema(path).to_string(show_schema_metadata=False)
-                for path in Path("run").glob("*.parquet")
-            }
-        )
-        == 1
-    )
+    assert files_of("run") == files_of(DATA / fixture)
 
 
 def test_games_of_format_1_do_not_claim_that_nobody_gave_up():
     shutil.copytree(DATA / "selfplay-format-1-search", "run")
     assert "not known" in run("report", "run").stdout
-    with pytest.warns(tx.TactricsWarning):
-        summary = selfplay.run(5, **vars(selfplay.Dataset("run").settings), out="run")
-    query = "select count(*) - count(yielded) from 'run/*.parquet'"
-    assert summary.unmarked == duckdb.sql(query).fetchall()[0][0] == 3
+    assert report.measure("run").unmarked == 3
 
 
 @pytest.mark.parametrize("lost", [0, 64])
@@ -135,8 +107,8 @@ def test_an_option_that_cannot_take_effect_is_refused(call, cause):
         call()
 
 
-def test_threads_that_a_users_bot_cannot_use_get_a_warning():
-    with pytest.warns(tx.TactricsWarning, match="threads has no effect"):
+def test_threads_that_a_users_bot_cannot_use_are_refused():
+    with pytest.raises(tx.SettingError, match="threads has no effect"):
         selfplay.run(1, Agent(), threads=2)
 
 

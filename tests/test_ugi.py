@@ -166,7 +166,7 @@ def test_a_program_plays_any_set_up_from_mid_turn_and_can_be_copied():
 def test_a_faulty_program_forfeits_and_is_cleaned_up(faults, cause, monkeypatch):
     monkeypatch.setattr(program, "_GRACE_SECONDS", 0.3)
     result = tx.match([fake(*faults), "quick"], 2)
-    assert (result.standings[1].wins, len(result.forfeits)) == (2, 2)
+    assert (result.standings[1].wins, len(result.forfeits)) == (0, 2)
     assert cause in result.forfeits[0].reason
     wait_until(lambda: not survivors())
 

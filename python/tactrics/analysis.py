@@ -113,7 +113,7 @@ def _searcher(bot: str | BotSpec, game: History) -> BotSpec:
 
 
 def _is_held(position: Position, line: Line) -> bool:
-    """Whether each seat has a held router when its turn comes, now and through the line's next round."""
+    """Whether each seat has a held router when its turn comes, through the line's next round."""
     if position.players < 2 or abs(line.value) > _DECIDED:
         return False
     checked = set[int]()

@@ -81,6 +81,6 @@ async def test_a_record_cannot_make_the_game_import_code():
     Path("trap.py").write_text("open('sprung', 'w')")
     app = TactricsApp(games=[tx.Game(START, ["py:trap:x", "search:depth=1"])])
     async with app.run_test() as pilot:
-        await sees(pilot, "to move")
-        assert [seat.who for seat in app.session.seats] == ["human", "search:depth=1"]
+        await sees(pilot, "Review")
+        assert app.session is None
     assert not Path("sprung").exists()

@@ -102,7 +102,7 @@ def test_schema_1_opens(serve, tmp_path):
 @pytest.mark.parametrize(
     ("script", "cause"),
     [
-        ("pragma user_version = 2", "later release"),
+        ("pragma user_version = 3", "later release"),
         ("create table shopping (what)", "another program"),
         (None, "not a database"),
     ],

@@ -59,8 +59,8 @@ def encoded(message: object) -> str:
 def decoded(text: str | bytes) -> Message:
     try:
         message = msgspec.json.decode(text)
-    except (msgspec.DecodeError, ValueError, RecursionError):
-        message = None
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        raise NotationError(f"the message is no JSON: {error}") from None
     if not isinstance(message, dict):
         raise NotationError("a message must be a JSON object")
     return message
