@@ -4,7 +4,6 @@
 A network carries its own, which `tactrics train` makes.
 """
 
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import product
 from tempfile import TemporaryDirectory
@@ -14,7 +13,8 @@ import pyarrow.parquet as pq
 import tactrics as tx
 from measuring import chosen, heading, row
 from tactrics import _native, selfplay
-from tactrics._intervals import Z
+from tactrics._util.intervals import Z
+from tactrics.jobs.placing import running
 from tactrics.training import _games, _plan
 
 BOT = "search:nodes=500"
@@ -62,10 +62,12 @@ def check() -> None:
 
 def hand() -> None:
     forecasts = b""
-    with ThreadPoolExecutor() as pool:
+    with running(2) as runner:
         for vary in (["rules"], ["rules", "players"]):
-            work = partial(_games.forecasts, _plan.job(None, "off", vary, 0), None)
-            forecasts += _games.played(work, range(600), pool, None)
+            work = partial(
+                _games.forecasts, _plan.job(tx.Position.start(), tx.Rules(), vary, 0), None
+            )
+            forecasts += _games.played(work, range(600), runner)
     for fits in _native.fits(forecasts):
         print(", ".join("fit({:.2f}, {:.2f}, {:.2f})".format(*fit) for fit in fits))
 

@@ -197,7 +197,7 @@ def length() -> None:
 
 
 def page() -> None:
-    files = Path(tx.__file__).with_name("web").glob("page/*")
+    files = Path(tx.__file__).with_name("server").glob("page/*")
     paths = [*(f"page/{file.name}" for file in files if file.suffix != ".html"), "api/v1/options"]
     heading("Requests", "The whole page, uncompressed")
     with server() as (url, _):

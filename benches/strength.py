@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 import tactrics as tx
 from measuring import chosen, heading, row
 from tactrics import report, selfplay
-from tactrics._intervals import wilson
-from tactrics._setups import start_towers
+from tactrics._util.intervals import wilson
 from tactrics.arena import Estimate
+from tactrics.game import start_towers
 
 COLUMNS = ("Bot", "Against", "Rule", "Won", "Lost", "Neither", "Score", "Elo")
 RULE = "nearest:10"

@@ -5,11 +5,11 @@ import sys
 import atheris
 
 with atheris.instrument_imports(include=["tactrics"]):
-    from tactrics import Position
-    from tactrics._engine.commands import Engine
+    from tactrics import Position, Rules
+    from tactrics.engine.commands import Engine
 
 HEARD: list[str] = []
-ENGINE = Engine(Position.start(), "off", None, HEARD.append)
+ENGINE = Engine(Position.start(), Rules(), HEARD.append)
 
 
 def check(content: bytes) -> None:

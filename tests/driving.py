@@ -55,10 +55,10 @@ async def by_mouse(pilot, action):
     if not action.tower:
         await pilot.click("#confirm")
         return
-    x, y = screen.board.offset_of(action.tower)
-    if screen.chosen.tower != action.tower:
-        await pilot.click(screen.board, (x, y))
-    await pilot.click(screen.board, (x + (2 if action.clockwise else -2), y))
+    x, y = screen.area.board.offset_of(action.tower)
+    if screen.area.hand.chosen.tower != action.tower:
+        await pilot.click(screen.area.board, (x, y))
+    await pilot.click(screen.area.board, (x + (2 if action.clockwise else -2), y))
     if isinstance(pilot.app.screen, Choice) and "controller" in pilot.app.screen.question:
         await sees(pilot, "Spend it")
         await pilot.click(Menu, (2, 0))
@@ -69,7 +69,7 @@ async def play_to_the_end(pilot, act):
     session, adviser = pilot.app.session, tx.make_bot("quick", 4)
     screen = pilot.app.screen
     while True:
-        await until(pilot, lambda: not session.awaits_bot and not screen.lag)
+        await until(pilot, lambda: not session.awaits_bot and not screen.area.playback.lag)
         if session.is_over:
             return
         expected = session.game.actions

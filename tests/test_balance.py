@@ -81,8 +81,7 @@ def test_the_command_keeps_what_is_given(words, count, column, value, capsys):
 
 
 @pytest.mark.parametrize(
-    "words",
-    ["--players 1", "--players 7", "--targets zz", "--starts hh", "--games 0"],
+    "words", ["--players 1", "--players 7", "--targets zz", "--starts hh", "--games 0"]
 )
 def test_bad_searches_are_refused(words):
     assert main(["balance", *words.split()]) == 2

@@ -166,17 +166,22 @@ def test_a_cluster_plays_a_policy_and_balances(cluster):
     selfplay.run(50, out="remote", client=cluster[0], **options)
     selfplay.run(50, out="local", **options)
     assert files_of("remote") == files_of("local")
+    pairs = [
+        tx.match(["quick", "greedy"], 6, out=f"{n}.tgn", client=c)
+        for n, c in enumerate([cluster[0], None])
+    ]
+    assert (pairs[0], Path("0.tgn").read_bytes()) == (pairs[1], Path("1.tgn").read_bytes())
     remote = tx.balance(2, "quick", games=1, client=cluster[0])
     assert remote.setups == tx.balance(2, "quick", games=1).setups
 
 
 def test_a_result_that_went_with_the_last_worker_is_an_error_and_no_wait(cluster, monkeypatch):
-    from tactrics import _dask
+    from tactrics.jobs import cluster as _dask
 
     client, workers = cluster
     monkeypatch.setattr(_dask, "_IDLE_SECONDS", 1)
     monkeypatch.setattr(_dask, "_COUNT_SECONDS", 0)
-    results = _dask.Crew(client).results(abs, iter(range(3)), None)
+    results = _dask.Cluster(client).results(lambda task, tick: task, range(3))
     next(results)
     wait_until(lambda: all(state.status == "finished" for state in client.futures.values()))
     for worker in workers:

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule
 from support import COMMAND, run
-from tactrics._engine.commands import Engine
+from tactrics.engine.commands import Engine
 
 MOVES = ["", "i+", "i+ k+,k+", "h+ l+", "h+ l+ h+", "18>i", "a+", "i+,i+"]
 OPTIONS = [
@@ -41,7 +41,7 @@ class Protocol(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
         self.answers = {"bestmove": queue.Queue(), "other": queue.Queue()}
-        self.engine = Engine(tx.Position.start(), "off", None, self.hear)
+        self.engine = Engine(tx.Position.start(), tx.Rules(), self.hear)
         self.moves, self.rules, self.asked = "", {}, deque()
 
     def hear(self, line):
@@ -117,7 +117,7 @@ startpos fen moves i+ k+,k+ , go nodes depth movetime p1time p2inc infinite stop
 @given(st.lists(st.lists(st.sampled_from(WORDS) | st.text(max_size=4), max_size=7), max_size=8))
 def test_any_line_is_obeyed_or_refused_and_each_go_is_answered_once(lines):
     heard = []
-    engine = Engine(tx.Position.start(), "off", None, heard.append)
+    engine = Engine(tx.Position.start(), tx.Rules(), heard.append)
     lines = [" ".join(words) for words in lines]
     for line in [*lines, "stop"]:
         engine.obey(line)

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 import tactrics as tx
 from support import DATA, after, played_out, turn_ends
+from tactrics.coach.levels import LADDER, RATINGS
 from tactrics.session import (
     GameReview,
     Play,
@@ -23,7 +24,6 @@ from tactrics.session import (
     make_puzzle,
     make_seats,
 )
-from tactrics.session._rating import LADDER, RATINGS
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

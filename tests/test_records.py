@@ -10,7 +10,7 @@ import tactrics as tx
 from hypothesis import given
 from hypothesis import strategies as st
 from support import DATA, as_written_today, played_out, positions
-from tactrics._records.record import tidy_comment
+from tactrics.game._records.record import tidy_comment
 
 FIXTURE = (DATA / "format-1.tgn").read_text("utf-8")
 CLEAN = as_written_today(FIXTURE[: FIXTURE.index("\n[Format")])

@@ -8,8 +8,8 @@ import pytest
 import tactrics as tx
 from support import MODES, files_of, middle, played_out, run_json
 from tactrics import selfplay
-from tactrics.selfplay._plan import planned
-from tactrics.selfplay._playing import runner
+from tactrics.bots import entrants
+from tactrics.selfplay import planned, player_of
 
 
 class First:
@@ -88,9 +88,11 @@ def test_games_side_by_side_are_the_games_one_by_one(bot, players, minority, sta
     start = tx.Position.start(players, minority)
     if players == 2:
         start = middle("BB.BB.AA.AA/BB.......AA", f"lh 5 1 {str(start).split()[-1]}")
-    rules = {"seed": 0, "max_turns": 30, "standoff": standoff, "epsilon": 0}
+    rules = tx.Rules(max_turns=30, standoff=standoff)
     fast, plain = (
-        runner(planned(bot, start, values=values, **rules), 2).play(0, 300, None).columns()
+        player_of(planned(entrants(bot), [start], rules, seed=0, epsilon=0, values=values), 2)
+        .play(0, 300, None)
+        .columns()
         for values in (False, True)
     )
     assert fast == plain | {"chances": b""}

@@ -84,11 +84,7 @@ def test_stored_games_teach_and_give_the_set_up():
 def test_minutes_limit_a_run_and_progress_is_told():
     told = []
     assert tx.train("net.tnn", 0.01, progress=told.append).games == told[-1].games > 0
-    assert list(dict.fromkeys(now.step for now in told)) == [
-        "learning",
-        "calibrating",
-        "gating",
-    ]
+    assert list(dict.fromkeys(now.step for now in told)) == ["learning", "calibrating", "gating"]
 
 
 def test_mixed_targets_and_varied_set_ups():

@@ -15,9 +15,9 @@ import pytest
 import tactrics as tx
 from support import COMMAND, after, launch, played_out, run, run_json, wait_until
 from tactrics import selfplay
-from tactrics._engine.commands import Engine
-from tactrics._ugi import program
 from tactrics.bots import TimeLeft
+from tactrics.bots import _program as program
+from tactrics.engine.commands import Engine
 
 ENGINE = "ugi:" + shlex.join([*COMMAND, "engine"])
 
@@ -25,7 +25,7 @@ ENGINE = "ugi:" + shlex.join([*COMMAND, "engine"])
 def talk(script):
     """The engine's lines after these commands, which semicolons separate."""
     said = []
-    engine = Engine(tx.Position.start(), "off", None, said.append)
+    engine = Engine(tx.Position.start(), tx.Rules(), said.append)
     for line in script.split(";"):
         engine.obey(line)
     engine.finish()
@@ -94,7 +94,7 @@ def test_queries_follow_the_rules_in_force():
 @pytest.mark.parametrize("players", [1, 2, 4])
 def test_an_endless_search_answers_isready_and_moves_only_when_stopped(players):
     said = []
-    engine = Engine(start := tx.Position.start(players), "off", None, said.append)
+    engine = Engine(start := tx.Position.start(players), tx.Rules(), said.append)
     engine.obey("go infinite")
     wait_until(lambda: said)
     engine.obey("isready")

@@ -14,11 +14,11 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         assert_eq!(spec.parse::<BotSpec>().map(|again| again.to_string()).ok(), Some(spec));
     }
     match spec.and_then(|spec| spec.bot()) {
-        Ok(Bot::Search(settings)) => {
-            assert!((settings.threads * MB_A_THREAD..=MAX_MB).contains(&settings.mb));
-            assert!((1..=MAX_DEPTH).contains(&settings.depth));
-            assert!(settings.threads > 0 && settings.nodes > 0);
-            assert!(settings.time.is_none_or(|time| !time.is_zero()));
+        Ok(Bot::Search(options)) => {
+            assert!((options.threads * MB_A_THREAD..=MAX_MB).contains(&options.mb));
+            assert!((1..=MAX_DEPTH).contains(&options.depth));
+            assert!(options.threads > 0 && options.nodes > 0);
+            assert!(options.time.is_none_or(|time| !time.is_zero()));
         }
         Ok(Bot::Quick { slip }) => assert!((0.0..=1.0).contains(&slip)),
         Ok(_) => {}

@@ -8,7 +8,7 @@ use tactrics_core::board::symmetry::SYMMETRIES;
 use tactrics_core::bots::{BotSpec, Caches};
 use tactrics_core::platform::rng::Rng;
 use tactrics_core::platform::threads::Stop;
-use tactrics_core::rules::{GameState, Limits, Minority, Position, Standoff};
+use tactrics_core::rules::{GameState, Limits, Minority, Position, Rules, Standoff};
 use tactrics_core::search::SeenBoards;
 
 thread_local!(static CACHES: RefCell<Caches> = RefCell::default());
@@ -38,8 +38,8 @@ libfuzzer_sys::fuzz_target!(|game: (u8, bool, [u8; 6], &[u8])| {
     let minority = [Minority::Off, Minority::Turn, Minority::Action][usize::from(rules / 6 % 3)];
     let targets: String =
         targets[..players].iter().map(|byte| char::from(b'a' + byte % 19)).collect();
-    let Ok(start) = Position::start(None, None, Some(&targets), minority) else { return };
-    let start = start.with_riders().ok().filter(|_| is_advanced).unwrap_or(start);
+    let board_rules = Rules { is_advanced, minority, ..Rules::default() };
+    let Ok(start) = board_rules.start(None, None, Some(&targets)) else { return };
     let rounds = 1 + u16::from(rules / 54);
     let standoffs = [Standoff::Off, Standoff::Draw { rounds }, Standoff::Nearest { rounds }];
     let limits = Limits { standoff: standoffs[usize::from(rules / 18 % 3)], max_turns: None };

@@ -6,6 +6,7 @@ from tactrics._native import (
     BotSpec,
     Outcome,
     Position,
+    Rules,
     distance,
     perft,
     pips,
@@ -43,6 +44,7 @@ __all__ = [
     "Position",
     "Reason",
     "ResourceError",
+    "Rules",
     "ServerError",
     "SettingError",
     "TactricsError",
@@ -67,23 +69,24 @@ __all__ = [
 # What needs more of the standard library loads on first use, so that importing stays instant.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from tactrics._setups import PRESETS, preset
     from tactrics.analysis import analyse, review
     from tactrics.arena import match
     from tactrics.balancing import balance
     from tactrics.bots import LEVELS, Bot, make_bot
-    from tactrics.game import Game, Reason, read_games, write_games
+    from tactrics.game import PRESETS, Game, Reason, preset, read_games, write_games
     from tactrics.training import train
 else:
-    _MODULES = "analysis arena balancing env reference report selfplay session training".split()  # noqa: SIM905
+    _MODULES = {"analysis", "arena", "balancing", "bots", "env", "game", "reference", "report"}
+    _MODULES |= {"selfplay", "session", "training"}
     _HOMES = {
         **dict.fromkeys(["analyse", "review"], "analysis"),
         **dict.fromkeys(["match"], "arena"),
         **dict.fromkeys(["balance"], "balancing"),
-        **dict.fromkeys(["PRESETS", "preset"], "_setups"),
         **dict.fromkeys(["train"], "training"),
         **dict.fromkeys(["LEVELS", "Bot", "make_bot"], "bots"),
-        **dict.fromkeys(["Game", "Reason", "read_games", "write_games"], "game"),
+        **dict.fromkeys(
+            ["Game", "PRESETS", "Reason", "preset", "read_games", "write_games"], "game"
+        ),
     }
 
     def __getattr__(name):

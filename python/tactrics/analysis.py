@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from tactrics import _checks, _native
-from tactrics._native import Action, BotSpec, Position
-from tactrics.bots import History, history, spec_of
+from tactrics import _native
+from tactrics._util import checks
+from tactrics.bots import BotSpec, History, as_game, history, spec_of
 from tactrics.errors import SettingError
-from tactrics.game import Game
+from tactrics.game import Action, Game, Position
 
 __all__ = ["Analysis", "Line", "TurnReview", "analyse", "as_judged", "review", "turning_point"]
 
@@ -94,8 +94,8 @@ def as_judged(game: Game) -> Game:
     Under any other rule the search takes nearly every position for a draw, and sees no mistake.
     """
     players = game.start.players
-    rounds = max(max(state.stalled for state in game._states) // players + 2, _ROUNDS[0])
-    if game.standoff.startswith("nearest") or players == 1 or rounds not in _ROUNDS:
+    rounds = max(game.longest_stall // players + 2, _ROUNDS[0])
+    if game.rules.nearest_wins or players == 1 or rounds not in _ROUNDS:
         return game
     judged = Game(game.start, standoff=f"nearest:{rounds}")
     for action in game.actions:
@@ -134,7 +134,7 @@ def analyse(
     tick: Callable[[], object] | None = None,
 ) -> Analysis:
     """The best few turns, best first. `bot` sets the search's limits; `tick` is as for `Bot`."""
-    game = Game(game) if isinstance(game, Position) else game
+    game = as_game(game)
     spec, judged = _searcher(bot, past := history(game)), as_judged(game)
     found = _native.analyse(spec, past, lines, None, tick)
     best = [Line(**line, lead=line["chance"]) for line in found["lines"]]
@@ -159,7 +159,7 @@ def review(
     A turn that keeps a sure win but puts it off has the verdict "slow".
     """
     judged, turns, end = (
-        as_judged(_checks.instance(game, Game, "game")),
+        as_judged(checks.instance(game, Game, "game")),
         game.turns(),
         game.position,
     )

@@ -6,8 +6,8 @@ import pytest
 import tactrics as tx
 from driving import app_for, by_keyboard, pick, sees, shown, until
 from support import middle, played_out
+from tactrics.play.storage import games_folder
 from tactrics.session import Hint, ProfileFile, _listing
-from tactrics.session._storage import games_folder
 from tactrics.tui.app import TactricsApp
 from tactrics.tui.dialogs import Result
 from tactrics.tui.puzzle_screen import PuzzleScreen
@@ -20,18 +20,18 @@ async def test_bots_play_ahead_of_the_picture_which_can_skip_replay_and_look_bac
         screen = app.screen
         await pilot.press("i", "+", "enter")
         await until(pilot, lambda: app.session.position.turn == 7)
-        assert screen.shown == 1
+        assert screen.area.playback.shown == 1
         await pilot.press("x")
         await sees(pilot, "B to F have played")
-        assert [turn.position.mover for turn in screen.board.scene.marked] == [1, 2, 3, 4, 5]
+        assert [turn.position.mover for turn in screen.area.board.scene.marked] == [1, 2, 3, 4, 5]
         assert "○" in shown(app).partition("\n")[2]
         played = app.session.game.actions
-        await pilot.click(screen.board, screen.board.offset_of("i"))
+        await pilot.click(screen.area.board, screen.area.board.offset_of("i"))
         await pilot.press("w")
-        assert screen.shown == 1
+        assert screen.area.playback.shown == 1
         await pilot.press("pagedown", "]", "+")
-        await pilot.click(screen.moves, (5, 1))
-        assert screen.board.scene.position == app.session.game.turns()[2].position
+        await pilot.click(screen.area.moves, (5, 1))
+        assert screen.area.board.scene.position == app.session.game.turns()[2].position
         assert app.session.game.actions == played
 
 
@@ -78,7 +78,7 @@ async def test_an_open_menu_goes_when_a_bot_ends_the_game(monkeypatch):
     whos = ["human"] * 2
     whos[game.winner] = "club"
     last = game.undo()
-    monkeypatch.setattr("tactrics.session._thinking.ask", lambda *_: release.wait() and [last])
+    monkeypatch.setattr("tactrics.play.thinking.ask", lambda *_: release.wait() and [last])
     async with app_for(game, *whos).run_test() as pilot:
         await pilot.press("escape")
         await sees(pilot, "Resign")
@@ -148,10 +148,10 @@ async def test_a_review_shows_the_better_turn_and_lets_me_try_it(monkeypatch):
         await until(pilot, lambda: screen.review.is_complete)
         await pilot.press("m")
         place = screen.review.mistakes(0)[0]
-        assert screen.board.scene.position == game.turns()[place].position
+        assert screen.area.board.scene.position == game.turns()[place].position
         better = screen.review.turns[place].best.turns[0]
         await pilot.press("b")
-        await until(pilot, lambda: list(screen.board.scene.marked[0].actions) == better)
+        await until(pilot, lambda: list(screen.area.board.scene.marked[0].actions) == better)
         await pilot.press("t")
         for turn, verdict in ((game.turns()[place].actions, "Not yet"), (better, "Well found")):
             await pilot.press(*"uuuu")

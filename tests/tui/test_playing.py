@@ -9,8 +9,8 @@ from driving import app_for, by_keyboard, by_mouse, pick, play_to_the_end, sees,
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import after, middle, shuffling
-from tactrics.session import _thinking
-from tactrics.session._storage import kept_games
+from tactrics.play import thinking
+from tactrics.play.storage import kept_games
 from tactrics.tui.app import TactricsApp
 
 START = tx.Position.start()
@@ -59,7 +59,9 @@ async def test_a_full_turn_waits_to_be_confirmed_and_can_be_taken_back():
         await pilot.press("u", "-")
         assert moves(app) == "i+ i+ i+ i-"
         await pilot.press("enter")
-        await until(pilot, lambda: app.session.position.turn == 7 and not app.screen.lag)
+        await until(
+            pilot, lambda: app.session.position.turn == 7 and not app.screen.area.playback.lag
+        )
         answered = moves(app)
         await pilot.press("u", "u")
         assert moves(app) == "i+ i+"
@@ -94,7 +96,7 @@ async def test_a_late_answer_of_a_bot_is_never_played(monkeypatch):
         answered.release()
         return player.choose(game)
 
-    monkeypatch.setattr(_thinking, "ask", stubborn)
+    monkeypatch.setattr(thinking, "ask", stubborn)
     app = app_for(START, "human", "casual")
     async with app.run_test() as pilot:
         await pilot.press("i", "+", "enter", "k", "+", "enter")

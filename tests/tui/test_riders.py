@@ -31,7 +31,7 @@ async def test_riders_are_picked_by_keys():
 
 async def test_riders_are_picked_by_mouse():
     async with (app := app_for(LOCKED, "human", "human")).run_test() as pilot:
-        board = app.screen.board
+        board = app.screen.area.board
         (left, top), raster = board._corner(), board.raster
         spots = [rider_mark(raster, 21), raster.tower("j"), raster.centre(36)]
         for x, y in [*spots, rider_mark(raster, 18), raster.centre(30)]:

@@ -29,8 +29,8 @@ class Tables(RuleBasedStateMachine):
 
     @initialize(players=st.integers(2, 3), seconds=st.sampled_from([4, 20]), gain=st.integers(0, 3))
     def open(self, players, seconds, gain):
-        from tactrics.web import uptime
-        from tactrics.web.setups import setup_of
+        from tactrics.server import uptime
+        from tactrics.server.seating import seating_of
 
         self.stack, self.running, self.loop = ExitStack(), ExitStack(), asyncio.new_event_loop()
         self.folder = Path(self.stack.enter_context(tempfile.TemporaryDirectory()))
@@ -39,7 +39,9 @@ class Tables(RuleBasedStateMachine):
         self.stack.enter_context(mock.patch.object(uptime, "time", fake))
         self.players, self.first, self.gain = players, [float(seconds)] * players, gain
         self.start_server()
-        setup = setup_of({"seats": ["human"] * players, "clock": f"{seconds}+{gain}"})
+        setup = seating_of(
+            json.dumps({"seats": ["human"] * players, "clock": f"{seconds}+{gain}"}).encode()
+        )
         made = self.run(self.lobby.make(setup))
         self.tokens = made["tokens"]
         self.begin(made["table"])
@@ -49,9 +51,9 @@ class Tables(RuleBasedStateMachine):
         self.has_started, self.loser, self.wishes = False, None, set()
 
     def start_server(self):
-        from tactrics.web import store
-        from tactrics.web.limits import Limits
-        from tactrics.web.lobby import Lobby
+        from tactrics.server import store
+        from tactrics.server.limits import Limits
+        from tactrics.server.lobby import Lobby
 
         kept = self.running.enter_context(store.opened(self.folder))
         commit = kept._commit
@@ -136,7 +138,7 @@ class Tables(RuleBasedStateMachine):
 
     @rule(seat=SEATS, accept=st.booleans())
     def take_back(self, seat, accept):
-        from tactrics.session._refereed import AnswerTakeBack, OfferTakeBack
+        from tactrics.play.refereed import AnswerTakeBack, OfferTakeBack
 
         if self.is_full or not self.obey(seat := seat % self.players, OfferTakeBack()):
             return
@@ -171,7 +173,7 @@ class Tables(RuleBasedStateMachine):
     @precondition(lambda self: self.loser is not None)
     @rule(seat=SEATS)
     def ask_for_a_rematch(self, seat):
-        from tactrics._remote.protocol import Rematch
+        from tactrics.play.protocol import Rematch
 
         if self.obey(seat := seat % self.players, Rematch()):
             self.wishes.add(seat)

@@ -2,8 +2,8 @@
 
 import pytest
 from hosting import PATIENCE
-from tactrics._remote.connection import Link
-from tactrics._remote.mirror import Mirror
+from tactrics.client.connection import Link
+from tactrics.client.mirror import Mirror
 from tactrics.tui.app import TactricsApp
 from tactrics.tui.dialogs import Result
 from tactrics.tui.joined import JoinedScreen

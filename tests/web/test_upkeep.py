@@ -90,7 +90,7 @@ def test_each_schema_exports_the_same_games(tmp_path, version):
 
 
 def test_commits_reach_the_disk_on_macos_too(tmp_path):
-    from tactrics.web import store
+    from tactrics.server import store
 
     with store.opened(tmp_path) as kept:
         assert kept._writer.execute("pragma fullfsync").fetchone() == (1,)
@@ -98,10 +98,10 @@ def test_commits_reach_the_disk_on_macos_too(tmp_path):
 
 async def long_game(lobby, turns):
     """Gives the table, and for its last turn the bytes that were written."""
+    from tactrics.server.seating import seating_of
     from tactrics.session import Confirm, Play
-    from tactrics.web.setups import setup_of
 
-    made, written = await lobby.make(setup_of({"clock": "9000+1"})), []
+    made, written = await lobby.make(seating_of(json.dumps({"clock": "9000+1"}).encode())), []
     lobby.store._writer.set_trace_callback(written.append)
     lobby.store._writer.execute("pragma synchronous = off")
     with lobby.visiting(made["table"]) as table:
@@ -114,9 +114,9 @@ async def long_game(lobby, turns):
 
 
 async def test_a_long_game_costs_no_more_to_save_and_lets_other_tables_run(tmp_path, monkeypatch):
-    from tactrics.web import pacing, store
-    from tactrics.web.limits import Limits
-    from tactrics.web.lobby import Lobby
+    from tactrics.server import pacing, store
+    from tactrics.server.limits import Limits
+    from tactrics.server.lobby import Lobby
 
     with store.opened(tmp_path) as kept:
         lobby = Lobby(kept, Limits())
@@ -132,8 +132,8 @@ async def test_a_long_game_costs_no_more_to_save_and_lets_other_tables_run(tmp_p
 
 
 def test_a_bot_is_told_only_what_is_new(monkeypatch):
-    from tactrics.web import jobs
-    from tactrics.web.stored import Head
+    from tactrics.server import jobs
+    from tactrics.server.stored import Head
 
     head, played, play = Head.of(tx.Game(), {}), [], tx.Game.play
     monkeypatch.setattr(tx.Game, "play", lambda game, a: (played.append(a), play(game, a)))
@@ -161,8 +161,8 @@ def test_join_goes_straight_to_this_machine(server):
 
 
 def test_a_socks_proxy_gets_its_install_command(monkeypatch):
-    from tactrics._remote.connection import Link
-    from tactrics._remote.mirror import Mirror
+    from tactrics.client.connection import Link
+    from tactrics.client.mirror import Mirror
 
     monkeypatch.setattr(Link, "is_local", False, raising=False)
     for name, value in [("ws_proxy", "socks5h://127.0.0.1:1"), ("no_proxy", ""), ("NO_PROXY", "")]:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tactrics._files import StrPath, check_writable, error_about, locked, replacing, sync
+from tactrics._util.files import StrPath, check_writable, error_about, locked, replacing, sync
 from tactrics.errors import DataError, NotationError
 from tactrics.game import Game
 

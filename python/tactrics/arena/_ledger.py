@@ -11,7 +11,7 @@ from tactrics.game import Reason
 
 @dataclass
 class _Account:
-    """The results of `bot`, at one table or at all."""
+    """The results of `bot`, in one pairing or in all."""
 
     bot: int
     sample: Sample
@@ -44,7 +44,7 @@ class Ledger:
         self._forfeits: list[Forfeit] = []
         self._open_sets: dict[tuple[int, int], list[Played]] = defaultdict(list)
         self._seen: set[int] = set()
-        self._tables = [_Account(lineup[0], Sample(1 / len(lineup))) for lineup in lineups]
+        self._pairings = [_Account(lineup[0], Sample(1 / len(lineup))) for lineup in lineups]
         self._bots = []
         for bot in range(len(names)):
             shares = [lineup.count(bot) / len(lineup) for lineup in lineups if bot in lineup]
@@ -61,10 +61,13 @@ class Ledger:
         if played.forfeit:
             bot, cause = played.forfeit
             self._forfeits.append(Forfeit(fixture.number + 1, self._names[bot], cause))
-        accounts = [self._tables[fixture.table], *(self._bots[bot] for bot in set(fixture.seats))]
+        accounts = [
+            self._pairings[fixture.pairing],
+            *(self._bots[bot] for bot in set(fixture.seats)),
+        ]
         for account in accounts:
             account.add(played)
-        self._open_sets[key := (fixture.round, fixture.table)].append(played)
+        self._open_sets[key := (fixture.round, fixture.pairing)].append(played)
         if len(self._open_sets[key]) == self._players:
             self._close(self._open_sets.pop(key), accounts)
 
@@ -82,7 +85,7 @@ class Ledger:
             account.sample.add(score)
             account.pentanomial[round(4 * score)] += 1
         if self._sprt:
-            self.verdict = verdict(self._sprt, self._tables[0].sample)
+            self.verdict = verdict(self._sprt, self._pairings[0].sample)
 
     def _standing(self, account: _Account) -> Standing:
         counted = (
@@ -111,9 +114,9 @@ class Ledger:
             standoff=self._standoff,
             games=self.games,
             standings=list(map(self._standing, self._bots)),
-            pairings=list(map(self._standing, self._tables)),
+            pairings=list(map(self._standing, self._pairings)),
             forfeits=self._forfeits.copy(),
-            llr=log_likelihood_ratio(self._sprt, self._tables[0].sample) if self._sprt else None,
+            llr=log_likelihood_ratio(self._sprt, self._pairings[0].sample) if self._sprt else None,
             verdict=self.verdict,
             **{name: self._counts[name] for name in counted},
         )

@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from itertools import chain, islice
+from functools import partial
+from itertools import islice
 from typing import BinaryIO
 
-from tactrics import _checks, _starts
-from tactrics._entrants import Given, entrants
-from tactrics._files import StrPath, is_stream, replacing
-from tactrics._native import GameState
-from tactrics._threads import Tick, in_order, uninterrupted
-from tactrics._time_control import time_control
+from tactrics._util import checks
+from tactrics._util.files import StrPath, is_stream, replacing
+from tactrics._util.seeds import chunks
+from tactrics._util.threads import Tick, uninterrupted
 from tactrics.arena import _journal, _schedule
 from tactrics.arena._ledger import Ledger
 from tactrics.arena._referee import Played, Referee
@@ -18,8 +17,11 @@ from tactrics.arena._results import MatchFailed, MatchInterrupted, MatchResult
 from tactrics.arena._resuming import stored_games
 from tactrics.arena._schedule import Fixture
 from tactrics.arena._statistics import Sprt
+from tactrics.bots import Given, entrants
 from tactrics.errors import BotError, SettingError
-from tactrics.game import Game
+from tactrics.game import Game, Rules, Starts, ruled_starts, stated_rules, time_control
+from tactrics.jobs.placing import running, threads_for
+from tactrics.jobs.runner import Runner
 
 RATED_UNDER = "nearest:10"
 """The rule under which the levels were rated. Without one, holding for ever scores half."""
@@ -32,18 +34,20 @@ def match(
     bots: Sequence[Given],
     games: int,
     *,
-    start: _starts.Starts = None,
+    start: Starts = None,
+    rules: Rules | None = None,
     seed: int = 0,
     threads: int | None = None,
     max_turns: int | None = None,
-    standoff: str = RATED_UNDER,
+    standoff: str | None = None,
     clock: str | None = None,
     opening_turns: int | None = None,
     sprt: Sprt | None = None,
     out: StrPath | None = None,
+    client: object = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> MatchResult:
-    """Plays `games` games at each table, rounded up so that every bot has had every seat.
+    """Plays `games` games for each pairing, rounded up so that every bot has had every seat.
 
     Games open with `opening_turns` random turns, by default two more than there are players. If
     `start` is a list or a file of starts, the rounds take them in turn, by default as they are.
@@ -54,44 +58,49 @@ def match(
     `clock` is a time control such as "10+0.1": each seat's seconds, and what each turn adds.
     `out` is a `.tgn` file that gets each game as it ends; the same call goes on from there, and
     more `games` extend it. `progress` gets the games done and the games planned.
+    `client` is a Dask client or a scheduler's address, whose workers then play the games.
     """
-    entered, starts, seed = entrants(bots), _starts.listed(start), _checks.seed(seed)
-    start = starts[0]
+    stated = stated_rules(rules, standoff=standoff, max_turns=max_turns)
+    starts, rules = ruled_starts(start, {"standoff": RATED_UNDER} | stated)
+    entered, seed, start = entrants(bots), checks.seed(seed), starts[0]
     if not 2 <= len(entered) <= _MAX_BOTS or start.players < 2:
         raise SettingError(f"a match needs 2 to {_MAX_BOTS} bots, and at least two players")
-    lineups = _schedule.tables(len(entered), start.players)
-    if sprt is not None and (_checks.instance(sprt, Sprt, "sprt") and len(lineups) > 1):
+    lineups = _schedule.lineups_of(len(entered), start.players)
+    if sprt is not None and (checks.instance(sprt, Sprt, "sprt") and len(lineups) > 1):
         raise SettingError("an SPRT compares two bots")
-    rounds = -(-_checks.whole(games, "games", 1, _MAX_GAMES) // start.players)
+    rounds = -(-checks.whole(games, "games", 1, _MAX_GAMES) // start.players)
     planned = rounds * start.players * len(lineups)
-    cap = _checks.max_turns(max_turns, start.players)
-    first = GameState(start, standoff, cap)
     for bot in entered:
-        bot.check(GameState(start, standoff, cap) for start in starts)
+        bot.check(starts, rules)
+    cap = rules.max_turns or _MAX_OPENING_TURNS
     usual = min(start.players + 2, cap) if len(starts) == 1 else 0
     opening = usual if opening_turns is None else opening_turns
-    opening = _checks.whole(opening, "opening_turns", 0, min(_MAX_OPENING_TURNS, cap))
+    opening = checks.whole(opening, "opening_turns", 0, min(_MAX_OPENING_TURNS, cap))
     time = None if clock is None else time_control(clock, start.players)
-    needs_python = not all(bot.is_built_in or bot.is_program for bot in entered)
-    threads = _checks.threads(1 if threads is None and needs_python else threads)
 
     def schedule() -> Iterator[Fixture]:
-        blanks = (Game(start, standoff=standoff, max_turns=cap) for start in starts)
+        blanks = (Game(start, rules=rules.on(start)) for start in starts)
         openings = _schedule.openings(blanks, opening, seed)
         return islice(_schedule.fixtures(lineups, openings), planned)
 
-    ledger = Ledger([bot.name for bot in entered], lineups, sprt, first.standoff)
-    job = _Job(referee := Referee(entered, seed, opening, time), ledger)
+    ledger = Ledger([bot.name for bot in entered], lineups, sprt, rules.standoff)
+    job = _Job(Referee(entered, seed, opening, time), ledger)
     with ExitStack() as stack:
+        runner = stack.enter_context(running(threads_for(threads, client, entered), client))
         if out is not None:
             job.open(out, schedule(), planned, stack)
-        groups = _grouped(schedule(), referee.games_at_once())
-        return job.run(groups, threads, progress and (lambda done: progress(done, planned)))
+        return job.run(schedule(), runner, progress and (lambda done: progress(done, planned)))
 
 
-def _grouped(fixtures: Iterator[Fixture], size: int) -> Iterator[list[Fixture]]:
-    while group := list(islice(fixtures, size)):
-        yield group
+def _play(
+    referee: Referee, keep: Callable[[Fixture, Game], None] | None, some: list[Fixture], tick: Tick
+) -> list[tuple[Fixture, Game]]:
+    """Hands each game to `keep` as it ends. A worker of a cluster has none, and sends them back."""
+    if keep is None:
+        return list(referee.play(some, tick))
+    for fixture, game in referee.play(some, tick):
+        keep(fixture, game)
+    return []
 
 
 class _Job:
@@ -100,7 +109,7 @@ class _Job:
         self._journal: _journal.Journal | None = None
         self._stream: BinaryIO | None = None
         self._stored: set[int] = set()
-        self._waiting: dict[int, Played] = {}
+        self._waiting: dict[int, tuple[Played, Game | None]] = {}
         """Finished games that the ledger has not counted yet, by number."""
 
     def open(
@@ -110,45 +119,47 @@ class _Job:
             self._stream = stack.enter_context(replacing(out))
             return
         stack.enter_context(_journal.claimed(out))
-        self._waiting = stored_games(out, self._referee, schedule, planned)
-        self._stored, order = set(self._waiting), list(self._waiting)
+        order = list(found := stored_games(out, self._referee, schedule, planned))
+        self._stored, self._waiting = set(found), {n: (played, None) for n, played in found.items()}
         self._journal = _journal.Journal(out, order == sorted(order), max(order, default=-1))
         stack.callback(self._journal.close)
 
-    def _play(self, fixtures: list[Fixture], tick: Tick) -> list[tuple[int, Game | None]]:
-        games: dict[int, Game | None] = dict.fromkeys(fixture.number for fixture in fixtures)
-        new = [fixture for fixture in fixtures if fixture.number not in self._stored]
-        with closing(self._referee.play(new, tick)) as ending:
-            for fixture, game in ending:
-                assert game.outcome is not None
-                played, games[fixture.number] = Played.of(fixture, game, game.outcome), game
-                with uninterrupted():
-                    if self._journal:
-                        self._journal.add(fixture.number, game)
-                    self._waiting[fixture.number] = played
-        return list(games.items())
+    def _keep(self, fixture: Fixture, game: Game) -> None:
+        assert game.outcome is not None
+        played = Played.of(fixture, game, game.outcome)
+        with uninterrupted():
+            if self._journal:
+                self._journal.add(fixture.number, game)
+            self._waiting[fixture.number] = played, game
 
     def _count(self, number: int) -> None:
         with uninterrupted():
-            self._ledger.add(self._waiting.pop(number), number in self._stored)
+            played, game = self._waiting.pop(number)
+            self._ledger.add(played, number in self._stored)
+        if self._stream:
+            self._stream.write(f"{game}\n".encode())
+            self._stream.flush()
+
+    def _is_decided(self, progress: Callable[[int], object] | None) -> bool:
+        """Counts games in the order of the schedule, so that an SPRT cannot favour short ones."""
+        while self._ledger.games in self._waiting and not self._ledger.verdict:
+            self._count(self._ledger.games)
+            if progress:
+                progress(self._ledger.games)
+        return self._ledger.verdict is not None
 
     def run(
-        self,
-        schedule: Iterator[list[Fixture]],
-        threads: int,
-        progress: Callable[[int], object] | None,
+        self, schedule: Iterator[Fixture], runner: Runner, progress: Callable[[int], object] | None
     ) -> MatchResult:
-        """Counts games in the order of the schedule, so that an SPRT cannot favour short ones."""
+        new = (fixture for fixture in schedule if fixture.number not in self._stored)
+        work = partial(_play, self._referee, None if runner.is_remote else self._keep)
+        groups = chunks(new, self._referee.games_at_once())
         try:
-            with closing(in_order(self._play, schedule, threads)) as games:
-                for number, game in chain.from_iterable(games):
-                    self._count(number)
-                    if self._stream:
-                        self._stream.write(f"{game}\n".encode())
-                        self._stream.flush()
-                    if progress:
-                        progress(self._ledger.games)
-                    if self._ledger.verdict:
+            with closing(runner):
+                for _, games in () if self._is_decided(progress) else runner.results(work, groups):
+                    for fixture, game in games:
+                        self._keep(fixture, game)
+                    if self._is_decided(progress):
                         break
         except (KeyboardInterrupt, BotError) as stop:
             self._close(keep_all=True)

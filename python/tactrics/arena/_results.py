@@ -4,7 +4,7 @@ import math
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from tactrics._intervals import Estimate
+from tactrics._util.intervals import Estimate
 from tactrics.errors import BotError
 
 
@@ -63,7 +63,7 @@ class MatchResult:
     standings: list[Standing]
     """Each bot against all that it met, in the order in which they were given."""
     pairings: list[Standing]
-    """The first bot of each table."""
+    """The first bot of each pairing."""
     forfeits: list[Forfeit]
     llr: float | None
     verdict: str | None

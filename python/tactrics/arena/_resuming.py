@@ -5,13 +5,13 @@ import os
 from collections.abc import Iterator
 from itertools import islice
 
-from tactrics._entrants import canonical
-from tactrics._files import StrPath
-from tactrics._fingerprints import check_same_players
+from tactrics._util.files import StrPath
 from tactrics.arena._referee import FINGERPRINTS, OPENING_ENDS, Played, Referee
 from tactrics.arena._schedule import Fixture
+from tactrics.bots import canonical
 from tactrics.errors import DataError, NotationError
 from tactrics.game import Game, Outcome, read_games
+from tactrics.jobs.resuming import check_same_players
 
 _UNMARKED_RELEASE = "0.1.0"
 """Its records have no number, cap, seed or release."""
@@ -71,7 +71,7 @@ def _outcome(game: Game, fixture: Fixture) -> Outcome | None:
     """How the game ends under this match's turn cap, which an old record does not state."""
     if game.max_turns is not None:
         return game.outcome
-    state = fixture.opening._states[0]
+    state = fixture.opening.first_state
     for action in game.actions:
         if state.outcome:
             return None

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations, count, cycle
 from typing import NamedTuple
 
-from tactrics._players import derived_seed
-from tactrics.bots import Bot
+from tactrics._util.seeds import derived_seed
+from tactrics.bots import Bot, play_on
 from tactrics.errors import SettingError
 from tactrics.game import Game
 
@@ -16,13 +16,13 @@ class Fixture(NamedTuple):
     number: int
     """Its place in the schedule, from 0."""
     round: int
-    table: int
+    pairing: int
     seats: tuple[int, ...]
     opening: Game
 
 
-def tables(bots: int, players: int) -> list[tuple[int, ...]]:
-    """As many bots as seats share one table. Otherwise each pair gets one, at which the first bot
+def lineups_of(bots: int, players: int) -> list[tuple[int, ...]]:
+    """As many bots as seats make one lineup. Otherwise each pair makes one, in which the first bot
     has one seat and the second all the others."""
     if bots == players:
         return [tuple(range(bots))]
@@ -43,9 +43,9 @@ def _openings_from(start: Game, turns: int, seed: int) -> Iterator[Game]:
     mover, seen, misses = Bot("random", derived_seed(seed, "openings")), set(), 0
     while True:
         game = start.copy()
-        while game.turns_played < turns and not game.outcome:
-            for action in mover.choose(game.position):
-                game.play(action)
+        for _ in play_on(game, mover):
+            if game.turns_played >= turns:
+                break
         is_open = not (outcome := game.outcome) or outcome.is_unfinished
         if turns == 0 or (is_open and game.position not in seen):
             seen.add(game.position)
@@ -58,10 +58,10 @@ def _openings_from(start: Game, turns: int, seed: int) -> Iterator[Game]:
 
 
 def fixtures(lineups: list[tuple[int, ...]], openings: Iterator[Game]) -> Iterator[Fixture]:
-    """Round after round without end: one opening, every table, every rotation of its seats."""
+    """Round after round without end: one opening, every lineup, every rotation of its seats."""
     numbers = count()
     for round_, opening in enumerate(openings):
-        for table, lineup in enumerate(lineups):
+        for pairing, lineup in enumerate(lineups):
             for shift in range(len(lineup)):
                 seats = lineup[-shift:] + lineup[:-shift]
-                yield Fixture(next(numbers), round_, table, seats, opening)
+                yield Fixture(next(numbers), round_, pairing, seats, opening)

@@ -8,8 +8,8 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field
 
-from tactrics._checks import real
-from tactrics._intervals import Estimate, wilson
+from tactrics._util.checks import real
+from tactrics._util.intervals import Estimate, wilson
 from tactrics.errors import SettingError
 
 _PRIOR = 2

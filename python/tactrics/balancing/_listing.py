@@ -4,9 +4,8 @@ import random
 from collections.abc import Iterator
 from contextlib import suppress
 
-from tactrics._checks import TOWERS
-from tactrics._native import Action, Position
 from tactrics.errors import NotationError, SettingError
+from tactrics.game import TOWERS, Action, Position
 
 Towers = tuple[str, str]
 

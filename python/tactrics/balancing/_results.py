@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from tactrics._intervals import Estimate, wilson
-from tactrics._native import Position
+from tactrics._util.intervals import Estimate, wilson
+from tactrics.game import Position, Rules
 
 
 @dataclass(frozen=True)
@@ -53,18 +53,23 @@ def worst(trials: Iterable[Trial]) -> float:
 class Setup:
     starts: str
     targets: str
-    minority: str
+    rules: Rules
     trials: list[Trial]
     """One for each bot that played it, the weakest first."""
     is_confirmed: bool
     """Whether it reached the final, whose games played no part in choosing it."""
-    variant: str = "crossing"
+
+    @property
+    def minority(self) -> str:
+        return self.rules.minority
+
+    @property
+    def variant(self) -> str:
+        return self.rules.variant
 
     @property
     def position(self) -> Position:
-        return Position.start(
-            starts=self.starts, targets=self.targets, minority=self.minority, variant=self.variant
-        )
+        return self.rules.start(starts=self.starts, targets=self.targets)
 
     @property
     def shares(self) -> list[float]:
@@ -78,7 +83,10 @@ class Setup:
 
     def as_dict(self) -> dict[str, Any]:
         trials = [trial.as_dict() for trial in self.trials]
-        return vars(self) | trials[-1] | {"trials": trials, "flaw": self.flaw}
+        rules = self.rules.as_dict()
+        return (
+            vars(self) | rules | trials[-1] | {"rules": rules, "trials": trials, "flaw": self.flaw}
+        )
 
 
 @dataclass(frozen=True)

@@ -1,24 +1,27 @@
 """A search for set-ups, from its arguments to its ranking."""
 
-import os
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
-from tactrics import _checks
-from tactrics._entrants import Entrant, Given, entrants, fingerprints
-from tactrics._files import StrPath, check_not_a_shard, check_writable, is_stream, locked
-from tactrics._native import GameState, Position
-from tactrics._setups import start_towers
+from tactrics._util import checks
+from tactrics._util.files import StrPath
+from tactrics._util.seeds import chunks
+from tactrics.arena import RATED_UNDER
 from tactrics.balancing import _listing, _schedule
 from tactrics.balancing._listing import Towers
 from tactrics.balancing._notebook import Notebook
-from tactrics.balancing._playing import Task, played
+from tactrics.balancing._playing import Task, play_all
 from tactrics.balancing._results import Balance, Setup, Trial, worst
+from tactrics.bots import Given, entrants, fingerprints
 from tactrics.errors import SettingError
-from tactrics.selfplay._plan import Plan, planned
+from tactrics.game import SEATS, TOWERS, Position, Rules, capped, start_towers, stated_rules
+from tactrics.jobs.placing import running, threads_for
+from tactrics.jobs.resuming import claimed_file
+from tactrics.jobs.runner import Runner
+from tactrics.selfplay import Plan, planned
 
 BOTS = ("quick", "greedy", "search:nodes=100")
 _SLIPS = 0.01
@@ -35,9 +38,10 @@ def balance(
     targets: str | None = None,
     sample: int | None = None,
     games: int = 200,
-    minority: str = "off",
-    variant: str = "crossing",
-    standoff: str = "nearest:10",
+    rules: Rules | None = None,
+    minority: str | None = None,
+    variant: str | None = None,
+    standoff: str | None = None,
     max_turns: int | None = None,
     seed: int = 0,
     threads: int | None = None,
@@ -51,43 +55,38 @@ def balance(
     `sample` draws that many set-ups with any targets instead, from any towers or from `starts`.
     `bots` go from weak to strong, and a set-up is as good as its worst result with any of them.
     A search plays `games` fresh games of each finalist, and a fast bot ten times as many.
+    The standoff rule is by default `nearest:10`.
     `out` is a file that keeps the results so far; the same call goes on from there.
     `client` is a Dask client or a scheduler's address. `progress` gets trials done and planned.
     """
-    clock, seed, entered = time.perf_counter(), _checks.seed(seed), entrants(bots)
-    games = _checks.whole(games, "games", 1, _MOST_GAMES)
+    clock, seed, entered = time.perf_counter(), checks.seed(seed), entrants(bots)
+    games = checks.whole(games, "games", 1, _MOST_GAMES)
     if not entered:
         raise SettingError("give at least one bot")
-    if threads is not None and client is not None:
-        raise SettingError("threads has no effect on a cluster, whose workers have their own")
+    threads = threads_for(threads, client, entered)
     if sample is not None:
-        sample = _checks.whole(sample, "sample", 1, _MOST_SAMPLES)
+        sample = checks.whole(sample, "sample", 1, _MOST_SAMPLES)
         if targets is not None:
             raise SettingError("sample draws the targets, so they cannot be given")
     players, starts, targets = _given(players, starts, targets)
     if not (listed := _listing.setups(players, starts, targets, sample, seed)):
         raise SettingError("no set-up with these towers can be played")
-    positions = [
-        Position.start(starts=s, targets=t, minority=minority, variant=variant) for s, t in listed
-    ]
-    rules: dict[str, Any] = {"seed": seed, "max_turns": max_turns, "standoff": standoff}
-    plans = [planned(bot.given, positions[0], epsilon=_SLIPS, **rules) for bot in entered]
+    stated = stated_rules(
+        rules, minority=minority, variant=variant, standoff=standoff, max_turns=max_turns
+    )
+    rules = capped(Rules(standoff=RATED_UNDER).replace(**stated), players)
+    positions = [rules.start(starts=origins, targets=goals) for origins, goals in listed]
+    plans = [planned([bot], positions[:1], rules, seed=seed, epsilon=_SLIPS) for bot in entered]
     for bot in entered:
-        bot.check(GameState(position, standoff, None) for position in positions)
-    first, names = plans[0].settings, [bot.name for bot in entered]
-    settings = {"players": players, "bots": names, "starts": starts, "targets": targets}
-    settings |= {"sample": sample, "games": games, "minority": first.start.minority}
-    settings |= {name: getattr(first, name) for name in rules}
-    settings |= {"variant": first.start.variant} if any(first.start.riders) else {}
-    is_ours = all(bot.is_built_in for bot in entered)
-    threads = _checks.threads(1 if threads is None and not is_ours else threads)
+        bot.check(positions, rules)
+    settings = {"players": players, "bots": [bot.name for bot in entered], "seed": seed}
+    settings |= {"starts": starts, "targets": targets, "sample": sample, "games": games}
+    settings |= {name: rule for name, rule in rules.as_dict().items() if rule != "crossing"}
     with ExitStack() as stack:
-        notebook = stack.enter_context(_opened(out, settings, entered))
-        if client is not None:
-            from tactrics import _dask
-
-            client = stack.enter_context(_dask.connected(client))
-        search = _Search(plans, notebook, threads, client, progress)
+        if out is not None:
+            stack.enter_context(claimed_file(out))
+        stack.callback((notebook := Notebook(out, settings, fingerprints(entered))).save)
+        search = _Search(plans, notebook, stack.enter_context(running(threads, client)), progress)
         ranked = search.ranked(listed, games)
     return Balance(ranked, search.games, search.resumed, time.perf_counter() - clock)
 
@@ -96,31 +95,15 @@ def _given(players: Any, starts: Any, targets: Any) -> tuple[int, str | None, st
     """The three in their standard form. The rules say what is wrong with towers."""
     counted: dict[str, Any] = {} if players is None else {"players": players}
     if starts is None and targets is not None:
-        towers = "".join(filter(str.isalpha, _checks.instance(targets, str, "targets"))).lower()
-        if set(towers) - set(_checks.TOWERS) or players not in (None, len(towers)):
+        towers = "".join(filter(str.isalpha, checks.instance(targets, str, "targets"))).lower()
+        if set(towers) - set(TOWERS) or players not in (None, len(towers)):
             raise SettingError(
                 f"targets must be a tower from a to s for each seat, not {targets!r}"
             )
-        return _checks.whole(len(towers), "players", 2, len(_checks.SEATS)), None, towers
+        return checks.whole(len(towers), "players", 2, len(SEATS)), None, towers
     start = Position.start(**counted, starts=starts, targets=targets)
-    players = _checks.whole(start.players, "players", 2, len(_checks.SEATS))
+    players = checks.whole(start.players, "players", 2, len(SEATS))
     return players, starts and start_towers(start), targets and start.targets
-
-
-@contextmanager
-def _opened(
-    out: StrPath | None, settings: dict[str, Any], bots: list[Entrant]
-) -> Iterator[Notebook]:
-    with ExitStack() as stack:
-        if out is not None:
-            check_not_a_shard(out)
-            check_writable(out)
-            if is_stream(out):
-                raise SettingError(f"{out} is no ordinary file, and a search reads its file again")
-            stack.enter_context(locked(Path(f"{os.path.realpath(out)}.lock"), out))
-        notebook = Notebook(out, settings, fingerprints(bots))
-        stack.callback(notebook.save)
-        yield notebook
 
 
 class _Search:
@@ -128,16 +111,15 @@ class _Search:
         self,
         plans: list[Plan],
         notebook: Notebook,
-        threads: int,
-        client: object,
+        runner: Runner,
         progress: Callable[[int, int], object] | None,
     ) -> None:
-        self._plans, self._notebook, self._threads, self._client = plans, notebook, threads, client
+        self._plans, self._notebook, self._runner = plans, notebook, runner
         self._progress, self._done, self._planned = progress, 0, 0
         self.games = self.resumed = 0
 
     def ranked(self, field: list[Towers], games: int) -> list[Setup]:
-        bots, like = [plan.bots[0] for plan in self._plans], self._plans[0].settings.start
+        bots, rules = [plan.bots[0] for plan in self._plans], self._plans[0].settings.rules
         halving, final = (f(len(field), bots, games) for f in (_schedule.halving, _schedule.final))
         rounds = [*halving, *final]
         self._planned = sum(round_.setups for round_ in rounds)
@@ -151,10 +133,9 @@ class _Search:
         return [
             Setup(
                 *towers,
-                like.minority,
+                rules,
                 [t for _, t in sorted(trials[towers].items())],
                 rank < final[0].setups,
-                like.variant,
             )
             for rank, towers in enumerate(field)
         ]
@@ -167,9 +148,12 @@ class _Search:
         self.games += len(tasks) * round_.games
         self.resumed += (len(tasks) - len(new)) * round_.games
         self._done += len(tasks) - len(new)
-        for task, counts in played(plan, new, self._threads, self._client):
-            self._notebook.add(task.key, counts)
-            self._done += 1
+        # A task for a cluster costs its client milliseconds, so it has many trials.
+        size = 1 + self._runner.is_remote * len(new) // (8 * max(self._runner.width, 1))
+        for some, results in self._runner.results(partial(play_all, plan), chunks(new, size)):
+            for task, counts in zip(some, results, strict=True):
+                self._notebook.add(task.key, counts)
+            self._done += len(some)
             if self._progress:
                 self._progress(self._done, self._planned)
         seats, trials = plan.settings.start.players, []

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tactrics._entrants import Entrant
+from tactrics.bots import Entrant
 
 FINALISTS = 8
 _FEWEST_GAMES = 24

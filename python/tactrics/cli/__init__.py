@@ -10,7 +10,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from tactrics._text import explain, printable
+from tactrics._util.text import explain, printable
 from tactrics.cli._parser import parser
 from tactrics.errors import (
     BotError,
@@ -37,7 +37,7 @@ def main(arguments: list[str] | None = None) -> int:
             if hasattr(sys.stdout, "reconfigure"):
                 sys.stdout.reconfigure(errors="backslashreplace")
             module, _, function = options.command.partition(":")
-            from tactrics._threads import starting_threads
+            from tactrics._util.threads import starting_threads
 
             with _terminated_gently(), _plain_warnings(), starting_threads():
                 getattr(importlib.import_module(f"tactrics.cli.{module}"), function)(options)

@@ -2,11 +2,11 @@
 
 from argparse import Namespace
 
-from tactrics._checks import SEATS
-from tactrics._text import aligned, counted
+from tactrics._util.text import aligned, counted
 from tactrics.balancing import Balance
 from tactrics.balancing import balance as run
 from tactrics.cli._output import bots_off_stdout, emit, progress_bar, warn_if_debug
+from tactrics.game import SEATS
 
 
 def _described(found: Balance) -> str:

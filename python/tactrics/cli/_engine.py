@@ -3,8 +3,8 @@
 import sys
 from argparse import Namespace
 
-from tactrics._engine.commands import Engine
-from tactrics.cli._setups import standoff_of, start_of
+from tactrics.cli._setups import rules_of, start_of
+from tactrics.engine.commands import Engine
 
 _LONGEST_LINE = 4_000_000
 
@@ -13,7 +13,7 @@ def engine(options: Namespace) -> None:
     def send(line: str) -> None:
         print(line, flush=True)
 
-    served = Engine(start_of(options), standoff_of(options), options.max_turns, send)
+    served = Engine(start := start_of(options), rules_of(options, start), send)
     try:
         while sys.stdin and (line := sys.stdin.buffer.readline(_LONGEST_LINE)):
             if len(line) == _LONGEST_LINE:

@@ -5,8 +5,8 @@ from argparse import Namespace
 from collections import defaultdict
 
 from tactrics import arena
-from tactrics._intervals import percent
-from tactrics._text import counted, printable
+from tactrics._util.intervals import percent
+from tactrics._util.text import counted, printable
 from tactrics.cli._output import bots_off_stdout, emit, progress_bar
 from tactrics.cli._setups import starts_of
 
@@ -76,14 +76,14 @@ def _described(result: arena.MatchResult) -> str:
 
 
 def match(options: Namespace) -> None:
-    passed = ("seed", "threads", "max_turns", "clock", "opening_turns", "out")
+    passed = ("seed", "threads", "standoff", "max_turns", "clock", "opening_turns", "out")
     try:
         with bots_off_stdout(options), progress_bar() as show:
             result = arena.match(
                 options.bots,
                 options.games,
                 start=starts_of(options),
-                standoff=arena.RATED_UNDER if options.standoff is None else options.standoff,
+                client=options.scheduler,
                 sprt=options.sprt and arena.Sprt(*options.sprt),
                 progress=show,
                 **{name: getattr(options, name) for name in passed},

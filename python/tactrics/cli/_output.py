@@ -9,7 +9,7 @@ from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
 from tactrics import _native
-from tactrics._native import BotSpec
+from tactrics.bots import BotSpec
 
 
 def emit(options: Namespace, data: dict[str, Any], text: str) -> None:

@@ -156,6 +156,7 @@ def _match(command: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="save each game to this .tgn file; the same command resumes",
     )
+    flag("--scheduler", metavar="ADDRESS", help="play on the workers of this Dask scheduler")
 
 
 def _analyse(command: argparse.ArgumentParser) -> None:
@@ -225,12 +226,7 @@ def _balance(command: argparse.ArgumentParser) -> None:
     flag("--starts", metavar="TOWERS", help="only these start towers (default: every order)")
     flag("--targets", metavar="TOWERS", help="these targets (default: opposite each start)")
     flag("--sample", type=int, metavar="N", help="draw N set-ups with any targets")
-    flag(
-        "--games",
-        type=int,
-        metavar="N",
-        help="a search's games of each finalist (default: 200)",
-    )
+    flag("--games", type=int, metavar="N", help="a search's games of each finalist (default: 200)")
     flag("--minority", metavar="MODE", help="the minority rule: off (default), turn or action")
     flag("--variant", metavar="GAME", help=_VARIANT)
     flag("--standoff", metavar="RULE", help="off, draw:N or nearest:N (default: nearest:10)")

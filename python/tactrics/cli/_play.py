@@ -6,15 +6,14 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from tactrics import _checks, _native
-from tactrics._native import Position
-from tactrics._setups import start_towers
-from tactrics.cli._setups import SETUP_FLAGS, position_in, standoff_of, start_of
+from tactrics import _native
+from tactrics._util import checks
+from tactrics.cli._setups import SETUP_FLAGS, game_of, start_of
+from tactrics.coach.puzzles import PARS
 from tactrics.errors import SettingError
-from tactrics.game import Game
-from tactrics.session import Session, make_seats
-from tactrics.session._puzzles import PARS
-from tactrics.session._seats import in_order_of_play, seats_of
+from tactrics.game import Game, Position, checked_start, position_in, start_towers
+from tactrics.play.seats import in_order_of_play, make_seats, seats_of
+from tactrics.play.session import Session
 
 _GAME_FLAGS = (
     *SETUP_FLAGS,
@@ -34,20 +33,16 @@ def _session(options: Namespace) -> Session:
     if options.puzzle is not None:
         if any(getattr(options, name) is not None for name in (*SETUP_FLAGS, "position")):
             raise SettingError("--puzzle makes its own set-up")
-        par = _checks.whole(options.puzzle, "--puzzle", PARS[0], PARS[-1])
+        par = checks.whole(options.puzzle, "--puzzle", PARS[0], PARS[-1])
         start = _native.puzzle(par, random.getrandbits(64))
     else:
-        start = _checks.start(start_of(options, players=max(map(len, columns)) or 2))
+        start = checked_start(start_of(options, players=max(map(len, columns)) or 2))
     seats = make_seats(start.players, *columns)
     if options.first is not None or options.anticlockwise:
         if options.position is not None or options.puzzle is not None:
             raise SettingError("--first and --anticlockwise reorder start towers, not a position")
-        first = (
-            _checks.whole(
-                1 if options.first is None else options.first, "--first", 1, start.players
-            )
-            - 1
-        )
+        number = 1 if options.first is None else options.first
+        first = checks.whole(number, "--first", 1, start.players) - 1
         start = Position.start(
             start.players,
             start.minority,
@@ -58,7 +53,7 @@ def _session(options: Namespace) -> Session:
             clockwise=not options.anticlockwise,
         )
         seats = in_order_of_play(seats, first, not options.anticlockwise)
-    return Session(Game(start, standoff=standoff_of(options), max_turns=options.max_turns), seats)
+    return Session(game_of(options, start), seats)
 
 
 def _reseated(game: Game, whos: list[str]) -> Session:

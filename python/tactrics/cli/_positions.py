@@ -7,12 +7,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from tactrics import _native, analysis
-from tactrics._checks import SEATS
-from tactrics._text import counted, printable
+from tactrics._util.text import counted, printable
 from tactrics.cli._output import emit, warn_if_debug
-from tactrics.cli._setups import records_of, standoff_of, start_of
+from tactrics.cli._setups import game_of, records_of, start_of
 from tactrics.errors import SettingError
-from tactrics.game import Game, Reason
+from tactrics.game import SEATS, Game, Reason
 
 _LINES = 3
 _LEVEL = 0.05
@@ -22,7 +21,7 @@ _HELD = "only a draw by holding: each seat has a held router, and needs another 
 
 
 def _game_of(options: Namespace) -> Game:
-    return Game(start_of(options, options.source), standoff=standoff_of(options))
+    return game_of(options, start_of(options, options.source))
 
 
 def _ending(game: Game) -> dict[str, Any]:

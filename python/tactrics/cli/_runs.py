@@ -5,15 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tactrics._checks import SEATS
-from tactrics._files import check_not_a_shard, check_writable
-from tactrics._intervals import percent
-from tactrics._text import aligned, counted, printable
+from tactrics._util.files import check_not_a_shard, check_writable
+from tactrics._util.intervals import percent
+from tactrics._util.text import aligned, counted, printable
 from tactrics.cli._output import bots_off_stdout, emit, progress_bar, warn_if_debug
-from tactrics.cli._setups import standoff_of, starts_of
+from tactrics.cli._setups import starts_of
 from tactrics.errors import SettingError
-from tactrics.selfplay import Dataset, Summary, run
-from tactrics.selfplay._stores import store_at
+from tactrics.game import SEATS
+from tactrics.selfplay import Dataset, Summary, run, store_at
 
 
 def _described(summary: Summary) -> str:
@@ -61,33 +60,23 @@ def _described(summary: Summary) -> str:
 def _play(options: Namespace, folder: str | None) -> None:
     warn_if_debug()
     start = starts_of(options, players=len(options.bots) if 1 < len(options.bots) <= 6 else 2)
-    passed = (
-        "seed",
-        "threads",
-        "max_turns",
-        "random_turns",
-        "epsilon",
-        "values",
-        "columns",
-        "in_flight",
-    )
+    passed = "seed threads standoff max_turns random_turns epsilon values columns in_flight"
     with bots_off_stdout(options), progress_bar() as show:
         summary = run(
             options.games,
             options.bots,
             start=start,
-            standoff=standoff_of(options),
             out=folder,
             client=options.scheduler,
             progress=lambda done: show(done, options.games),
-            **{name: getattr(options, name) for name in passed},
+            **{name: getattr(options, name) for name in passed.split()},
         )
     emit(options, summary.as_dict(), _described(summary))
 
 
 def _check_page(path: str, folder: str | None = None) -> None:
     """A fault shows now, not after the work. The page may lie in a `folder` still to be made."""
-    from tactrics.report import _page  # noqa: F401
+    import tactrics.report.page  # noqa: F401
 
     check_not_a_shard(path)
     made = Path(folder or ".").resolve()
@@ -107,14 +96,8 @@ def selfplay(options: Namespace) -> None:
     _check_page(options.html, options.out)
     with TemporaryDirectory() as scratch:
         _play(options, folder := options.out or scratch)
-        write_html(
-            options.html,
-            [
-                replace(
-                    measure(folder), name=str(store_at(options.out)) if options.out else "This run"
-                )
-            ],
-        )
+        name = str(store_at(options.out)) if options.out else "This run"
+        write_html(options.html, [replace(measure(folder), name=name)])
 
 
 def report(options: Namespace) -> None:

@@ -4,18 +4,18 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from tactrics import _checks
-from tactrics._text import counted, printable
+from tactrics._util import checks
+from tactrics._util.text import counted, printable
 from tactrics.cli._output import emit
+from tactrics.coach.profile_file import ProfileFile
 from tactrics.errors import SettingError
-from tactrics.session import ProfileFile
-from tactrics.session._refereed import LONGEST_NAME, Rename, checked_name
-from tactrics.session._storage import home
+from tactrics.play.refereed import LONGEST_NAME, Rename, checked_name
+from tactrics.play.storage import home
 
 
 def serve(options: Namespace) -> None:
-    from tactrics.web import server
-    from tactrics.web.limits import Limits
+    from tactrics.server import server
+    from tactrics.server.limits import Limits
 
     def ready(url: str) -> None:
         print(url, flush=True)
@@ -27,7 +27,7 @@ def serve(options: Namespace) -> None:
 
 
 def tables(options: Namespace) -> None:
-    from tactrics.web import upkeep
+    from tactrics.server import upkeep
 
     data, acts = (
         home() if options.data is None else Path(options.data),
@@ -35,7 +35,7 @@ def tables(options: Namespace) -> None:
     )
     if not acts and (options.older_than is not None or options.unfinished):
         raise SettingError("--older-than and --unfinished choose games for --export or --remove")
-    days, lines = _checks.real(options.older_than or 0, "--older-than", 0, 100_000), []
+    days, lines = checks.real(options.older_than or 0, "--older-than", 0, 100_000), []
     done: dict[str, object] = {}
     if options.backup:
         upkeep.back_up(data, options.backup)
@@ -57,8 +57,8 @@ def tables(options: Namespace) -> None:
 
 
 def join(options: Namespace) -> None:
-    from tactrics._remote.connection import Link
-    from tactrics._remote.mirror import Mirror
+    from tactrics.client.connection import Link
+    from tactrics.client.mirror import Mirror
     from tactrics.tui.app import TactricsApp
     from tactrics.tui.joined import JoinedScreen
 
@@ -69,7 +69,7 @@ def join(options: Namespace) -> None:
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout and sys.stdout.isatty()):
         raise SettingError("the game needs a terminal; the same link opens in a browser")
     for seat in session.people:
-        is_new = not session.state["seats"][seat]["commands"]
+        is_new = not session.state.seats[seat].commands
         is_unnamed = is_new and session.seats[seat].name.lower() == session.seats[seat].colour
         if name := name or ProfileFile().profile.name[:LONGEST_NAME] * is_unnamed:
             session.apply(seat, Rename(name))

@@ -7,29 +7,34 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from tactrics import _starts
-from tactrics._native import Position
-from tactrics._records import decoding, reading
-from tactrics._setups import preset
 from tactrics.errors import NotationError, SettingError
-from tactrics.game import Game, read_games
+from tactrics.game import (
+    CARRIED,
+    Game,
+    Position,
+    Rules,
+    listed_starts,
+    position_in,
+    preset,
+    read_games,
+    rules_from,
+    stated_rules,
+)
 
-SETUP_FLAGS = ("players", "starts", "targets", "minority", "variant", "preset")
+SETUP_FLAGS = ("players", "starts", "targets", *CARRIED, "preset")
 
 _PATH = re.compile(r"(?!.*\.{3})\S+|.*\.tgn", re.IGNORECASE)
 """One word without a board's runs of dots, or anything with a record's suffix."""
 
 
-def standoff_of(options: Namespace) -> str:
-    return "off" if options.standoff is None else str(options.standoff)
+def rules_of(options: Namespace, start: Position) -> Rules:
+    """Those that `start` carries, with the flags' standoff rule and turn cap."""
+    limits = {name: getattr(options, name, None) for name in ("standoff", "max_turns")}
+    return rules_from(start, stated_rules(None, **limits))
 
 
-def position_in(path: str) -> Position | None:
-    """The position, if the file holds position text and no record."""
-    if not os.path.isfile(path):  # a pipe can be read only once
-        return None
-    with decoding.opened(path) as text:
-        return reading.lone_position(text)
+def game_of(options: Namespace, start: Position) -> Game:
+    return Game(start, rules=rules_of(options, start))
 
 
 def records_of(options: Namespace) -> Iterator[Game] | None:
@@ -68,7 +73,7 @@ def starts_of(options: Namespace, players: int = 2) -> list[Position]:
     """As `start_of`, but a file may hold many."""
     if options.position is None or not os.path.exists(options.position):
         return [start_of(options, players=players)]
-    flags, starts = _flags(options), _starts.listed(options.position)
+    flags, starts = _flags(options), listed_starts(options.position)
     return [_agreeing(start, flags, "this position text") for start in starts]
 
 
@@ -79,7 +84,7 @@ def start_of(options: Namespace, text: str | None = None, players: int = 2) -> P
         raise SettingError("give the position once, with or without --position")
     if (text := options.position if text is None else text) is None:
         if "preset" in given:
-            rules = {name: given.pop(name) for name in ("minority", "variant") if name in given}
+            rules = {name: given.pop(name) for name in CARRIED if name in given}
             start = preset(given.pop("preset"), **rules)
             return _agreeing(start, given, "this preset")
         counted = given.keys() & {"players", "starts", "targets"}

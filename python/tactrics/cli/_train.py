@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from tactrics._text import counted, printable
+from tactrics._util.text import counted, printable
 from tactrics.cli._output import emit, warn_if_debug
 from tactrics.cli._setups import SETUP_FLAGS, start_of
 from tactrics.training import Progress, Trained

@@ -3,9 +3,9 @@
 `tactrics.env.pettingzoo`, `.gymnasium` and `.openspiel` adapt the game to those frameworks.
 """
 
-from tactrics._geometry import Geometry, Symmetries, geometry, symmetries
-from tactrics._states import States
 from tactrics.env._batch import BatchEnv, Step, observe
+from tactrics.game.geometry import Geometry, Symmetries, geometry, symmetries
+from tactrics.game.states import States
 
 __all__ = [
     "BatchEnv",

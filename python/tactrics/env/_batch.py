@@ -8,14 +8,24 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from tactrics import _checks, _native, _starts
-from tactrics._native import BotSpec, GameState, Outcome, Position
-from tactrics._policies import Checked, Policy
-from tactrics._states import action_ids
-from tactrics.bots import is_policy, load
+from tactrics import _native
+from tactrics._util import checks
+from tactrics.bots import BotSpec, as_game, is_policy, load
+from tactrics.bots.policies import Checked, Policy
 from tactrics.env._recycling import Recycler
 from tactrics.errors import SettingError
-from tactrics.game import Game
+from tactrics.game import (
+    Game,
+    GameState,
+    Outcome,
+    Position,
+    Rules,
+    Starts,
+    ruled_starts,
+    stated_rules,
+    wants_clock,
+)
+from tactrics.game.states import action_ids
 
 _HIGHEST = 5
 """No entry of a position's observation is larger."""
@@ -25,8 +35,8 @@ def observe(
     position: Game | Position, *, clock: bool = False
 ) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
     """The observation and mask of a position, or of where a game stands, as in `BatchEnv`."""
-    state = position._states[-1] if isinstance(position, Game) else GameState(position, "off", None)
-    seen, legal = _native.observe(state, _checks.clock(clock, state))
+    state = as_game(position).state
+    seen, legal = _native.observe(state, wants_clock(clock, state))
     return seen, legal.view(np.bool_)
 
 
@@ -78,57 +88,58 @@ class BatchEnv:
         seed: int | None = None,
         *,
         minority: str | None = None,
-        start: _starts.Starts = None,
+        start: Starts = None,
+        rules: Rules | None = None,
         max_turns: int | None = None,
         shaping: float = 0.0,
         start_distance: int | None = None,
         opponent: str | Policy | None = None,
         seat: int | None = 0,
-        standoff: str = "off",
+        standoff: str | None = None,
         clock: bool = False,
         variant: str | None = None,
     ) -> None:
-        self.games = _checks.whole(games, "games", 1, _native.MAX_BATCH)
-        self.starts = _starts.listed(start, players, minority, variant)
-        self.start = self.starts[0]
-        self.players = self.start.players
-        clock = _checks.clock(clock, GameState(self.start, standoff, None))
+        self.games = checks.whole(games, "games", 1, _native.MAX_BATCH)
+        stated = stated_rules(
+            rules, minority=minority, variant=variant, standoff=standoff, max_turns=max_turns
+        )
+        self.starts, self.rules = ruled_starts(start, stated, players)
+        self.start, first = self.starts[0], self.rules.begin(self.starts[0])
+        self.players, clock = self.start.players, wants_clock(clock, first)
         self.observation_size = _native.observation_size(self.start, clock)
-        self._seed = _checks.seed_or_fresh(seed)
+        self._seed = checks.seed_or_fresh(seed)
         if start_distance is not None:
-            start_distance = _checks.whole(start_distance, "start_distance", 1, 30)
-        self._settings: dict[str, Any] = {
+            start_distance = checks.whole(start_distance, "start_distance", 1, 30)
+        self._options: dict[str, Any] = {
             "starts": self.starts,
-            "max_turns": _checks.max_turns(max_turns, self.players),
-            "shaping": _checks.real(shaping, "shaping", 0, 1000),
+            "rules": self.rules,
+            "shaping": checks.real(shaping, "shaping", 0, 1000),
             "start_distance": start_distance,
-            "opponent": _opponent(opponent, self._seed, GameState(self.start, standoff, None)),
-            "seat": None if seat is None else _checks.whole(seat, "seat", 0, self.players - 1),
-            "standoff": standoff,
+            "opponent": _opponent(opponent, self._seed, first),
+            "seat": None if seat is None else checks.whole(seat, "seat", 0, self.players - 1),
             "clock": clock,
         }
-        if opponent is None and self._settings["seat"] != 0:
+        if opponent is None and self._options["seat"] != 0:
             raise SettingError("seat needs an opponent: without one, the caller plays every seat")
-        self._batch, self._lock = _native.Environment(self._settings), threading.RLock()
+        self._batch, self._lock = _native.Environment(self._options), threading.RLock()
         rows, seen = (self.games,), (self.games, self.observation_size)
-        shapes = [
-            seen,
-            (*rows, self.start.slots),
-            rows,
-            (*rows, self.players),
-            rows,
-            rows,
-            seen,
-            rows,
+        layout = {
+            "observation": (seen, "uint8"),
+            "legal": ((*rows, self.start.slots), "bool"),
+            "mover": (rows, "int8"),
+            "rewards": ((*rows, self.players), "float32"),
+            "final_observation": (seen, "uint8"),
+        }
+        self._layout = [
+            (shape, np.dtype(kind))
+            for shape, kind in (layout.get(n, (rows, "bool")) for n in _FIELDS)
         ]
-        kinds = ["uint8", "bool", "int8", "float32", "bool", "bool", "uint8", "bool"]
-        self._layout = list(zip(shapes, map(np.dtype, kinds), strict=True))
         self._makers = list(starmap(Recycler, self._layout))
 
     def reset(self, seed: int | None = None, *, out: Step | None = None) -> Step:
         """Starts all games. Without a seed, each reset takes the one after the last."""
         with self._lock:
-            first = self._seed if seed is None else _checks.seed(seed)
+            first = self._seed if seed is None else checks.seed(seed)
             step, buffers = self._buffers(out)
             self._batch.reset(self.games, first, buffers)
             self._seed = (first + 1) % 2**64
@@ -157,7 +168,7 @@ class BatchEnv:
     def _final_view(self, game: int, seat: int) -> NDArray[np.uint8]:
         """How a game that the last step ended looks from one seat."""
         state = self._state(game, last=True).seen_by(seat)
-        return _native.observe(state, self._settings["clock"])[0]
+        return _native.observe(state, self._options["clock"])[0]
 
     def outcome(self, game: int) -> Outcome | None:
         """How one game ended, if the last step ended it."""
@@ -165,7 +176,7 @@ class BatchEnv:
 
     def _state(self, game: int, last: bool) -> GameState:
         with self._lock:
-            state = self._batch.state(_checks.whole(game, "game", 0, self.games - 1), last)
+            state = self._batch.state(checks.whole(game, "game", 0, self.games - 1), last)
         if state is None:
             raise SettingError("no game has started: call reset first")
         return state
@@ -175,7 +186,7 @@ class BatchEnv:
             arrays = [make() for make in self._makers]
             out = Step(*arrays)
         else:
-            arrays = [getattr(_checks.instance(out, Step, "out"), name) for name in _FIELDS]
+            arrays = [getattr(checks.instance(out, Step, "out"), name) for name in _FIELDS]
             self._check(arrays)
         return out, {
             name: array.view(np.uint8) if array.dtype == bool else array
@@ -186,7 +197,7 @@ class BatchEnv:
         for i, (name, array, (shape, kind)) in enumerate(
             zip(_FIELDS, arrays, self._layout, strict=True)
         ):
-            fits = _checks.instance(array, np.ndarray, f"out.{name}").flags.carray
+            fits = checks.instance(array, np.ndarray, f"out.{name}").flags.carray
             if not fits or (array.shape, array.dtype) != (shape, kind):
                 raise SettingError(
                     f"out.{name} must be a writable C array of {kind}, shaped {shape}"
@@ -199,7 +210,7 @@ class BatchEnv:
             return vars(self) | {"_batch": self._batch.save(), "_lock": None, "_makers": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        batch = _native.Environment(state["_settings"])
+        batch = _native.Environment(state["_options"])
         batch.restore(state["_batch"])
         vars(self).update(state, _batch=batch, _lock=threading.RLock())
         self._makers = list(starmap(Recycler, self._layout))

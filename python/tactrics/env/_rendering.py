@@ -6,10 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tactrics import _native
-from tactrics._checks import TOWERS
-from tactrics._geometry import CELLS
-from tactrics._native import Position
 from tactrics.errors import SettingError
+from tactrics.game import TOWERS, Position
+from tactrics.game.geometry import CELLS
 
 MODES = ["ansi", "human", "rgb_array"]
 FRAMES_A_SECOND = 4

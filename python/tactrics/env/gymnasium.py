@@ -5,14 +5,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tactrics import _checks
-from tactrics._extras import extra
-from tactrics._native import Outcome
-from tactrics._policies import Policy
+from tactrics._util import checks
+from tactrics._util.extras import extra
+from tactrics.bots.policies import Policy
 from tactrics.env._batch import BatchEnv, Step, highest
 from tactrics.env._rendering import FRAMES_A_SECOND, MODES, checked_mode, rendered
 from tactrics.errors import IllegalActionError, SettingError
-from tactrics.game import Reason
+from tactrics.game import Outcome, Reason
 
 with extra("gymnasium"):
     import gymnasium
@@ -44,9 +43,9 @@ class CrossingEnv(gymnasium.Env[Observation, np.int64]):
         seed: int | None = None,
         **options: Any,
     ) -> None:
-        self._max_illegal = _checks.whole(max_illegal, "max_illegal", 0, 2**63)
+        self._max_illegal = checks.whole(max_illegal, "max_illegal", 0, 2**63)
         self._env = BatchEnv(1, opponent=opponent, **options)
-        self._first_seed = None if seed is None else _checks.seed(seed)
+        self._first_seed = None if seed is None else checks.seed(seed)
         self._illegal, self.render_mode = 0, checked_mode(render_mode)
         self._last: Step | None = None
         self._outcome: Outcome | None = None

@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from tactrics import _checks, _native
-from tactrics._extras import extra
-from tactrics._native import Action, GameState, Outcome, Position
+from tactrics import _native
+from tactrics._util.extras import extra
 from tactrics.errors import IllegalActionError
+from tactrics.game import Action, Outcome, Position, Rules, capped, wants_clock
 
 with extra("openspiel"):
     import pyspiel
@@ -55,13 +55,11 @@ class CrossingGame(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, params: dict[str, Any] | None = None) -> None:
         given = _DEFAULTS | (params or {})
         towers: dict[str, Any] = {name: given[name] or None for name in ("starts", "targets")}
-        self.start = Position.start(
-            given["players"], given["minority"], variant=given["variant"], **towers
-        )
-        players = self.start.players
-        self.max_turns = _checks.max_turns(given["max_turns"] or None, players)
-        self._first_state = GameState(self.start, given["standoff"], self.max_turns)
-        self._given, self._clock = given, _checks.clock(given["clock"], self._first_state)
+        rules = Rules(**{name: given[name] for name in Rules().as_dict() if given[name]})
+        self.start = rules.start(given["players"], **towers)
+        rules = capped(rules, players := self.start.players)
+        self.max_turns, self._first_state = rules.max_turns or 0, rules.begin(self.start)
+        self._given, self._clock = given, wants_clock(given["clock"], self._first_state)
         info = pyspiel.GameInfo(
             num_distinct_actions=self.start.slots,
             max_chance_outcomes=0,

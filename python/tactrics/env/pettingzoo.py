@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from tactrics._extras import extra
+from tactrics._util.extras import extra
 from tactrics.env._batch import BatchEnv, highest
 from tactrics.env._rendering import FRAMES_A_SECOND, MODES, checked_mode, rendered
 from tactrics.errors import SettingError

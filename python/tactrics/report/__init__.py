@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tactrics._files import StrPath, replacing
+from tactrics._util.files import StrPath, replacing
 from tactrics.report._measuring import Opening, Report, Start, measure
 from tactrics.report._tables import as_text
 
@@ -11,7 +11,7 @@ __all__ = ["Opening", "Report", "Start", "as_text", "measure", "write_html"]
 
 def write_html(path: StrPath, reports: Sequence[Report]) -> None:
     """One self-contained page with the runs side by side. It needs the extra `report`."""
-    from tactrics.report._page import page
+    from tactrics.report.page import page
 
     with replacing(path) as file:
         file.write(page(reports).encode(errors="replace"))

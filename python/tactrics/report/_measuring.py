@@ -6,12 +6,11 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from tactrics import _native
-from tactrics._files import StrPath
-from tactrics._intervals import Estimate, Z, wilson
-from tactrics._native import Action, Position
-from tactrics._results import Results
+from tactrics._util.files import StrPath
+from tactrics._util.intervals import Estimate, Z, wilson
 from tactrics.errors import DataError
-from tactrics.selfplay import Dataset, Settings
+from tactrics.game import Action, Position
+from tactrics.selfplay import Dataset, Results, Settings
 
 
 @dataclass(frozen=True)
@@ -22,7 +21,7 @@ class Opening:
     games: int
     score: Estimate
     """The share of these games that the seat which moved first won."""
-    mirrors: tuple[str, ...] = ()
+    mirrors: tuple[str, ...]
     """Its other forms under the start's symmetries, whose games count here too."""
 
 
@@ -121,11 +120,11 @@ def measure(folder: StrPath) -> Report:
     if not len(data):
         raise DataError(f"{data.folder} holds no games")
     winners: dict[Position, Counter[int]] = {}
-    for stored in data._counts:
-        with data._opened(stored) as shard:
+    for stored in data.shards:
+        with data.opened(stored) as shard:
             _count_by_start(shard, winners)
             census.add(shard)
-            tally.add(shard, data.settings._is_random)
+            tally.add(shard, data.settings.is_random)
             lengths.update(memoryview(shard.columns()["turns"]).cast("I"))
     totals = Results.fields_of(tally.totals(), start.players)
     games, distinct = totals["games"], totals["distinct"]
@@ -140,7 +139,7 @@ def measure(folder: StrPath) -> Report:
         mean_turns=Estimate(mean, mean - reach, mean + reach),
         lengths=dict(sorted(lengths.items())),
         openings=[]
-        if data.settings._has_many_starts
+        if data.settings.has_many_starts
         else _openings(census, start, distinct / games),
         controllers=spending[: start.players],
         heat=[[6 * count / max(sum(visits[seat]), 1) for count in visits[seat]] for seat in seats],

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 
 from tactrics import _native
-from tactrics._checks import SEATS, instance
-from tactrics._intervals import percent, wilson
-from tactrics._native import Position
-from tactrics._setups import start_towers
-from tactrics._text import aligned, printable
+from tactrics._util.checks import instance
+from tactrics._util.intervals import percent, wilson
+from tactrics._util.text import aligned, printable
 from tactrics.errors import SettingError
+from tactrics.game import SEATS, Position, start_towers
 from tactrics.report._measuring import Report
 
 _SHADES = " .:-=+*#%@"
@@ -44,7 +43,7 @@ def _summary(report: Report) -> dict[str, str]:
     return {
         "Bots": ", ".join(bots),
         "Set-up": f"{len(report.starts):,} starts"
-        if settings._has_many_starts
+        if settings.has_many_starts
         else _setup(settings.start),
         "Standoff rule": settings.standoff,
         "Games": f"{report.games:,} ({report.distinct:,} distinct)"

@@ -2,7 +2,22 @@
 
 from tactrics.selfplay._batches import Batch
 from tactrics.selfplay._dataset import Dataset
+from tactrics.selfplay._plan import Plan, planned
+from tactrics.selfplay._playing import player_of
+from tactrics.selfplay._results import Results
 from tactrics.selfplay._run import Summary, run
 from tactrics.selfplay._settings import Settings
+from tactrics.selfplay._stores import store_at
 
-__all__ = ["Batch", "Dataset", "Settings", "Summary", "run"]
+__all__ = [
+    "Batch",
+    "Dataset",
+    "Plan",
+    "Results",
+    "Settings",
+    "Summary",
+    "planned",
+    "player_of",
+    "run",
+    "store_at",
+]

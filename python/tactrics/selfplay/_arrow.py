@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from tactrics._extras import extra
+from tactrics._util.extras import extra
 
 with extra("data"):
     import pyarrow as pa

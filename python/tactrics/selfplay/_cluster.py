@@ -1,21 +1,19 @@
 """Shards played by Dask workers. A worker that shares the run's store writes them itself."""
 
-import pickle
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from typing import Any
 
-from tactrics import _dask, _native
-from tactrics._native import GameState
-from tactrics.bots import Tick
+from tactrics import _native
+from tactrics._util.threads import Tick
+from tactrics.game import GameState
+from tactrics.jobs.runner import Runner
 from tactrics.selfplay._folder import keep
 from tactrics.selfplay._header import Header
 from tactrics.selfplay._plan import Plan
-from tactrics.selfplay._playing import runner
-from tactrics.selfplay._sending import packed, unpacked
+from tactrics.selfplay._playing import player_of
 from tactrics.selfplay._stores import Store
 
 _TASK_SECONDS = 20
@@ -32,15 +30,12 @@ class _Receipt:
     seconds: float
 
 
-def _play(
-    plan: bytes, bots: bytes, store: Store | None, task: tuple[list[Header], int]
-) -> _Receipt:
+def _play(plan: Plan, store: Store | None, task: tuple[list[Header], int], tick: Tick) -> _Receipt:
     (headers, halvings), clock = task, time.perf_counter()
-    whole = replace(pickle.loads(plan), bots=unpacked(bots))
-    player, digests, unwritten = runner(whole, 1), [], []
+    player, digests, unwritten = player_of(plan, 1), [], []
     for header in headers:
-        games = player.play(header.first, header.end, None)
-        digests.append(games.digest(halvings, header.settings._is_random))
+        games = player.play(header.first, header.end, tick)
+        digests.append(games.digest(halvings, header.settings.is_random))
         if store and store.is_shared():
             keep(store, header, games)
         elif store:
@@ -49,7 +44,7 @@ def _play(
 
 
 def play(
-    client: Any,
+    cluster: Runner,
     plan: Plan,
     headers: Iterator[Header],
     games: int,
@@ -63,12 +58,10 @@ def play(
     def tasks() -> Iterator[tuple[list[Header], int]]:
         for header in headers:
             # Towards the end the tasks shrink, so that all workers finish together.
-            share = (games - header.end) // header.games_a_shard // (3 * crew.threads + 1)
+            share = (games - header.end) // header.games_a_shard // (3 * cluster.width + 1)
             yield [header, *islice(headers, min(size - 1, share))], tally.halvings()
 
-    crew = _dask.Crew(client)
-    work = partial(_play, pickle.dumps(replace(plan, bots=())), packed(plan.bots), store)
-    for (bundle, _), receipt in crew.results(work, tasks(), tick):
+    for (bundle, _), receipt in cluster.results(partial(_play, plan, store), tasks(), tick):
         for header, starts, columns in receipt.unwritten:
             assert store is not None
             keep(store, header, _native.Games(starts, columns))

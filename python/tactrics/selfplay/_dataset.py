@@ -11,10 +11,12 @@ from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from tactrics import _checks, _native
-from tactrics._files import StrPath, check_not_a_shard
-from tactrics._players import YIELDED, derived_seed
-from tactrics._text import counted
+from tactrics import _native
+from tactrics._util import checks
+from tactrics._util.files import StrPath, check_not_a_shard
+from tactrics._util.seeds import derived_seed
+from tactrics._util.text import counted
+from tactrics.bots import YIELDED
 from tactrics.errors import (
     DataError,
     IllegalActionError,
@@ -22,7 +24,7 @@ from tactrics.errors import (
     SettingError,
     TactricsWarning,
 )
-from tactrics.game import Game, Reason, write_games
+from tactrics.game import Game, Reason, wants_clock, write_games
 from tactrics.selfplay._batches import Batch, drawn
 from tactrics.selfplay._stores import store_at
 
@@ -40,7 +42,8 @@ class Dataset:
         self.folder, shards = store.location, survey(store)
         if not shards:
             raise DataError(f"{store} holds no self-play shards")
-        self._counts = {shard: shard.rows for shard in shards}
+        self.shards = {shard: shard.rows for shard in shards}
+        """Each shard, with its number of games."""
         self._choices: list[Choice] = []
         self._apart_from: Dataset | None = None
         self._unshared: _native.Unshared | None = None
@@ -63,7 +66,7 @@ class Dataset:
             )
 
     def __len__(self) -> int:
-        return sum(self._counts.values())
+        return sum(self.shards.values())
 
     def _chosen(self, numbers: Any) -> Any:
         wanted = self._choices[0](numbers)
@@ -72,7 +75,7 @@ class Dataset:
         return wanted
 
     @contextmanager
-    def _opened(self, shard: Shard, targets: bool = False) -> Iterator[_native.Games]:
+    def opened(self, shard: Shard, targets: bool = False) -> Iterator[_native.Games]:
         """A shard's games. A fault found while they are replayed names the shard."""
         games = shard.games(self._chosen if self._choices else None, targets=targets)
         try:
@@ -81,8 +84,8 @@ class Dataset:
             raise shard.damaged(error) from None
 
     def __iter__(self) -> Iterator[Game]:
-        for shard in self._counts:
-            with self._opened(shard) as games:
+        for shard in self.shards:
+            with self.opened(shard) as games:
                 columns, starts = games.columns(), games.starts()
                 ends, numbers = (
                     memoryview(columns[name]).cast("q") for name in ("ends", "numbers")
@@ -106,7 +109,7 @@ class Dataset:
 
     def export(self, path: StrPath, limit: int | None = None) -> int:
         """Writes the games, or the first `limit`, to one `.tgn` file, and says how many."""
-        most = None if limit is None else _checks.whole(limit, "limit", 1, _native.MAX_GAMES)
+        most = None if limit is None else checks.whole(limit, "limit", 1, _native.MAX_GAMES)
         check_not_a_shard(path)
         return write_games(path, islice(self, most))
 
@@ -119,12 +122,12 @@ class Dataset:
         With `disjoint`, validation batches leave out every position that a training game has too,
         under any symmetry.
         """
-        share = _checks.real(validation, "validation", 0, 1)
-        key = derived_seed(_checks.seed(seed), len(self._choices))
+        share = checks.real(validation, "validation", 0, 1)
+        key = derived_seed(checks.seed(seed), len(self._choices))
         training, held = (self._narrowed(partial(_is_drawn, key, share, b)) for b in (False, True))
         if not (len(training) and len(held)):
             raise SettingError(f"a share of {share:g} of {len(self):,} games leaves a part empty")
-        if _checks.instance(disjoint, bool, "disjoint"):
+        if checks.instance(disjoint, bool, "disjoint"):
             held._apart_from, held._unshared = training, None
         return training, held
 
@@ -133,8 +136,8 @@ class Dataset:
         import numpy as np
 
         courses, numbers = [], []
-        for shard in self._counts:
-            with self._opened(shard) as games:
+        for shard in self.shards:
+            with self.opened(shard) as games:
                 courses.append(np.frombuffer(games.courses(), np.uint64))
                 numbers.append(np.frombuffer(games.columns()["numbers"], np.int64))
         firsts = np.concatenate(numbers)[np.unique(np.concatenate(courses), return_index=True)[1]]
@@ -143,7 +146,7 @@ class Dataset:
     def _narrowed(self, choice: Choice) -> Dataset:
         part = copy.copy(self)
         part._choices = [*self._choices, choice]
-        part._counts = {shard: int(part._chosen(shard.numbers()).sum()) for shard in self._counts}
+        part.shards = {shard: int(part._chosen(shard.numbers()).sum()) for shard in self.shards}
         return part
 
     def _kept(self) -> _native.Unshared | None:
@@ -151,8 +154,8 @@ class Dataset:
         if self._apart_from is not None and self._unshared is None:
             unshared = _native.Unshared()
             for data in (self, self._apart_from):
-                for shard in data._counts:
-                    with data._opened(shard) as games:
+                for shard in data.shards:
+                    with data.opened(shard) as games:
                         unshared.update(games, data is self)
             self._unshared = unshared
         return self._unshared
@@ -175,22 +178,25 @@ class Dataset:
         With `augment`, each example comes under a random one of the board's 12 symmetries.
         With `clock`, observations hold the standoff clock, as in `BatchEnv`.
         """
-        size = _checks.whole(size, "size", 1, _native.MAX_BATCH)
-        full = max(size, _checks.whole(buffer, "buffer", 1, 100_000_000))
-        seed = _checks.seed(seed)
-        start, augment = self.settings._first_state, _checks.instance(augment, bool, "augment")
-        examples = _native.ShuffleBuffer(seed, augment, _checks.clock(clock, start))
+        size = checks.whole(size, "size", 1, _native.MAX_BATCH)
+        full = max(size, checks.whole(buffer, "buffer", 1, 100_000_000))
+        seed = checks.seed(seed)
+        start, augment = (
+            self.settings.rules.begin(self.settings.start),
+            checks.instance(augment, bool, "augment"),
+        )
+        examples = _native.ShuffleBuffer(seed, augment, wants_clock(clock, start))
         return self._batches(examples, size, full, random.Random(seed))
 
     def _batches(
         self, examples: _native.ShuffleBuffer, size: int, full: int, rng: random.Random
     ) -> Iterator[Batch]:
-        shards, kept = list(self._counts), self._kept()
+        shards, kept = list(self.shards), self._kept()
         known = frozenset.intersection(*(shard.columns for shard in shards))
-        if not self.settings._has_random_actions:
+        if not self.settings.has_random_actions:
             known |= {"random"}
         for shard in rng.sample(shards, len(shards)):
-            with self._opened(shard, targets=True) as games:
+            with self.opened(shard, targets=True) as games:
                 taken = 0
                 while (taken := examples.fill(games, taken, full, kept)) < len(games):
                     yield drawn(examples, size, known)

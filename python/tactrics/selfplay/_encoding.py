@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tactrics import _native
-from tactrics._extras import extra
+from tactrics._util.extras import extra
 from tactrics.game import Reason
 from tactrics.selfplay._arrow import array, lists, rows, strings
 from tactrics.selfplay._header import Header
@@ -31,7 +31,7 @@ def _columns(games: _native.Games, header: Header) -> dict[str, Any]:
         core["chances"],
     )
     players, starts, places = settings.start.players, [str(settings.start)], 0 * core["turns"]
-    if settings._has_many_starts:
+    if settings.has_many_starts:
         used, places = np.unique(core["start_indices"], return_inverse=True)
         states = games.starts()
         starts = [str(states[index].position) for index in used.tolist()]
@@ -46,7 +46,7 @@ def _columns(games: _native.Games, header: Header) -> dict[str, Any]:
         columns["values"] = lists(turns.cumsum(), array(chances, ~np.isnan(chances)))
     columns["reason"] = strings(REASONS, core["reasons"])
     columns["yielded"] = array(core["yielded"] > 0)
-    if settings._has_random_actions:
+    if settings.has_random_actions:
         columns["random"] = lists(core["ends"], array(core["random"] > 0))
     if "policy" in settings.columns:
         columns["policy"] = lists(core["ends"], rows(array(core["targets"]), settings.start.slots))

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from tactrics import _native
-from tactrics._entrants import fingerprints
-from tactrics._fingerprints import check_same_players
+from tactrics.bots import fingerprints
 from tactrics.errors import DataError
+from tactrics.jobs.resuming import check_same_players
 from tactrics.selfplay._encoding import encode
 from tactrics.selfplay._header import Header
 from tactrics.selfplay._plan import Plan
@@ -75,7 +75,7 @@ def resume(store: Store, plan: Plan, games: int, tally: _native.Tally) -> Iterat
         stored = ((r, shard.header.fingerprints) for shard in found for r in shard.header.releases)
         check_same_players(store, stored, players, sum(s.header.games for s in found) < games)
         for shard in found:
-            tally.add(_whole(shard), settings._is_random)
+            tally.add(_whole(shard), settings.is_random)
         size = found[0].header.games_a_shard
     ends = {shard.header.first: shard.header.end for shard in found}
     spans = ((ends.get(first, first), min(first + size, games)) for first in range(0, games, size))

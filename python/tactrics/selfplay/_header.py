@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tactrics import _native
-from tactrics._fingerprints import Fingerprint
+from tactrics.bots import Fingerprint
 from tactrics.selfplay._settings import Settings
 
 FORMAT = 3
@@ -15,7 +15,7 @@ class Header(NamedTuple):
     first: int
     games: int
     fingerprints: dict[str, Fingerprint] | None
-    """By the bots' names. Releases before 0.4 kept none."""
+    """By the bots' names, if the shard has them."""
     format: int = FORMAT
     releases: tuple[str, ...] = (_native.VERSION,)
     """The releases that played its games, in order."""

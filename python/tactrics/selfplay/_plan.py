@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from tactrics import _checks, _native, _starts
-from tactrics._entrants import Entrant, Given, entrants
-from tactrics._native import GameState, Position
+from tactrics import _native
+from tactrics._util import checks
+from tactrics.bots import Entrant
 from tactrics.errors import SettingError
-from tactrics.selfplay._settings import OPTIONAL_COLUMNS, Settings, with_starts
+from tactrics.game import Position, Rules
+from tactrics.selfplay._settings import OPTIONAL_COLUMNS, Settings, described
 
 _IN_FLIGHT = 4096
 
@@ -36,9 +37,9 @@ class Plan:
         """The settings as the core takes them."""
         settings = self.settings
         return {
-            "starts": list(map(settings._state, self.starts)),
+            "starts": list(map(settings.rules.begin, self.starts)),
             "bots": [bot.given if bot.is_built_in else None for bot in self.bots],
-            "marks_random": settings._has_random_actions,
+            "marks_random": settings.has_random_actions,
             "targets": "policy" in settings.columns,
             **{n: getattr(settings, n) for n in ("seed", "random_turns", "epsilon", "values")},
         }
@@ -56,20 +57,18 @@ class Plan:
 
 
 def planned(
-    bots: Given | Sequence[Given],
-    start: _starts.Starts,
+    seats: list[Entrant],
+    starts: Sequence[Position],
+    rules: Rules,
     *,
     seed: int,
-    max_turns: int | None,
-    standoff: str,
     epsilon: float,
     random_turns: int = 0,
     values: bool = False,
     columns: str | Sequence[str] = (),
     in_flight: int | None = None,
 ) -> Plan:
-    seats = entrants(bots)
-    starts = _starts.listed(start, len(seats) if start is None and len(seats) > 1 else None)
+    assert rules.max_turns
     players = starts[0].players
     seats = seats * players if len(seats) == 1 else seats
     if len(seats) != players:
@@ -81,19 +80,19 @@ def planned(
     settings = Settings(
         start=starts[0],
         bots=tuple(bot.name for bot in seats),
-        seed=_checks.seed(seed),
-        max_turns=_checks.max_turns(max_turns, players),
-        random_turns=_checks.whole(random_turns, "random_turns", 0, _native.MAX_TURNS),
-        epsilon=_checks.real(epsilon, "epsilon", 0, 1),
-        values=_checks.instance(values, bool, "values"),
-        standoff=GameState(starts[0], standoff, None).standoff,
+        seed=checks.seed(seed),
+        max_turns=rules.max_turns,
+        random_turns=checks.whole(random_turns, "random_turns", 0, _native.MAX_TURNS),
+        epsilon=checks.real(epsilon, "epsilon", 0, 1),
+        values=checks.instance(values, bool, "values"),
+        standoff=rules.standoff,
         columns=tuple(name for name in OPTIONAL_COLUMNS if name in wanted),
+        starts=described(starts),
     )
-    settings = with_starts(settings, starts)
     for bot in {bot.name: bot for bot in seats}.values():
-        bot.check(map(settings._state, starts))
+        bot.check(starts, rules)
     width = _IN_FLIGHT if in_flight is None else in_flight
-    plan = Plan(settings, starts, seats, _checks.whole(width, "in_flight", 1, _native.MAX_BATCH))
+    plan = Plan(settings, starts, seats, checks.whole(width, "in_flight", 1, _native.MAX_BATCH))
     if in_flight is not None and not (plan.has_policy and plan.is_native):
         raise SettingError("in_flight needs a policy, with policies or built-in bots beside it")
     if "policy" in wanted and not plan.is_native:

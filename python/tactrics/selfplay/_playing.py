@@ -4,15 +4,17 @@ import math
 import random
 from array import array
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
 from tactrics import _native
-from tactrics._checks import SEATS
-from tactrics._players import ask, derived_seed, has_yielded, seated
-from tactrics.bots import Bot, Player, Tick
+from tactrics._util.seeds import derived_seed
+from tactrics._util.threads import Tick
+from tactrics.bots import Bot, Contest, play_turns, seated
 from tactrics.errors import BotError
-from tactrics.game import Game, Reason
+from tactrics.game import Action, Game, Position, Reason
 from tactrics.selfplay._plan import Plan
+from tactrics.selfplay._settings import Settings
 
 COLUMNS = {
     "start_indices": "I",
@@ -33,8 +35,8 @@ _LANDED = 256
 """A flight that is only counted hands its games over when it has this many."""
 
 
-class PolicyRunner:
-    """Does what the native `Runner` does, with many games waiting for each call of a policy."""
+class _WithPolicies:
+    """Does what the core's `SelfPlay` does, with many games waiting for each call of a policy."""
 
     def __init__(self, plan: Plan, threads: int) -> None:
         self._plan, self._flight = plan, _native.Flight(plan.options, threads)
@@ -50,7 +52,7 @@ class PolicyRunner:
         return self._flight.take()
 
     def _steps(self, first: int, end: int, tick: Tick) -> Iterator[None]:
-        from tactrics._policies import Checked
+        from tactrics.bots.policies import Checked
 
         plan, flight, sitting = self._plan, self._flight, dict[object, list[int]]()
         for seat, bot in enumerate(plan.bots):
@@ -75,27 +77,52 @@ class PolicyRunner:
             yield
 
 
-class PythonRunner:
-    """Does what the native `Runner` does, one game at a time."""
+@dataclass(kw_only=True)
+class _Noted(Contest):
+    """A game of a run, whose random turns and slips are played and written down here."""
+
+    settings: Settings
+    rng: random.Random
+    opener: Bot
+    drawn: "array[int]"
+    """For each action, whether it was drawn at random."""
+    chances: dict[int, float] = field(default_factory=dict)
+    yielded: bool = False
+
+    @property
+    def mover(self) -> Bot:
+        is_opening = self.game.turns_played < self.settings.random_turns
+        return self.opener if is_opening else super().mover
+
+    def play(self, bot: Bot, turn: list[Action]) -> None:
+        game, rng = self.game, self.rng
+        self.chances.setdefault(game.turns_played, math.nan if bot.chance is None else bot.chance)
+        self.yielded |= bot.yielded
+        for place, planned in enumerate(turn):
+            strays = rng.random() < self.settings.epsilon
+            action = rng.choice(game.position.legal_actions()) if strays else planned
+            self.drawn.append(strays or bot.slips >> place & 1)
+            game.play(action)
+            if action != planned:
+                break
+
+
+class _InPython:
+    """Does what the core's `SelfPlay` does, one game at a time."""
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
 
     def count(self, first: int, end: int, tally: _native.Tally, tick: Tick) -> None:
         for number in range(first, end):
-            tally.add(self.play(number, number + 1, tick), self._plan.settings._is_random)
+            tally.add(self.play(number, number + 1, tick), self._plan.settings.is_random)
 
     def play(self, first: int, end: int, tick: Tick) -> _native.Games:
         plan, columns = self._plan, {name: array(code) for name, code in COLUMNS.items()}
         starts = [plan.options["starts"][number % len(plan.starts)] for number in range(first, end)]
         for number, start in enumerate(starts, first):
-            try:
-                with seated(plan.bots, plan.settings.seed, number) as players:
-                    self._play(number, start.position, players, columns)
-            except BotError as error:
-                raise BotError(f"game {number}, {error}") from error.__cause__
-            if tick:
-                tick()
+            with seated(plan.bots, plan.settings.seed, number) as bots:
+                self._play(number, start.position, bots, columns, tick)
         columns["start_indices"].extend(range(len(starts)))
         columns["numbers"].extend(range(first, end))
         return _native.Games(starts, {name: bytes(column) for name, column in columns.items()})
@@ -103,46 +130,32 @@ class PythonRunner:
     def _play(
         self,
         number: int,
-        start: _native.Position,
-        players: list[Player],
+        start: Position,
+        bots: list[Bot],
         columns: dict[str, "array[Any]"],
+        tick: Tick,
     ) -> None:
         """Plays one game, and adds it to the columns."""
-        settings, chances, yielded = self._plan.settings, dict[int, float](), False
-        game = Game(start, standoff=settings.standoff, max_turns=settings.max_turns)
+        settings = self._plan.settings
+        game = Game(start, settings.bots, rules=settings.rules.on(start))
         rng = random.Random(derived_seed(settings.seed, number))
-        opener = Bot("random", rng.getrandbits(64))
-        while not (outcome := game.outcome):
-            seat, played = game.position.mover, game.turns_played
-            player = opener if played < settings.random_turns else players[seat]
-            try:
-                turn = ask(player, game)
-            except BotError as error:
-                raise BotError(
-                    f"seat {SEATS[seat]} ({settings.bots[seat]}): {error}"
-                ) from error.__cause__
-            chance, drawn = (
-                (player.chance, player._random) if isinstance(player, Bot) else (None, 0)
-            )
-            chances.setdefault(played, math.nan if chance is None else chance)
-            yielded |= has_yielded(player)
-            for place, planned in enumerate(turn):
-                strays = rng.random() < settings.epsilon
-                action = rng.choice(game.position.legal_actions()) if strays else planned
-                columns["random"].append(strays or drawn >> place & 1)
-                game.play(action)
-                if action != planned:
-                    break
+        opener, label = Bot("random", rng.getrandbits(64)), f"game {number}"
+        noted = _Noted(
+            game, bots, label, settings=settings, rng=rng, opener=opener, drawn=columns["random"]
+        )
+        (outcome,) = (game.outcome for _ in play_turns([noted], tick) if game.outcome)
         columns["actions"].extend(map(_native.Position.slot, game.positions, game.actions))
         columns["ends"].append(len(columns["actions"]))
         columns["winners"].append(-1 if outcome.winner is None else outcome.winner)
         columns["reasons"].append(list(Reason).index(outcome.reason))
         columns["turns"].append(game.turns_played)
-        columns["yielded"].append(yielded)
-        columns["chances"].extend(chances.values() if settings.values else [])
+        columns["yielded"].append(noted.yielded)
+        columns["chances"].extend(noted.chances.values() if settings.values else [])
 
 
-def runner(plan: Plan, threads: int) -> _native.Runner | PolicyRunner | PythonRunner:
+def player_of(plan: Plan, threads: int) -> _native.SelfPlay | _WithPolicies | _InPython:
+    """What plays any range of the plan's games."""
     if not plan.is_native:
-        return PythonRunner(plan)
-    return PolicyRunner(plan, threads) if plan.has_policy else _native.Runner(plan.options, threads)
+        return _InPython(plan)
+    with_policies = _WithPolicies(plan, threads) if plan.has_policy else None
+    return with_policies or _native.SelfPlay(plan.options, threads)

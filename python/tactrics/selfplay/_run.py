@@ -2,22 +2,23 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from typing import Any
 
-from tactrics import _checks, _native
-from tactrics._entrants import Given
-from tactrics._files import StrPath
-from tactrics._results import Results
-from tactrics._starts import Starts
-from tactrics._threads import starting_threads
-from tactrics.bots import Tick
+from tactrics import _native
+from tactrics._util import checks
+from tactrics._util.files import StrPath
+from tactrics._util.threads import Tick, awaited
+from tactrics.bots import Given, entrants
 from tactrics.errors import SettingError
+from tactrics.game import Rules, Starts, ruled_starts, stated_rules
+from tactrics.jobs.placing import running, threads_for
+from tactrics.jobs.runner import Runner, Threads
 from tactrics.selfplay._header import Header
 from tactrics.selfplay._plan import Plan, planned
-from tactrics.selfplay._playing import runner
+from tactrics.selfplay._playing import player_of
+from tactrics.selfplay._results import Results
 from tactrics.selfplay._settings import Settings
 from tactrics.selfplay._stores import Store, store_at
 
@@ -42,10 +43,11 @@ def run(
     bots: Given | Sequence[Given] = "quick",
     *,
     start: Starts = None,
+    rules: Rules | None = None,
     seed: int = 0,
     threads: int | None = None,
     max_turns: int | None = None,
-    standoff: str = "off",
+    standoff: str | None = None,
     random_turns: int = 0,
     epsilon: float = 0.0,
     values: bool = False,
@@ -63,13 +65,12 @@ def run(
     `games` extend it. `columns` adds any of "policy", "bots" and "distances" to them.
     `client` is a Dask client or a scheduler's address. `progress` gets the number of games done.
     """
-    games = _checks.whole(games, "games", 1, _native.MAX_GAMES)
+    games = checks.whole(games, "games", 1, _native.MAX_GAMES)
+    seats, stated = entrants(bots), stated_rules(rules, standoff=standoff, max_turns=max_turns)
     plan = planned(
-        bots,
-        start,
+        seats,
+        *ruled_starts(start, stated, len(seats) if start is None and len(seats) > 1 else None),
         seed=seed,
-        max_turns=max_turns,
-        standoff=standoff,
         epsilon=epsilon,
         random_turns=random_turns,
         values=values,
@@ -81,10 +82,15 @@ def run(
         raise SettingError("columns are stored with the games, so they need out")
     if values:
         _check_values(plan)
-    job = _Job(plan, _checks.threads(threads), store, progress)
-    if threads is not None and (job.threads > 1 or client is not None):
-        _check_threads(plan, client)
-    return job.run(games, client)
+    count = checks.threads(threads) if client is None else threads_for(threads, client, seats)
+    is_users = not plan.is_native or all(bot.is_policy for bot in plan.bots)
+    if threads is not None and count > 1 and is_users:
+        raise SettingError(
+            "threads has no effect, since a user's bot plays on one thread, or on a Dask cluster"
+        )
+    # The core spreads a chunk over its own threads, so the runner needs only the caller's.
+    with running(1, client) as runner:
+        return _Job(plan, count, store, progress).run(games, runner)
 
 
 def _check_values(plan: Plan) -> None:
@@ -92,16 +98,6 @@ def _check_values(plan: Plan) -> None:
         raise SettingError("values are a search's winning chances, and none of these bots searches")
     if plan.settings.random_turns >= plan.settings.max_turns:
         raise SettingError("values need a search, and random_turns leaves it no turn to play")
-
-
-def _check_threads(plan: Plan, client: object) -> None:
-    if client is not None:
-        cause = "a cluster's workers have their own"
-    elif not plan.is_native or all(bot.is_policy for bot in plan.bots):
-        cause = "a user's bot plays on one thread, or on a Dask cluster"
-    else:
-        return
-    raise SettingError(f"threads has no effect, since {cause}: leave it out")
 
 
 class _Job:
@@ -116,21 +112,18 @@ class _Job:
         self.tally = _native.Tally()
         self.tick: Tick = progress and (lambda: progress(self.tally.totals().games))
 
-    def run(self, games: int, client: object) -> Summary:
+    def run(self, games: int, runner: Runner) -> Summary:
         with ExitStack() as stack:
-            if client is not None:
-                from tactrics import _dask
-                from tactrics.selfplay import _cluster
-
-                client = stack.enter_context(_dask.connected(client))
             headers = self._headers(games, stack)
             before, clock = self.tally.totals(), time.perf_counter()
-            if client is not None:
-                _cluster.play(client, self.plan, headers, games, self.store, self.tally, self.tick)
+            if runner.is_remote:
+                from tactrics.selfplay import _cluster
+
+                _cluster.play(runner, self.plan, headers, games, self.store, self.tally, self.tick)
             elif self.store:
-                self._play_here(self.store, headers)
+                self._play_here(runner, self.store, headers)
             else:
-                runner(self.plan, self.threads).count(0, games, self.tally, self.tick)
+                player_of(self.plan, self.threads).count(0, games, self.tally, self.tick)
         seconds = time.perf_counter() - clock
         if self.tick:
             self.tick()
@@ -154,21 +147,24 @@ class _Job:
         firsts = range(0, games, size)
         return (Header(self.settings, size, k, min(size, games - k), None) for k in firsts)
 
-    def _play_here(self, store: Store, headers: Iterator[Header]) -> None:
+    def _play_here(self, runner: Runner, store: Store, headers: Iterator[Header]) -> None:
         """One shard is written while the next is played."""
         from tactrics.selfplay._folder import keep
 
-        def write(header: Header, games: _native.Games) -> None:
-            keep(store, header, games)
-            self.tally.add(games, self.settings._is_random)
+        def play(header: Header, tick: Tick) -> _native.Games:
+            return player.play(header.first, header.end, tick)
 
-        player = runner(self.plan, self.threads)
-        writing: Future[None] | None = None
-        with ThreadPoolExecutor(1) as writer, starting_threads():
-            for header in headers:
-                games = player.play(header.first, header.end, self.tick)
+        def write(shard: tuple[Header, _native.Games], _: Tick) -> None:
+            keep(store, *shard)
+            self.tally.add(shard[1], self.settings.is_random)
+
+        player, writing = player_of(self.plan, self.threads), None
+        with closing(Threads(1)) as writer:
+            try:
+                for shard in runner.results(play, headers, self.tick):
+                    if writing:
+                        awaited(writing)
+                    writing = writer.submit(write, shard)
+            finally:
                 if writing:
-                    writing.result()
-                writing = writer.submit(write, header, games)
-            if writing:
-                writing.result()
+                    awaited(writing)

@@ -1,19 +1,19 @@
 """Reading one Parquet shard of any version, whole or as a data tool has filtered it."""
 
-import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
+import msgspec
 import numpy as np
+from msgspec import Meta, Struct
 
 from tactrics import _native
-from tactrics._entrants import built_in
-from tactrics._extras import extra
-from tactrics._native import Position
+from tactrics._util.extras import extra
+from tactrics.bots import Fingerprint, built_in
 from tactrics.errors import DataError
-from tactrics.game import Reason
+from tactrics.game import Position, Reason
 from tactrics.selfplay._arrow import array, numbers, words
 from tactrics.selfplay._encoding import KEY, REASONS
 from tactrics.selfplay._header import FORMAT, Header
@@ -28,6 +28,23 @@ with extra("data"):
 Columns = dict[str, Any]
 Choice = Callable[[Any], Any]
 """From an array of games' numbers to a flag for each: whether it is wanted."""
+
+
+FORMATS = range(1, FORMAT + 1)
+
+
+class _Version(Struct):
+    format: int
+
+
+class _StoredHeader(_Version):
+    settings: dict[str, Any]
+    games_a_shard: Annotated[int, Meta(ge=1)]
+    first: Annotated[int, Meta(ge=0)]
+    games: Annotated[int, Meta(ge=0)]
+    release: str
+    releases: tuple[str, ...] = ()
+    fingerprints: dict[str, Fingerprint] | None = None
 
 
 def shard_name(first: int) -> str:
@@ -52,7 +69,7 @@ class Shard:
     def games(self, choice: Choice | None = None, *, targets: bool = True) -> _native.Games:
         """Without `targets`, the columns that only a learner needs are left unread."""
         wanted = {"game", "actions", "winner", "turns", "values", "reason", "yielded"}
-        wanted |= {"start"} if self.header.settings._has_many_starts else set()
+        wanted |= {"start"} if self.header.settings.has_many_starts else set()
         wanted |= {"random", "policy"} if targets else set()
         with _opened(self.store, self.name) as file:
             read = file.read(sorted(wanted & self.columns), False)
@@ -72,7 +89,7 @@ def read_shard(store: Store, name: str) -> Shard:
         header, names = _header(file, store.called(name)), frozenset(file.schema_arrow.names)
     needed = ["game", "actions", "winner", "turns", *["reason", "yielded"] * (header.format >= 2)]
     if lacking := [
-        n for n in needed + ["start"] * header.settings._has_many_starts if n not in names
+        n for n in needed + ["start"] * header.settings.has_many_starts if n not in names
     ]:
         raise DataError(f"{store.called(name)} lacks the column {lacking[0]}")
     return Shard(store, name, header, file.metadata.num_rows, names)
@@ -82,19 +99,12 @@ def _header(file: Any, path: str) -> Header:
     metadata = file.metadata.metadata or {}
     if KEY not in metadata:
         raise DataError(f"{path} is not a self-play shard: move it out of the folder")
-    stored = json.loads(metadata[KEY])
-    if stored["format"] not in range(1, FORMAT + 1):
-        raise DataError(f"{path} has format {stored['format']}; this release reads 1 to {FORMAT}")
-    return Header(
-        settings=from_dict(stored["settings"]),
-        games_a_shard=int(stored["games_a_shard"]),
-        first=int(stored["first"]),
-        games=int(stored["games"]),
-        fingerprints=stored.get("fingerprints")
-        and {name: dict(parts) for name, parts in stored["fingerprints"].items()},
-        format=stored["format"],
-        releases=tuple(dict.fromkeys(map(str, [*stored.get("releases", []), stored["release"]]))),
-    )
+    if (version := msgspec.json.decode(metadata[KEY], type=_Version).format) not in FORMATS:
+        raise DataError(f"{path} has format {version}; this release reads 1 to {FORMAT}")
+    stored = msgspec.json.decode(metadata[KEY], type=_StoredHeader)
+    releases = tuple(dict.fromkeys([*stored.releases, stored.release]))
+    counts = stored.games_a_shard, stored.first, stored.games
+    return Header(from_dict(stored.settings), *counts, stored.fingerprints, version, releases)
 
 
 def _endings(table: Columns, header: Header) -> Columns:
@@ -134,7 +144,7 @@ def _games(table: Columns, header: Header) -> _native.Games:
         columns["targets"] = numbers(table["policy"].values.values, np.uint8)
     packed = {n: np.asarray(columns.get(n, []), code).tobytes() for n, code in COLUMNS.items()}
     try:
-        return _native.Games(list(map(settings._state, starts)), packed)
+        return _native.Games(list(map(settings.rules.begin, starts)), packed)
     except DataError as error:
         raise ValueError(error) from None
 
@@ -154,6 +164,7 @@ def _opened(store: Store, name: str) -> Iterator[Any]:
             )
         except (
             pa.ArrowException,
+            msgspec.MsgspecError,
             OSError,
             ValueError,
             LookupError,

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlsplit
 
-from tactrics._extras import extra
-from tactrics._files import TEMPORARY, StrPath, check_writable, locked, replacing
+from tactrics._util.extras import extra
+from tactrics._util.files import TEMPORARY, StrPath, check_writable, locked, replacing
 from tactrics.errors import DataError, SettingError
 
 _CLAIM = ".claim"

@@ -1,14 +1,15 @@
 """The file from which a run goes on. It is a zip archive, whose checksums show any damage."""
 
-import json
 import zipfile
 import zlib
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+import msgspec
+from msgspec import Struct
+
 from tactrics import _native
-from tactrics._files import replacing
+from tactrics._util.files import replacing
 from tactrics.errors import DataError
 from tactrics.training._plan import Stage
 
@@ -16,13 +17,18 @@ _VERSION = 1
 _LONGEST_PART = 1 << 28
 
 
+class _Run(Struct):
+    version: int
+    origin: dict[str, Any]
+    stage: Stage
+
+
 def save(
     path: Path, origin: dict[str, Any], stage: Stage, learner: _native.Learner, examples: bytes
 ) -> None:
     """`examples` are those that have been played and not yet learned."""
-    run = {"version": _VERSION, "origin": origin, "stage": asdict(stage)}
     with replacing(path, f"{path.name[-100:]}") as file, zipfile.ZipFile(file, "w") as archive:
-        archive.writestr("run.json", json.dumps(run))
+        archive.writestr("run.json", msgspec.json.encode(_Run(_VERSION, origin, stage)))
         archive.writestr("learner", learner.state())
         archive.writestr("examples", examples)
 
@@ -33,14 +39,14 @@ def load(path: Path, origin: dict[str, Any], learner: _native.Learner) -> tuple[
         with zipfile.ZipFile(path) as archive:
             if any(part.file_size > _LONGEST_PART for part in archive.infolist()):
                 raise ValueError("a part of it is too long")
-            run = json.loads(archive.read("run.json"))
-            if run["version"] != _VERSION:
-                raise ValueError(f"it is of version {run['version']}, and not {_VERSION}")
-            wanted = json.loads(json.dumps(origin))
-            if other := [key for key in wanted if run["origin"][key] != wanted[key]]:
-                raise ValueError(f"its {other[0]} is {run['origin'][other[0]]}")
+            run = msgspec.json.decode(archive.read("run.json"), type=_Run)
+            if run.version != _VERSION:
+                raise ValueError(f"it is of version {run.version}, and not {_VERSION}")
+            wanted = msgspec.json.decode(msgspec.json.encode(origin))
+            if other := [key for key in wanted if run.origin[key] != wanted[key]]:
+                raise ValueError(f"its {other[0]} is {run.origin[other[0]]}")
             learner.restore(archive.read("learner"))
-            return Stage(**run["stage"]), archive.read("examples")
+            return run.stage, archive.read("examples")
     except (
         zipfile.BadZipFile,
         zlib.error,
@@ -48,7 +54,7 @@ def load(path: Path, origin: dict[str, Any], learner: _native.Learner) -> tuple[
         KeyError,
         OSError,
         RuntimeError,
-        TypeError,
+        msgspec.MsgspecError,
         ValueError,
         DataError,
     ) as error:

@@ -5,8 +5,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tactrics import _native
-from tactrics._native import Position
 from tactrics.arena import Standing, match
+from tactrics.game import Position
 from tactrics.training._plan import Job
 
 _NODES = 1000

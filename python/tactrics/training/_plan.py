@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from tactrics import _checks, _native
-from tactrics._native import GameState, Position
-from tactrics._setups import standard, with_towers
+from msgspec import Struct
+
+from tactrics import _native
+from tactrics._util import checks
 from tactrics.errors import SettingError
+from tactrics.game import Position, Rules, standard, with_towers
 
 VARIED = ("rules", "players", "targets")
 
@@ -18,8 +20,7 @@ _RATE = 1e-3
 _LEAST_GUIDANCE = 0.01
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(Struct, frozen=True):
     """The games that a network is trained for, and the seed."""
 
     start: str
@@ -28,19 +29,18 @@ class Job:
     seed: int
 
     def recipe(self) -> _native.Recipe:
-        first = GameState(Position(self.start), self.standoff, None)
+        first = Rules(standoff=self.standoff).begin(Position(self.start))
         rules, players, targets = (name in self.vary for name in VARIED)
         return _native.Recipe(first, rules, players, targets)
 
 
-def job(start: Position | None, standoff: str, vary: Iterable[str], seed: int) -> Job:
+def job(position: Position, rules: Rules, vary: Iterable[str], seed: int) -> Job:
     """The job for these arguments. Where it varies, its start is that of the gating match."""
     asked = {vary} if isinstance(vary, str) else set(vary)
     if unknown := asked - set(VARIED):
         raise SettingError(f"vary takes {', '.join(VARIED)}; not {min(map(repr, unknown))}")
     if "targets" in asked:
         asked.discard("players")
-    position = _checks.start(start)
     if asked & {"players", "targets"}:
         if position.players != 2 or position != standard(position):
             raise SettingError(
@@ -50,16 +50,15 @@ def job(start: Position | None, standoff: str, vary: Iterable[str], seed: int) -
         position = with_towers(position, targets=targets)
     if position.players < 2:
         raise SettingError("one player needs no network: the distance table solves that game")
-    rule = GameState(position, standoff, None).standoff
+    rule = rules.standoff
     if "rules" in asked:
-        if (rule, position.minority) != ("off", "off"):
+        if rules.standoff_rounds or rules.minority != Rules().minority:
             raise SettingError("with the rules varied, no minority or standoff rule can be set")
         rule = "nearest:10"
-    return Job(str(position), rule, tuple(sorted(asked)), _checks.seed(seed))
+    return Job(str(position), rule, tuple(sorted(asked)), checks.seed(seed))
 
 
-@dataclass
-class Stage:
+class Stage(Struct):
     """How far a run has come."""
 
     generations: int = 0

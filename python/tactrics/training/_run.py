@@ -1,22 +1,30 @@
 """A training run from its arguments to its file."""
 
+import copy
 import json
 import time
 import zlib
 from collections.abc import Callable, Iterable
-from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import ExitStack, suppress
-from dataclasses import asdict, dataclass
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tactrics import _checks, _native
-from tactrics._files import StrPath, check_not_a_shard, check_writable, is_stream, locked, replacing
-from tactrics._native import Network, Position
-from tactrics._threads import starting_threads
+import msgspec
+from msgspec import Struct
+
+from tactrics import _native
+from tactrics._native import Network
+from tactrics._util import checks
+from tactrics._util.files import StrPath, replacing
+from tactrics._util.threads import Tick, awaited
 from tactrics.arena import Standing
 from tactrics.errors import DataError, SettingError
+from tactrics.game import Position, Rules, checked_start, rules_from, stated_rules
+from tactrics.jobs.placing import running
+from tactrics.jobs.resuming import claimed_file
+from tactrics.jobs.runner import Runner
 from tactrics.selfplay import Dataset
 from tactrics.training import _checkpoint, _games, _plan
 from tactrics.training._gate import gate
@@ -59,6 +67,7 @@ def train(
     *,
     games: int | None = None,
     start: Position | None = None,
+    rules: Rules | None = None,
     standoff: str | None = None,
     vary: Iterable[str] = (),
     network: StrPath | None = None,
@@ -79,30 +88,33 @@ def train(
     if minutes is None and games is None:
         minutes = _USUAL_MINUTES
     budget = Budget(
-        None if games is None else _checks.whole(games, "games", 1, _native.MAX_GAMES),
-        None if minutes is None else _checks.real(minutes, "minutes", 0.001, _MOST_MINUTES),
+        None if games is None else checks.whole(games, "games", 1, _native.MAX_GAMES),
+        None if minutes is None else checks.real(minutes, "minutes", 0.001, _MOST_MINUTES),
     )
     stored = None if data is None else Dataset(data).distinct()
+    stated = stated_rules(rules, standoff=standoff)
+    if stated.get("max_turns"):
+        raise SettingError("max_turns has no effect in training, which stops stalled games itself")
     if stored and not vary:
         start = stored.settings.start if start is None else start
-        standoff = stored.settings.standoff if standoff is None else standoff
-    job = _plan.job(start, "off" if standoff is None else standoff, vary, seed)
-    first, count = None if network is None else _read(network), _checks.threads(threads)
-    check_not_a_shard(out)
-    check_writable(out)
-    if is_stream(out):
-        raise SettingError(f"{out} is no ordinary file, and a run keeps its checkpoint beside it")
-    with ExitStack() as stack:
-        stack.enter_context(locked(Path(f"{out}.lock"), out))
+        stated = {"standoff": stored.settings.standoff} | stated
+    start = Rules(**stated).start() if start is None else checked_start(start)
+    job = _plan.job(start, rules_from(start, stated), vary, seed)
+    first, count = None if network is None else _read(network), checks.threads(threads)
+    with claimed_file(out), running(count) as here:
         run = _Run(Path(out), job, budget, first, stored, progress)
-        if client is not None:
-            from tactrics import _dask
+        with nullcontext(here) if client is None else running(count, client) as playing:
+            return run.finish(here, playing)
 
-            client = stack.enter_context(_dask.connected(client))
-        pool = ThreadPoolExecutor(count)
-        stack.enter_context(starting_threads())
-        stack.callback(pool.shutdown, cancel_futures=True)
-        return run.finish(pool, client, count)
+
+class _Notes(Struct):
+    """What a network's file says of its training."""
+
+    job: Job
+    stage: Stage
+    release: str
+    origin: str | None = msgspec.field(name="from", default=None)
+    data: str | None = None
 
 
 def _read(path: StrPath) -> Network:
@@ -125,15 +137,16 @@ class _Run:
         self._out, self._job, self._budget, self._data = out, job, budget, data
         self._progress, self._checkpoint = progress, Path(f"{out}.checkpoint")
         self._first, self._stage, self._examples = first, Stage(), b""
-        self._sources = {
-            "from": first and f"{first.checksum:08x}",
-            "data": data and f"{zlib.crc32(json.dumps(data.settings.as_dict()).encode()):08x}",
-        }
-        """What the network was begun from. Its file keeps this."""
+        settings = "" if data is None else json.dumps(data.settings.as_dict(), sort_keys=True)
+        self._sources = (
+            first and f"{first.checksum:08x}",
+            f"{zlib.crc32(settings.encode()):08x}" if settings else None,
+        )
+        """The checksums of the network and the data that it was begun from. Its file keeps them."""
         if out.exists() and out.stat().st_size:
             self._take_up_file()
         self._learner = _native.Learner(job.recipe(), self._first, job.seed)
-        self._origin = asdict(job) | {
+        self._origin = msgspec.structs.asdict(job) | {
             "network": self._first and f"{self._first.checksum:08x}",
             "data": data and data.settings.as_dict(),
         }
@@ -145,21 +158,20 @@ class _Run:
     def _take_up_file(self) -> None:
         """A network of the same job is trained further. Nothing else is replaced unasked."""
         notes = None
-        with suppress(DataError, KeyError, TypeError, ValueError):
+        with suppress(DataError, msgspec.MsgspecError):
             found = Network.read(self._out)
             if self._first and bytes(found) == bytes(self._first):
                 return
-            stated = json.loads(found.description)
-            if Job(**stated["job"] | {"vary": tuple(stated["job"]["vary"])}) == self._job:
-                self._first, self._stage, notes = found, Stage(**stated["stage"]), stated
-        if notes:
-            for name, given in self._sources.items():
-                if given not in (None, notes.get(name)):
+            notes = msgspec.json.decode(found.description, type=_Notes)
+        if notes and notes.job == self._job:
+            kept = notes.origin, notes.data
+            for name, given, known in zip(("from", "data"), self._sources, kept, strict=True):
+                if given not in (None, known):
                     raise DataError(
                         f"{self._out} exists, and was not begun with this --{name}: choose another "
                         f"file, or leave out --{name} to train this one further"
                     )
-            self._sources = {name: notes.get(name) for name in self._sources}
+            self._first, self._stage, self._sources = found, notes.stage, kept
             return
         raise DataError(
             f"{self._out} exists, and is no network of this set-up, rule and seed: choose another "
@@ -171,7 +183,8 @@ class _Run:
             stage = self._stage
             self._progress(Progress(step, self._budget.spent(stage), stage.games, stage.error))
 
-    def finish(self, pool: Executor, client: object, threads: int) -> Trained:
+    def finish(self, here: Runner, playing: Runner) -> Trained:
+        """`playing` plays the games, and `here` does the rest."""
         began, stage = time.perf_counter(), self._stage
         resumed = stage.games
         if self._budget.spent(stage) == 1 and not self._checkpoint.exists():
@@ -179,18 +192,18 @@ class _Run:
         due = began + 1
         while self._budget.spent(stage) < 1:
             self._tell("learning")
-            self._generation(pool, client)
+            self._generation(here, playing)
             if (now := time.perf_counter()) > due or self._budget.spent(stage) == 1:
                 _checkpoint.save(
                     self._checkpoint, self._origin, stage, self._learner, self._examples
                 )
                 due = time.perf_counter() + 100 * (time.perf_counter() - now)
-        self._learn(self._examples)
+        self._learn(self._examples, None)
         self._tell("calibrating")
-        network = self._calibrated(pool, client)
+        network = self._calibrated(playing)
         self._tell("gating")
         rival = self._first if self._first and self._job.recipe().suits(self._first) else None
-        standing = gate(self._job, network, rival, _plan.gate_games(stage), threads)
+        standing = gate(self._job, network, rival, _plan.gate_games(stage), here.width)
         players = Position(self._job.start).players
         kept = rival if rival and standing.score.value < 1 / players else network
         with replacing(self._out) as file:
@@ -199,36 +212,36 @@ class _Run:
         seconds = time.perf_counter() - began
         return Trained(self._out, stage.games, resumed, seconds, standing, kept is network)
 
-    def _learn(self, examples: bytes) -> float:
+    def _learn(self, examples: bytes, _: Tick) -> float:
         seed = (self._job.seed + self._stage.generations) % 2**64
         return self._learner.learn(examples, self._budget.rate(self._stage), seed)
 
-    def _generation(self, pool: Executor, client: object) -> None:
+    def _generation(self, here: Runner, playing: Runner) -> None:
         """Learns from the last generation's games while the next one's are played."""
         began, stage, job = time.perf_counter(), self._stage, self._job
         network, guidance = self._learner.network(), _plan.guidance(stage, self._first is None)
-        learning = pool.submit(self._learn, self._examples)
+        learning = here.submit(self._learn, self._examples)
         size = self._budget.generation(stage, Position(job.start).players)
         # Stored games get half of the budget at most: only its own show a network its faults.
         if self._data and stage.studied < len(self._data) and self._budget.spent(stage) < 0.5:
             numbers = range(stage.studied, min(stage.studied + size, len(self._data)))
-            examples = _games.studied(self._data, job, network, guidance, numbers, pool)
+            examples = _games.studied(self._data, job, network, guidance, numbers, here)
             stage.studied = numbers.stop
         else:
             numbers = range(stage.games, stage.games + size)
             work = partial(_games.examples, job, network, guidance)
-            examples = _games.played(work, numbers, pool, client)
-        stage.error, self._examples = learning.result(), examples
+            examples = _games.played(work, numbers, playing)
+        stage.error, self._examples = awaited(learning), examples
         stage.generations += 1
         stage.games += len(numbers)
         stage.seconds += time.perf_counter() - began
 
-    def _calibrated(self, pool: Executor, client: object) -> Network:
-        network, stage = self._learner.network(), asdict(self._stage)
+    def _calibrated(self, playing: Runner) -> Network:
+        network, stage = self._learner.network(), copy.copy(self._stage)
         work = partial(_games.forecasts, self._job, network)
         games = range(_plan.calibration_games(self._job, self._stage))
-        forecasts = _games.played(work, games, pool, client)
+        forecasts = _games.played(work, games, playing)
         # Seconds are left out where they are no limit, so that a seed gives the same bytes.
-        stage["seconds"] *= self._budget.minutes is not None
-        notes = {"job": asdict(self._job), "stage": stage, "release": _native.VERSION}
-        return network.finished(forecasts, json.dumps(notes | self._sources))
+        stage.seconds *= self._budget.minutes is not None
+        notes = _Notes(self._job, stage, _native.VERSION, *self._sources)
+        return network.finished(forecasts, msgspec.json.encode(notes).decode())

@@ -11,15 +11,15 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from tactrics._native import Position
-from tactrics._text import explain
-from tactrics.bots import Tick
+from tactrics._util.text import explain
+from tactrics._util.threads import Tick
+from tactrics.coach.puzzles import PARS, SOLITAIRE, TACTICS, Puzzle, daily_puzzle, make_puzzle
 from tactrics.errors import NotationError, SettingError
-from tactrics.game import Game, read_games
-from tactrics.session import FileStorage, Puzzle, Session, daily_puzzle, make_puzzle, make_seats
-from tactrics.session._puzzles import PARS, SOLITAIRE, TACTICS
-from tactrics.session._storage import games_folder
-from tactrics.tui.dialogs import Choice, Options, Rules
+from tactrics.game import Game, Position, read_games
+from tactrics.play.seats import make_seats
+from tactrics.play.session import Session
+from tactrics.play.storage import FileStorage, games_folder
+from tactrics.tui.dialogs import Choice, Options, Rulebook
 from tactrics.tui.game_screen import GameScreen
 from tactrics.tui.home import Home
 from tactrics.tui.looks import harmless
@@ -110,7 +110,7 @@ class TactricsApp(Shell):
         self.ask(Progress())
 
     def action_rules(self) -> None:
-        self.ask(Rules())
+        self.ask(Rulebook())
 
     # Puzzles
 

@@ -10,7 +10,7 @@ from textual.reactive import reactive
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tactrics._native import Action
+from tactrics.game import Action
 from tactrics.tui.painting import Place, Scene, paint, rider_mark
 from tactrics.tui.raster import Raster, fitting
 

@@ -84,7 +84,7 @@ class Result(Choice):
         self.query_one(Menu).highlighted = None
 
 
-class Rules(Dialog):
+class Rulebook(Dialog):
     def content(self) -> ComposeResult:
         with VerticalScroll(id="rulebook"):
             yield Static(files(__package__).joinpath("rules.txt").read_text("utf-8"))

@@ -3,11 +3,12 @@
 import time
 from functools import partial
 
-from tactrics.game import Game
-from tactrics.session import Seat, Session, _wording
-from tactrics.session._profile import level_of
-from tactrics.session._rating import next_level
-from tactrics.tui import wording
+from tactrics.coach.levels import next_level
+from tactrics.coach.profile import level_of
+from tactrics.play import wording
+from tactrics.play.seats import Seat
+from tactrics.play.session import Session
+from tactrics.tui import phrases
 from tactrics.tui.dialogs import Options, Result
 from tactrics.tui.shell import Shell
 
@@ -39,10 +40,9 @@ def result_of(app: Shell, session: Session, progress: list[str]) -> Result:
             (f"Next level: {harder}", partial(_play_against, app, session, harder)),
             *options,
         ]
-    return Result(wording.headline(session), [_wording.ending(session), *progress], options)
+    return Result(phrases.headline(session), [wording.ending(session), *progress], options)
 
 
 def _play_against(app: Shell, session: Session, level: str) -> None:
     seats = [Seat(level, level, seat.colour) if seat.is_bot else seat for seat in session.seats]
-    game = session.game
-    app.play(Session(Game(game.start, standoff=game.standoff, max_turns=game.max_turns), seats))
+    app.play(Session(session.game.anew(), seats))

@@ -3,16 +3,13 @@
 from functools import partial
 from typing import ClassVar
 
-from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from tactrics import _native
-from tactrics._native import Action
-from tactrics._text import counted
+from tactrics._util.text import counted
 from tactrics.analysis import Analysis, analyse, as_judged
 from tactrics.errors import BotError
-from tactrics.session import (
+from tactrics.play.messages import (
     AnswerDraw,
     DrawDeclined,
     DrawOffered,
@@ -20,110 +17,110 @@ from tactrics.session import (
     Event,
     Forfeit,
     OfferDraw,
-    Resign,
-    Session,
     Stalled,
-    Thought,
-    _wording,
 )
-from tactrics.tui.dialogs import Choice, Options, Result
+from tactrics.play.session import Session
+from tactrics.play.thinking import Thought
+from tactrics.tui.dialogs import Choice, Options
 from tactrics.tui.ending import counted_result, result_of
-from tactrics.tui.following import Following
 from tactrics.tui.hinting import HintPanel
-from tactrics.tui.panels import Caption, chance_bar, seat_table
+from tactrics.tui.panels import Caption, chance_bar
+from tactrics.tui.play_area import SCREEN_KEYS, Hooks, PlayArea
+from tactrics.tui.shell import Page
+from tactrics.tui.surroundings import Finale, Scoreboard
 from tactrics.tui.thinking import Thinker
 
 _MOST_LAG = 24
 """Bots wait when they are so many actions ahead of the picture."""
 
 
-class GameScreen(Following):
-    BINDINGS: ClassVar[list[BindingType]] = [("v", "bar"), ("ctrl+s", "app.save_as")]
+class GameScreen(Page):
+    BINDINGS: ClassVar[list[BindingType]] = [*SCREEN_KEYS, ("v", "bar"), ("ctrl+s", "app.save_as")]
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.table, self.clock, self.bar = (Caption(id=id) for id in ("seats", "clock", "bar"))
-        self.hint = HintPanel(self)
-        self._bot, self._evaluator, self._tables = (Thinker(self) for _ in range(3))
-        self._announced = self._shows_bar = self._is_thinking = False
+        super().__init__()
+        hooks = Hooks(self._drop_thought, self._changed, self._drawn, self._report)
+        self.session, self.area = session, PlayArea(session, hooks)
+        self.hint, self.bar = HintPanel(self.area), Caption(id="bar")
+        self._scores = Scoreboard(self.area)
+        self._finale = Finale(self.area, lambda: result_of(self.app, session, self._progress))
+        self.area.side = self._scores, self.bar, self.hint, self.area.moves
+        self._bot, self._evaluator = Thinker(self), Thinker(self)
+        self._shows_bar = self._is_thinking = False
         self._progress: list[str] = []
-        self._asking: Choice | None = None
-        """A menu or a question that the end of the game makes void."""
 
-    def side(self) -> ComposeResult:
-        self.table.styles.height = len(self.session.seats) + 1
-        yield from (self.table, self.clock, self.bar, self.hint, self.moves)
+    def content(self) -> ComposeResult:
+        yield self.area
 
     def on_mount(self) -> None:
-        start = self.session.game.start
-        self._tables.start(lambda _: _native.distance(start), lambda _: self._show_side())
-        self.changed()
-        self.report(self.session.save())
+        self.area.changed()
+        self._report(self.session.save())
         if self.session.is_stalled:
-            self.report([Stalled(self.session.game.stalled // len(self.session.seats))])
+            self._report([Stalled(self.session.game.stalled // len(self.session.seats))])
 
     def on_unmount(self) -> None:
-        for thinker in (self._bot, self._evaluator, self._tables):
-            thinker.cancel()
+        self._bot.cancel()
+        self._evaluator.cancel()
 
     def on_screen_resume(self) -> None:
-        self.call_later(self._announce)
+        self.call_later(self._finale.announce)
 
-    def changed(self, arriving: Action | None = None) -> None:
+    def _drop_thought(self) -> None:
         """A person's change cancels whatever was thought of before it."""
         self._bot.cancel()
         self._is_thinking = False
-        self._announced &= self.session.is_over
-        super().changed(arriving)
+
+    def _changed(self) -> None:
         self.hint.follow()
         self._ask_about_offer()
 
-    def draw(self, arriving: Action | None = None) -> None:
-        super().draw(arriving)
-        self._show_side()
+    def _drawn(self) -> None:
+        self._scores.show()
         self._evaluate()
         self._let_bots_think()
-        if self.session.is_over and not self.lag and not self._announced:
-            self.set_timer(0.01 + self.app.pace, self._announce)
+        self._finale.follow()
 
     def _let_bots_think(self) -> None:
-        if not self._is_thinking and self.lag < _MOST_LAG and (think := self.session.thinking()):
+        if (
+            not self._is_thinking
+            and self.area.playback.lag < _MOST_LAG
+            and (think := self.session.thinking())
+        ):
             self._is_thinking = True
             self._bot.start(think, self._carry_out, self._bot_failed)
 
     def _carry_out(self, thought: Thought) -> None:
         self._is_thinking, seat = False, thought.seat
         events = [e for command in thought.commands for e in self.session.apply(seat, command)]
-        if self.lag:
+        if self.area.playback.lag:
             self._let_bots_think()
-            self.follow()
+            self.area.playback.follow()
         else:
-            self.changed()
-        self.report(events)
+            self.area.changed()
+        self._report(events)
 
     def _bot_failed(self, error: Exception) -> None:
         """A bot in this process has failed, or its thinking has, as when memory runs out."""
-        session, cause = (
+        session, kind = (
             self.session,
-            str(error) if isinstance(error, BotError) else f"{type(error).__name__}: {error}",
+            f"{type(error).__name__}: " * (not isinstance(error, BotError)),
         )
         if session.undecided:
             self._carry_out(Thought(session.undecided[0], [AnswerDraw(False)]))
         else:
-            self._carry_out(Thought(session.seat_in_hand, [Forfeit(cause)]))
+            self._carry_out(Thought(session.seat_in_hand, [Forfeit(f"{kind}{error}")]))
 
-    def report(self, events: list[Event]) -> None:
+    def _report(self, events: list[Event]) -> None:
         self.app.complain_if_unsaved(events)
         for event in events:
             if isinstance(event, DrawOffered):
-                self.message.show("A draw is offered…")
+                self.area.message.show("A draw is offered…")
             elif isinstance(event, DrawDeclined):
                 said = f"{self.session.called(event.seat)} declines the draw."
-                self.message.show(Text(said, "bold"))
+                self.area.say(said)
             elif isinstance(event, Ended):
                 self._progress = counted_result(self.app, self.session)
-                if self._asking:
-                    self._asking.close()
+                self._finale.stop_asking()
             elif isinstance(event, Stalled):
                 self.notify(
                     f"Nobody has come nearer to home for {counted(event.rounds, 'round')}, and the "
@@ -137,20 +134,12 @@ class GameScreen(Following):
         if not session.undecided or set(session.undecided) - set(session.people):
             return
         options: Options = [
-            (label, partial(self.attempt, AnswerDraw(accept), session.undecided[0]))
+            (label, partial(self.area.attempt, AnswerDraw(accept), session.undecided[0]))
             for label, accept in (("Play on", False), ("Accept the draw", True))
         ]
         offerer, asked = map(session.called, (session.seat_in_hand, session.undecided[0]))
         question = f"{offerer} offers a draw. Does {asked} accept?"
         self.app.push_screen(Choice(question, options, dismissed=options[0][1]))
-
-    def _show_side(self) -> None:
-        session, game = self.session, self.shown_game
-        in_hand = None if session.is_over else session.seat_in_hand
-        self.table.show(
-            seat_table(game, session.seats, game.position.mover if self.lag else in_hand)
-        )
-        self.clock.show(Text(_wording.clock(game), "bold" if session.is_stalled else ""))
 
     def _evaluate(self) -> None:
         def show(found: Analysis) -> None:
@@ -159,7 +148,7 @@ class GameScreen(Following):
             )
 
         self._evaluator.cancel()
-        if self._shows_bar and not (game := self.shown_game.copy()).outcome:
+        if self._shows_bar and not (game := self.area.playback.game.copy()).outcome:
             self._evaluator.start(
                 lambda tick: analyse(as_judged(game), "search:ms=150", lines=1, tick=tick), show
             )
@@ -176,54 +165,29 @@ class GameScreen(Following):
         self.hint.ask()
 
     def action_confirm(self) -> None:
-        if self.session.is_over and not self.lag:
-            self._announced = False
-            self._announce()
-        else:
-            super().action_confirm()
-
-    def _announce(self) -> None:
-        session = self.session
-        if session.is_over and not self.lag and not self._announced and self.app.screen is self:
-            self._announced = True
-            if (winner := session.position.winner) is not None:
-                self.board.spin(session.position.targets[winner])
-            self.app.push_screen(self._result())
-
-    def _result(self) -> Result:
-        return result_of(self.app, self.session, self._progress)
+        self._finale.confirm()
 
     def _review(self) -> None:
         if not self.session.is_over:
             self.session.mark_helped()
         self.app.review(self.session.game.copy())
 
-    def _resign(self) -> None:
-        resign = partial(self.attempt, Resign())
-        self._asking = Choice("Resign this game?", [("Play on", lambda: None), ("Resign", resign)])
-        self.app.push_screen(self._asking)
-
     def action_menu(self) -> None:
         app, session = self.app, self.session
         may_end = bool(session.people) and not session.game.outcome
-        offer = partial(self.attempt, OfferDraw())
-        endings: Options = [("Offer a draw", offer), ("Resign", self._resign)]
+        offer = partial(self.area.attempt, OfferDraw())
+        endings: Options = [("Offer a draw", offer), ("Resign", self._finale.ask_to_resign)]
         options: Options = [
             ("Back to the game", lambda: None),
             ("Evaluation bar on or off (v)", self.action_bar),
-            (f"Speed: {app.profile.speed} (z)", self.action_speed),
+            (f"Speed: {app.profile.speed} (z)", self.area.action_speed),
             ("Review the game so far", self._review),
             ("Save as… (Ctrl-S)", app.action_save_as),
-            ("Copy the position text", lambda: app.copy_position(self.shown_game.position)),
+            ("Copy the position text", lambda: app.copy_position(self.area.playback.game.position)),
             *(endings if may_end else ()),
             ("New game…", app.action_new_game),
             ("Light or dark", app.action_toggle_dark),
             ("Main menu", app.action_home),
             ("Save and quit (Ctrl-Q)", app.leave),
         ]
-        self._open_menu(options)
-
-    def _open_menu(self, options: Options) -> None:
-        if self.app.screen is self:
-            self._asking = Choice("Menu", options)
-            self.app.push_screen(self._asking)
+        self._finale.ask("Menu", options)

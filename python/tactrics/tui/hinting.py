@@ -4,19 +4,19 @@ from collections.abc import Callable
 
 from rich.text import Text
 
-from tactrics.bots import Tick
+from tactrics._util.threads import Tick
+from tactrics.coach.advice import Hint, hint
 from tactrics.game import Game
-from tactrics.session import Hint, hint
-from tactrics.tui import wording
+from tactrics.tui import phrases
 from tactrics.tui.panels import Caption
-from tactrics.tui.playing import Playing
+from tactrics.tui.play_area import PlayArea
 from tactrics.tui.thinking import Thinker
 
 
 class HintPanel(Caption):
-    def __init__(self, page: Playing, find: Callable[[Game, Tick], Hint] = hint) -> None:
+    def __init__(self, area: PlayArea, find: Callable[[Game, Tick], Hint] = hint) -> None:
         super().__init__()
-        self._page, self._find, self._thinker = page, find, Thinker(page)
+        self._area, self._find, self._thinker = area, find, Thinker(area)
         self._turn: int | None = None
         """The turn in which a hint was asked for."""
         self._hint: Hint | None = None
@@ -25,8 +25,8 @@ class HintPanel(Caption):
         self._thinker.cancel()
 
     def ask(self) -> None:
-        session = self._page.session
-        self._page.is_ready()
+        session = self._area.session
+        self._area.is_ready()
         if session.awaits_person and not session.unconfirmed:
             self._turn = session.position.turn
             session.mark_helped()
@@ -35,7 +35,7 @@ class HintPanel(Caption):
     def follow(self) -> None:
         """Call it after every change of the game."""
         self._thinker.cancel()
-        session = self._page.session
+        session = self._area.session
         if not session.awaits_person or session.position.turn - session.unconfirmed != self._turn:
             self._turn = None
         if (self._turn is not None) != self.has_class("-asked"):
@@ -47,9 +47,9 @@ class HintPanel(Caption):
             self.show("Enter confirms the turn.")
         elif self._hint and rest:
             how = f"Space plays {rest[0]}." if rest[0].kind != "end" else "Enter ends the turn."
-            said = f"Hint: {wording.actions(rest)}", "bold"
+            said = f"Hint: {phrases.actions(rest)}", "bold"
             self.show(Text.assemble(said, f"\nIt {self._hint.reason}.\n{how}"))
-            self._page.choose(rest[0])
+            self._area.choose(rest[0])
         else:
             self.show("Thinking of a hint…")
             game = session.game.copy()

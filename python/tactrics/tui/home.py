@@ -6,13 +6,12 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Static
 
-from tactrics._native import Position
-from tactrics._text import explain
+from tactrics._util.text import explain
 from tactrics.errors import TactricsError
-from tactrics.game import Game
-from tactrics.session import FileStorage, Session
-from tactrics.session._seats import COLOURS
-from tactrics.session._storage import kept_games
+from tactrics.game import Game, Position
+from tactrics.play.seats import COLOURS
+from tactrics.play.session import Session
+from tactrics.play.storage import FileStorage, kept_games
 from tactrics.tui.board import Board
 from tactrics.tui.dialogs import Menu, Options
 from tactrics.tui.painting import Scene

@@ -2,22 +2,26 @@
 
 import math
 from functools import partial
+from typing import ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
+from textual.binding import BindingType
 
-from tactrics._checks import SEATS
-from tactrics._native import Action
-from tactrics._remote.mirror import Mirror
-from tactrics._remote.protocol import Message, Rematch, TableCommand, shared_length
-from tactrics.errors import IllegalActionError, TactricsError
-from tactrics.session import AnswerDraw, Event, OfferDraw, _wording
-from tactrics.session._refereed import DRAW, AnswerTakeBack, Offer, OfferTakeBack
-from tactrics.tui import wording
+from tactrics.client.mirror import Mirror
+from tactrics.errors import TactricsError
+from tactrics.game import SEATS
+from tactrics.play import wording
+from tactrics.play.messages import AnswerDraw, OfferDraw
+from tactrics.play.protocol import Refused, Rematch, State, TableCommand, Told, shared_length
+from tactrics.play.refereed import DRAW, AnswerTakeBack, Offer, OfferTakeBack
+from tactrics.tui import phrases
 from tactrics.tui.dialogs import Choice, Options, Result
-from tactrics.tui.game_screen import GameScreen
 from tactrics.tui.looks import chip, harmless
 from tactrics.tui.panels import Caption
+from tactrics.tui.play_area import SCREEN_KEYS, Hooks, PlayArea
+from tactrics.tui.shell import Page
+from tactrics.tui.surroundings import Finale, Scoreboard
 
 _CLOCKS_A_ROW = 2
 
@@ -26,26 +30,33 @@ def _shown_time(seconds: float) -> str:
     return "{}:{:02}".format(*divmod(math.ceil(seconds), 60))
 
 
-class JoinedScreen(GameScreen):
-    session: Mirror
+class JoinedScreen(Page):
+    BINDINGS: ClassVar[list[BindingType]] = [*SCREEN_KEYS, ("v", "hint"), ("ctrl+s", "app.save_as")]
 
     def __init__(self, session: Mirror) -> None:
-        super().__init__(session)
+        super().__init__()
+        hooks = Hooks(self._note, drawn=self._drawn, advice=self._advice, refusal=self._refused)
+        self.session, self.area = session, PlayArea(session, hooks)
+        self._scores, self._finale = Scoreboard(self.area), Finale(self.area, self._result)
         self.times = Caption()
-        self._seen, self._next = session.game.actions, session.state["next"]
+        rows = math.ceil(len(session.seats) / _CLOCKS_A_ROW)
+        self.times.styles.height = rows if session.clocks else 0
+        self.area.side = self._scores, self.times, self.area.moves
+        self._seen, self._next = session.game.actions, session.state.next
         self._offer: Offer | None = None
         self._question: Choice | None = None
         self._refusal = ""
         """Why the server has closed the table to us for good."""
 
-    def side(self) -> ComposeResult:
-        table, *rest = super().side()
-        rows = math.ceil(len(self.session.seats) / _CLOCKS_A_ROW)
-        self.times.styles.height = rows if self.session.clocks else 0
-        yield from (table, self.times, *rest)
+    def content(self) -> ComposeResult:
+        yield self.area
+
+    def on_screen_resume(self) -> None:
+        self.call_later(self._finale.announce)
 
     def on_mount(self) -> None:
         self.app.session, self.session.listen = self.session, self._heard
+        self.area.changed()
         self.run_worker(self._keep_up())
         if self.session.clocks:
             self.set_interval(0.2, self._show_times)
@@ -57,41 +68,38 @@ class JoinedScreen(GameScreen):
             await self.session.connection.keep_up()
         except TactricsError as error:
             self._refusal = str(error)
-            self.draw()
+            self.area.draw()
 
-    def _heard(self, message: Message) -> None:
-        session = self.session
+    def _heard(self, message: Told | None) -> None:
+        session, area, playback = self.session, self.area, self.area.playback
         seen, self._seen = self._seen, session.game.actions
         # The picture follows what others add, but not what they take back.
-        common = shared_length(seen, self._seen)
-        if common < self.shown:
-            self.shown = common
-            self._show(common)
-        elif self.lag:
-            self.follow()
+        if (common := shared_length(seen, self._seen)) < playback.shown:
+            playback.shown = common
+            playback.show(common)
+        elif playback.lag:
+            playback.follow()
         else:
-            self._redraw()
-        if session.is_over and self._asking:
-            self._asking.close()
+            picked = area.hand.picked if session.awaits_person else ()
+            area.draw()
+            area.pick(picked)
+        if session.is_over:
+            self._finale.stop_asking()
         self._ask_about_offer()
-        if message["type"] == "refused":
-            self.message.show(Text(harmless(message["why"]), "bold"))
-        elif notice := message.get("notice"):
-            self.notify(harmless(notice), markup=False)
-        if session.state["next"] != self._next:
-            self._next = session.state["next"]
+        if isinstance(message, Refused):
+            area.say(message.why)
+        elif isinstance(message, State) and message.notice:
+            self.notify(harmless(message.notice), markup=False)
+        if session.state.next != self._next:
+            self._next = session.state.next
             self._go_to_rematch()
-
-    def _redraw(self) -> None:
-        """Keeps the rider in hand, which `draw` would put down."""
-        picked = self._picked if self.session.awaits_person else ()
-        self.draw()
-        self._pick(picked)
 
     def _go_to_rematch(self) -> None:
         async def go() -> None:
             try:
-                following = await Mirror.of(self.session.connection.link._replace(table=self._next))
+                following = await Mirror.of(
+                    self.session.connection.link._replace(table=self._next or "")
+                )
             except TactricsError as error:
                 self.app.complain(str(error))
             else:
@@ -100,20 +108,19 @@ class JoinedScreen(GameScreen):
         self.run_worker(go())
 
     def _send(self, command: TableCommand) -> None:
-        self.session.apply(self.person, command)
+        self.session.apply(self.area.hand.person, command)
 
-    def changed(self, arriving: Action | None = None) -> None:
+    def _note(self) -> None:
         self._seen = self.session.game.actions
-        super().changed(arriving)
 
-    def report(self, events: list[Event]) -> None:
-        """The server keeps this game, and it does not count towards the rating."""
-
-    def _check_somebody_plays(self) -> None:
-        if self._refusal or not self.session.people:
-            raise IllegalActionError(self._refusal or "You are watching this game.")
+    def _refused(self, _: object) -> str | None:
+        return self._refusal or (None if self.session.people else "You are watching this game.")
 
     # What is shown
+
+    def _drawn(self) -> None:
+        self._scores.show()
+        self._finale.follow()
 
     def _show_times(self) -> None:
         session = self.session
@@ -125,22 +132,22 @@ class JoinedScreen(GameScreen):
                 shown.append(chip(session.seats, seat)).append(f"{_shown_time(seconds):>7} ", look)
             self.times.show(shown)
 
-    def _advice(self) -> str:
+    def _advice(self) -> str | None:
         session, state = self.session, self.session.state
         if self._refusal:
             return f"The server has closed this table: {self._refusal}. Ctrl-Q quits."
         if not session.is_connected:
             return "The connection is lost. Trying again…"
-        if self.lag or self._picked:
-            return super()._advice()
+        if self.area.playback.lag or self.area.hand.picked:
+            return None
         if session.is_over:
-            wishes = " and ".join(SEATS[seat] for seat in state["rematch"])
+            wishes = " and ".join(SEATS[seat] for seat in state.rematch)
             return f"{wishes} would like a rematch. " * bool(wishes) + "Enter shows the choices."
         if session.offer and session.offer.seat in session.people:
             return f"You have offered a {session.offer.kind}."
         if session.awaits_person:
-            return super()._advice()
-        away = "" if state["seats"][session.seat_in_hand]["present"] else ", who is not connected"
+            return None
+        away = "" if state.seats[session.seat_in_hand].present else ", who is not connected"
         return f"Waiting for {session.called(session.seat_in_hand)}{away}."
 
     def _ask_about_offer(self) -> None:
@@ -164,7 +171,7 @@ class JoinedScreen(GameScreen):
         rematch: Options = [("Rematch", partial(self._send, Rematch()))] * len(self.session.people)
         return [
             *([("Go to the rematch", self._go_to_rematch)] if self._next else rematch),
-            ("Review the game", self._review),
+            ("Review the game", lambda: self.app.review(self.session.game.copy())),
         ]
 
     def _result(self) -> Result:
@@ -174,28 +181,28 @@ class JoinedScreen(GameScreen):
             ("Look at the board", lambda: None),
             ("Quit", self.app.leave),
         ]
-        return Result(wording.headline(self.session), [_wording.ending(self.session)], options)
+        return Result(phrases.headline(self.session), [wording.ending(self.session)], options)
 
     def action_hint(self) -> None:
-        self.message.show(Text("At a served table the engine gives no advice.", "bold"))
+        self.area.say("At a served table the engine gives no advice.")
 
-    def action_bar(self) -> None:
-        self.action_hint()
+    def action_confirm(self) -> None:
+        self._finale.confirm()
 
     def action_menu(self) -> None:
         app, session = self.app, self.session
         offers: Options = [
             ("Offer a draw", partial(self._send, OfferDraw())),
             ("Ask to take back", partial(self._send, OfferTakeBack())),
-            ("Resign", self._resign),
+            ("Resign", self._finale.ask_to_resign),
         ]
         is_past = session.is_over or session.is_record
         options: Options = [
             ("Back to the game", lambda: None),
             *(self._afterwards() if is_past else offers if session.people else ()),
-            (f"Speed: {app.profile.speed} (z)", self.action_speed),
+            (f"Speed: {app.profile.speed} (z)", self.area.action_speed),
             ("Save as… (Ctrl-S)", app.action_save_as),
             ("Light or dark", app.action_toggle_dark),
             ("Quit (Ctrl-Q)", app.leave),
         ]
-        self._open_menu(options)
+        self._finale.ask("Menu", options)

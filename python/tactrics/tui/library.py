@@ -13,10 +13,10 @@ from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.widget import Widget
 
-from tactrics._native import Position
-from tactrics._text import counted
-from tactrics.session import entry_of
-from tactrics.session._storage import games_folder, kept_games, records_in
+from tactrics._util.text import counted
+from tactrics.game import Position
+from tactrics.play.listing import entry_of
+from tactrics.play.storage import games_folder, kept_games, records_in
 from tactrics.tui.board import Board
 from tactrics.tui.looks import harmless
 from tactrics.tui.painting import Scene

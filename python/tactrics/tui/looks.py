@@ -4,9 +4,9 @@ from rich.text import Text
 from textual.color import Color
 
 from tactrics import _native
-from tactrics._checks import SEATS
-from tactrics._text import printable
-from tactrics.session import Seat
+from tactrics._util.text import printable
+from tactrics.game import SEATS
+from tactrics.play.seats import Seat
 
 PAINTS = dict(_native.COLOURS)
 

@@ -11,14 +11,13 @@ from textual.widget import Widget
 from textual.widgets import Input, Label, OptionList, Select
 from textual.widgets.select import InvalidSelectValueError
 
-from tactrics._checks import VARIANTS
-from tactrics._native import Position
-from tactrics._setups import preset, start_towers
 from tactrics.bots import LEVELS
+from tactrics.coach.levels import seat_kind
 from tactrics.errors import TactricsError
-from tactrics.game import Game
-from tactrics.session import HUMAN, Session, _wording, make_seats
-from tactrics.session._seats import COLOURS, in_order_of_play, usual_whos
+from tactrics.game import VARIANTS, Game, Position, Rules, preset, start_towers
+from tactrics.play import wording
+from tactrics.play.seats import COLOURS, HUMAN, in_order_of_play, make_seats, usual_whos
+from tactrics.play.session import Session
 from tactrics.tui.board import Board
 from tactrics.tui.painting import Scene
 from tactrics.tui.panels import Caption, button
@@ -125,10 +124,10 @@ class NewGame(Page):
             towers = start_towers(preset(f"fair{players}"))
             return f"fair{players}: the towers {towers}, from which bots win most evenly."
         if kind == "who":
-            return _wording.seat_kind(value)
+            return seat_kind(value)
         if kind == "standoff":
-            return _wording.standoff_rule(value)
-        return _EXPLANATIONS.get(kind) or _wording.RULES[value]
+            return wording.standoff_rule(Rules(standoff=value))
+        return _EXPLANATIONS.get(kind) or wording.RULES[value]
 
     def on_descendant_focus(self) -> None:
         around = self.focused.ancestors if self.focused else []

@@ -12,9 +12,7 @@ from rich.style import Style
 from textual.color import Color
 from textual.strip import Strip
 
-from tactrics._checks import SEATS, TOWERS
-from tactrics._native import Action, Position
-from tactrics.game import Turn
+from tactrics.game import SEATS, TOWERS, Action, Position, Turn
 from tactrics.tui.looks import PAINTS, ink_on
 from tactrics.tui.raster import BARE, Raster, points_up
 

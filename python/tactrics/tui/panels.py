@@ -8,10 +8,11 @@ from textual import events
 from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Button
+from textual.widgets.button import ButtonVariant
 
 from tactrics import _native
 from tactrics.game import Game, Turn
-from tactrics.session import Seat
+from tactrics.play.seats import Seat
 from tactrics.tui.looks import PAINTS, chip, harmless
 
 _SIDE_WIDTH = 27
@@ -33,14 +34,10 @@ class Caption(Widget):
 
 
 def button(label: str, action: str, primary: bool = False) -> Button:
-    """A button for one of the screen's actions. It leaves the keys to the screen."""
-    made = Button(
-        Text(label),
-        "primary" if primary else "default",
-        id=action,
-        action=f"screen.{action}",
-        compact=True,
-    )
+    """A button for an action, by default one of the screen's. It takes no focus, and so no keys."""
+    owner, _, name = action.rpartition(".")
+    look: ButtonVariant = "primary" if primary else "default"
+    made = Button(Text(label), look, id=name, action=f"{owner or 'screen'}.{name}", compact=True)
     made.can_focus, made.active_effect_duration = False, 0
     return made
 
@@ -72,10 +69,7 @@ def chance_bar(seats: list[Seat], seat: int, chance: float) -> Text:
     if len(seats) == 2 and seat == 1:
         seat, chance = 0, 1 - chance
     filled, other = round(16 * chance), PAINTS[seats[1].colour] if len(seats) == 2 else "#777777"
-    bar = [
-        ("█" * filled, PAINTS[seats[seat].colour]),
-        ("▒" * (16 - filled), f"{other} on #999999"),
-    ]
+    bar = [("█" * filled, PAINTS[seats[seat].colour]), ("▒" * (16 - filled), f"{other} on #999999")]
     return Text.assemble(" ", chip(seats, seat), " ", *bar, f"{chance:5.0%}")
 
 

@@ -7,9 +7,9 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.widgets import Static
 
-from tactrics._text import aligned
+from tactrics._util.text import aligned
 from tactrics.bots import LEVELS
-from tactrics.session._rating import LADDER, RATINGS
+from tactrics.coach.levels import LADDER, RATINGS
 from tactrics.tui.dialogs import Dialog
 from tactrics.tui.panels import button
 

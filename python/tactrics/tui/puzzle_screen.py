@@ -9,26 +9,27 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 
 from tactrics import _native
-from tactrics._native import Action
-from tactrics._text import counted
-from tactrics.bots import Tick
+from tactrics._util.text import counted
+from tactrics._util.threads import Tick
+from tactrics.coach.advice import Hint, hint, reason_for
+from tactrics.coach.puzzles import SOLITAIRE, TACTICS, Puzzle, rotations
 from tactrics.game import Game
-from tactrics.session import HUMAN, Event, Hint, Puzzle, Session, hint, make_seats
-from tactrics.session._advice import reason_for
-from tactrics.session._puzzles import SOLITAIRE, TACTICS, rotations
-from tactrics.session._session import HELPED
+from tactrics.play.messages import Redo, Undo
+from tactrics.play.seats import HUMAN, make_seats
+from tactrics.play.session import HELPED, Session
 from tactrics.tui.dialogs import Choice, Options, Result
-from tactrics.tui.following import Following
 from tactrics.tui.hinting import HintPanel
 from tactrics.tui.looks import chip
 from tactrics.tui.panels import Caption, seat_table
+from tactrics.tui.play_area import SCREEN_KEYS, Hooks, PlayArea
+from tactrics.tui.shell import Page
 from tactrics.tui.thinking import Thinker
 
 
-class PuzzleScreen(Following):
+class PuzzleScreen(Page):
     """`count` gets whether the puzzle was solved without help, the first time that it ends."""
 
-    BINDINGS: ClassVar[list[BindingType]] = [("v", "tell"), ("ctrl+s", "save")]
+    BINDINGS: ClassVar[list[BindingType]] = [*SCREEN_KEYS, ("v", "tell"), ("ctrl+s", "save")]
 
     def __init__(
         self,
@@ -36,21 +37,30 @@ class PuzzleScreen(Following):
         session: Session | None = None,
         count: Callable[[bool], object] | None = None,
     ) -> None:
+        super().__init__()
         players = puzzle.start.players
-        super().__init__(
-            session or Session(Game(puzzle.start), make_seats(players, [HUMAN] * players))
+        self.session = session or Session(
+            Game(puzzle.start), make_seats(players, [HUMAN] * players)
         )
         self.puzzle, self._count, self._tells = puzzle, count, False
+        hooks = Hooks(changed=self._changed, drawn=self._drawn, status=self._status)
+        hooks.report = lambda events: self.app.complain_if_unsaved(events)
+        hooks.advice = lambda: None if self._verdict is None else "u takes an action back."
+        hooks.refusal = lambda c: (
+            None if self._verdict is None or isinstance(c, Undo | Redo) else ""
+        )
+        self.area = PlayArea(self.session, hooks)
         self.table, self.note = Caption(id="seats"), Caption(id="note")
-        self.hint, self._tables = HintPanel(self, self._hint), Thinker(self)
+        self.table.styles.height = players + 1
+        self.hint, self._tables = HintPanel(self.area, self._hint), Thinker(self)
+        self.area.side = self.table, self.note, self.hint, self.area.moves
 
-    def side(self) -> ComposeResult:
-        self.table.styles.height = len(self.session.seats) + 1
-        yield from (self.table, self.note, self.hint, self.moves)
+    def content(self) -> ComposeResult:
+        yield self.area
 
     def on_mount(self) -> None:
-        self._tables.start(lambda _: self.puzzle.goal, lambda _: self.draw())
-        self.changed()
+        self._tables.start(lambda _: self.puzzle.goal, lambda _: self.area.draw())
+        self.area.changed()
 
     def on_unmount(self) -> None:
         self._tables.cancel()
@@ -64,45 +74,34 @@ class PuzzleScreen(Following):
     def _verdict(self) -> bool | None:
         return None if self.session.unconfirmed else self.puzzle.verdict(self.session.game)
 
-    def changed(self, arriving: Action | None = None) -> None:
-        super().changed(arriving)
+    def _changed(self) -> None:
         self.hint.follow()
         self._announce()
 
-    def report(self, events: list[Event]) -> None:
-        self.app.complain_if_unsaved(events)
-
-    def draw(self, arriving: Action | None = None) -> None:
-        super().draw(arriving)
-        game, mover = self.shown_game, self.puzzle.start.mover
+    def _drawn(self) -> None:
+        game, mover = self.area.playback.game, self.puzzle.start.mover
         self.table.show(seat_table(game, self.session.seats, mover, self._tells))
         streak = f" Streak: {self.app.profile.streak}\n" * bool(self._count)
         self.note.show(Text(streak + " v shows what is to go" * (not self._tells), "dim"))
 
     def _status(self) -> Text:
-        start, used = self.puzzle.start, rotations(self.shown_game.actions)
+        start, used = self.puzzle.start, rotations(self.area.playback.game.actions)
         goal = self.puzzle.goal if _native.tables_ready(start) else "Get home"
         left = f"  {counted(max(start.actions_left - used, 0), 'action')} left"
         progress = f"  {used} used" if self.puzzle.kind == SOLITAIRE else left
         seat = chip(self.session.seats, start.mover)
         return Text.assemble(" ", seat, (f" {goal}", "bold"), progress)
 
-    def _advice(self) -> str:
-        return super()._advice() if self._verdict is None else "u takes an action back."
-
-    def is_ready(self) -> bool:
-        return super().is_ready() and self._verdict is None
-
     def action_confirm(self) -> None:
         if self._verdict is None:
-            super().action_confirm()
+            self.area.confirm()
         else:
             self._announce()
 
     def action_tell(self) -> None:
         self._tells = not self._tells
         self.session.mark_helped()
-        self.draw()
+        self.area.draw()
 
     def action_hint(self) -> None:
         if self._verdict is None:
@@ -126,7 +125,7 @@ class PuzzleScreen(Following):
                 f"Streak: {self.app.profile.streak} (best {self.app.profile.best_streak})"
             )
         if (winner := game.position.winner) is not None:
-            self.board.spin(game.position.targets[winner])
+            self.area.board.spin(game.position.targets[winner])
         headline = "★ Solved! ★" if is_solved else "Not quite"
         self.app.push_screen(Result(headline, details, self._options()))
 
@@ -147,7 +146,7 @@ class PuzzleScreen(Following):
             *(option for option in self._options() if option[0] != "Look at the board"),
             *[("Review", lambda: app.review(self.session.game.copy()))] * kept,
             *[("Save as…", app.action_save_as)] * kept,
-            ("Copy the position text", lambda: app.copy_position(self.shown_game.position)),
+            ("Copy the position text", lambda: app.copy_position(self.area.playback.game.position)),
         ]
         app.ask(Choice("Menu", options))
 

@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import chain
 
 from tactrics import _native
-from tactrics._checks import TOWERS
+from tactrics.game import TOWERS
 
 _GEOMETRY = _native.geometry()
 CORNERS, _POINTS = _GEOMETRY["cells"], _GEOMETRY["towers"]

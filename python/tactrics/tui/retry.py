@@ -3,31 +3,39 @@
 from rich.text import Text
 from textual.app import ComposeResult
 
-from tactrics._native import Action
+from tactrics._util.threads import Tick
 from tactrics.analysis import TurnReview
-from tactrics.bots import Tick
-from tactrics.game import Game
-from tactrics.session import HUMAN, GameReview, Hint, Seat, Session, hint
-from tactrics.tui import wording
+from tactrics.coach.advice import Hint, hint
+from tactrics.coach.reviewing import GameReview
+from tactrics.game import Action, Game
+from tactrics.play.messages import Command, Undo
+from tactrics.play.seats import HUMAN, Seat
+from tactrics.play.session import Session
+from tactrics.tui import phrases
 from tactrics.tui.hinting import HintPanel
 from tactrics.tui.panels import Caption
-from tactrics.tui.riding import Riding
+from tactrics.tui.play_area import SCREEN_KEYS, Hooks, PlayArea
+from tactrics.tui.shell import Page
 from tactrics.tui.thinking import Thinker
 
 
-class Retry(Riding):
+class Retry(Page):
+    BINDINGS = SCREEN_KEYS
+
     def __init__(self, review: GameReview, place: int, seats: list[Seat]) -> None:
+        super().__init__()
         self._review, self._place, self._played = review, place, review.game.turns()[place]
         people = [Seat(HUMAN, seat.name, seat.colour) for seat in seats]
-        super().__init__(Session(review.game._until(self._played.first), people))
-        self.text, self.hint = Caption(id="lesson"), HintPanel(self, self._hint)
-        self._judge = Thinker(self)
+        self.session = Session(review.game.until(self._played.first), people)
+        self.area = PlayArea(self.session, Hooks(changed=self._changed, refusal=self._refused))
+        self.text, self.hint = Caption(id="lesson"), HintPanel(self.area, self._hint)
+        self.area.side, self._judge = (self.text, self.hint), Thinker(self)
 
-    def side(self) -> ComposeResult:
-        yield from (self.text, self.hint)
+    def content(self) -> ComposeResult:
+        yield self.area
 
     def on_mount(self) -> None:
-        self.changed()
+        self.area.changed()
 
     def on_unmount(self) -> None:
         self._judge.cancel()
@@ -47,20 +55,21 @@ class Retry(Riding):
         has_ended = position.turn > self._played.position.turn or position.winner is not None
         return has_ended and not self.session.unconfirmed
 
-    def is_ready(self) -> bool:
-        return not self._is_done
+    def _refused(self, command: Command | None) -> str | None:
+        """Only this one turn can be played, or taken back."""
+        is_allowed = bool(self._tried) if isinstance(command, Undo) else not self._is_done
+        return None if is_allowed else ""
 
     def _say(self, verdict: str) -> None:
-        played = f"In the game: {wording.actions(self._played.actions)}\n\n"
+        played = f"In the game: {phrases.actions(self._played.actions)}\n\n"
         self.text.show(Text.assemble(("Try again\n\n", "bold"), played, verdict))
 
-    def changed(self, arriving: Action | None = None) -> None:
-        super().changed(arriving)
+    def _changed(self) -> None:
         self.hint.follow()
         self._judge.cancel()
         self._say("Judging…" if self._is_done else "Find a better turn.")
         if self._is_done:
-            self.message.show("u takes it back, and Enter returns to the review.")
+            self.area.message.show("u takes it back, and Enter returns to the review.")
             tried = self._tried
             self._judge.start(
                 lambda tick: self._review.judge(self._place, tried, tick), self._judged
@@ -79,11 +88,7 @@ class Retry(Riding):
         if self._is_done:
             self.action_menu()
         else:
-            super().action_confirm()
-
-    def action_undo(self) -> None:
-        if self._tried:
-            super().action_undo()
+            self.area.confirm()
 
     def action_hint(self) -> None:
         if not self._is_done:

@@ -7,12 +7,13 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 
-from tactrics._native import Action
+from tactrics.coach.reviewing import GameReview
 from tactrics.errors import SettingError
-from tactrics.game import Game
-from tactrics.session import HUMAN, GameReview, Session, _wording, make_seats
-from tactrics.session._seats import called, seats_of
-from tactrics.tui import wording
+from tactrics.game import Action, Game
+from tactrics.play import wording
+from tactrics.play.seats import HUMAN, called, make_seats, seats_of
+from tactrics.play.session import Session
+from tactrics.tui import phrases
 from tactrics.tui.board import Board
 from tactrics.tui.looks import harmless
 from tactrics.tui.painting import Scene
@@ -106,7 +107,7 @@ class Review(Page):
         self._draw(arriving)
 
     def _draw(self, arriving: Action | None = None) -> None:
-        game, review = self._better or self.game._until(self.played), self.review
+        game, review = self._better or self.game.until(self.played), self.review
         self.board.show(self._scene(game), arriving)
         busy = f", {len(review.turns)} of {len(self._turns)} turns analysed" * (
             not review.is_complete
@@ -115,7 +116,7 @@ class Review(Page):
             f" Review: action {self.played} of {len(self.game.actions)}{busy}. Arrows step."
         )
         self.table.show(seat_table(game, self.seats, game.position.mover))
-        self.clock.show(_wording.clock(game))
+        self.clock.show(wording.clock(game))
         marks = {found.turn: _MARKS[found.verdict] for found in review.turns if found.verdict}
         self.moves.show(self._turns, self.seats, self.played, marks)
         chances, place = review.chances(self._viewer), self._place
@@ -140,8 +141,8 @@ class Review(Page):
     def _lesson(self, place: int) -> Text:
         found = self.review.turns[place]
         title = f"Turn {found.turn}: {found.verdict or 'a small loss'}\n"
-        played = f"{wording.actions(found.played.turns[0])} left {found.played.chance:.0%}.\n"
-        better = f"{wording.actions(found.best.turns[0])} keeps {found.best.chance:.0%}. "
+        played = f"{phrases.actions(found.played.turns[0])} left {found.played.chance:.0%}.\n"
+        better = f"{phrases.actions(found.best.turns[0])} keeps {found.best.chance:.0%}. "
         told = f"{better}It {self.review.reason(place)}." if self._better else "What is better?"
         return Text.assemble((title, "bold"), played, told)
 
@@ -153,7 +154,7 @@ class Review(Page):
         comment, turns = harmless(self.game.comments.get(self.played, "")), self.review.turns
         if not 0 <= place < len(turns) or not (found := turns[place]).verdict:
             return Text(comment, "italic")
-        better = wording.actions(found.best.turns[0])
+        better = phrases.actions(found.best.turns[0])
         verdict = f"Turn {found.turn}: {found.verdict}, loses {found.loss:.0%}. Better: {better}. "
         return Text.assemble((verdict, "bold"), (comment, "italic"))
 
@@ -211,7 +212,7 @@ class Review(Page):
                 self.set_timer(_BETTER_PACE, step)
 
         if (place := self._studied()) is not None:
-            self._better = game = self.game._until(self.played)
+            self._better = game = self.game.until(self.played)
             rest = list(self.review.turns[place].best.turns[0])
             step()
 
@@ -227,7 +228,7 @@ class Review(Page):
 
     def action_play_on(self) -> None:
         """Starts a new game from here. Among bots alone, the person takes the mover's seat."""
-        game, seats = self.game._until(self.played), self.seats.copy()
+        game, seats = self.game.until(self.played), self.seats.copy()
         position = game.position
         if game.outcome:
             self.message.show("The game is over here: step back first.")

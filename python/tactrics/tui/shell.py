@@ -11,10 +11,12 @@ from textual.app import App, ComposeResult
 from textual.screen import Screen
 from textual.widgets import Static
 
-from tactrics._native import Position
-from tactrics.game import Game
-from tactrics.session import HUMAN, Event, Profile, ProfileFile, SaveFailed, Session, make_seats
-from tactrics.session._profile import SPEEDS
+from tactrics.coach.profile import SPEEDS, Profile
+from tactrics.coach.profile_file import ProfileFile
+from tactrics.game import Game, Position
+from tactrics.play.messages import Event, SaveFailed
+from tactrics.play.seats import HUMAN, make_seats
+from tactrics.play.session import Session
 from tactrics.tui.looks import harmless
 
 MIN_WIDTH, MIN_HEIGHT = 80, 22

@@ -8,10 +8,11 @@ from contextvars import copy_context
 from functools import partial
 from typing import TypeVar
 
-from textual.screen import Screen
+from textual.message_pump import MessagePump
+
+from tactrics._util.threads import Tick
 
 T = TypeVar("T")
-Tick = Callable[[], None]
 
 
 class Thinker:
@@ -21,8 +22,8 @@ class Thinker:
     instant even while a user's bot hangs.
     """
 
-    def __init__(self, screen: Screen[T]) -> None:
-        self._screen, self._cancelled = screen, threading.Event()
+    def __init__(self, owner: MessagePump) -> None:
+        self._owner, self._cancelled = owner, threading.Event()
 
     def cancel(self) -> None:
         self._cancelled.set()
@@ -53,6 +54,6 @@ class Thinker:
                 answer = partial(failed, error)
             if not cancelled.is_set():
                 with suppress(RuntimeError):  # the app has closed meanwhile
-                    self._screen.call_later(deliver, answer)
+                    self._owner.call_later(deliver, answer)
 
         threading.Thread(target=copy_context().run, args=(run,), daemon=True).start()

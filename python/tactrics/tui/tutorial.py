@@ -6,11 +6,12 @@ from typing import NamedTuple
 from rich.text import Text
 from textual.app import ComposeResult
 
-from tactrics._native import Action, Position
-from tactrics.game import Game
-from tactrics.session import HUMAN, Session, make_seats
+from tactrics.game import Game, Position
+from tactrics.play.seats import HUMAN, make_seats
+from tactrics.play.session import Session
 from tactrics.tui.panels import Caption
-from tactrics.tui.riding import Riding
+from tactrics.tui.play_area import SCREEN_KEYS, Hooks, PlayArea
+from tactrics.tui.shell import Page
 
 
 class Lesson(NamedTuple):
@@ -84,41 +85,42 @@ RIDER_LESSONS = [
 ]
 
 
-class Tutorial(Riding):
+class Tutorial(Page):
+    BINDINGS = SCREEN_KEYS
+
     def __init__(self, number: int = 0, course: list[Lesson] = LESSONS) -> None:
+        super().__init__()
         self.number, self.lesson, self._course = number, course[number], course
         rows, fields = self.lesson.rows.split(" ", 1)
         start = Position(f"......./........./{rows}/........./....... {fields}")
-        super().__init__(Session(Game(start), make_seats(start.players, [HUMAN] * start.players)))
-
-    def side(self) -> ComposeResult:
-        text, title = (
-            Caption(id="lesson"),
-            f"{self.number + 1} of {len(self._course)}: {self.lesson.title}",
-        )
+        self.session = Session(Game(start), make_seats(start.players, [HUMAN] * start.players))
+        self.area = PlayArea(self.session, Hooks(changed=self._changed))
+        text, title = Caption(id="lesson"), f"{number + 1} of {len(course)}: {self.lesson.title}"
         text.show(Text.assemble((title, "bold"), "\n\n", self.lesson.text))
-        yield text
+        self.area.side = [text]
+
+    def content(self) -> ComposeResult:
+        yield self.area
 
     def on_mount(self) -> None:
-        self.changed()
+        self.area.changed()
 
-    def changed(self, arriving: Action | None = None) -> None:
-        super().changed(arriving)
+    def _changed(self) -> None:
         if self.lesson.is_done(self.session.game):
             last = self.number + 1 == len(self._course)
             then = "You know the rules: Enter starts a game." if last else "Enter goes on."
-            self.message.show(Text(f"Well done! {then}", "bold"))
+            self.area.say(f"Well done! {then}")
 
     def action_confirm(self) -> None:
         if not self.lesson.is_done(self.session.game):
-            super().action_confirm()
+            self.area.confirm()
         elif self.number + 1 < len(self._course):
             self.app.go(Tutorial(self.number + 1, self._course))
         else:
             self.app.quick_game("beginner", self.session.position.variant)
 
     def action_hint(self) -> None:
-        self.message.show(Text(f"From the start (u undoes): {self.lesson.hint}", "bold"))
+        self.area.say(f"From the start (u undoes): {self.lesson.hint}")
 
     def action_menu(self) -> None:
         self.app.action_home()

@@ -185,7 +185,7 @@ pub fn analyse(
     played: Option<Actions>,
     tick: Tick,
 ) -> PyResult<Analysis> {
-    let Bot::Search(settings) = spec.get().bot_for(&[history.start.get().0])? else {
+    let Bot::Search(options) = spec.get().bot_for(&[history.start.get().0])? else {
         return Err(SettingError::new_err("only the bot search can analyse, as in search:ms=500"));
     };
     let (py, seen) = (spec.py(), &mut SeenBoards::default());
@@ -195,7 +195,7 @@ pub fn analyse(
     let found = interruptible(py, tick, |stop| {
         with_caches(|Caches { search: workers, .. }| {
             let query = Query { game: &game, seen: seen.view(), lines, played, varies: false };
-            search::analyse(query, &settings, &mut Rng::new(0, 0), workers, stop)
+            search::analyse(query, &options, &mut Rng::new(0, 0), workers, stop)
         })
     })?;
     Analysis::of(py, *game.position(), &found)

@@ -4,16 +4,17 @@ use numpy::{PyReadonlyArray1, PyReadwriteArrayDyn};
 use pyo3::prelude::*;
 use tactrics_core::batch::environment::{self, Outputs, StepError};
 use tactrics_core::batch::observation::Shape;
-use tactrics_core::batch::slot::{Opponent, Settings, Slot};
+use tactrics_core::batch::slot::{EnvOptions, Opponent, Slot};
 use tactrics_core::platform::rng::Rng;
 use tactrics_core::platform::threads::Stop;
 use tactrics_core::rules::{self, Seat};
 use tactrics_core::search::SeenBoards;
 
 use crate::convert::{BotError, SettingError, any_seat, granted, illegal};
-use crate::game::{GameState, limits};
+use crate::game::GameState;
 use crate::interrupt::interruptible;
 use crate::position::Position;
+use crate::rules::Rules;
 use crate::spec::BotSpec;
 use crate::states::{Answer, States};
 
@@ -61,8 +62,7 @@ impl Buffers<'_> {
 #[pyo3(from_item_all)]
 struct Options<'py> {
     starts: Vec<Py<Position>>,
-    standoff: Bound<'py, PyAny>,
-    max_turns: Bound<'py, PyAny>,
+    rules: Py<Rules>,
     clock: bool,
     shaping: f32,
     start_distance: Option<u8>,
@@ -101,10 +101,10 @@ pub struct Environment(environment::Environment);
 impl Environment {
     #[new]
     fn new(options: Options) -> PyResult<Environment> {
-        let limits = limits(&options.standoff, Some(&options.max_turns))?;
+        let limits = options.rules.get().0.limits;
         let first = |start: &Py<Position>| rules::GameState::new(start.get().0, limits);
         let starts: Vec<_> = options.starts.iter().map(first).collect();
-        let settings = Settings {
+        let options = EnvOptions {
             limits,
             with_clock: options.clock,
             shaping: options.shaping,
@@ -113,7 +113,7 @@ impl Environment {
             starts,
             seat: options.seat.as_ref().map(any_seat).transpose()?,
         };
-        granted(|| Environment(environment::Environment::new(settings)))
+        granted(|| Environment(environment::Environment::new(options)))
     }
 
     fn reset(&mut self, games: usize, seed: u64, mut out: Buffers) -> PyResult<()> {

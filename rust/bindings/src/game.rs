@@ -3,12 +3,10 @@
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyTuple, PyType};
-use tactrics_core::rules::{
-    self, Limits, MAX_PLAYERS, MAX_TURN_CAP, Progress, Reason, Seat, Snapshot,
-};
+use tactrics_core::rules::{self, MAX_PLAYERS, Progress, Reason, Seat, Snapshot};
 
 use crate::action::{self, Action};
-use crate::convert::{SettingError, any_seat, illegal, misspelt, parsed, text, whole};
+use crate::convert::{SettingError, any_seat, illegal, misspelt, text};
 use crate::position::Position;
 
 /// How a game ended: won, drawn, or else unfinished.
@@ -40,7 +38,7 @@ impl Outcome {
     #[getter]
     fn reason<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         static REASON: PyOnceLock<Py<PyType>> = PyOnceLock::new();
-        REASON.import(py, "tactrics._reason", "Reason")?.call1((self.0.reason.to_string(),))
+        REASON.import(py, "tactrics.game", "Reason")?.call1((self.0.reason.to_string(),))
     }
 
     #[getter]
@@ -73,22 +71,8 @@ impl Outcome {
 #[derive(PartialEq)]
 pub struct GameState(pub rules::GameState);
 
-pub fn limits(standoff: &Bound<PyAny>, max_turns: Option<&Bound<PyAny>>) -> PyResult<Limits> {
-    let max_turns = max_turns.map(|cap| whole(cap, "max_turns", 1..=MAX_TURN_CAP)).transpose()?;
-    Ok(Limits { max_turns, standoff: parsed(standoff, "standoff")? })
-}
-
 #[pymethods]
 impl GameState {
-    #[new]
-    fn new(
-        start: &Position,
-        standoff: &Bound<PyAny>,
-        max_turns: Option<&Bound<PyAny>>,
-    ) -> PyResult<GameState> {
-        Ok(GameState(rules::GameState::new(start.0, limits(standoff, max_turns)?)))
-    }
-
     #[getter]
     fn position(&self) -> Position {
         Position(*self.0.position())
@@ -102,11 +86,6 @@ impl GameState {
     #[getter]
     fn turns_played(&self) -> u64 {
         self.0.turns_played()
-    }
-
-    #[getter]
-    fn standoff(&self) -> String {
-        self.0.standoff().to_string()
     }
 
     #[getter]
@@ -146,10 +125,6 @@ impl GameState {
 
     fn seen_by(&self, seat: &Bound<PyAny>) -> PyResult<GameState> {
         Ok(GameState(self.0.seen_by(self.position().seat(any_seat(seat)?)?)))
-    }
-
-    fn declared(&self, outcome: &Outcome) -> GameState {
-        GameState(self.0.declared(outcome.0))
     }
 
     fn conceded(&self, loser: &Bound<PyAny>, reason: &Bound<PyAny>) -> PyResult<GameState> {

@@ -8,6 +8,7 @@ mod environment;
 mod game;
 mod interrupt;
 mod position;
+mod rules;
 mod selfplay;
 mod spec;
 mod states;
@@ -30,7 +31,8 @@ mod _native {
         environment::Environment,
         game::{GameState, Outcome},
         position::Position,
-        selfplay::{Flight, Runner},
+        rules::Rules,
+        selfplay::{Flight, SelfPlay},
         spec::BotSpec,
         states::States,
         stored::Games,

@@ -7,32 +7,16 @@ use tactrics_core::narrowed;
 use tactrics_core::rules::{self, MAX_PLAYERS, Minority, Seat};
 
 use crate::action::{self, Action, Place};
-use crate::convert::{
-    NotationError, SettingError, any_seat, illegal, misspelt, parsed, symmetry, text, tower, whole,
-};
+use crate::convert::{SettingError, any_seat, illegal, parsed, symmetry, tower, whole};
+use crate::rules::{Rules, is_advanced, mode};
 
 /// A state of the game. It never changes: `play` gives a new one. `Position(text)` parses text.
 #[pyclass(frozen, eq, hash, module = "tactrics")]
 #[derive(PartialEq, Eq, Hash)]
 pub struct Position(pub rules::Position);
 
-fn player_count(value: &Bound<PyAny>) -> PyResult<Option<usize>> {
+pub fn player_count(value: &Bound<PyAny>) -> PyResult<Option<usize>> {
     Ok(Some(whole(value, "players", 1..=MAX_PLAYERS as u64)? as usize))
-}
-
-fn mode(value: &Bound<PyAny>) -> PyResult<Minority> {
-    parsed(value, "minority")
-}
-
-fn is_advanced(value: &Bound<PyAny>) -> PyResult<bool> {
-    match text(value, "variant")?.trim().to_lowercase().as_str() {
-        "crossing" => Ok(false),
-        "advanced" => Ok(true),
-        other => Err(NotationError::new_err(format!(
-            "variant: {:?} is not crossing or advanced",
-            String::from_iter(other.chars().take(24))
-        ))),
-    }
 }
 
 impl Position {
@@ -84,12 +68,8 @@ impl Position {
         clockwise: bool,
         #[pyo3(from_py_with = is_advanced)] variant: bool,
     ) -> PyResult<Position> {
-        let starts = starts.map(|starts| text(starts, "starts")).transpose()?;
-        let targets = targets.map(|targets| text(targets, "targets")).transpose()?;
-        let start =
-            rules::Position::start(players, starts.as_deref(), targets.as_deref(), minority);
-        let start = start.and_then(|start| if variant { start.with_riders() } else { Ok(start) });
-        let start = Position(start.map_err(misspelt)?);
+        let rules = rules::Rules { is_advanced: variant, minority, ..Default::default() };
+        let start = Rules(rules).start_for(players, starts, targets)?;
         Ok(Position(start.0.reordered(start.seat(first)?, !clockwise)))
     }
 

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use pyo3::prelude::*;
 use tactrics_core::batch::observation::Shape;
-use tactrics_core::selfplay::{self, Settings};
+use tactrics_core::selfplay::{self, Plan};
 
 use crate::convert::{BotError, granted};
 use crate::game::GameState;
@@ -14,7 +14,7 @@ use crate::states::{Answer, States};
 use crate::stored::Games;
 use crate::totals::Tally;
 
-/// The core's settings, which Python has checked.
+/// The core's plan, which Python has checked.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct Options<'py> {
@@ -29,24 +29,24 @@ pub struct Options<'py> {
 }
 
 impl Options<'_> {
-    fn settings(&self) -> PyResult<Settings> {
+    fn plan(&self) -> PyResult<Plan> {
         let Options { seed, random_turns, epsilon, values, marks_random, targets, .. } = *self;
         let starts: Vec<_> = self.starts.iter().map(|start| start.0).collect();
         let bot =
             |spec: &Option<PyRef<BotSpec>>| spec.as_ref().map(|s| s.bot_for(&starts)).transpose();
         let (bots, starts) = (self.bots.iter().map(bot).collect::<PyResult<_>>()?, starts.into());
-        Ok(Settings { starts, bots, seed, random_turns, epsilon, values, marks_random, targets })
+        Ok(Plan { starts, bots, seed, random_turns, epsilon, values, marks_random, targets })
     }
 }
 
 #[pyclass(module = "tactrics._native")]
-pub struct Runner(selfplay::Runner);
+pub struct SelfPlay(selfplay::SelfPlay);
 
 #[pymethods]
-impl Runner {
+impl SelfPlay {
     #[new]
-    fn new(options: Options, threads: usize) -> PyResult<Runner> {
-        Ok(Runner(selfplay::Runner::new(options.settings()?, threads)))
+    fn new(options: Options, threads: usize) -> PyResult<SelfPlay> {
+        Ok(SelfPlay(selfplay::SelfPlay::new(options.plan()?, threads)))
     }
 
     /// Plays games `first` to `end` into `tally`, and keeps nothing else.
@@ -58,7 +58,7 @@ impl Runner {
         tally: &Tally,
         tick: Tick,
     ) -> PyResult<()> {
-        let are_random = self.0.settings.is_random();
+        let are_random = self.0.plan.is_random();
         interruptible(py, tick, |stop| {
             self.0.play(first..end, stop, &|games| tally.count(games, are_random))
         })
@@ -67,7 +67,7 @@ impl Runner {
     /// Plays games `first` to `end` and gives them in order.
     fn play(&mut self, py: Python, first: u64, end: u64, tick: Tick) -> PyResult<Games> {
         interruptible(py, tick, |stop| {
-            let all = Mutex::new(selfplay::Games::new(self.0.settings.starts.clone()));
+            let all = Mutex::new(selfplay::Games::new(self.0.plan.starts.clone()));
             self.0.play(first..end, stop, &|games| locked(&all).extend(games.iter()))?;
             Ok(Games(std::mem::take(&mut *locked(&all)).sorted()))
         })
@@ -82,8 +82,8 @@ pub struct Flight(selfplay::Flight, Shape);
 impl Flight {
     #[new]
     fn new(options: Options, threads: usize) -> PyResult<Flight> {
-        let (settings, shape) = (options.settings()?, Shape::of(options.starts[0].0.position()));
-        granted(|| Flight(selfplay::Flight::new(settings, threads), shape))
+        let (plan, shape) = (options.plan()?, Shape::of(options.starts[0].0.position()));
+        granted(|| Flight(selfplay::Flight::new(plan, threads), shape))
     }
 
     fn launch(&mut self, py: Python, first: u64, end: u64, width: usize) -> PyResult<()> {

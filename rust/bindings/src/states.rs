@@ -11,9 +11,10 @@ use tactrics_core::platform::rng::Rng;
 use tactrics_core::rules::{self, RelativeSeat};
 
 use crate::convert::{NotationError, SettingError, illegal};
-use crate::game::{GameState, limits};
+use crate::game::GameState;
 use crate::interrupt::interruptible;
 use crate::position::Position;
+use crate::rules::Rules;
 
 /// The most games in a batch.
 pub const MAX_STATES: usize = 1 << 24;
@@ -68,12 +69,8 @@ impl States {
     }
 
     #[staticmethod]
-    fn observed(
-        rows: PyReadonlyArray2<u8>,
-        like: &Position,
-        standoff: &Bound<PyAny>,
-    ) -> PyResult<States> {
-        let (limits, (count, width)) = (limits(standoff, None)?, rows.as_array().dim());
+    fn observed(rows: PyReadonlyArray2<u8>, like: &Position, rules: &Rules) -> PyResult<States> {
+        let (limits, (count, width)) = (rules.0.limits, rows.as_array().dim());
         check_size(count)?;
         let game = |(row, bytes)| {
             observation::observed(bytes, Shape::of(&like.0), limits)

@@ -3,9 +3,9 @@
 //! The modules below are layers, lowest first: each uses only those that stand before it.
 //!
 //! ```
-//! use tactrics_core::rules::{Minority, Position};
+//! use tactrics_core::rules::Rules;
 //!
-//! let start = Position::start(Some(2), None, None, Minority::Off)?;
+//! let start = Rules::default().start(Some(2), None, None)?;
 //! let next = start.play("i+".parse()?)?;
 //! assert_eq!(next.mover().to_string(), "B");
 //! assert_eq!(next.play("a+".parse()?).unwrap_err().reason, "B has no router at a");

@@ -5,12 +5,12 @@ use tactrics_core::board::action::Action;
 use tactrics_core::distance::{MAX_DISTANCE, build_table, read_table};
 use tactrics_core::platform::rng::Rng;
 use tactrics_core::platform::threads::Stop;
-use tactrics_core::rules::{Crossing, GameState, Limits, Minority, Position, Reason};
+use tactrics_core::rules::{Crossing, GameState, Limits, Reason, Rules};
 use tactrics_core::search::SeenBoards;
 use tactrics_core::selfplay::Games;
 
 fn start() -> GameState {
-    GameState::new(Position::start(None, None, None, Minority::Off).unwrap(), Limits::capped(1))
+    GameState::new(Rules::default().start(None, None, None).unwrap(), Limits::capped(1))
 }
 
 fn tower(letter: char) -> Tower {

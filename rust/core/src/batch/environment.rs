@@ -1,7 +1,7 @@
 //! Many games stepped in one call.
 
 use super::observation::{Shape, mask, observe, size};
-use super::slot::{Opponent, PolicyError, Settings, Slot};
+use super::slot::{EnvOptions, Opponent, PolicyError, Slot};
 use crate::board::action::{Action, Actions};
 use crate::bots::Caches;
 use crate::bots::answers::{BadAnswer, checked};
@@ -42,14 +42,14 @@ pub enum StepError {
 }
 
 pub struct Environment {
-    pub settings: Settings,
+    pub options: EnvOptions,
     pub slots: Vec<Slot>,
     caches: Caches,
 }
 
 impl Environment {
-    pub fn new(settings: Settings) -> Environment {
-        Environment { settings, slots: Vec::new(), caches: Caches::default() }
+    pub fn new(options: EnvOptions) -> Environment {
+        Environment { options, slots: Vec::new(), caches: Caches::default() }
     }
 
     pub fn reset(
@@ -59,12 +59,12 @@ impl Environment {
         out: &mut Outputs,
         stop: &Stop,
     ) -> Result<(), StepError> {
-        let Settings { ref starts, shaping, start_distance, ref opponent, .. } = self.settings;
+        let EnvOptions { ref starts, shaping, start_distance, ref opponent, .. } = self.options;
         let thinks = matches!(opponent, Some(Opponent::Bot(bot)) if bot.needs_tables());
         if shaping != 0.0 || start_distance.is_some() || thinks {
             distance::prepare_all(starts, stop)?;
         }
-        let slots = (0..games).map(|row| Slot::new(&self.settings, Rng::new(seed, row as u64)));
+        let slots = (0..games).map(|row| Slot::new(&self.options, Rng::new(seed, row as u64)));
         let fresh = slots.collect();
         let before = std::mem::replace(&mut self.slots, fresh);
         self.restart((0..games).collect(), out, stop).inspect_err(|_| self.slots = before)?;
@@ -78,8 +78,8 @@ impl Environment {
 
     /// Plays one action in each game. After an error no game has moved.
     pub fn step(&mut self, ids: &[i64], out: &mut Outputs, stop: &Stop) -> Result<(), StepError> {
-        match self.settings.starts[0].players() {
-            _ if self.settings.starts[0].is_advanced() => {
+        match self.options.starts[0].players() {
+            _ if self.options.starts[0].is_advanced() => {
                 self.step_as::<MAX_PLAYERS, Advanced>(ids, out, stop)
             }
             2 => self.step_as::<2, Crossing>(ids, out, stop),
@@ -103,7 +103,7 @@ impl Environment {
             Ok::<(), StepError>(())
         })?;
         // Only opponents and searched starts can fail halfway.
-        let may_fail = self.settings.opponent.is_some() || self.settings.start_distance.is_some();
+        let may_fail = self.options.opponent.is_some() || self.options.start_distance.is_some();
         let before = may_fail.then(|| self.slots.clone());
         let result = fast!(self.advance::<N, V>(&actions, out, stop));
         if let (Err(_), Some(before)) = (&result, before) {
@@ -123,18 +123,18 @@ impl Environment {
         self.shape(1.0, out.rewards);
         for (slot, &action) in self.slots.iter_mut().zip(actions) {
             slot.ended = None;
-            match self.settings.opponent {
+            match self.options.opponent {
                 Some(Opponent::Bot(_)) => slot.seen.play(&mut slot.game, action),
                 _ => slot.game.step::<N, V>(action),
             }
         }
         self.answer(0..actions.len(), stop)?;
         self.shape(-1.0, out.rewards);
-        out.rewards.iter_mut().for_each(|reward| *reward = *reward * self.settings.shaping + 0.0);
+        out.rewards.iter_mut().for_each(|reward| *reward = *reward * self.options.shaping + 0.0);
         [&mut *out.terminated, out.drawn, out.truncated]
             .into_iter()
             .for_each(|flags| flags.fill(0));
-        let (with_clock, players) = (self.settings.with_clock, self.settings.starts[0].players());
+        let (with_clock, players) = (self.options.with_clock, self.options.starts[0].players());
         let mut ended = Vec::new();
         for (row, slot) in self.slots.iter_mut().enumerate() {
             let game = slot.game.resized::<N, V>();
@@ -152,7 +152,7 @@ impl Environment {
             }
         }
         out.final_observation.copy_from_slice(out.observation);
-        for &row in ended.iter().filter(|_| self.settings.opponent.is_some()) {
+        for &row in ended.iter().filter(|_| self.options.opponent.is_some()) {
             let Slot { game, learner, .. } = &self.slots[row];
             let first = row * size(Shape::of(game.position()), with_clock);
             observe(&game.seen_by(*learner), with_clock, &mut out.final_observation[first..]);
@@ -162,7 +162,7 @@ impl Environment {
 
     /// Adds each seat's distance, times `sign`.
     fn shape(&self, sign: f32, rewards: &mut [f32]) {
-        let slots = self.slots.iter().take_while(|_| self.settings.shaping != 0.0);
+        let slots = self.slots.iter().take_while(|_| self.options.shaping != 0.0);
         let positions = slots.map(|slot| slot.game.position());
         let distances = positions.flat_map(|now| now.seats().map(|seat| now.distance(seat)));
         for (reward, distance) in rewards.iter_mut().zip(distances) {
@@ -172,8 +172,8 @@ impl Environment {
 
     /// Lets the opponent move in `rows` until the learner is to.
     fn answer(&mut self, rows: impl Iterator<Item = usize>, stop: &Stop) -> Result<(), StepError> {
-        let Environment { settings, slots, caches } = self;
-        match &settings.opponent {
+        let Environment { options, slots, caches } = self;
+        match &options.opponent {
             None => {}
             Some(Opponent::Bot(bot)) => {
                 rows.into_iter().try_for_each(|row| slots[row].answer(bot, caches, stop))?
@@ -206,12 +206,12 @@ impl Environment {
     ) -> Result<(), StepError> {
         for _ in 0..MOST_RESTARTS {
             for &row in &rows {
-                self.slots[row].restart(&self.settings, &mut self.caches, stop)?;
+                self.slots[row].restart(&self.options, &mut self.caches, stop)?;
             }
             self.answer(rows.iter().copied(), stop)?;
             for &row in &rows {
                 let slot = &mut self.slots[row];
-                slot.legal = out.show(&slot.game, self.settings.with_clock, row);
+                slot.legal = out.show(&slot.game, self.options.with_clock, row);
             }
             rows.retain(|&row| self.slots[row].game.is_over());
             if rows.is_empty() {

@@ -20,7 +20,7 @@ pub enum Opponent {
     Policy(Box<Policy>),
 }
 
-pub struct Settings {
+pub struct EnvOptions {
     /// Each game draws one. They have the same seats and limits.
     pub starts: Vec<GameState>,
     pub limits: Limits,
@@ -50,8 +50,8 @@ pub struct Slot {
 
 impl Slot {
     /// A slot that waits for its first `restart`.
-    pub(super) fn new(settings: &Settings, rng: Rng) -> Slot {
-        let (game, seen) = (settings.starts[0], SeenBoards::default());
+    pub(super) fn new(options: &EnvOptions, rng: Rng) -> Slot {
+        let (game, seen) = (options.starts[0], SeenBoards::default());
         Slot { game, legal: Actions::NONE, rng, learner: Seat::A, seen, ended: None }
     }
 
@@ -78,21 +78,21 @@ impl Slot {
     /// Sets up the next game. The opponent may have to move first.
     pub(super) fn restart(
         &mut self,
-        settings: &Settings,
+        options: &EnvOptions,
         caches: &mut Caches,
         stop: &Stop,
     ) -> Result<(), Stopped> {
         self.seen.clear();
-        self.game = match &settings.starts[..] {
+        self.game = match &options.starts[..] {
             [only] => *only,
             starts => starts[self.rng.below(starts.len() as u64) as usize],
         };
-        if let Some(distance) = settings.start_distance {
+        if let Some(distance) = options.start_distance {
             let start = self.approach(*self.game.position(), distance, caches, stop)?;
-            self.game = GameState::new(start, settings.limits);
+            self.game = GameState::new(start, options.limits);
         }
         let drawn = || Seat::from_index(self.rng.below(self.game.players() as u64) as usize);
-        self.learner = settings.seat.or_else(drawn).unwrap_or(Seat::A);
+        self.learner = options.seat.or_else(drawn).unwrap_or(Seat::A);
         Ok(())
     }
 

@@ -17,7 +17,7 @@ use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
 use crate::rules::{GameState, Variant};
 use crate::search::beam::Beam;
-use crate::search::{self, Choice, SeenBoards, Settings, TimeLeft, greedy};
+use crate::search::{self, Choice, SearchOptions, SeenBoards, TimeLeft, greedy};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Bot {
@@ -29,7 +29,7 @@ pub enum Bot {
     Greedy,
     Amateur(Amateur),
     AlphaBeta(Weights),
-    Search(Settings),
+    Search(SearchOptions),
 }
 
 /// One thread's caches. They save time and never change a choice, so all bots can share them.
@@ -42,7 +42,7 @@ pub struct Caches {
 
 /// The memory of one thread on which `bots` play.
 pub(crate) fn megabytes<'a>(bots: impl Iterator<Item = &'a Bot>) -> usize {
-    let searching = |bot: &Bot| if let Bot::Search(settings) = bot { settings.mb } else { 0 };
+    let searching = |bot: &Bot| if let Bot::Search(options) = bot { options.mb } else { 0 };
     GradientCache::MEGABYTES + bots.map(searching).max().unwrap_or(0)
 }
 
@@ -54,7 +54,7 @@ impl Bot {
     /// Whether the bot can play a game from `start`. It must not be asked to if it cannot.
     pub fn check(&self, start: &GameState) -> Result<(), Unusable> {
         match self {
-            Bot::Search(settings) => settings.evaluation.check(start.position()),
+            Bot::Search(options) => options.evaluation.check(start.position()),
             _ => Ok(()),
         }
     }
@@ -72,7 +72,7 @@ impl Bot {
     /// The checksum of its network, if that is a user's file.
     pub fn checksum(&self) -> Option<u32> {
         match self {
-            Bot::Search(Settings { evaluation: Evaluation::Network(network), .. }) => {
+            Bot::Search(SearchOptions { evaluation: Evaluation::Network(network), .. }) => {
                 Some(network.checksum())
             }
             _ => None,
@@ -81,21 +81,21 @@ impl Bot {
 
     /// Why one of its options can have no effect in a game from `start`, if that is so.
     pub fn idle_option(&self, start: &GameState) -> Option<&'static str> {
-        let Bot::Search(settings) = self else { return None };
-        if settings.patience.is_some() && settings.patience_in(start).is_none() {
+        let Bot::Search(options) = self else { return None };
+        if options.patience.is_some() && options.patience_in(start).is_none() {
             return Some(
                 "patience has no effect alone or under a standoff rule: \
                  leave it out, or play with the standoff rule off",
             );
         }
-        (!settings.rides && !start.is_advanced())
+        (!options.rides && !start.is_advanced())
             .then_some("riders=off has no effect, since only Crossing Advanced has riders")
     }
 
     /// The bot as it plays one turn under a time control.
     pub fn within(self, left: TimeLeft) -> Bot {
         match self {
-            Bot::Search(settings) => Bot::Search(settings.within(left)),
+            Bot::Search(options) => Bot::Search(options.within(left)),
             other => other,
         }
     }
@@ -133,8 +133,8 @@ impl Bot {
             Bot::Greedy => greedy::turn(position, seen.view(), rng, gradients),
             Bot::Amateur(amateur) => amateur.turn(game, seen, rng, &mut caches.beam, gradients),
             Bot::AlphaBeta(weights) => alphabeta::turn(game, weights, seen, rng, gradients, stop)?,
-            Bot::Search(ref settings) => {
-                return search::choose(game, seen, settings, rng, &mut caches.search, stop);
+            Bot::Search(ref options) => {
+                return search::choose(game, seen, options, rng, &mut caches.search, stop);
             }
         };
         Ok(Choice { turn, chance: None, yielded: false, random })

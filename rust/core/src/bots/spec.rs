@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::{Amateur, Bot};
 use crate::eval::{Evaluation, HAND, Network, Weights};
 use crate::rules::text::{NotationError, quoted, refuse, tidied, unquoted};
-use crate::search::{self, Settings};
+use crate::search::{self, SearchOptions};
 
 /// A name for people, and the bot that it stands for.
 pub struct Level {
@@ -170,8 +170,8 @@ impl Options {
         })
     }
 
-    fn search(&self) -> Result<Settings, NotationError> {
-        let usual = Settings::default();
+    fn search(&self) -> Result<SearchOptions, NotationError> {
+        let usual = SearchOptions::default();
         let nodes = self.number("nodes", 1..=search::MAX_NODES)?;
         let depth = self.number("depth", 1..=search::MAX_DEPTH)?;
         let unlimited = nodes.is_none() && depth.is_none();
@@ -181,7 +181,7 @@ impl Options {
         if let Some(mb) = mb.filter(|&mb| mb < least_mb) {
             refuse!("threads={threads} needs at least mb={least_mb}, not mb={mb}");
         }
-        Ok(Settings {
+        Ok(SearchOptions {
             time: self
                 .number("ms", 1..=search::MAX_MS)?
                 .map(Duration::from_millis)
@@ -264,8 +264,8 @@ impl BotSpec {
     /// The built-in bot, with its network read from the file.
     pub fn bot(&self) -> Result<Bot, NotationError> {
         let mut bot = self.options()?.bot()?;
-        if let (Bot::Search(settings), Some(path)) = (&mut bot, self.option("net")) {
-            settings.evaluation = Evaluation::Network(network_at(path)?);
+        if let (Bot::Search(options), Some(path)) = (&mut bot, self.option("net")) {
+            options.evaluation = Evaluation::Network(network_at(path)?);
         }
         Ok(bot)
     }

@@ -61,8 +61,8 @@ pub(crate) fn of<const N: usize, V: Variant>(
             let best = scores.iter().map(|&(_, score)| score).max();
             even(position, scores.iter().filter(|pair| Some(pair.1) == best).map(|pair| pair.0))
         }
-        Bot::Search(settings) => {
-            let evaluator = Evaluator::new(game, &settings.evaluation);
+        Bot::Search(options) => {
+            let evaluator = Evaluator::new(game, &options.evaluation);
             let scores =
                 scored(game, caches, |action, caches| judged(game, action, &evaluator, caches));
             let best = scores.iter().fold(-WIN, |best, &(_, score)| best.max(score));

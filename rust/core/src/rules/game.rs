@@ -10,7 +10,7 @@ use crate::board::symmetry::Symmetry;
 pub const MAX_TURN_CAP: u64 = 100_000;
 
 /// What can end a game before a seat is home. By default nothing does.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Limits {
     /// The turn cap: after so many turns the game is unfinished.
     pub max_turns: Option<u64>,

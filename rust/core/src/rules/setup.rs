@@ -97,8 +97,7 @@ impl Setup {
 }
 
 impl Position {
-    /// The start of a game. What is left out follows from the rest; with nothing, two players.
-    pub fn start(
+    pub(super) fn start(
         players: Option<usize>,
         starts: Option<&str>,
         targets: Option<&str>,
@@ -139,7 +138,7 @@ impl Position {
     }
 
     /// A start as one of Crossing Advanced: each seat's riders sit on its foremost routers.
-    pub fn with_riders(&self) -> Result<Position, NotationError> {
+    pub(super) fn with_riders(&self) -> Result<Position, NotationError> {
         if self.minority == Minority::Turn {
             refuse!("{NO_MODE_TURN}");
         }

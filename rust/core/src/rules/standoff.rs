@@ -10,7 +10,7 @@ use super::{MAX_PLAYERS, Outcome, Position, Reason, Seat, Variant};
 const MAX_ROUNDS: u16 = 1000;
 
 /// What follows so many rounds in a row without progress.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Standoff {
     #[default]
     Off,

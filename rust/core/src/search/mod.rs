@@ -4,24 +4,24 @@
 pub(crate) mod beam;
 mod frame;
 pub(crate) mod greedy;
+mod options;
 mod patience;
 mod rollouts;
 mod root;
 mod seen;
-mod settings;
-mod table;
 pub(crate) mod tactics;
+mod transposition;
 mod tree;
 mod variety;
 
 use std::time::{Duration, Instant};
 
+pub use options::*;
 pub use patience::Choice;
 pub(crate) use patience::choose;
 use root::RootTurn;
 pub use seen::{Seen, SeenBoards};
-pub use settings::*;
-use table::Table;
+use transposition::TranspositionTable;
 use tree::{Tree, Worker};
 pub(crate) use variety::Variety;
 
@@ -40,7 +40,7 @@ const MS_A_MEGABYTE: usize = 50;
 #[derive(Default)]
 pub struct Workers {
     workers: Vec<Worker>,
-    table: Table,
+    table: TranspositionTable,
     table_bytes: usize,
     pub listener: Option<Listener>,
 }
@@ -49,27 +49,27 @@ pub struct Workers {
 pub type Listener = Box<dyn Fn(SearchResult) + Send + Sync>;
 
 impl Workers {
-    fn provide(&mut self, settings: &Settings) {
-        let bytes = (settings.mb - settings.threads * GradientCache::MEGABYTES) << 20;
+    fn provide(&mut self, options: &SearchOptions) {
+        let bytes = (options.mb - options.threads * GradientCache::MEGABYTES) << 20;
         if self.table_bytes != bytes {
-            (self.table, self.table_bytes) = (Table::default(), 0);
-            (self.table, self.table_bytes) = (Table::new(bytes), bytes);
+            (self.table, self.table_bytes) = (TranspositionTable::default(), 0);
+            (self.table, self.table_bytes) = (TranspositionTable::new(bytes), bytes);
         }
-        self.workers.resize_with(settings.threads, Worker::default);
+        self.workers.resize_with(options.threads, Worker::default);
         // A short search cannot fill a large table, and would wait for the system to clear it.
-        let filled = |time: Duration| settings.threads * time.as_millis() as usize / MS_A_MEGABYTE;
-        self.table.reset(settings.time.map_or(bytes, |time| (TABLE_MB + filled(time)) << 20));
+        let filled = |time: Duration| options.threads * time.as_millis() as usize / MS_A_MEGABYTE;
+        self.table.reset(options.time.map_or(bytes, |time| (TABLE_MB + filled(time)) << 20));
     }
 
     /// How the mover races in the `overdue`th round past its patience, if it does.
     fn racing<const N: usize, V: Variant>(
         &mut self,
         game: &GameState<N, V>,
-        settings: &Settings,
+        options: &SearchOptions,
         overdue: u64,
     ) -> Option<Racing> {
-        self.provide(settings);
-        let evaluator = Evaluator::new(game, &settings.evaluation);
+        self.provide(options);
+        let evaluator = Evaluator::new(game, &options.evaluation);
         evaluator.racing(game, overdue, &mut self.workers[0].gradients)
     }
 }
@@ -105,7 +105,7 @@ pub struct SearchResult {
 /// What the search thinks of a game. It never gives up a hold here.
 pub fn analyse(
     Query { game, seen, lines, played, varies }: Query,
-    settings: &Settings,
+    options: &SearchOptions,
     rng: &mut Rng,
     workers: &mut Workers,
     stop: &Stop,
@@ -114,7 +114,7 @@ pub fn analyse(
     crate::narrowed!(game, |game| {
         let symmetry = frame::canonical(game.position(), rng);
         let query = Query { game: &game, seen, lines, played, varies };
-        search(query, symmetry, settings, Racing::NONE, rng, workers, stop)
+        search(query, symmetry, options, Racing::NONE, rng, workers, stop)
     })
 }
 
@@ -122,7 +122,7 @@ pub fn analyse(
 fn search<const N: usize, V: Variant>(
     Query { game, seen, lines, played, varies }: Query<N, V>,
     symmetry: &'static Symmetry,
-    settings: &Settings,
+    options: &SearchOptions,
     racing: Racing,
     rng: &mut Rng,
     workers: &mut Workers,
@@ -134,13 +134,13 @@ fn search<const N: usize, V: Variant>(
     let (position, played) = (game.position(), played.as_ref());
     // Under `nearest`, a seat that leads has every reason to repeat itself.
     let seen = if Clock::runs_under(game.standoff()) { Seen::default() } else { seen };
-    let evaluator = Evaluator::new(game, &settings.evaluation).with(racing);
-    let evaluator = evaluator.unriding((!settings.rides).then(|| position.mover()));
-    let deadline = settings.time.map(|time| Instant::now() + time);
-    workers.provide(settings);
-    let node_limit = settings.nodes.div_ceil(workers.workers.len() as u64);
+    let evaluator = Evaluator::new(game, &options.evaluation).with(racing);
+    let evaluator = evaluator.unriding((!options.rides).then(|| position.mover()));
+    let deadline = options.time.map(|time| Instant::now() + time);
+    workers.provide(options);
+    let node_limit = options.nodes.div_ceil(workers.workers.len() as u64);
     let variety =
-        if varies { Variety::new(game, &settings.evaluation, rng) } else { Variety::default() };
+        if varies { Variety::new(game, &options.evaluation, rng) } else { Variety::default() };
     let tree = |worker| Tree {
         worker,
         table: &workers.table,
@@ -151,7 +151,7 @@ fn search<const N: usize, V: Variant>(
         deadline,
         root: position.mover(),
         root_turn: position.turn(),
-        breadth: settings.breadth(),
+        breadth: options.breadth(),
         nodes: 0,
         node_limit,
         killers: [Default::default(); _],
@@ -187,15 +187,15 @@ fn search<const N: usize, V: Variant>(
     report(&roots, &trees);
     let settled = |roots: &[RootTurn]| roots[0].score.abs() > DECIDED;
     let mut extra = None;
-    if position.players() > 2 && settings.depth > 1 && !settled(&roots) {
+    if position.players() > 2 && options.depth > 1 && !settled(&roots) {
         roots.truncate(MAX_LINES);
         let ranked = roots.len();
         roots.extend(played.and_then(|turn| root::measure(&mut trees[0], game, turn, 1)));
-        let plan = rollouts::Plan::new(settings, position.players(), ranked, rng);
+        let plan = rollouts::Plan::new(options, position.players(), ranked, rng);
         rollouts::rank(&mut trees, game, &mut roots, plan, stop);
         extra = roots.split_off(ranked).pop();
     } else if position.players() == 2 {
-        for depth in 2..=settings.depth {
+        for depth in 2..=options.depth {
             if settled(&roots) || !root::deepen(&mut trees, game, &mut roots, depth, lines, stop) {
                 break;
             }

@@ -4,7 +4,7 @@
 //! that is given a patience begins to race once that is over, unless it leads.
 
 use super::frame::canonical;
-use super::{Query, SeenBoards, Settings, Workers, search};
+use super::{Query, SearchOptions, SeenBoards, Workers, search};
 use crate::board::action::Turn;
 use crate::distance;
 use crate::eval::{DECIDED, Racing};
@@ -23,16 +23,19 @@ pub struct Choice {
 }
 
 /// Which round past the search's patience this is, from 1.
-fn overdue<const N: usize, V: Variant>(game: &GameState<N, V>, settings: &Settings) -> Option<u64> {
+fn overdue<const N: usize, V: Variant>(
+    game: &GameState<N, V>,
+    options: &SearchOptions,
+) -> Option<u64> {
     let rounds = game.turns_played() / game.players() as u64;
-    Some(rounds.checked_sub(settings.patience_in(game)?)? + 1)
+    Some(rounds.checked_sub(options.patience_in(game)?)? + 1)
 }
 
 /// The turn of the bot `search` in a game that is not over.
 pub(crate) fn choose<const N: usize, V: Variant>(
     game: &GameState<N, V>,
     seen: &SeenBoards,
-    settings: &Settings,
+    options: &SearchOptions,
     rng: &mut Rng,
     workers: &mut Workers,
     stop: &Stop,
@@ -40,16 +43,16 @@ pub(crate) fn choose<const N: usize, V: Variant>(
     distance::prepare(game.position(), stop)?;
     let symmetry = canonical(game.position(), rng);
     let query = Query { game, seen: seen.view(), lines: 1, played: None, varies: true };
-    let racing = overdue(game, settings)
-        .and_then(|round| workers.racing(&game.transformed(symmetry), settings, round));
+    let racing = overdue(game, options)
+        .and_then(|round| workers.racing(&game.transformed(symmetry), options, round));
     // A seat that races searches twice, so that its chance and `yielded` are true.
-    let settings = &if racing.is_some() { settings.with_half_the_time() } else { settings.clone() };
+    let options = &if racing.is_some() { options.with_half_the_time() } else { options.clone() };
     let mut racing_rng = *rng;
     let best =
-        search(query, symmetry, settings, Racing::NONE, rng, workers, stop)?.lines.swap_remove(0);
+        search(query, symmetry, options, Racing::NONE, rng, workers, stop)?.lines.swap_remove(0);
     let (mut turn, mut yielded) = (best.principal_variation[0].clone(), false);
     if let Some(racing) = racing.filter(|_| best.score < DECIDED) {
-        let raced = search(query, symmetry, settings, racing, &mut racing_rng, workers, stop)?;
+        let raced = search(query, symmetry, options, racing, &mut racing_rng, workers, stop)?;
         let raced = &raced.lines[0].principal_variation[0];
         let board = |turn: &Turn| game.position().left_by(turn).state_key();
         if board(raced) != board(&turn) {

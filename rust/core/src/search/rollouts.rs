@@ -10,7 +10,7 @@ use super::beam::{Request, best_first};
 use super::root::RootTurn;
 use super::tactics::winning_turn;
 use super::tree::{LimitReached, Tree, Worker};
-use super::{MAX_NODES, Settings, greedy};
+use super::{MAX_NODES, SearchOptions, greedy};
 use crate::board::action::Turn;
 use crate::eval::{DECIDED, UNIT};
 use crate::platform::cpu::fast;
@@ -103,11 +103,11 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub fn new(settings: &Settings, players: usize, ranked: usize, rng: &mut Rng) -> Plan {
+    pub fn new(options: &SearchOptions, players: usize, ranked: usize, rng: &mut Rng) -> Plan {
         // One round ahead at most: further on, the noise outgrows what there is to see.
-        let turns = (settings.depth - 1).min(players as u32);
-        let limited = settings.time.is_some() || settings.nodes < MAX_NODES;
-        let passes = if limited { u64::MAX } else { PASSES_A_TURN * u64::from(settings.depth) };
+        let turns = (options.depth - 1).min(players as u32);
+        let limited = options.time.is_some() || options.nodes < MAX_NODES;
+        let passes = if limited { u64::MAX } else { PASSES_A_TURN * u64::from(options.depth) };
         Plan { turns, passes, ranked, seed: rng.draw() }
     }
 }

@@ -4,8 +4,8 @@
 use std::time::Instant;
 
 use super::beam::{Beam, Candidate, PackedTurn, Request, best_first};
-use super::table::{LOWER_BOUND, Table, UPPER_BOUND};
 use super::tactics::winning_turn;
+use super::transposition::{LOWER_BOUND, TranspositionTable, UPPER_BOUND};
 use super::{MAX_DEPTH, Seen, Variety};
 use crate::board::action::Turn;
 use crate::distance::GradientCache;
@@ -47,7 +47,7 @@ pub(super) struct LimitReached;
 
 pub(super) struct Tree<'a> {
     pub worker: &'a mut Worker,
-    pub table: &'a Table,
+    pub table: &'a TranspositionTable,
     pub evaluator: Evaluator<'a>,
     pub seen: Seen<'a>,
     pub variety: Variety,

@@ -3,8 +3,8 @@
 
 use std::ops::Range;
 
-use super::table::Table;
-use super::{Games, Settings};
+use super::live::LiveGame;
+use super::{Games, Plan};
 use crate::bots::answers::{Answers, BadAnswer};
 use crate::bots::{Bot, Caches};
 use crate::distance;
@@ -17,13 +17,13 @@ use crate::search::SeenBoards;
 const CHUNK: usize = 16;
 
 struct Flying {
-    table: Table<MAX_PLAYERS, Advanced>,
+    live: LiveGame<MAX_PLAYERS, Advanced>,
     /// This game alone. It has a row once the game is over.
     record: Games,
 }
 
 pub struct Flight {
-    settings: Settings,
+    plan: Plan,
     unstarted: Range<u64>,
     flying: Vec<Flying>,
     finished: Games,
@@ -31,12 +31,11 @@ pub struct Flight {
 }
 
 impl Flight {
-    pub fn new(settings: Settings, threads: usize) -> Flight {
-        let threads =
-            if settings.bots.iter().flatten().any(Bot::needs_tables) { threads } else { 1 };
+    pub fn new(plan: Plan, threads: usize) -> Flight {
+        let threads = if plan.bots.iter().flatten().any(Bot::needs_tables) { threads } else { 1 };
         let caches = (0..threads).map(|_| Caches::default()).collect();
-        let finished = Games::new(settings.starts.clone());
-        Flight { settings, unstarted: 0..0, flying: Vec::new(), finished, caches }
+        let finished = Games::new(plan.starts.clone());
+        Flight { plan, unstarted: 0..0, flying: Vec::new(), finished, caches }
     }
 
     /// Begins the games `numbers`, at most `width` of them at a time.
@@ -46,13 +45,13 @@ impl Flight {
         width: usize,
         stop: &Stop,
     ) -> Result<(), Stopped> {
-        let settings = &self.settings;
-        if settings.bots.iter().flatten().any(Bot::needs_tables) {
-            distance::prepare_all(&settings.starts, stop)?;
+        let plan = &self.plan;
+        if plan.bots.iter().flatten().any(Bot::needs_tables) {
+            distance::prepare_all(&plan.starts, stop)?;
         }
         let flying = |number| Flying {
-            table: Table::new(settings, number, SeenBoards::default()),
-            record: Games::new(settings.starts.clone()),
+            live: LiveGame::new(plan, number, SeenBoards::default()),
+            record: Games::new(plan.starts.clone()),
         };
         self.unstarted = numbers;
         self.flying = self.unstarted.by_ref().take(width).map(flying).collect();
@@ -66,23 +65,22 @@ impl Flight {
     /// The games in which one of `seats`, a bit for each, is to move.
     pub fn waiting(&self, seats: u8) -> Vec<GameState> {
         let mut games = Vec::with_capacity(self.flying.len());
-        games.extend(
-            self.flying.iter().filter(|one| one.waits_for(seats)).map(|one| one.table.game),
-        );
+        games
+            .extend(self.flying.iter().filter(|one| one.waits_for(seats)).map(|one| one.live.game));
         games
     }
 
     /// Plays the answers to `waiting(seats)`. An error names the game by its number.
     pub fn answer(&mut self, seats: u8, answers: &Answers) -> Result<(), (u64, BadAnswer)> {
-        let (settings, waiting) = (&self.settings, self.flying.iter_mut());
+        let (plan, waiting) = (&self.plan, self.flying.iter_mut());
         fast!({
             for (row, one) in waiting.filter(|one| one.waits_for(seats)).enumerate() {
-                let Flying { table, record } = one;
-                let chosen = answers.action(row, &table.game, &mut table.rng);
-                let planned = chosen.map_err(|cause| (table.number, cause))?;
-                table.value(settings, None, record);
-                let target = |table: &Table<_, _>| answers.target(row, &table.game, planned);
-                table.act(settings, planned, false, target, record);
+                let Flying { live, record } = one;
+                let chosen = answers.action(row, &live.game, &mut live.rng);
+                let planned = chosen.map_err(|cause| (live.number, cause))?;
+                live.value(plan, None, record);
+                let target = |live: &LiveGame<_, _>| answers.target(row, &live.game, planned);
+                live.act(plan, planned, false, target, record);
             }
             Ok(())
         })
@@ -90,29 +88,29 @@ impl Flight {
 
     /// Lets the built-in bots move and replaces the games that end, until all wait for a policy.
     pub fn settle(&mut self, stop: &Stop) -> Result<(), Stopped> {
-        let Flight { settings, unstarted, flying, finished, caches } = self;
+        let Flight { plan, unstarted, flying, finished, caches } = self;
         let mut is_settled = false;
         while !std::mem::replace(&mut is_settled, true) {
             let next = queue(flying.chunks_mut(CHUNK));
             let results = in_parallel(caches, stop, |caches| {
                 while let Some(chunk) = next() {
                     stop.check()?;
-                    fast!(chunk.iter_mut().try_for_each(|Flying { table, record }| {
-                        table.play_bots(settings, caches, record, stop).map(drop)
+                    fast!(chunk.iter_mut().try_for_each(|Flying { live, record }| {
+                        live.play_bots(plan, caches, record, stop).map(drop)
                     }))?;
                 }
                 Ok(())
             });
             drop(next);
             results.into_iter().collect::<Result<(), Stopped>>()?;
-            flying.retain_mut(|Flying { table, record }| {
+            flying.retain_mut(|Flying { live, record }| {
                 if record.ends.is_empty() {
                     return true;
                 }
                 finished.extend(record.iter());
                 record.clear();
                 let Some(number) = unstarted.next() else { return false };
-                *table = Table::new(settings, number, std::mem::take(&mut table.seen));
+                *live = LiveGame::new(plan, number, std::mem::take(&mut live.seen));
                 is_settled = false;
                 true
             });
@@ -127,13 +125,13 @@ impl Flight {
 
     /// Those games, in order of number.
     pub fn take(&mut self) -> Games {
-        std::mem::replace(&mut self.finished, Games::new(self.settings.starts.clone())).sorted()
+        std::mem::replace(&mut self.finished, Games::new(self.plan.starts.clone())).sorted()
     }
 }
 
 impl Flying {
     #[inline(always)]
     fn waits_for(&self, seats: u8) -> bool {
-        seats >> self.table.game.position().mover().index() & 1 == 1
+        seats >> self.live.game.position().mover().index() & 1 == 1
     }
 }

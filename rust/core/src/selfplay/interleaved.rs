@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::{Games, Settings};
+use super::{Games, Plan};
 use crate::bots::quick;
 use crate::distance::GradientCache;
 use crate::platform::cpu::fast;
@@ -23,15 +23,14 @@ pub(super) struct Buffers {
 }
 
 pub(super) fn play<const N: usize, V: Variant>(
-    settings: &Settings,
+    plan: &Plan,
     numbers: Range<u64>,
     buffers: &mut Vec<Buffers>,
     gradients: &mut GradientCache,
     games: &mut Games,
     stop: &Stop,
 ) -> Result<(), Stopped> {
-    let state =
-        |number| (settings.start(number).resized::<N, V>(), Rng::new(settings.seed, number));
+    let state = |number| (plan.start(number).resized::<N, V>(), Rng::new(plan.seed, number));
     let mut states: Vec<_> = numbers.clone().map(state).collect();
     buffers.resize_with(states.len(), Default::default);
     for Buffers { seen, actions } in buffers.iter_mut() {

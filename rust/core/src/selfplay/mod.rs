@@ -6,8 +6,8 @@ pub mod census;
 mod flight;
 mod games;
 mod interleaved;
+mod live;
 mod random;
-mod table;
 mod tally;
 
 use std::ops::Range;
@@ -16,7 +16,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub use flight::Flight;
 pub use games::{Games, StoredGame, Unplayable};
-use table::Table;
+use live::LiveGame;
 pub use tally::{Digest, Distinct, Tally, Totals};
 
 use crate::bots::{Bot, Caches, megabytes};
@@ -35,7 +35,7 @@ const QUICK: Bot = Bot::Quick { slip: 0.0 };
 /// So many `quick` games repay a large cache.
 const LONG_RUN: u64 = 1 << 14;
 
-pub struct Settings {
+pub struct Plan {
     /// The games take them in turn. They have the same seats and limits, with a turn cap.
     pub starts: Arc<[GameState]>,
     /// One for each seat. A seat without one belongs to a policy, and needs a [`Flight`].
@@ -60,15 +60,15 @@ struct Worker {
     buffers: Vec<interleaved::Buffers>,
 }
 
-pub struct Runner {
-    pub settings: Settings,
+pub struct SelfPlay {
+    pub plan: Plan,
     threads: usize,
     workers: Vec<Worker>,
 }
 
-impl Runner {
-    pub fn new(settings: Settings, threads: usize) -> Runner {
-        Runner { settings, threads, workers: Vec::new() }
+impl SelfPlay {
+    pub fn new(plan: Plan, threads: usize) -> SelfPlay {
+        SelfPlay { plan, threads, workers: Vec::new() }
     }
 
     /// Plays the games `numbers` and hands them to `deliver` in runs, in any order and on any thread.
@@ -78,46 +78,45 @@ impl Runner {
         stop: &Stop,
         deliver: &(dyn Fn(&Games) + Sync),
     ) -> Result<(), Stopped> {
-        let settings = &self.settings;
-        if settings.bots.iter().flatten().any(Bot::needs_tables) {
-            distance::prepare_all(&settings.starts, stop)?;
+        let plan = &self.plan;
+        if plan.bots.iter().flatten().any(Bot::needs_tables) {
+            distance::prepare_all(&plan.starts, stop)?;
         }
-        let (run, threads) = (settings.games_at_a_time(), self.threads as u64);
+        let (run, threads) = (plan.games_at_a_time(), self.threads as u64);
         let threads = (numbers.end - numbers.start).div_ceil(run).clamp(1, threads) as usize;
         if let Some(more) = threads.checked_sub(self.workers.len()) {
-            check_room(more * megabytes(settings.bots.iter().flatten()));
+            check_room(more * megabytes(plan.bots.iter().flatten()));
             self.workers.resize_with(threads, Worker::default);
         }
         let next = AtomicU64::new(numbers.start);
-        let results =
-            in_parallel(&mut self.workers[..threads], stop, |worker| {
-                let mut games = Games::new(settings.starts.clone());
-                if numbers.end - numbers.start >= LONG_RUN && settings.is_only(QUICK) {
-                    worker.caches.gradients.enlarge();
+        let results = in_parallel(&mut self.workers[..threads], stop, |worker| {
+            let mut games = Games::new(plan.starts.clone());
+            if numbers.end - numbers.start >= LONG_RUN && plan.is_only(QUICK) {
+                worker.caches.gradients.enlarge();
+            }
+            loop {
+                stop.check()?;
+                let first = next.fetch_add(run, Relaxed);
+                if first >= numbers.end {
+                    return Ok(());
                 }
-                loop {
-                    stop.check()?;
-                    let first = next.fetch_add(run, Relaxed);
-                    if first >= numbers.end {
-                        return Ok(());
+                games.clear();
+                let numbers = first..numbers.end.min(first + run);
+                match plan.bots.len() {
+                    _ if plan.starts[0].is_advanced() => {
+                        worker.play::<MAX_PLAYERS, Advanced>(plan, numbers, &mut games, stop)?
                     }
-                    games.clear();
-                    let numbers = first..numbers.end.min(first + run);
-                    match settings.bots.len() {
-                        _ if settings.starts[0].is_advanced() => worker
-                            .play::<MAX_PLAYERS, Advanced>(settings, numbers, &mut games, stop)?,
-                        2 => worker.play::<2, Crossing>(settings, numbers, &mut games, stop)?,
-                        _ => worker
-                            .play::<MAX_PLAYERS, Crossing>(settings, numbers, &mut games, stop)?,
-                    }
-                    deliver(&games);
+                    2 => worker.play::<2, Crossing>(plan, numbers, &mut games, stop)?,
+                    _ => worker.play::<MAX_PLAYERS, Crossing>(plan, numbers, &mut games, stop)?,
                 }
-            });
+                deliver(&games);
+            }
+        });
         results.into_iter().collect()
     }
 }
 
-impl Settings {
+impl Plan {
     #[inline(always)]
     fn start(&self, number: u64) -> &GameState {
         &self.starts[(number % self.starts.len() as u64) as usize]
@@ -150,23 +149,23 @@ impl Settings {
 impl Worker {
     fn play<const N: usize, V: Variant>(
         &mut self,
-        settings: &Settings,
+        plan: &Plan,
         numbers: Range<u64>,
         games: &mut Games,
         stop: &Stop,
     ) -> Result<(), Stopped> {
-        if settings.is_only(Bot::Random) {
-            random::play(settings, numbers, &mut self.trace, games);
+        if plan.is_only(Bot::Random) {
+            random::play(plan, numbers, &mut self.trace, games);
             return Ok(());
         }
-        if settings.is_only(QUICK) {
+        if plan.is_only(QUICK) {
             let (buffers, gradients) = (&mut self.buffers, &mut self.caches.gradients);
-            return interleaved::play::<N, V>(settings, numbers, buffers, gradients, games, stop);
+            return interleaved::play::<N, V>(plan, numbers, buffers, gradients, games, stop);
         }
         for number in numbers {
-            let mut table = Table::<N, V>::new(settings, number, std::mem::take(&mut self.seen));
-            fast!(table.play_bots(settings, &mut self.caches, games, stop))?;
-            self.seen = table.seen;
+            let mut live = LiveGame::<N, V>::new(plan, number, std::mem::take(&mut self.seen));
+            fast!(live.play_bots(plan, &mut self.caches, games, stop))?;
+            self.seen = live.seen;
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::array::from_fn;
 use std::ops::Range;
 
-use super::{Games, Settings};
+use super::{Games, Plan};
 use crate::board::action::Action;
 use crate::platform::cpu::{drawn_bits, fast};
 use crate::platform::rng::Rng;
@@ -86,36 +86,36 @@ fn pick(legal: &Column, words: &Column) -> Column {
 }
 
 /// Lanes keep no riders and no records of pips, and share one mode and one last turn.
-fn fit_in_lanes(settings: &Settings, numbers: Range<u64>) -> bool {
+fn fit_in_lanes(plan: &Plan, numbers: Range<u64>) -> bool {
     let shared = |number| {
-        let position = settings.start(number).position();
+        let position = plan.start(number).position();
         (position.minority(), position.turn())
     };
     let first = shared(numbers.start);
-    !settings.starts[0].is_advanced()
-        && settings.starts[0].clock().is_none()
+    !plan.starts[0].is_advanced()
+        && plan.starts[0].clock().is_none()
         && numbers.into_iter().all(|other| shared(other) == first)
 }
 
 /// Plays up to [`LANES`] games, with room for just as many seats as they have.
-pub(super) fn play(settings: &Settings, numbers: Range<u64>, trace: &mut Trace, games: &mut Games) {
+pub(super) fn play(plan: &Plan, numbers: Range<u64>, trace: &mut Trace, games: &mut Games) {
     let play = [play_as::<1>, play_as::<2>, play_as::<3>, play_as::<4>, play_as::<5>, play_as::<6>];
-    match settings.bots.len() {
-        seats if fit_in_lanes(settings, numbers.clone()) => {
-            play[seats - 1](settings, numbers, trace, games)
+    match plan.bots.len() {
+        seats if fit_in_lanes(plan, numbers.clone()) => {
+            play[seats - 1](plan, numbers, trace, games)
         }
-        2 => one_by_one::<2>(settings, numbers, games),
-        _ => one_by_one::<MAX_PLAYERS>(settings, numbers, games),
+        2 => one_by_one::<2>(plan, numbers, games),
+        _ => one_by_one::<MAX_PLAYERS>(plan, numbers, games),
     }
-    if settings.marks_random {
+    if plan.marks_random {
         games.random.resize(games.actions.len(), 1);
     }
 }
 
-fn one_by_one<const N: usize>(settings: &Settings, numbers: Range<u64>, games: &mut Games) {
+fn one_by_one<const N: usize>(plan: &Plan, numbers: Range<u64>, games: &mut Games) {
     fast!(for number in numbers {
-        let mut game = settings.start(number).resized::<N, Advanced>();
-        let mut rng = Rng::new(settings.seed, number);
+        let mut game = plan.start(number).resized::<N, Advanced>();
+        let mut rng = Rng::new(plan.seed, number);
         while !game.is_over() {
             let action = game.choices().pick(&mut rng);
             games.actions.push(action.slot());
@@ -125,17 +125,12 @@ fn one_by_one<const N: usize>(settings: &Settings, numbers: Range<u64>, games: &
     });
 }
 
-fn play_as<const N: usize>(
-    settings: &Settings,
-    numbers: Range<u64>,
-    trace: &mut Trace,
-    games: &mut Games,
-) {
-    let start = &settings.start(numbers.start).resized::<N, Crossing>();
-    let mut rngs = from_fn(|lane| Rng::new(settings.seed, numbers.start + lane as u64).0);
+fn play_as<const N: usize>(plan: &Plan, numbers: Range<u64>, trace: &mut Trace, games: &mut Games) {
+    let start = &plan.start(numbers.start).resized::<N, Crossing>();
+    let mut rngs = from_fn(|lane| Rng::new(plan.seed, numbers.start + lane as u64).0);
     let mut lanes = Lanes::filled(start.position());
     for (lane, number) in numbers.clone().enumerate() {
-        lanes.set(lane, &settings.start(number).position().resized());
+        lanes.set(lane, &plan.start(number).position().resized());
     }
     trace.clear();
     in_each_mode!(start.position(), |rules| {

@@ -10,7 +10,7 @@ use crate::eval::{Calibration, Clock, DECIDED, Evaluation, Fit, UNIT, logistic};
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
 use crate::rules::Course;
-use crate::search::{self, Query, SeenBoards, Settings};
+use crate::search::{self, Query, SearchOptions, SeenBoards};
 
 const STALLED_ROUNDS: u16 = 10;
 const NODES: u64 = 3000;
@@ -43,12 +43,12 @@ pub fn forecasts(
     let (mut game, mut seen, mut scores) =
         (recipe.game(STALLED_ROUNDS, rng), SeenBoards::default(), Vec::new());
     let evaluation = evaluation.clone();
-    let settings = Settings {
+    let options = SearchOptions {
         time: None,
         nodes: NODES,
         evaluation,
         mb: search::MB_A_THREAD,
-        ..Settings::default()
+        ..SearchOptions::default()
     };
     let (start, mut actions) = (*game.position(), Vec::new());
     let opening = rng.below(OPENING_ROUNDS * game.players() as u64);
@@ -59,7 +59,7 @@ pub fn forecasts(
         } else {
             let query =
                 Query { game: &game, seen: seen.view(), lines: 1, played: None, varies: true };
-            let mut found = search::analyse(query, &settings, rng, &mut caches.search, stop)?;
+            let mut found = search::analyse(query, &options, rng, &mut caches.search, stop)?;
             scores.push((game.turns_played(), game.position().mover(), found.lines[0].score));
             found.lines[0].principal_variation.swap_remove(0)
         };

@@ -5,7 +5,7 @@ use crate::board::{TOWERS, Tower};
 use crate::eval::Clock;
 use crate::eval::network::Scope;
 use crate::platform::rng::Rng;
-use crate::rules::{GameState, Limits, Minority, Position, Standoff};
+use crate::rules::{GameState, Limits, Minority, Position, Rules, Standoff};
 
 /// The share of games under the other kind of rule, so that a network is lost under neither.
 const OTHER_RULE: f64 = 0.2;
@@ -35,7 +35,7 @@ fn pick<T: Copy>(choices: &[T], rng: &mut Rng) -> T {
 }
 
 /// Starts at the rim if there are many, and targets of all four kinds equally often.
-fn improvised(players: usize, minority: Minority, rng: &mut Rng) -> Position {
+fn improvised(players: usize, rules: Rules, rng: &mut Rng) -> Position {
     loop {
         let turned = |tower, rng: &mut Rng| SYMMETRIES[rng.below(6) as usize].tower(tower);
         let (mut starts, mut targets, mut taken) = (String::new(), String::new(), 0);
@@ -50,7 +50,7 @@ fn improvised(players: usize, minority: Minority, rng: &mut Rng) -> Position {
             targets += &target.to_string();
             taken |= start.ring();
         }
-        if let Ok(start) = Position::start(Some(players), Some(&starts), Some(&targets), minority) {
+        if let Ok(start) = rules.start(Some(players), Some(&starts), Some(&targets)) {
             return start;
         }
     }
@@ -71,19 +71,16 @@ impl Recipe {
         let modes = [if is_advanced { Minority::Action } else { Minority::Turn }, Minority::Action];
         let any = modes.get(rng.below(14) as usize).copied().unwrap_or_default();
         let minority = if self.varied.rules { any } else { self.start.minority() };
-        let start = if self.varied.targets {
-            improvised(pick(&[2, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 5, 6], rng), minority, rng)
+        let rules = Rules { minority, ..Rules::default().on(&self.start) };
+        if self.varied.targets {
+            improvised(pick(&[2, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 5, 6], rng), rules, rng)
         } else if self.varied.players {
             let players = pick(&[3, 3, 3, 4, 4, 5, 6], rng);
-            Position::start(Some(players), None, None, minority).expect("a standard start")
+            rules.start(Some(players), None, None).expect("a standard start")
         } else if minority == self.start.minority() {
             self.start
         } else {
             self.start.under(minority)
-        };
-        match is_advanced && !start.is_advanced() {
-            true => start.with_riders().expect("the mode is not turn"),
-            false => start,
         }
     }
 

@@ -11,7 +11,7 @@ use crate::platform::threads::{Stop, Stopped};
 use crate::rules::{GameState, Variant};
 use crate::search::beam::{Candidate, PackedTurn, Request, best_first};
 use crate::search::tactics::winning_turn;
-use crate::search::{SeenBoards, Settings};
+use crate::search::{SearchOptions, SeenBoards};
 use crate::selfplay::{StoredGame, Unplayable};
 
 // These were chosen by matches between networks that had trained for equal times.
@@ -47,8 +47,12 @@ impl Teacher<'_> {
         let opening = rng.below(rounds * start.players() as u64);
         // Some seats only race and some only block, so that the network has met both.
         let blocking = Evaluation::Hand(Weights { own: 0, rival: 100 });
-        let blocker =
-            Settings { time: None, depth: 1, evaluation: blocking, ..Settings::default() };
+        let blocker = SearchOptions {
+            time: None,
+            depth: 1,
+            evaluation: blocking,
+            ..SearchOptions::default()
+        };
         let stand_in = |_| match rng.below(100) {
             0..4 => Some(Bot::Search(blocker.clone())),
             4..6 => Some(Bot::Greedy),

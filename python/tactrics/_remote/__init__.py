@@ -1,1 +1,0 @@
-"""A served table as its clients see it. docs/protocol.md defines what they exchange."""

@@ -1,0 +1,1 @@
+"""A served table as a terminal follows it."""

@@ -1,0 +1,1 @@
+"""What helps a person to play better: hints, reviews, puzzles, a rating and the profile."""

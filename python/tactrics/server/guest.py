@@ -1,0 +1,32 @@
+"""One socket at a table, and what is waiting to go out on it."""
+
+import asyncio
+from typing import NamedTuple
+
+from tactrics.play.protocol import Closing
+
+_MOST_WAITING = 256
+
+
+class Farewell(NamedTuple):
+    code: int
+    why: str
+
+
+class Guest:
+    """Telling never waits, so a slow reader holds nobody up. One that is far behind is let go."""
+
+    def __init__(self, seat: int | None) -> None:
+        self.seat, self.has_left = seat, False
+        self.outbox: asyncio.Queue[str | Farewell] = asyncio.Queue()
+
+    def tell(self, text: str) -> None:
+        if self.outbox.qsize() >= _MOST_WAITING:
+            self.dismiss(Closing.TOO_FAST, "this connection has fallen too far behind")
+        elif not self.has_left:
+            self.outbox.put_nowait(text)
+
+    def dismiss(self, code: int, why: str) -> None:
+        if not self.has_left:
+            self.has_left = True
+            self.outbox.put_nowait(Farewell(code, why))

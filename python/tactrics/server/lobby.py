@@ -1,0 +1,183 @@
+"""Which tables are open, and whether there is room for more."""
+
+import asyncio
+import secrets
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from tactrics.errors import DataError, IllegalActionError, TactricsError
+from tactrics.play.protocol import Refused, encoded
+from tactrics.server import jobs
+from tactrics.server.guest import Guest
+from tactrics.server.limits import Limits, Refusal
+from tactrics.server.seating import Seating
+from tactrics.server.sitting import Sitting
+from tactrics.server.store import Store
+from tactrics.server.stored import Stored
+from tactrics.server.table import Table
+from tactrics.server.uptime import BEAT_SECONDS
+from tactrics.server.worker import Worker
+
+_RECONNECT_SECONDS = 1
+"""After a start, the clocks wait as long as a client waits before it connects again."""
+_SWEEP_SECONDS = 600
+
+
+class Lobby:
+    """A table is in memory only while somebody is at it, or something happens there."""
+
+    def __init__(self, store: Store, limits: Limits) -> None:
+        self.store, self.limits, self.worker = store, limits, Worker()
+        self._tables: dict[str, Table] = {}
+        self.thinkers = asyncio.Semaphore(limits.bot_tables)
+        self._reviews: dict[str, asyncio.Task[None]] = {}
+        self._readings = self._switches = 0
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        self._tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(self._tasks.discard)
+        return task
+
+    def open(self) -> None:
+        self._timekeeper = self.spawn(self._keep_time())
+        self.spawn(self._sweep())
+
+    async def stop_clocks(self) -> None:
+        """Before the players are sent away."""
+        self._timekeeper.cancel()
+        with suppress(DataError):
+            await self.store.beat()
+
+    async def close(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+        await self.worker.close()
+
+    # Time
+
+    async def _keep_time(self) -> None:
+        await asyncio.sleep(_RECONNECT_SECONDS)
+        while True:
+            await asyncio.sleep(await self.tick())
+
+    async def tick(self) -> float:
+        """The one alarm for all clocks, at open tables or not. Gives the seconds until the next."""
+        store, wait = self.store, BEAT_SECONDS
+        with suppress(DataError):
+            if store.next_due() is not None or store.uptime.is_stopped:
+                await store.beat()
+            for id in store.due():
+                self.spawn(self._wake(id))
+                await asyncio.sleep(0)
+            wait = min(wait, (store.next_due() or wait) + 0.01)
+        if self._switches != store.uptime.switches:
+            self._switches = store.uptime.switches
+            for table in self._tables.values():
+                self.spawn(table.tell_time())
+        return wait
+
+    async def _wake(self, id: str) -> None:
+        try:
+            with self.visiting(id, is_guest=False) as table:
+                await table.wake()
+        except (DataError, Refusal):
+            with suppress(DataError):
+                await self.store.never_due(id)
+
+    async def _sweep(self) -> None:
+        while True:
+            with suppress(DataError):
+                while await self.store.expire(self.limits.unplayed_hours, set(self._tables)):
+                    pass
+            await asyncio.sleep(_SWEEP_SECONDS)
+
+    # Room
+
+    def check_room(self) -> None:
+        if self.store.megabytes >= self.limits.megabytes:
+            raise Refusal(503, f"the server's database has its {self.limits.megabytes:,} MB")
+
+    def _check_open(self) -> None:
+        if len(self._tables) >= self.limits.tables:
+            raise Refusal(503, f"the server is full: it has room for {self.limits.tables:,} tables")
+
+    def _check_reviews(self) -> None:
+        if len(self._reviews) + self._readings >= (most := self.limits.reviews):
+            raise Refusal(503, f"the server reviews {most} games at a time: try again soon")
+
+    # Tables
+
+    async def make(self, seating: Seating) -> dict[str, Any]:
+        tokens = [None if seat.is_bot else secrets.token_hex(16) for seat in seating.seats]
+        if None in tokens and not self.limits.bot_tables:
+            raise Refusal(503, "this server seats no bots")
+        sitting = Sitting.begun(seating, tokens, self.store.uptime)
+        self.check_room()
+        self._check_open()
+        await self.store.keep(sitting.change(None))
+        return {"table": sitting.id, "tokens": tokens}
+
+    async def make_of_record(self, file: bytes, number: int | None) -> dict[str, Any]:
+        self.check_room()
+        self._check_reviews()
+        self._readings += 1
+        try:
+            found = await self.worker.result(jobs.read, file, number)
+        finally:
+            self._readings -= 1
+        if isinstance(found, list):
+            return {"games": found}
+        await self.store.keep(found)
+        return {"table": found.id}
+
+    def stored(self, id: str) -> Stored:
+        if not (found := id.isascii() and self.store.table(id)):
+            raise Refusal(404, "there is no such table")
+        return found
+
+    @contextmanager
+    def visiting(self, id: str, is_guest: bool = True) -> Iterator[Table]:
+        if (table := self._tables.get(id)) is None:
+            table = Table(self.stored(id), self)
+            if is_guest:
+                self._check_open()
+            self._tables[id] = table
+        table.visitors += 1
+        try:
+            yield table
+        finally:
+            table.visitors -= 1
+            self.close_if_idle(table)
+
+    def close_if_idle(self, table: Table) -> None:
+        if table.is_idle and self._tables.get(id := table.saved.id) is table:
+            del self._tables[id]
+            if reviewing := self._reviews.pop(id, None):
+                reviewing.cancel()
+
+    # Reviews
+
+    def review(self, table: Table, guest: Guest) -> None:
+        sitting = table.sitting
+        if not (sitting.session.is_over or sitting.is_record):
+            raise IllegalActionError("A game is reviewed once it is over.")
+        if kept := self.store.review(sitting.id):
+            guest.tell(kept)
+        elif sitting.id not in self._reviews:
+            self._check_reviews()
+            self._reviews[sitting.id] = self.spawn(self._review(table))
+
+    async def _review(self, table: Table) -> None:
+        id = table.sitting.id
+        try:
+            async for found in self.worker.run(jobs.review, table.saved):
+                if found["is_complete"]:
+                    with suppress(DataError):
+                        await self.store.keep_review(id, encoded(found))
+                    del self._reviews[id]
+                table.tell_all(encoded(found))
+        except TactricsError as error:
+            self._reviews.pop(id, None)
+            table.tell_all(encoded(Refused(None, str(error))))

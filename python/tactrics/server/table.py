@@ -1,0 +1,225 @@
+"""A table that is open: every change is saved, and only then told to its guests."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager, suppress
+from typing import Any, Protocol
+
+import msgspec
+
+from tactrics.errors import DataError, IllegalActionError, TactricsError
+from tactrics.play.messages import AnswerDraw, Command
+from tactrics.play.protocol import Closing, Rematch, TableCommand, encoded
+from tactrics.play.refereed import DRAW, TAKE_BACK, AnswerTakeBack
+from tactrics.server import jobs, limits, views
+from tactrics.server.database import undamaged
+from tactrics.server.guest import Guest
+from tactrics.server.limits import Limits, Refusal
+from tactrics.server.pacing import paced, replayed
+from tactrics.server.sitting import Sitting, seat_of
+from tactrics.server.store import Store
+from tactrics.server.stored import Stored
+from tactrics.server.worker import Worker
+
+_log = logging.getLogger("tactrics")
+_RETRY_SECONDS = 1.0
+_WATCHING_PACE = 1.5
+"""The least seconds for a turn at a table of bots alone."""
+
+
+class House(Protocol):
+    """What all tables share."""
+
+    store: Store
+    worker: Worker
+    limits: Limits
+    thinkers: asyncio.Semaphore
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]: ...
+
+    def check_room(self) -> None: ...
+
+    def close_if_idle(self, table: "Table") -> None: ...
+
+
+class Table:
+    sitting: Sitting
+    """It is there once the table has been loaded, which admitting a guest does."""
+
+    def __init__(self, saved: Stored, house: House) -> None:
+        self.saved, self._house = saved, house
+        self.guests: list[Guest] = []
+        self.visitors = 0
+        """The sockets that hold the table open, seated or on their way."""
+        self._lock = asyncio.Lock()
+        self._steps: list[msgspec.Raw] = []
+        self._thinking: asyncio.Task[None] | None = None
+        self._question: object = None
+
+    @property
+    def is_idle(self) -> bool:
+        return not (self.visitors or self._question or self._lock.locked())
+
+    async def _restore(self) -> None:
+        """Makes the table what was last saved."""
+        store, game = self._house.store, await replayed(self.saved)
+        with undamaged():
+            self.sitting = Sitting.of(self.saved, game, store.uptime)
+        if self.sitting.next and not store.has(self.sitting.next):
+            self.sitting.next = None
+        self._steps = self._steps or await paced(views.steps(game, 0))
+
+    def tell_all(self, text: str) -> None:
+        for guest in self.guests:
+            guest.tell(text)
+
+    # Guests
+
+    async def admit(self, token: str | None) -> Guest:
+        async with self._lock:
+            seat = None if token is None else seat_of(token, self.saved.state.digests)
+            if token is not None and seat is None:
+                raise Refusal(403, "this link opens no seat at this table")
+            alike = [guest for guest in self.guests if guest.seat == seat and not guest.has_left]
+            if seat is None and len(alike) >= (most := self._house.limits.watchers):
+                raise Refusal(503, f"a table has room for {most} watchers")
+            if seat is not None and len(alike) >= limits.SOCKETS_A_SEAT:
+                alike[0].dismiss(Closing.REPLACED, "this seat is open in too many other windows")
+            if not self._steps:
+                await self._restore()
+            guest, others = Guest(seat), self.guests.copy()
+            self.guests.append(guest)
+            guest.tell(encoded(views.welcome(self.sitting, seat)))
+            guest.tell(self._state(0))
+            if others:
+                text = self._state(len(self._steps))
+                for other in others:
+                    other.tell(text)
+            self._go_on()
+            return guest
+
+    async def see_off(self, guest: Guest) -> None:
+        async with self._lock:
+            self.guests.remove(guest)
+            present = [other.seat for other in self.guests]
+            self.sitting.rematch = [seat for seat in self.sitting.rematch if seat in present]
+            self._announce()
+
+    # Changes
+
+    async def obey(self, seat: int, number: int, command: TableCommand) -> None:
+        """Carries out a seat's command with that number, unless that has been done before."""
+        async with self._lock:
+            await self._check_time()
+            sitting, done = self.sitting, self.sitting.commands[seat]
+            if number <= done:
+                return
+            if number > done + 1:
+                raise IllegalActionError(f"This seat's next command has the number {done + 1}.")
+            async with self._changing(self._notice(seat, command)) as also:
+                if isinstance(command, Rematch):
+                    self._house.check_room()
+                    also += filter(None, [sitting.want_rematch(seat, self._house.store.uptime)])
+                else:
+                    sitting.session.apply(seat, command)
+                sitting.commands[seat] = number
+
+    @asynccontextmanager
+    async def _changing(self, notice: str = "") -> AsyncIterator[list[Sitting]]:
+        """Saves and tells what the block does, with the tables that it adds; or else undoes it."""
+        also, wishes = list[Sitting](), self.sitting.rematch
+        yield also
+        change = self.sitting.change(self.saved)
+        try:
+            await self._house.store.keep(change, *(sitting.change(None) for sitting in also))
+        except DataError as error:
+            _log.error("%s", error)
+            await self._restore()
+            self.sitting.rematch = wishes
+            self._announce()
+            raise
+        change.apply_to(self.saved)
+        first = change.kept_actions + 1
+        self._steps[first:] = views.steps(self.sitting.session.game, first)
+        self._announce(notice, first)
+
+    def _notice(self, seat: int, command: TableCommand) -> str:
+        if isinstance(command, AnswerDraw | AnswerTakeBack) and not command.accept:
+            kind = DRAW if isinstance(command, AnswerDraw) else TAKE_BACK
+            return f"{self.sitting.session.called(seat)} declines the {kind}."
+        return ""
+
+    def _state(self, first: int, notice: str = "") -> str:
+        is_stopped = self._house.store.uptime.is_stopped
+        if is_stopped and self.sitting.session.clocks:
+            notice = "The server cannot save moves, so the clocks stand until it can."
+        present = [guest.seat for guest in self.guests]
+        return encoded(views.state(self.sitting, present, is_stopped, first, self._steps, notice))
+
+    def _announce(self, notice: str = "", first: int | None = None) -> None:
+        if self.guests:
+            self.tell_all(self._state(len(self._steps) if first is None else first, notice))
+        self._go_on()
+
+    def _go_on(self) -> None:
+        """Lets a bot think while anybody is here, or while it holds a timed game up."""
+        sitting, session = self.sitting, self.sitting.session
+        is_wanted = (self.guests or sitting.awaits_timed_bot) and not sitting.is_record
+        seat, question = session.awaited_bot if is_wanted else None, None
+        if seat is not None:
+            level = None if seat in session.undecided else session.seats[seat].who
+            question = seat, level, " ".join([*self.saved.actions, ""])
+        if question != self._question:
+            if self._thinking:
+                self._thinking.cancel()
+            self._question = question
+            self._thinking = question and self._house.spawn(self._think(*question))
+
+    # Clocks
+
+    async def wake(self) -> None:
+        """Ends the game if a clock has run out, and lets a bot move, though nobody be here."""
+        async with self._lock:
+            if not self._steps:
+                await self._restore()
+            with suppress(DataError):
+                await self._check_time()
+            self._go_on()
+
+    async def tell_time(self) -> None:
+        """For when the server's clocks have stopped, or run again."""
+        async with self._lock:
+            if self.guests and self.sitting.session.clocks:
+                self._announce()
+
+    async def _check_time(self) -> None:
+        if self.sitting.session.is_out_of_time:
+            async with self._changing():
+                self.sitting.session.lose_on_time()
+
+    # Bots
+
+    async def _think(self, seat: int, level: str | None, moves: str) -> None:
+        house, question, saved = self._house, self._question, self.saved
+        await asyncio.sleep(0 if self.sitting.session.people else _WATCHING_PACE)
+        while self._question is question:
+            try:
+                async with house.thinkers:
+                    asked = saved.id, saved.state.head, moves, seat, level
+                    thought = await house.worker.result(jobs.think, *asked)
+                # A change that has begun must be finished, whoever cancels this task.
+                await asyncio.shield(house.spawn(self._play(question, *thought)))
+            except TactricsError as error:
+                _log.error("%s", error)
+            await asyncio.sleep(_RETRY_SECONDS)
+
+    async def _play(self, question: object, seat: int, commands: list[Command]) -> None:
+        async with self._lock:
+            with suppress(DataError, IllegalActionError):
+                await self._check_time()
+                if self._question is question:
+                    async with self._changing(self._notice(seat, commands[-1])):
+                        for command in commands:
+                            self.sitting.session.apply(seat, command)
+        self._house.close_if_idle(self)

@@ -1,0 +1,160 @@
+//! `Rules`.
+
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use tactrics_core::rules::{self, Limits, MAX_TURN_CAP, Minority, Standoff};
+
+use crate::convert::{NotationError, misspelt, parsed, text, whole};
+use crate::game::GameState;
+use crate::position::Position;
+
+/// Everything that decides what is legal and when a game ends. The default is the rulebook.
+///
+/// `variant` is "crossing" or "advanced", `minority` is "off", "turn" or "action", and `standoff`
+/// is "off", "draw:N" or "nearest:N". After `max_turns` turns a game is unfinished.
+#[pyclass(frozen, eq, hash, module = "tactrics")]
+#[derive(PartialEq, Eq, Hash)]
+pub struct Rules(pub rules::Rules);
+
+pub fn mode(value: &Bound<PyAny>) -> PyResult<Minority> {
+    parsed(value, "minority")
+}
+
+pub fn is_advanced(value: &Bound<PyAny>) -> PyResult<bool> {
+    match text(value, "variant")?.trim().to_lowercase().as_str() {
+        "crossing" => Ok(false),
+        "advanced" => Ok(true),
+        other => Err(NotationError::new_err(format!(
+            "variant: {:?} is not crossing or advanced",
+            String::from_iter(other.chars().take(24))
+        ))),
+    }
+}
+
+fn standoff_rule(value: &Bound<PyAny>) -> PyResult<Standoff> {
+    parsed(value, "standoff")
+}
+
+#[pymethods]
+impl Rules {
+    #[new]
+    #[pyo3(
+        signature = (*, variant=false, minority=Minority::Off, standoff=Standoff::Off, max_turns=None),
+        text_signature = "(*, variant='crossing', minority='off', standoff='off', max_turns=None)"
+    )]
+    fn new(
+        #[pyo3(from_py_with = is_advanced)] variant: bool,
+        #[pyo3(from_py_with = mode)] minority: Minority,
+        #[pyo3(from_py_with = standoff_rule)] standoff: Standoff,
+        max_turns: Option<&Bound<PyAny>>,
+    ) -> PyResult<Rules> {
+        let max_turns = max_turns.map(|cap| whole(cap, "max_turns", 1..=MAX_TURN_CAP));
+        let limits = Limits { standoff, max_turns: max_turns.transpose()? };
+        let rules = rules::Rules { is_advanced: variant, minority, limits };
+        rules.start(None, None, None).map(|_| Rules(rules)).map_err(misspelt)
+    }
+
+    #[getter]
+    fn variant(&self) -> &'static str {
+        if self.0.is_advanced { "advanced" } else { "crossing" }
+    }
+
+    #[getter]
+    fn minority(&self) -> String {
+        self.0.minority.to_string()
+    }
+
+    #[getter]
+    fn standoff(&self) -> String {
+        self.0.limits.standoff.to_string()
+    }
+
+    /// The rounds without progress that end a game, if there is a standoff rule.
+    #[getter]
+    fn standoff_rounds(&self) -> Option<u32> {
+        self.0.limits.standoff.turns(1)
+    }
+
+    /// Whether a standoff goes to the seat that came nearest to home.
+    #[getter]
+    fn nearest_wins(&self) -> bool {
+        matches!(self.0.limits.standoff, Standoff::Nearest { .. })
+    }
+
+    #[getter]
+    fn max_turns(&self) -> Option<u64> {
+        self.0.limits.max_turns
+    }
+
+    /// The keywords that make these rules.
+    fn as_dict<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let keywords = PyDict::new(py);
+        keywords.set_item("variant", self.variant())?;
+        keywords.set_item("minority", self.minority())?;
+        keywords.set_item("standoff", self.standoff())?;
+        keywords.set_item("max_turns", self.max_turns())?;
+        Ok(keywords)
+    }
+
+    /// The same rules with some keywords changed.
+    #[pyo3(signature = (**changes))]
+    fn replace<'py>(
+        &self,
+        py: Python<'py>,
+        changes: Option<&Bound<'py, PyDict>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let keywords = self.as_dict(py)?;
+        changes.map_or(Ok(()), |changes| keywords.update(changes.as_mapping()))?;
+        py.get_type::<Rules>().call((), Some(&keywords))
+    }
+
+    /// The same standoff rule and turn cap, with the rules that `position` carries.
+    fn on(&self, position: &Position) -> Rules {
+        Rules(self.0.on(&position.0))
+    }
+
+    /// The first state of a game from `position`, under `self.on(position)`.
+    fn begin(&self, position: &Position) -> GameState {
+        GameState(rules::GameState::new(position.0, self.0.limits))
+    }
+
+    /// A start under these rules. The arguments are those of `Position.start`.
+    #[pyo3(signature = (players=None, *, starts=None, targets=None))]
+    pub fn start(
+        &self,
+        players: Option<&Bound<PyAny>>,
+        starts: Option<&Bound<PyAny>>,
+        targets: Option<&Bound<PyAny>>,
+    ) -> PyResult<Position> {
+        let players = players.map(crate::position::player_count).transpose()?.flatten();
+        self.start_for(players, starts, targets)
+    }
+
+    fn __repr__(&self, py: Python) -> PyResult<String> {
+        let usual = Rules(rules::Rules::default()).as_dict(py)?;
+        let mut stated = Vec::new();
+        for (name, value) in self.as_dict(py)? {
+            if value.ne(usual.get_item(&name)?)? {
+                stated.push(format!("{name}={}", value.repr()?));
+            }
+        }
+        Ok(format!("Rules({})", stated.join(", ")))
+    }
+
+    fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Ok((pyo3::types::PyTuple::empty(py), self.as_dict(py)?).into_pyobject(py)?.into_any())
+    }
+}
+
+impl Rules {
+    pub fn start_for(
+        &self,
+        players: Option<usize>,
+        starts: Option<&Bound<PyAny>>,
+        targets: Option<&Bound<PyAny>>,
+    ) -> PyResult<Position> {
+        let starts = starts.map(|starts| text(starts, "starts")).transpose()?;
+        let targets = targets.map(|targets| text(targets, "targets")).transpose()?;
+        self.0.start(players, starts.as_deref(), targets.as_deref()).map(Position).map_err(misspelt)
+    }
+}
