@@ -1,11 +1,18 @@
-# Every target sets up what it needs in .venv. It takes Python 3.10 or later, and Rust.
-PYTHON ?= python3
+# Every target sets up what it needs in .venv. It takes Python 3.10 to 3.14, and Rust.
+# The extras have no release for a later Python, so it looks for one that suits.
+SUITS := import ensurepip, sys, venv; sys.exit(not (3, 10) <= sys.version_info < (3, 15))
+PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11 python3.10 \
+	/usr/bin/python3; do $$name -c '$(SUITS)' 2>/dev/null && echo $$name && break; done)
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH):$(HOME)/.cargo/bin
-INSTALL := "$(BIN)/python" -m pip install --quiet
+UV := "$(BIN)/uv" pip install --quiet --native-tls
+INSTALL := $(UV) --python "$(BIN)/python"
+AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo -n)
+OLDEST := tests/test_env_endings.py tests/test_report.py tests/test_states.py tests/web/test_join.py
+PAGE := python/tactrics/server/page
 RUST := Cargo.toml Cargo.lock $(shell find rust -type f)
 
-.PHONY: run play serve test lint bench train
+.PHONY: run play serve test oldest lint bench train
 
 run: .venv/built
 	"$(BIN)/tactrics" selfplay --games 10000 --bots greedy
@@ -16,9 +23,16 @@ play: .venv/built
 serve: .venv/serve
 	"$(BIN)/tactrics" serve
 
-test: lint
+test: lint .venv/browser
 	cargo test --locked --quiet -p tactrics-core
-	"$(BIN)/pytest" -q -n 2
+	"$(BIN)/pytest" -q -n 3 --dist worksteal
+
+# The oldest releases of the libraries that pyproject.toml allows.
+oldest: .venv/built
+	"$(BIN)/python" -m venv target/oldest
+	$(UV) --python target/oldest/bin/python --resolution lowest-direct --extra all -r pyproject.toml
+	$(UV) --python target/oldest/bin/python hypothesis pytest pytest-asyncio pytest-xdist duckdb
+	PYTHONPATH=$(CURDIR)/python target/oldest/bin/pytest -q -n 2 $(OLDEST)
 
 lint: .venv/test
 	cargo fmt --all --check
@@ -32,6 +46,8 @@ lint: .venv/test
 	"$(BIN)/mypy"
 	"$(BIN)/python" -m mypy.stubtest tactrics._native
 	"$(BIN)/lint-imports"
+	"$(BIN)/deno" lint --quiet
+	"$(BIN)/deno" check --quiet $(PAGE)/main.js
 
 bench: .venv/bench
 	"$(BIN)/python" benches/speed.py
@@ -45,14 +61,12 @@ train: .venv/built
 	test -e rust/core/nets/advanced.tnn || "$(BIN)/tactrics" train --out rust/core/nets/advanced.tnn --from rust/core/nets/duel.tnn --variant advanced --vary rules --seed 1 --games 30000
 
 .venv/made:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10))' 2>/dev/null \
-		|| { echo "Missing: Python 3.10 or later. Name one with: make PYTHON=..."; exit 1; }
-	@$(PYTHON) -c 'import ensurepip, venv' 2>/dev/null \
-		|| { echo "Missing: Python's venv module. On Debian: apt install python3-venv"; exit 1; }
+	@test -n "$(PYTHON)" || { echo "Missing: Python 3.10 to 3.14, with its venv module." \
+		"On Debian: apt install python3-venv. Or name one with: make PYTHON=..."; exit 1; }
 	@cargo --version >/dev/null 2>&1 || { echo "Missing: Rust 1.89 or later, from https://rustup.rs"; exit 1; }
 	@cc --version >/dev/null 2>&1 || { echo "Missing: a C linker. On Debian: apt install gcc"; exit 1; }
 	$(PYTHON) -m venv .venv
-	$(INSTALL) --upgrade pip maturin
+	"$(BIN)/python" -m pip install --quiet maturin uv
 	@touch $@
 
 .venv/built: .venv/made pyproject.toml $(RUST)
@@ -60,9 +74,17 @@ train: .venv/built
 	@touch $@
 
 .venv/serve: .venv/built
-	$(INSTALL) --no-build-isolation --editable ".[serve]"
+	$(INSTALL) --extra serve -r pyproject.toml
 	@touch $@
 
 .venv/test .venv/bench: .venv/%: .venv/built
-	$(INSTALL) --no-build-isolation --editable ".[all]" --group $*
+	$(INSTALL) --extra all -r pyproject.toml --group $*
+	@touch $@
+
+# The browser's tests take a Chromium that is there, or else Debian's, or else Playwright's own.
+.venv/browser: .venv/test
+	command -v $${CHROMIUM:-chromium} \
+		|| { $(AS_ROOT) apt-get update -qq && $(AS_ROOT) env DEBIAN_FRONTEND=noninteractive \
+			apt-get install -qq --no-install-recommends chromium && chromium --version; } \
+		|| "$(BIN)/playwright" install chromium --only-shell
 	@touch $@

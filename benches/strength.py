@@ -46,7 +46,6 @@ def play(
     targets: str | None = None,
     variant: str = "crossing",
     threads: int | None = None,
-    called: str | None = None,
 ) -> None:
     """One row: `bot` in one seat, and `other` in all the rest."""
     start = tx.Position.start(players, targets=targets, variant=variant)
@@ -56,10 +55,7 @@ def play(
     )
     if result.forfeits:
         sys.exit(f"a forfeit spoils the measurement: {result.forfeits[0]}")
-    found, against = (
-        result.standings[0],
-        f"{players - 1} of " * (players > 2) + (called or f"`{other}`"),
-    )
+    found, against = (result.standings[0], f"{players - 1} of " * (players > 2) + f"`{other}`")
     results = found.wins, found.losses, found.draws + found.unfinished
     row(f"`{bot}`", against, f"`{rule}`", *results, shown(found.score), shown(found.elo, "+.0f"))
 
@@ -77,6 +73,12 @@ def threads() -> None:
 def blocker() -> None:
     heading(*COLUMNS)
     play("search:ms=100", "blocker", rule="off")
+
+
+def crowd() -> None:
+    heading(*COLUMNS)
+    for players in (3, 6):
+        play("search:nodes=2000", "search:nodes=2000,eval=hand", 120, players=players)
 
 
 def training() -> None:
@@ -177,5 +179,5 @@ def seats() -> None:
 
 
 if __name__ == "__main__":
-    matches = (time, threads, blocker, training, levels, names)
+    matches = (time, threads, blocker, crowd, training, levels, names)
     chosen({part.__name__: part for part in (*matches, openings, controllers, fairness, seats)})

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 import tactrics as tx
+from support import DATA
 from tactrics import selfplay
 from tactrics.balancing import Trial, _listing
 from tactrics.cli import main
@@ -93,3 +94,9 @@ def test_presets_are_set_ups(capsys):
     assert str(tx.preset("fair5", "turn")) in capsys.readouterr().out
     assert main(["show", "--preset", "fair5", "--players", "4"]) == 2
     assert main(["show", "--preset", "best"]) == 2
+
+
+def test_format_2_opens_whole():
+    shutil.copy(DATA / "balance-2.json", "kept.json")
+    found = tx.balance(bots="quick", starts="hl", games=2, out="kept.json")
+    assert found.resumed == found.games == 20

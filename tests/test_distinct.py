@@ -96,7 +96,7 @@ def test_balance_rests_on_distinct_games():
 def test_training_studies_each_stored_game_once():
     selfplay.run(40, "greedy", max_turns=1, out="run")
     tx.train("net.tnn", games=40, data="run", threads=1)
-    assert b'"studied": 1,' in Path("net.tnn").read_bytes()[:664]
+    assert b'"studied":1,' in Path("net.tnn").read_bytes()[:664]
 
 
 @pytest.mark.parametrize(

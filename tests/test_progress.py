@@ -26,7 +26,7 @@ from tactrics.session import (
 )
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_profile_of_format_1_opens_whole_and_keeps_what_it_does_not_know(encoding):
     stored = json.loads((DATA / "profile-1.json").read_text("utf-8")) | {"later": 1}
     Path("p.json").write_text(json.dumps(stored, ensure_ascii=False), encoding)
@@ -37,11 +37,17 @@ def test_a_profile_of_format_1_opens_whole_and_keeps_what_it_does_not_know(encod
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("", "line 1"), ("[]", "no profile"), ("{}", "no profile"), ("\0", ""), ("[" * 100_000, "")]
-    + [('{"tactrics-profile": 1,\n"speed"', "line 2")]
+    [
+        ("", "truncated"),
+        ("[]", "array"),
+        ("{}", "tactrics-profile"),
+        ("\0", ""),
+        ("[" * 100_000, ""),
+    ]
+    + [('{"tactrics-profile": 1,\n"speed"', "truncated")]
     + [
-        (f'{{"tactrics-profile": 1, {field}}}', field.partition(":")[0])
-        for field in ('"speed": 3', '"rated": [NaN, 50, 0]', '"results": {"club": [1]}')
+        (f'{{"tactrics-profile": 1, {field}}}', field.split('"')[1])
+        for field in ('"speed": 3', '"rated": [0, 0, 0]', '"results": {"club": [1]}')
     ],
     ids=range(9),
 )

@@ -42,12 +42,9 @@ def test_format_1_opens_whole():
         CLEAN.replace("k+ k+", "K+,k +").replace("end", "END").replace("[Players", "[ PLAYERS"),
         CLEAN.replace("1. ", "").replace("2. ", "2)").replace("3. ", "\u00a03\u00a0"),
         CLEAN.replace('"2"', "2").replace('"Club night"', "“Club night”"),
-        *(
-            CLEAN.encode(name)
-            for name in ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-        ),
+        CLEAN.encode("utf-8-sig"),
     ],
-    ids=range(15),
+    ids=range(10),
 )
 def test_a_record_as_people_save_it_reads_like_a_clean_one(content):
     assert [str(game) for game in read(content)] == [CLEAN]
@@ -61,6 +58,12 @@ def test_tags_and_numbers_are_optional_and_a_number_implies_end():
     one, two, three = read("1. i− 2. k– 3. h+\n\n1. h+ *\ni+ k+ k+")
     assert [str(action) for action in one.actions] == ["i-", "k-", "end", "h+"]
     assert (len(two.actions), three.position.turn) == (1, 3)
+
+
+@pytest.mark.parametrize("name", ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_another_encoding_is_refused_with_the_way_to_save_it(name):
+    with pytest.raises(tx.NotationError, match="save it as plain text with the encoding UTF-8"):
+        read(CLEAN.encode(name))
 
 
 def test_games_without_moves_are_not_lost():
@@ -86,9 +89,9 @@ def test_games_without_moves_are_not_lost():
         ('[A "x"]\n[A "y"]', "twice"),
         ('[A "x', "not a tag"),
         ("1. i+\n{open\n2. k+", "line 2: a comment opens"),
-        (gzip.compress(CLEAN.encode()), "gzip"),
-        (bytes(range(256)), "binary"),
-        (CLEAN.encode("utf-16")[:-1], "cut short"),
+        (gzip.compress(CLEAN.encode()), "compressed"),
+        (bytes(range(256)), "not UTF-8"),
+        (CLEAN.encode("utf-16")[:-1], "not UTF-8"),
         (" " * 1_000_001, "longer than the limit"),
         ("".join(f'[T{n} ""]\n' for n in range(2000)), "more tags than the limit"),
         ("{" + "\n" * 300_000, "within the limit"),

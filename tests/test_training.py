@@ -1,6 +1,7 @@
 """`tactrics train`, and networks as files."""
 
 import json
+import shutil
 import signal
 import struct
 import zlib
@@ -232,3 +233,9 @@ def test_the_three_chances_make_up_the_whole_and_the_share(position):
         assert line.win + line.draw + line.loss == pytest.approx(1)
         assert line.chance == pytest.approx(line.win + line.draw / position.players)
         assert after(position, line.turns[0]) != position
+
+
+def test_a_checkpoint_of_format_1_is_finished():
+    shutil.copy(DATA / "checkpoint-1.zip", "net.tnn.checkpoint")
+    assert tx.train("net.tnn", games=2, seed=1).resumed == 2
+    assert len(tx.make_bot("search:nodes=9,net=net.tnn").choose(tx.Position.start())) == 1

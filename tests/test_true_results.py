@@ -65,8 +65,9 @@ def test_a_stored_run_opens_whole_and_is_not_mixed_with_new_games(fixture):
     assert [list(map(int, game.actions)) for game in data] == stored["actions"]
     assert [game.winner for game in data] == stored["winner"]
     assert report.measure("run").games == len(data)
+    given = {k: v for k, v in vars(data.settings).items() if k not in ("starts", "rules")}
     with pytest.raises(tx.DataError, match=f"release {data.releases[0]}"):
-        selfplay.run(len(data) + 70, **vars(data.settings), out="run")
+        selfplay.run(len(data) + 70, **given, out="run")
     assert files_of("run") == files_of(DATA / fixture)
 
 

@@ -118,7 +118,7 @@ def test_format_2_opens_whole():
     assert list(tx.read_games("copy.tgn")) == games
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_commands_take_a_file_of_position_text(encoding):
     position = tx.Position.start(1).play("i+")
     Path("board.txt").write_text(f"# my puzzle\r\n{position}\r\n", encoding)

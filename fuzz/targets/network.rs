@@ -8,7 +8,7 @@ use tactrics_core::eval::{Evaluation, Network};
 use tactrics_core::platform::rng::Rng;
 use tactrics_core::platform::threads::Stop;
 use tactrics_core::rules::{GameState, Limits, Rules};
-use tactrics_core::search::{SeenBoards, SearchOptions};
+use tactrics_core::search::{SearchOptions, SeenBoards};
 
 const DUEL: &[u8] = include_bytes!("../../rust/core/nets/duel.tnn");
 
@@ -24,7 +24,12 @@ libfuzzer_sys::fuzz_target!(|changes: Vec<(u8, u8, u8)>| {
     bytes[12..16].copy_from_slice(&checksum.to_le_bytes());
     let Ok(network) = Network::from_bytes(&bytes) else { return };
     let evaluation = Evaluation::Network(Arc::new(network));
-    let bot = Bot::Search(SearchOptions { time: None, nodes: 500, evaluation, ..SearchOptions::default() });
+    let bot = Bot::Search(SearchOptions {
+        time: None,
+        nodes: 500,
+        evaluation,
+        ..SearchOptions::default()
+    });
     let start = Rules::default().start(None, None, None).unwrap();
     let mut game = GameState::new(start, Limits::default());
     if bot.check(&game).is_ok() {

@@ -6,8 +6,9 @@ import pytest
 import tactrics as tx
 from driving import app_for, by_keyboard, pick, sees, shown, until
 from support import middle, played_out
+from tactrics.play import listing as _listing
 from tactrics.play.storage import games_folder
-from tactrics.session import Hint, ProfileFile, _listing
+from tactrics.session import Hint, ProfileFile
 from tactrics.tui.app import TactricsApp
 from tactrics.tui.dialogs import Result
 from tactrics.tui.puzzle_screen import PuzzleScreen
@@ -148,10 +149,10 @@ async def test_a_review_shows_the_better_turn_and_lets_me_try_it(monkeypatch):
         await until(pilot, lambda: screen.review.is_complete)
         await pilot.press("m")
         place = screen.review.mistakes(0)[0]
-        assert screen.area.board.scene.position == game.turns()[place].position
+        assert screen.board.scene.position == game.turns()[place].position
         better = screen.review.turns[place].best.turns[0]
         await pilot.press("b")
-        await until(pilot, lambda: list(screen.area.board.scene.marked[0].actions) == better)
+        await until(pilot, lambda: list(screen.board.scene.marked[0].actions) == better)
         await pilot.press("t")
         for turn, verdict in ((game.turns()[place].actions, "Not yet"), (better, "Well found")):
             await pilot.press(*"uuuu")

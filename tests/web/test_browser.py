@@ -25,7 +25,6 @@ expect.set_options(timeout=30_000)
 @pytest.fixture(scope="module")
 def browser():
     found = os.environ.get("CHROMIUM") or shutil.which("chromium")
-    assert found, "These tests need Chromium: apt install chromium, or name it in CHROMIUM."
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=found)
 

@@ -25,7 +25,7 @@ SEATS = st.integers(0, 2)
 
 
 class Tables(RuleBasedStateMachine):
-    """The server without its sockets, on a clock of the test, beside a plain model of the time."""
+    """The server without its sockets, on the test's clock, beside a plain model of the time."""
 
     @initialize(players=st.integers(2, 3), seconds=st.sampled_from([4, 20]), gain=st.integers(0, 3))
     def open(self, players, seconds, gain):

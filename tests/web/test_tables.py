@@ -147,7 +147,7 @@ def test_a_game_is_reviewed_only_once_it_is_over(server):
 @pytest.mark.parametrize("name", ["format-1.tgn", "format-2.tgn", "advanced.tgn"])
 def test_a_record_opens_whole_and_never_goes_on(server, name):
     games = list(tx.read_games(DATA / name))
-    typed = (DATA / name).read_text("utf-8").replace("\n", "\r\n").encode("utf-16")
+    typed = (DATA / name).read_text("utf-8").replace("\n", "\r\n").encode("utf-8-sig")
     if len(games) > 1:
         assert len(server.ask("records", typed)[1]["games"]) == len(games)
     _, made = server.ask(f"records?game={len(games)}", typed)

@@ -28,8 +28,12 @@ export class Board {
   #towers = {};
   #twisted = null;
 
+  /** @param {Element} element @param {import("./shape.js").Shape} shape */
   constructor(element, shape) {
-    Object.assign(this, { element, shape, colours: [] });
+    this.element = element;
+    this.shape = shape;
+    /** @type {string[]} */
+    this.colours = [];
     for (const name of ["targets", "ghosts", "routers", "ring", "marks", "towers", "offers"]) {
       this.#layers[name] = svg("g", { class: name === "ring" ? null : name });
     }

@@ -7,7 +7,7 @@ export const byId = (id) => document.getElementById(id);
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name.slice(2), value);
-    else if (value !== false && value != null) element.setAttribute(name, value);
+    else if (![false, null, undefined].includes(value)) element.setAttribute(name, value);
   }
   return fill(element, children);
 }

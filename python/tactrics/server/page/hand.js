@@ -15,9 +15,14 @@ export class Hand {
   #mayAct = false;
   #drag = null;
 
-  /** `table` gets `command(message)`, `changed()` when the choice has, and `letGo()` after a drag. */
+  /**
+   * @param {import("./board.js").Board} board
+   * @param {import("./table.js").Table} table It gets the commands, and hears when the choice changes.
+   */
   constructor(board, table) {
-    Object.assign(this, { board, table, shape: board.shape });
+    this.board = board;
+    this.table = table;
+    this.shape = board.shape;
     const on = (type, handle) => board.element.addEventListener(type, handle);
     on("pointerdown", (event) => this.#press(event));
     on("pointermove", (event) => this.#move(event));
@@ -74,7 +79,7 @@ export class Hand {
   // The pointer
 
   #pointOf({ clientX, clientY }) {
-    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.board.element.getScreenCTM().inverse());
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(/** @type {SVGSVGElement} */ (this.board.element).getScreenCTM().inverse());
     return [x, y];
   }
 
@@ -93,7 +98,7 @@ export class Hand {
     const isKnob = (tower) => distance(centres[tower], from) < ON_KNOB;
     const fit = (tower) => {
       const across = Math.abs(Math.sin(((degrees(from, to) - degrees(centres[tower], from)) * Math.PI) / 180));
-      return 2 * isKnob(tower) + 0.6 * (tower === this.chosen) + across;
+      return 2 * Number(isKnob(tower)) + 0.6 * Number(tower === this.chosen) + across;
     };
     return towers.sort((a, b) => fit(b) - fit(a))[0];
   }

@@ -9,7 +9,7 @@ import { Shape } from "./shape.js";
 const RECENT_TABLES = 8;
 
 class SetupForm {
-  #form = byId("setup");
+  #form = /** @type {HTMLFormElement} */ (byId("setup"));
   #previews = 0;
 
   constructor(options) {
@@ -44,7 +44,7 @@ class SetupForm {
   }
 
   get #seated() {
-    return this.rows.slice(0, this.#form.elements.players.value);
+    return this.rows.slice(0, this.#form.players.value);
   }
 
   get #mine() {
@@ -60,15 +60,15 @@ class SetupForm {
       colours: seated.map(({ colour }) => colour.value),
       preset: given.start === "preset" ? `fair${seated.length}` : null,
       standoff: given.standoff && `${given.standoff}:${given.rounds}`,
-      clock: given.timed && `${Math.round(60 * given.minutes)}+${given.increment}`,
+      clock: given.timed && `${Math.round(60 * Number(given.minutes))}+${given.increment}`,
       ...{ variant, minority, starts, targets, position },
     };
   }
 
   async #changed() {
-    const { elements } = this.#form, { rules, levels } = this.options;
-    for (const label of this.#form.querySelectorAll("[data-when]")) {
-      const holds = (wish) => elements[wish.split("=")[0]].value === wish.split("=")[1];
+    const elements = this.#form, { rules, levels } = this.options;
+    for (const label of this.#form.querySelectorAll(/** @type {"label"} */ ("label[data-when]"))) {
+      const holds = (wish) => new FormData(this.#form).get(wish.split("=")[0]) === wish.split("=")[1];
       label.hidden = label.querySelector("input").disabled = !label.dataset.when.split(" ").some(holds);
     }
     // Position text names its own rules.
@@ -125,6 +125,7 @@ export function showHome(options) {
     html("li", {}, html("a", { href: pathOf(id) }, title), html("span", { class: "note" }, ` ${new Date(at).toLocaleDateString()}`));
   fill(byId("recent").lastElementChild, tables.map(entry));
   byId("recent").hidden = !tables.length;
-  byId("record").addEventListener("change", ({ target }) => target.files[0] && openRecord(target.files[0], options));
+  const record = /** @type {HTMLInputElement} */ (byId("record"));
+  record.addEventListener("change", () => record.files[0] && openRecord(record.files[0], options));
   byId("home").hidden = false;
 }

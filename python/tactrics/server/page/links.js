@@ -15,6 +15,7 @@ function linkField(label, link) {
   return html("div", { class: "fields" }, html("label", {}, label, field), copy);
 }
 
+/** @param {import("./table.js").Table} table */
 export function showLinks(table) {
   const { id, token, seat: mine, state, options, welcome } = table;
   const isHere = (url) => /^(localhost|127\.|\[::1\])/.test(new URL(url).host);
@@ -35,5 +36,5 @@ export function showLinks(table) {
   ]);
   const isAwaited = state.seats.some((seat, i) => invitations[i] && !seat.present && !seat.commands);
   const panel = byId("links");
-  if (isAwaited !== panel.classList.contains("urgent")) panel.open = panel.classList.toggle("urgent");
+  if (isAwaited !== panel.classList.contains("urgent")) panel.toggleAttribute("open", panel.classList.toggle("urgent"));
 }

@@ -10,7 +10,7 @@ byId("theme").addEventListener("click", () => {
   const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
   remember("theme", (dataset.theme = isDark ? "light" : "dark"));
 });
-byId("open-help").addEventListener("click", () => byId("help").showModal());
+byId("open-help").addEventListener("click", () => /** @type {HTMLDialogElement} */ (byId("help")).showModal());
 
 // Another seat's link differs only after the #, for which a browser loads nothing by itself.
 addEventListener("hashchange", () => location.reload());

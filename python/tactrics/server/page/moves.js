@@ -10,6 +10,7 @@ export function spoken(action) {
   return places.length ? `rider from ${places.join(" to ")}` : "end of the turn";
 }
 
+/** @param {import("./table.js").Table} table */
 export function showMoves({ state, playback, review }) {
   const list = byId("moves"), turns = new Map();
   playback.steps.forEach((step, k) => k && turns.set(step.turn, [...(turns.get(step.turn) ?? []), k]));
@@ -30,7 +31,7 @@ export function showMoves({ state, playback, review }) {
     ]);
   });
   const was = list.querySelector("[aria-current]");
-  const now = playback.isAside ? null : list.querySelector(`[data-step="${playback.shown}"]`);
+  const now = playback.isAside ? null : list.querySelector(/** @type {"button"} */ (`button[data-step="${playback.shown}"]`));
   if (was === now) return;
   was?.removeAttribute("aria-current");
   now?.setAttribute("aria-current", "step");

@@ -19,6 +19,7 @@ function resignButton(table) {
   return made;
 }
 
+/** @param {import("./table.js").Table} table */
 function question(table) {
   const { state, seat } = table, { offer, outcome, rematch, next } = state;
   const sends = (text, command, attributes) => button(text, () => table.command(command), attributes);
@@ -40,6 +41,7 @@ function question(table) {
   ];
 }
 
+/** @param {import("./table.js").Table} table */
 export function showOffers(table) {
   const { state, seat, id } = table, { offer, outcome, rematch, next } = state;
   const names = state.seats.map(({ name }) => name), isReviewed = Boolean(table.review);

@@ -4,16 +4,20 @@ const ACTION_MS = 260, HURRIED_MS = 130, LONGEST_CATCH_UP = 24;
 
 export class Playback {
   /** Step 0 is the start, and step k follows action k. */
-  steps = [];
+  steps = /** @type {import("./protocol.js").Step[]} */ ([]);
   shown = 0;
   /** A line that leaves the game, such as a better turn. It has the game's steps up to there. */
   #aside = null;
   #wanted = null;
   #isMoving = false;
 
-  /** `table` has the person's `seat` and the `wonTower`, and gets `changed()` after each step. */
+  /**
+   * @param {import("./board.js").Board} board
+   * @param {import("./table.js").Table} table It hears of each step.
+   */
   constructor(board, table) {
-    Object.assign(this, { board, table });
+    this.board = board;
+    this.table = table;
   }
 
   get #line() {

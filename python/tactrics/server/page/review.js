@@ -9,6 +9,7 @@ const percent = (share) => `${Math.round(100 * share)}%`;
 export class ReviewPanel {
   #parts = { title: html("h2"), graph: html("div"), seats: html("ul"), turn: html("div", { class: "lesson" }) };
 
+  /** @param {import("./table.js").Table} table */
   constructor(table) {
     this.table = table;
     this.seat = table.seat ?? 0;
@@ -41,7 +42,7 @@ export class ReviewPanel {
       const share = ((event.clientX - left) / width) * (WIDTH / (WIDTH - MARGIN));
       this.#goTo(Math.max(0, Math.min(Math.round(share * count) - 1, count - 1)));
     };
-    const label = `${SEATS[this.seat]}'s chance${chances[here] == null ? "" : `: ${percent(chances[here])}`}`;
+    const label = `${SEATS[this.seat]}'s chance${typeof chances[here] === "number" ? `: ${percent(chances[here])}` : ""}`;
     return svg(
       "svg",
       { class: `graph ${state.seats[this.seat].colour}`, viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label, onclick },

@@ -10,6 +10,7 @@ function shownTime(seconds) {
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
 }
 
+/** @param {import("./table.js").Table} table @param {import("./protocol.js").Step} step */
 export function showSeats({ state, seat: mine, welcome }, step) {
   const { seats, in_hand, outcome, time } = state;
   const rows = seats.map(({ name, who, colour, present }, seat) => {
@@ -39,8 +40,8 @@ export function showSeats({ state, seat: mine, welcome }, step) {
 /** `passed` is the seconds since the server said how the clocks stand. */
 export function showClocks(time, passed) {
   for (const clock of document.querySelectorAll(".clock")) {
-    const seat = +clock.dataset.seat, isTicking = seat === time.ticking;
-    const left = Math.max(time.seconds[seat] - isTicking * passed, 0);
+    const seat = Number(clock.getAttribute("data-seat")), isTicking = seat === time.ticking;
+    const left = Math.max(time.seconds[seat] - (isTicking ? passed : 0), 0);
     clock.textContent = shownTime(left);
     clock.classList.toggle("ticking", isTicking);
     clock.classList.toggle("low", left < LOW_SECONDS);

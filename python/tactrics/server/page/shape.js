@@ -3,9 +3,12 @@
 export const SIDE = 100;
 
 const point = ([x, y]) => [((x - 6) * SIDE) / 2, ((y - 3) * SIDE * Math.sqrt(3)) / 2];
+/** @type {(from: number[], to: number[]) => number} */
 export const distance = ([x, y], [u, v]) => Math.hypot(x - u, y - v);
+/** @type {(from: number[], to: number[]) => number} */
 export const degrees = ([x, y], [u, v]) => (Math.atan2(v - y, u - x) * 180) / Math.PI;
 
+/** @param {number[]} centre @param {number} radius @param {number} angle */
 export function around([x, y], radius, angle) {
   const radians = (angle * Math.PI) / 180;
   return [x + radius * Math.cos(radians), y + radius * Math.sin(radians)];

@@ -17,7 +17,10 @@ const NO_SUCH_SEAT = 4403, NOTICE_MS = 5000;
 const BROWSING = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
 export class Table {
+  /** @type {import("./protocol.js").State} */
   state = null;
+  /** @type {import("./protocol.js").Welcome} */
+  welcome = null;
   review = null;
   #notice = "";
   #isRefusal = false;
@@ -30,7 +33,9 @@ export class Table {
   #reviewPanel = null;
 
   constructor(id, token, options) {
-    Object.assign(this, { id, options, token });
+    this.id = id;
+    this.options = options;
+    this.token = token;
     this.board = new Board(byId("board"), new Shape(options));
     this.playback = new Playback(this.board, this);
     this.hand = new Hand(this.board, this);
@@ -199,9 +204,13 @@ export class Table {
     const status = this.#notice || this.#advice();
     refill(byId("status"), status, () => status);
     byId("status").classList.toggle("refused", Boolean(this.#notice) && this.#isRefusal);
-    byId("clockwise").disabled = byId("anticlockwise").disabled = !(hand.chosen in hand.costs);
-    byId("undo").disabled = !(mayAct && state.drafted);
-    byId("confirm").disabled = !(mayAct && (state.unconfirmed || "end" in state.legal));
+    const enabled = {
+      clockwise: hand.chosen in hand.costs,
+      anticlockwise: hand.chosen in hand.costs,
+      undo: mayAct && state.drafted > 0,
+      confirm: mayAct && (state.unconfirmed || "end" in state.legal),
+    };
+    for (const [id, isEnabled] of Object.entries(enabled)) byId(id).toggleAttribute("disabled", !isEnabled);
     byId("controls").hidden = this.seat === null || Boolean(state.outcome);
     fill(byId("rules"), this.#rules());
     showSeats(this, this.board.step);

@@ -68,7 +68,7 @@ impl Slot {
     ) -> Result<(), Stopped> {
         while self.waits_for_opponent() {
             stop.check()?;
-            for action in bot.choose(&self.game, &self.seen, &mut self.rng, caches, stop)?.turn {
+            for action in bot.turn(&self.game, &self.seen, &mut self.rng, caches, stop)?.turn {
                 self.seen.play(&mut self.game, action);
             }
         }
@@ -107,7 +107,7 @@ impl Slot {
         let mut game = GameState::new(start, Limits::capped(APPROACH_TURNS));
         stop.check()?;
         while !game.is_over() {
-            for action in SLOPPY.choose(&game, &self.seen, &mut self.rng, caches, stop)?.turn {
+            for action in SLOPPY.turn(&game, &self.seen, &mut self.rng, caches, stop)?.turn {
                 if start.seats().any(|seat| game.position().distance(seat) <= distance) {
                     return Ok(*game.position());
                 }

@@ -101,6 +101,7 @@ impl Bot {
     }
 
     /// [`Bot::choose`] for a game of any shape.
+    #[inline(never)]
     pub fn turn(
         &self,
         game: &GameState,

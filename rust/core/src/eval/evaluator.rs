@@ -9,6 +9,7 @@ use super::network::{Scope, Unusable};
 use super::{Clock, DECIDED, Distances, HAND, Network, Race, Racing, WIN, Weights, hand};
 use crate::board::action::Action;
 use crate::distance::GradientCache;
+use crate::platform::cpu::fast;
 use crate::rules::{
     Afterstate, Choices, GameState, MAX_PLAYERS, Position, RelativeSeat, Seat, Variant,
 };
@@ -141,7 +142,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The score for `seat` if the turn in `game` ends on `board`.
-    #[inline(always)]
+    #[inline(never)]
     pub fn score<const N: usize, V: Variant>(
         &self,
         game: &GameState<N, V>,
@@ -149,7 +150,7 @@ impl<'a> Evaluator<'a> {
         seat: Seat,
         gradients: &mut GradientCache,
     ) -> i32 {
-        self.incremental(game, board, seat, gradients).scores(Action::END, board).end
+        fast!(self.incremental(game, board, seat, gradients).scores(Action::END, board).end)
     }
 
     #[inline(always)]

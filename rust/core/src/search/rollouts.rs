@@ -13,7 +13,6 @@ use super::tree::{LimitReached, Tree, Worker};
 use super::{MAX_NODES, SearchOptions, greedy};
 use crate::board::action::Turn;
 use crate::eval::{DECIDED, UNIT};
-use crate::platform::cpu::fast;
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, in_parallel, queue};
 use crate::rules::{Afterstate, GameState, Variant};
@@ -85,7 +84,7 @@ fn roll_out<const N: usize, V: Variant>(
     }
     let outcome = game.outcome().or_else(|| game.after_turn(&board).outcome());
     match outcome.map(|outcome| outcome.sign_for(tree.root)) {
-        None => fast!(tree.evaluator.score(&game, &board, tree.root, gradients)).min(WON),
+        None => tree.evaluator.score(&game, &board, tree.root, gradients).min(WON),
         Some(1) => WON,
         Some(0) => tree.evaluator.draw_score(),
         Some(_) => -WON - MARGIN_A_STEP * i32::from(board.distance(tree.root)),

@@ -10,7 +10,6 @@ use super::{MAX_DEPTH, Seen, Variety};
 use crate::board::action::Turn;
 use crate::distance::GradientCache;
 use crate::eval::{DECIDED, Evaluator, UNIT, WIN};
-use crate::platform::cpu::fast;
 use crate::platform::threads::Stop;
 use crate::rules::{Afterstate, GameState, Seat, Variant};
 
@@ -116,7 +115,7 @@ impl Tree<'_> {
     ) -> i32 {
         self.nodes += 1;
         let gradients = &mut self.worker.gradients;
-        fast!(self.evaluator.score(game, board, self.root, gradients)) * self.sign(game)
+        self.evaluator.score(game, board, self.root, gradients) * self.sign(game)
     }
 
     /// What the mover pays for leaving `board`.

@@ -6,7 +6,7 @@ use crate::eval::{Evaluation, UNIT};
 use crate::platform::rng::{Rng, mix};
 use crate::rules::{Afterstate, GameState, Variant};
 
-// docs/strength.md has what these cost in matches. A margin for the whole game cost three times as much.
+// At 500 nodes a turn, these cost 2 Elo (95% interval: a loss of 10 to a gain of 6).
 const ROUNDS: u64 = 6;
 /// For a network, about three points of winning chance.
 const LEARNED_MARGIN: i32 = UNIT / 8;

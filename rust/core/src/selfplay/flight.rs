@@ -95,9 +95,9 @@ impl Flight {
             let results = in_parallel(caches, stop, |caches| {
                 while let Some(chunk) = next() {
                     stop.check()?;
-                    fast!(chunk.iter_mut().try_for_each(|Flying { live, record }| {
-                        live.play_bots(plan, caches, record, stop).map(drop)
-                    }))?;
+                    for Flying { live, record } in chunk {
+                        live.play_bots(plan, caches, record, stop)?;
+                    }
                 }
                 Ok(())
             });

@@ -4,6 +4,7 @@ use super::{Games, Plan};
 use crate::board::action::Action;
 use crate::bots::targets::{self, Target};
 use crate::bots::{Bot, Caches};
+use crate::platform::cpu::fast;
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
 use crate::rules::{GameState, Variant};
@@ -32,7 +33,7 @@ impl<const N: usize, V: Variant> LiveGame<N, V> {
     }
 
     /// Plays on until the game is over or a policy is to move. Says whether it is over.
-    #[inline(always)]
+    #[inline(never)]
     pub fn play_bots(
         &mut self,
         plan: &Plan,
@@ -40,29 +41,31 @@ impl<const N: usize, V: Variant> LiveGame<N, V> {
         games: &mut Games,
         stop: &Stop,
     ) -> Result<bool, Stopped> {
-        while !self.game.is_over() {
-            let played = self.game.turns_played();
-            let bot = match &plan.bots[self.game.position().mover().index()] {
-                _ if played < plan.random_turns => &Bot::Random,
-                Some(bot) => bot,
-                None => return Ok(false),
-            };
-            if played % TURNS_A_CHECK == TURNS_A_CHECK - 1 {
-                stop.check()?;
-            }
-            let choice = bot.choose(&self.game, &self.seen, &mut self.rng, caches, stop)?;
-            self.yielded |= choice.yielded;
-            self.value(plan, choice.chance, games);
-            for (place, &planned) in choice.turn.iter().enumerate() {
-                let is_random = choice.random >> place & 1 == 1;
-                let target = |t: &Self| targets::of(bot, &t.game, &t.seen, planned, caches);
-                if self.act(plan, planned, is_random, target, games) != planned {
-                    break;
+        fast!({
+            while !self.game.is_over() {
+                let played = self.game.turns_played();
+                let bot = match &plan.bots[self.game.position().mover().index()] {
+                    _ if played < plan.random_turns => &Bot::Random,
+                    Some(bot) => bot,
+                    None => return Ok(false),
+                };
+                if played % TURNS_A_CHECK == TURNS_A_CHECK - 1 {
+                    stop.check()?;
+                }
+                let choice = bot.choose(&self.game, &self.seen, &mut self.rng, caches, stop)?;
+                self.yielded |= choice.yielded;
+                self.value(plan, choice.chance, games);
+                for (place, &planned) in choice.turn.iter().enumerate() {
+                    let is_random = choice.random >> place & 1 == 1;
+                    let target = |t: &Self| targets::of(bot, &t.game, &t.seen, planned, caches);
+                    if self.act(plan, planned, is_random, target, games) != planned {
+                        break;
+                    }
                 }
             }
-        }
-        games.close(self.number, &self.game, self.yielded);
-        Ok(true)
+            games.close(self.number, &self.game, self.yielded);
+            Ok(true)
+        })
     }
 
     /// Writes down the chance of the turn in hand, unless it has one.

@@ -21,7 +21,6 @@ pub use tally::{Digest, Distinct, Tally, Totals};
 
 use crate::bots::{Bot, Caches, megabytes};
 use crate::distance;
-use crate::platform::cpu::fast;
 use crate::platform::pages::check_room;
 use crate::platform::threads::{Stop, Stopped, in_parallel};
 use crate::rules::lanes::LANES;
@@ -164,7 +163,7 @@ impl Worker {
         }
         for number in numbers {
             let mut live = LiveGame::<N, V>::new(plan, number, std::mem::take(&mut self.seen));
-            fast!(live.play_bots(plan, &mut self.caches, games, stop))?;
+            live.play_bots(plan, &mut self.caches, games, stop)?;
             self.seen = live.seen;
         }
         Ok(())

@@ -73,7 +73,7 @@ impl Teacher<'_> {
             Some(winner) => f32::from(seat == winner),
             None if seat == board.mover() => chance(score, players),
             None if players == 2 => chance(-score, players),
-            None => chance(fast!(evaluator.score(game, board, seat, gradients)), players),
+            None => chance(evaluator.score(game, board, seat, gradients), players),
         }))
     }
 

@@ -65,7 +65,7 @@ impl Teacher<'_> {
             let stand_in = stand_ins[game.position().mover().index()].as_ref();
             let is_sloppy = game.turns_played() < opening || rng.chance(slips);
             let bot = if is_sloppy { &SLOPPY } else { stand_in? };
-            Some((bot.choose(game, seen, rng, caches, &Stop::never()).ok()?.turn, false))
+            Some((bot.turn(&game.resized(), seen, rng, caches, &Stop::never()).ok()?.turn, false))
         }));
         Ok(())
     }

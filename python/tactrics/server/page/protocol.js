@@ -1,0 +1,18 @@
+// The server's messages as types, for the type checker. docs/protocol.md defines them.
+
+/**
+ * @typedef {{ seat: ?number, start: string, targets: string, variant: string, minority: string,
+ *   standoff: string, max_turns: ?number, clock: ?string, is_record: boolean }} Welcome
+ * @typedef {{ action: ?string, seat: ?number, turn: ?number, cells: string, comment?: string,
+ *   riders: (number | string)[][], pips: number[], controllers: number[] }} Step
+ * @typedef {{ who: string, name: string, colour: string, present: boolean, commands: number }} Seat
+ * @typedef {{ seconds: number[], increment: number, ticking: ?number }} Time
+ * @typedef {{ kind: "draw" | "take-back", seat: number, undecided: number[] }} Offer
+ * @typedef {{ winner: ?number, loser: ?number, reason: string, text: string }} Outcome
+ * @typedef {{ first: number, steps: Step[], seats: Seat[], watchers: number, in_hand: ?number,
+ *   turn: number, drafted: number, actions_left: number, unconfirmed: boolean,
+ *   legal: Record<string, number>, standoff: string, time: ?Time, offer: ?Offer, outcome: ?Outcome,
+ *   rematch: number[], next: ?string, notice: string }} State
+ */
+
+export {};
