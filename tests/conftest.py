@@ -1,4 +1,5 @@
 import os
+import signal
 from pathlib import Path
 
 import pytest
@@ -6,7 +7,8 @@ from hypothesis import HealthCheck, settings
 
 os.environ["TACTRICS_CACHE"] = str(Path(__file__).parents[1] / "target" / "test-cache")
 os.environ.pop("NO_COLOR", None)
-
+# A shell's background job ignores Ctrl-C, and the processes that the tests interrupt would too.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -9,6 +9,7 @@ import tactrics as tx
 from support import DATA
 from tactrics import selfplay
 from tactrics.balancing import Trial, _listing
+from tactrics.balancing._notebook import Counts
 from tactrics.cli import main
 
 SMALL = {"players": 2, "bots": ["quick", "greedy"], "games": 2}
@@ -28,7 +29,9 @@ def test_every_set_up_is_listed_once_up_to_symmetry():
 
 
 def test_the_flaw_counts_unfairness_and_games_without_a_winner():
-    flaws = [Trial("", 100, wins, 0).flaw for wins in ([50, 50], [70, 30], [40, 40], [0, 0])]
+    flaws = [
+        Trial("", Counts(100, wins, 0)).flaw for wins in ([50, 50], [70, 30], [40, 40], [0, 0])
+    ]
     assert flaws == pytest.approx([0, 0.2, 0.2, 1])
 
 

@@ -13,6 +13,7 @@ use tactrics_core::search::SeenBoards;
 
 thread_local!(static CACHES: RefCell<Caches> = RefCell::default());
 
+const HOUSE: [&str; 12] = ["", "", "", "goal=4", "majority=strict", "majority=none", "safe=on", "actions=2", "opening=2", "controllers=3", "controllers=each", "komi=-3"];
 const BOTS: [&str; 4] = ["random", "quick", "greedy", "search:nodes=300,mb=10"];
 
 fn checked(game: &GameState, action: Action, byte: u8) -> GameState {
@@ -32,13 +33,15 @@ fn checked(game: &GameState, action: Action, byte: u8) -> GameState {
     after
 }
 
-libfuzzer_sys::fuzz_target!(|game: (u8, bool, [u8; 6], &[u8])| {
-    let (rules, is_advanced, targets, bytes) = game;
+libfuzzer_sys::fuzz_target!(|game: (u8, bool, [u8; 6], [u8; 3], &[u8])| {
+    let (rules, is_advanced, targets, house, bytes) = game;
     let players = 1 + usize::from(rules % 6);
     let minority = [Minority::Off, Minority::Turn, Minority::Action][usize::from(rules / 6 % 3)];
     let targets: String =
         targets[..players].iter().map(|byte| char::from(b'a' + byte % 19)).collect();
-    let board_rules = Rules { is_advanced, minority, ..Rules::default() };
+    let house = house.map(|byte| HOUSE[usize::from(byte) % HOUSE.len()]).join(",");
+    let Ok(house) = house.parse() else { return };
+    let board_rules = Rules { is_advanced, minority, house, ..Rules::default() };
     let Ok(start) = board_rules.start(None, None, Some(&targets)) else { return };
     let rounds = 1 + u16::from(rules / 54);
     let standoffs = [Standoff::Off, Standoff::Draw { rounds }, Standoff::Nearest { rounds }];

@@ -89,6 +89,43 @@ def _ids() -> dict[Action, int]:
     return {action: number for number, action in _actions().items()}
 
 
+HOUSE_RULES = {
+    "goal": ["6", "3", "4", "5"],
+    "majority": ["shared", "strict", "none"],
+    "safe": ["off", "on"],
+    "actions": ["4", "1", "2", "3"],
+    "opening": ["1", "2", "3", "4"],
+    "controllers": ["2", "1", "3", "each"],
+    "komi": ["0", *(str(komi) for komi in range(-9, 10) if komi)],
+}
+"""Our optional rules with their values. The first of each is the rulebook's."""
+TOURNAMENT = "goal=4,safe=on"
+
+
+@cache
+def _house_rules(text: str) -> dict[str, str]:
+    """The value of every house rule."""
+    stated: dict[str, str] = {}
+    for setting in filter(None, text.replace("tournament", TOURNAMENT).split(",")):
+        rule, _, value = setting.partition("=")
+        if value not in HOUSE_RULES.get(rule, ()) or stated.setdefault(rule, value) != value:
+            raise NotationError(f"house rules: {setting!r} is not one, or contradicts another")
+    rules = {rule: stated.get(rule, values[0]) for rule, values in HOUSE_RULES.items()}
+    if int(rules["opening"]) > int(rules["actions"]):
+        raise NotationError("house rules: opening is more than actions")
+    return rules
+
+
+def _house_text(text: str) -> str:
+    rules = _house_rules(text).items()
+    return ",".join(f"{rule}={value}" for rule, value in rules if value != HOUSE_RULES[rule][0])
+
+
+def _all_controllers(house: str) -> int:
+    count = _house_rules(house)["controllers"]
+    return 1 if count == "each" else int(count)
+
+
 @dataclass(frozen=True)
 class Position:
     cells: tuple[int | None, ...]
@@ -103,9 +140,14 @@ class Position:
     riders: tuple[tuple[Place, ...], ...] = ()
     """By seat, cells and then towers. Plain Crossing has none."""
     variant: str = "crossing"
+    house: str = ""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "riders", self.riders or ((),) * self.players)
+
+    def rule(self, name: str) -> str:
+        """The value of a house rule."""
+        return _house_rules(self.house)[name]
 
     # Set-up
 
@@ -117,6 +159,7 @@ class Position:
         starts: str | None = None,
         targets: str | None = None,
         variant: str = "crossing",
+        house: str = "",
     ) -> "Position":
         if players is None:
             players = len(starts or targets or "hl")
@@ -134,8 +177,13 @@ class Position:
                     raise NotationError("starts: two rings overlap")
                 board[cell] = SEATS[seat]
         rows = "/".join("".join(board[cell] for cell in row) for row in ROWS)
-        rule = minority if minority == "off" else f"{minority}:{'2' * players}"
-        position = Position.parse(f"{rows} {targets} 1 0 {rule}")
+        rule = (
+            minority
+            if minority == "off"
+            else f"{minority}:{str(_all_controllers(house)) * players}"
+        )
+        fields = f"{rows} {targets} 1 0 {rule}"
+        position = Position.parse(f"{fields} {_house_text(house)}")
         if position.winner is not None:
             raise NotationError("targets: the set-up is already won")
         if variant not in ("crossing", "advanced"):
@@ -146,7 +194,7 @@ class Position:
             sorted(sorted(RINGS[start]), key=STEPS[target].__getitem__)[:2]
             for start, target in zip(starts, targets, strict=True)
         ]
-        return Position.parse(f"{position} {_riders_text(foremost)}")
+        return Position.parse(f"{fields} {_riders_text(foremost)} {position.house}")
 
     @property
     def players(self) -> int:
@@ -160,8 +208,9 @@ class Position:
 
     @property
     def actions_left(self) -> int:
-        """Turn 1 allows one action, turn 2 two, turn 3 three, and every later turn four."""
-        return min(self.turn, 4) - self.actions_used
+        """By the rulebook, turn 1 allows one action, and each later turn one more, up to four."""
+        allowance = min(int(self.rule("opening")) + self.turn - 1, int(self.rule("actions")))
+        return allowance - self.actions_used
 
     def counts(self, tower: str) -> tuple[int, ...]:
         """How many routers each seat has on the tower's ring."""
@@ -170,10 +219,19 @@ class Position:
 
     def is_free(self, tower: str) -> bool:
         """The mover has a router there, no single opponent has more, and none has claimed it."""
-        counts = self.counts(tower)
-        if self.claimant(tower) not in (None, self.mover):
+        theirs = list(self.counts(tower))
+        own = theirs.pop(self.mover)
+        if own == 0 or self.claimant(tower) not in (None, self.mover):
             return False
-        return counts[self.mover] >= 1 and counts[self.mover] == max(counts)
+        if any(self.cells[cell] != self.mover for cell in RINGS[tower] if self._is_safe(cell)):
+            return False
+        if self.rule("majority") == "strict":
+            return all(count < own for count in theirs)
+        return self.rule("majority") == "none" or all(count <= own for count in theirs)
+
+    def _is_safe(self, cell: int) -> bool:
+        seat = self.cells[cell]
+        return self.rule("safe") == "on" and seat is not None and cell in RINGS[self.targets[seat]]
 
     def can_buy(self, tower: str) -> bool:
         """Whether the minority rule lets the mover turn a tower that is not free."""
@@ -223,7 +281,8 @@ class Position:
         return replace(self, controllers=tuple(controllers), paid=self.minority == "turn")
 
     def _next_turn(self) -> "Position":
-        return replace(self, turn=self.turn + 1, actions_used=0, paid=False)
+        held = (1,) * self.players if self.rule("controllers") == "each" else self.controllers
+        return replace(self, turn=self.turn + 1, actions_used=0, paid=False, controllers=held)
 
     # Riders
 
@@ -271,10 +330,10 @@ class Position:
 
     @property
     def winner(self) -> int | None:
-        """The first seat, counting from the mover, whose routers fill its target's ring."""
+        """The first seat, counting from the mover, with enough routers on its target's ring."""
         for later in range(self.players):
             seat = (self.mover + later) % self.players
-            if all(self.cells[cell] == seat for cell in RINGS[self.targets[seat]]):
+            if self.counts(self.targets[seat])[seat] >= int(self.rule("goal")):
                 return seat
         return None
 
@@ -287,7 +346,8 @@ class Position:
         if rule != "off":
             rule += ":" + "".join(map(str, self.controllers)) + "!" * self.paid
         riders = f" {_riders_text(self.riders)}" if self.variant == "advanced" else ""
-        return f"{rows} {self.targets} {self.turn} {self.actions_used} {rule}{riders}"
+        counters = f"{self.turn} {self.actions_used}"
+        return f"{rows} {self.targets} {counters} {rule}{riders} {self.house}".strip()
 
     @staticmethod
     def parse(text: str) -> "Position":
@@ -295,13 +355,15 @@ class Position:
         if not isinstance(text, str):
             raise TypeError(f"a position must be a string, not {type(text).__name__}")
         rows = "/".join(f"[.a-f]{{{length}}}" for length in ROW_LENGTHS)
-        rule = r"(?:off|(turn|action):([012]+)(!?))"
+        rule = r"(?:off|(turn|action):([0-3]+)(!?))"
         place = "(?:[1-4]?[0-9]|5[0-3]|[a-s])"
         listed = rf"(?:-|{place}(?:,{place})*)"
         form = (
             rf"({rows}) ([a-s]{{1,6}}) ([0-9]{{1,10}}) ([0-4]) {rule}(?: ({listed}(?:/{listed})*))?"
         )
-        fields = re.fullmatch(form, " ".join(text.lower().split()))
+        words = text.lower().split()
+        house = _house_text(words.pop()) if words and "=" in words[-1] else ""
+        fields = re.fullmatch(form, " ".join(words))
         if fields is None:
             raise NotationError(f"{text!r} is not position text")
         board, targets, turn, used, mode, digits, mark, riders = fields.groups()
@@ -317,6 +379,7 @@ class Position:
             paid=bool(mark),
             riders=tuple(_in_order(_places(re.findall(r"\w+", names))) for names in lists),
             variant="advanced" if riders else "crossing",
+            house=house,
         )
         position._check()
         return position
@@ -331,7 +394,15 @@ class Position:
             raise NotationError("actions used: too many for this turn")
         if len(self.controllers) != self.players:
             raise NotationError("minority rule: give each seat's controllers")
-        could_have_paid = self.actions_used > 0 and self.controllers[self.mover] < 2
+        most = _all_controllers(self.house)
+        if max(self.controllers) > most or (self.minority == "off" and most != 2):
+            raise NotationError("minority rule: it does not go with the house rule controllers")
+        if self.rule("controllers") == "each":
+            may_lack = self.paid if self.minority == "turn" else self.actions_used > 0
+            lacking = [seat for seat, count in enumerate(self.controllers) if count == 0]
+            if lacking not in ([], [self.mover] * may_lack):
+                raise NotationError("minority rule: a seat gets its controller back")
+        could_have_paid = self.actions_used > 0 and self.controllers[self.mover] < most
         if self.paid and not (self.minority == "turn" and could_have_paid):
             raise NotationError("minority rule: no controller can have been spent in this turn")
         everywhere = list(chain(*self.riders))
@@ -370,7 +441,8 @@ STEPS = {tower: _steps(tower) for tower in TOWERS}
 
 def pips(position: Position, seat: int = 0) -> int:
     steps = STEPS[position.targets[_read_number(seat, "seat", 0, position.players - 1)]]
-    return sum(steps[cell] for cell, owner in enumerate(position.cells) if owner == seat)
+    each = sorted(steps[cell] for cell, owner in enumerate(position.cells) if owner == seat)
+    return sum(each[: int(position.rule("goal"))])
 
 
 class Outcome(NamedTuple):
@@ -389,6 +461,8 @@ class Game:
             raise NotationError(f"{standoff!r} is not off, draw:N or nearest:N")
         self._mode, self._rounds, self._max_turns = rule[1], int(rule[2] or 0), max_turns
         self.position = start or Position.start()
+        if self.position.rule("komi") != "0" and self._mode != "nearest":
+            raise SettingError("house rules: komi needs the standoff rule nearest")
         self._past: list[list[int]] = [[] for _ in range(self.position.players)]
         """Each seat's pips at the start, and at the end of every turn."""
         self._note_pips()
@@ -422,7 +496,8 @@ class Game:
 
     @property
     def leader(self) -> int | None:
-        ranks = [(record, self._set_in(seat)) for seat, record in enumerate(self.records)]
+        records = [self.records[0] + int(self.position.rule("komi")), *self.records[1:]]
+        ranks = [(record, self._set_in(seat)) for seat, record in enumerate(records)]
         return ranks.index(min(ranks)) if ranks.count(min(ranks)) == 1 else None
 
     @property

@@ -36,6 +36,7 @@ def match(
     *,
     start: Starts = None,
     rules: Rules | None = None,
+    house: str | None = None,
     seed: int = 0,
     threads: int | None = None,
     max_turns: int | None = None,
@@ -60,7 +61,7 @@ def match(
     more `games` extend it. `progress` gets the games done and the games planned.
     `client` is a Dask client or a scheduler's address, whose workers then play the games.
     """
-    stated = stated_rules(rules, standoff=standoff, max_turns=max_turns)
+    stated = stated_rules(rules, house=house, standoff=standoff, max_turns=max_turns)
     starts, rules = ruled_starts(start, {"standoff": RATED_UNDER} | stated)
     entered, seed, start = entrants(bots), checks.seed(seed), starts[0]
     if not 2 <= len(entered) <= _MAX_BOTS or start.players < 2:

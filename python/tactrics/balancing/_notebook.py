@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import astuple
 
 from tactrics import _native
 from tactrics._util.files import StrPath, replacing, utf8
@@ -13,12 +14,36 @@ from tactrics.bots import Fingerprint, canonical
 from tactrics.errors import DataError, NotationError
 from tactrics.jobs.resuming import check_same_players
 
+SKILL = "skill"
+"""The key of a trial of skill begins with this."""
 _FORMAT = 2
 _SAVE_SECONDS = 5
 _MOST_BYTES = 200_000_000
 
-Counts = list[Annotated[int, Meta(ge=0)]]
-"""Of a trial's distinct games: their turns, each seat's wins, and in format 2 their number."""
+Count = Annotated[int, Meta(ge=0)]
+
+
+class Counts(Struct, omit_defaults=True):
+    """Of a trial's distinct games."""
+
+    games: Count
+    wins: list[Count]
+    """By seat. In a trial of skill: the stronger bot's, and then the others' together."""
+    turns: Count
+    # Only a comparison of rules has the rest.
+    home_wins: list[Count] | None = None
+    """Those of the wins that came on the board."""
+    lead_changes: Count = 0
+    squared_turns: Count = 0
+    squared_lead_changes: Count = 0
+
+    def __add__(self, other: "Counts") -> "Counts":
+        def total(ours: Any, theirs: Any) -> Any:
+            if isinstance(ours, list):
+                return list(map(total, ours, theirs))
+            return None if ours is None else ours + theirs
+
+        return Counts(*map(total, astuple(self), astuple(other)))
 
 
 class _Version(Struct):
@@ -28,7 +53,8 @@ class _Version(Struct):
 class _Stored(_Version):
     release: str
     settings: dict[str, Any]
-    trials: dict[str, Counts]
+    trials: dict[str, Counts | list[Count]]
+    """In format 1 a trial is its turns and each seat's wins, and all of its games count."""
     fingerprints: dict[str, Fingerprint] | None = None
 
 
@@ -38,7 +64,7 @@ class Notebook:
     ) -> None:
         self._players, self._stored = players, list[tuple[str, Any]]()
         self._path, self._settings, self._saved = path, settings, time.monotonic()
-        self.trials: dict[str, Counts] = {}
+        self._trials: dict[str, Counts | list[int]] = {}
         self._is_changed = False
         if path is not None and Path(path).exists() and Path(path).stat().st_size:
             self._read(path)
@@ -59,24 +85,29 @@ class Notebook:
         for name in [*self._settings, *theirs]:
             if (found := theirs.get(name)) != (value := self._settings.get(name)):
                 raise DataError(f"{path} is of another search: its {name} is {found}, not {value}")
-        if {len(counts) for counts in stored.trials.values()} - {
-            version + self._settings["players"]
-        }:
-            raise DataError(f"{path} is damaged: a trial lacks a count")
-        self.trials, self._stored = stored.trials, [(stored.release, stored.fingerprints)]
+        for key, counts in stored.trials.items():
+            wins = counts[1:] if isinstance(counts, list) else counts.wins
+            if len(wins) != (2 if key.startswith(SKILL) else self._settings["players"]):
+                raise DataError(f"{path} is damaged: a trial lacks a count")
+        self._trials, self._stored = stored.trials, [(stored.release, stored.fingerprints)]
         self.check_players(will_add=False)
 
     def check_players(self, will_add: bool) -> None:
         check_same_players(self._path, self._stored, self._players, will_add)
 
+    def get(self, key: str, games: int) -> Counts | None:
+        """The trial of so many games that has this key, if it has been played."""
+        found = self._trials.get(key)
+        return Counts(games, found[1:], found[0]) if isinstance(found, list) else found
+
     def add(self, key: str, counts: Counts) -> None:
-        self.trials[key], self._is_changed = counts, True
+        self._trials[key], self._is_changed = counts, True
         if time.monotonic() > self._saved + _SAVE_SECONDS:
             self.save()
 
     def save(self) -> None:
         if self._path is not None and self._is_changed:
-            stored = _Stored(_FORMAT, _native.VERSION, self._settings, self.trials, self._players)
+            stored = _Stored(_FORMAT, _native.VERSION, self._settings, self._trials, self._players)
             with replacing(self._path) as file:
                 file.write(msgspec.json.encode(stored, order="sorted"))
         self._saved, self._is_changed = time.monotonic(), False

@@ -1,42 +1,96 @@
-"""One set-up's games in one round: here, or on a Dask worker."""
+"""One candidate's games in one round: here, or on a Dask worker."""
 
-from dataclasses import replace
+from collections.abc import Iterator
+from functools import reduce
+from operator import add
 from typing import NamedTuple
 
+from tactrics import _native
 from tactrics._util.seeds import derived_seed, spans
 from tactrics._util.threads import Tick
 from tactrics.balancing._notebook import Counts
-from tactrics.game import with_towers
-from tactrics.selfplay import Plan, player_of
+from tactrics.bots import Entrant
+from tactrics.game import Reason, Rules
+from tactrics.selfplay import planned, player_of
 
 _A_CALL = 4096
 """The most games that are held at once."""
+_SLIPS = 0.01
+"""The share of random actions, so that a result does not hang on a bot's few favourite lines."""
+_HOME = list(Reason).index(Reason.HOME)
+
+
+class Candidate(NamedTuple):
+    starts: str
+    targets: str
+    rules: Rules
+    label: str
+    """What tells its rules from the others'. It is empty unless rules are compared."""
 
 
 class Task(NamedTuple):
-    round: int
-    starts: str
-    targets: str
+    round: str
+    candidate: Candidate
     games: int
 
     @property
     def key(self) -> str:
-        return f"{self.round} {self.starts} {self.targets}"
+        starts, targets, _, label = self.candidate
+        return f"{self.round} {starts} {targets} {label}".strip()
 
 
-def play(plan: Plan, task: Task, tick: Tick) -> Counts:
-    """`plan` has the bots and the rules; its start is replaced."""
-    start = with_towers(plan.settings.start, task.starts, task.targets)
-    settings = replace(plan.settings, start=start, seed=derived_seed(plan.settings.seed, task.key))
-    player, ends = player_of(Plan(settings, [start], plan.bots), 1), dict[int, tuple[int, int]]()
-    for span in spans(range(task.games), _A_CALL):
-        games = player.play(span.start, span.stop, tick)
-        columns = games.columns()
-        results = zip(columns["winners"], memoryview(columns["turns"]).cast("I"), strict=True)
-        ends.update(zip(memoryview(games.courses()).cast("Q"), results, strict=True))
-    winners, turns = zip(*ends.values(), strict=True)
-    return [sum(turns), *map(winners.count, range(start.players)), len(ends)]
+def _distinct(
+    task: Task, seats: list[Entrant], games: int, seed: int, slips: float, tick: Tick
+) -> Iterator[_native.Games]:
+    starts, targets, rules, _ = task.candidate
+    start = rules.start(starts=starts, targets=targets)
+    player, seen = (
+        player_of(planned(seats, [start], rules, seed=seed, epsilon=slips), 1),
+        set[int](),
+    )
+    for span in spans(range(games), _A_CALL):
+        played, is_new = player.play(span.start, span.stop, tick), []
+        for course in memoryview(played.courses()).cast("Q"):
+            is_new.append(course not in seen)
+            seen.add(course)
+        yield played.only(is_new)
 
 
-def play_all(plan: Plan, tasks: list[Task], tick: Tick) -> list[Counts]:
-    return [play(plan, task, tick) for task in tasks]
+def _counted(games: _native.Games, task: Task) -> Counts:
+    columns, seats = games.columns(), range(len(task.candidate.starts))
+    winners, turns = columns["winners"], memoryview(columns["turns"]).cast("I")
+    counts = Counts(len(games), list(map(winners.count, seats)), sum(turns))
+    if task.candidate.label:
+        ends, census = list(zip(winners, columns["reasons"], strict=True)), _native.Census()
+        counts.home_wins = [ends.count((seat, _HOME)) for seat in seats]
+        counts.squared_turns = sum(length**2 for length in turns)
+        census.add(games)
+        for changes, count in census.lead_changes().items():
+            counts.lead_changes += count * changes
+            counts.squared_lead_changes += count * changes**2
+    return counts
+
+
+def _trial(bot: Entrant, seed: int, task: Task, tick: Tick) -> Counts:
+    played = _distinct(task, [bot], task.games, derived_seed(seed, task.key), _SLIPS, tick)
+    return reduce(add, (_counted(games, task) for games in played))
+
+
+def _skill(weaker: Entrant, stronger: Entrant, seed: int, task: Task, tick: Tick) -> Counts:
+    """The stronger bot takes each seat equally often."""
+    total, players = Counts(0, [0, 0], 0), len(task.candidate.starts)
+    for seat in range(players):
+        seats = [stronger if other == seat else weaker for other in range(players)]
+        own_seed = derived_seed(seed, f"{task.key} {seat}")
+        for games in _distinct(task, seats, task.games // players, own_seed, 0, tick):
+            found = _counted(games, task)
+            won = found.wins[seat]
+            total += Counts(found.games, [won, sum(found.wins) - won], found.turns)
+    return total
+
+
+def play_all(bots: list[Entrant], seed: int, tasks: list[Task], tick: Tick) -> list[Counts]:
+    """One bot plays itself. Of two, the second is the stronger, and plays against the first."""
+    if len(bots) == 1:
+        return [_trial(bots[0], seed, task, tick) for task in tasks]
+    return [_skill(bots[0], bots[1], seed, task, tick) for task in tasks]

@@ -1,21 +1,42 @@
-"""What the games say about each set-up."""
+"""What the games say about each set-up, or each mix of rules."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from tactrics._util.intervals import Estimate, wilson
+from tactrics._util.intervals import Estimate, Z, wilson
+from tactrics.balancing._notebook import Counts
 from tactrics.game import Position, Rules
+
+
+def _mean(total: int, squares: int, count: int) -> Estimate:
+    mean = total / count
+    reach = Z * math.sqrt(max(squares / count - mean**2, 0) / max(count - 1, 1))
+    return Estimate(mean, max(mean - reach, 0), mean + reach)
 
 
 @dataclass(frozen=True)
 class Trial:
-    """The distinct games from one set-up, with one bot in every seat."""
+    """The distinct games from one set-up, with one bot in every seat.
+
+    `home`, `length` and `lead_changes` are None unless rules are compared.
+    """
 
     bot: str
-    games: int
-    wins: list[int]
-    turns: int
+    counts: Counts
+
+    @property
+    def games(self) -> int:
+        return self.counts.games
+
+    @property
+    def wins(self) -> list[int]:
+        return self.counts.wins
+
+    @property
+    def turns(self) -> int:
+        return self.counts.turns
 
     @property
     def shares(self) -> list[float]:
@@ -32,17 +53,35 @@ class Trial:
         return sum(self.wins) / self.games
 
     @property
+    def home(self) -> Estimate | None:
+        """The share of the games that were won on the board."""
+        wins = self.counts.home_wins
+        return wilson(sum(wins) / self.games, self.games) if wins else None
+
+    @property
+    def length(self) -> Estimate | None:
+        """The mean number of turns."""
+        return self.home and _mean(self.turns, self.counts.squared_turns, self.games)
+
+    @property
+    def lead_changes(self) -> Estimate | None:
+        """How often in a game, on average, another seat became the nearest to home."""
+        counts = self.counts
+        return self.home and _mean(counts.lead_changes, counts.squared_lead_changes, self.games)
+
+    @property
     def flaw(self) -> float:
         """The share of the games that would have to end otherwise for every seat to win equally
-        often, and for every game to have a winner."""
-        return sum(max(1 / len(self.wins) - wins / self.games, 0) for wins in self.wins)
-
-    def __add__(self, other: "Trial") -> "Trial":
-        wins = [ours + theirs for ours, theirs in zip(self.wins, other.wins, strict=True)]
-        return Trial(self.bot, self.games + other.games, wins, self.turns + other.turns)
+        often, and for every game to have a winner: where rules are compared, one on the board."""
+        wins = self.counts.home_wins or self.wins
+        return sum(max(1 / len(wins) - won / self.games, 0) for won in wins)
 
     def as_dict(self) -> dict[str, Any]:
-        return vars(self) | {name: getattr(self, name) for name in ("shares", "decisive", "flaw")}
+        names = ("bot", "games", "wins", "turns", "shares", "decisive", "flaw")
+        found = {name: getattr(self, name) for name in names}
+        found["intervals"] = [share._asdict() for share in self.intervals]
+        figures = {"home": self.home, "length": self.length, "lead_changes": self.lead_changes}
+        return found | {name: figure._asdict() for name, figure in figures.items() if figure}
 
 
 def worst(trials: Iterable[Trial]) -> float:
@@ -58,6 +97,14 @@ class Setup:
     """One for each bot that played it, the weakest first."""
     is_confirmed: bool
     """Whether it reached the final, whose games played no part in choosing it."""
+    label: str = ""
+    """Where rules are compared: what tells its rules from the others'."""
+    skill: Estimate | None = None
+    """And the score of a search with four times the nodes, where the seats share a draw."""
+
+    @property
+    def house(self) -> str:
+        return self.rules.house
 
     @property
     def minority(self) -> str:
@@ -84,8 +131,9 @@ class Setup:
     def as_dict(self) -> dict[str, Any]:
         trials = [trial.as_dict() for trial in self.trials]
         rules = self.rules.as_dict()
+        own = {"rules": rules, "trials": trials, "flaw": self.flaw}
         return (
-            vars(self) | rules | trials[-1] | {"rules": rules, "trials": trials, "flaw": self.flaw}
+            vars(self) | rules | trials[-1] | own | {"skill": self.skill and self.skill._asdict()}
         )
 
 

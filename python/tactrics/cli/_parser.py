@@ -15,6 +15,10 @@ _BOTS = (
     "blocker, the levels level1 to level12 and beginner, casual, club, strong, expert and master, "
     "your own as py:module:name, and another program as ugi:COMMAND."
 )
+_HOUSE = (
+    "house rules: tournament, or a mix such as goal=4,safe=on of goal, majority, safe, actions, "
+    "opening, controllers and komi"
+)
 _VARIANT = "crossing (default), or advanced for Crossing Advanced, with riders"
 
 
@@ -37,6 +41,7 @@ def _setup(command: argparse.ArgumentParser, *, ruled: bool = False, capped: boo
     flag("--targets", metavar="TOWERS", help="each seat's target (default: opposite its start)")
     flag("--minority", metavar="MODE", help="the minority rule: off (default), turn or action")
     flag("--variant", metavar="GAME", help=_VARIANT)
+    flag("--house", metavar="RULES", help=_HOUSE)
     flag("--preset", metavar="NAME", help="fair2 to fair6: the fairest set-up for so many players")
     flag(
         "--position",
@@ -221,7 +226,8 @@ def _balance(command: argparse.ArgumentParser) -> None:
         nargs="+",
         default=[],
         metavar="BOT",
-        help="from weak to strong (default: quick greedy search:nodes=100)",
+        help="from weak to strong (default: quick greedy search:nodes=100; with --vary, "
+        "search:nodes=300,eval=rulebook)",
     )
     flag("--starts", metavar="TOWERS", help="only these start towers (default: every order)")
     flag("--targets", metavar="TOWERS", help="these targets (default: opposite each start)")
@@ -229,7 +235,17 @@ def _balance(command: argparse.ArgumentParser) -> None:
     flag("--games", type=int, metavar="N", help="a search's games of each finalist (default: 200)")
     flag("--minority", metavar="MODE", help="the minority rule: off (default), turn or action")
     flag("--variant", metavar="GAME", help=_VARIANT)
+    flag("--house", metavar="RULES", help=_HOUSE)
     flag("--standoff", metavar="RULE", help="off, draw:N or nearest:N (default: nearest:10)")
+    flag(
+        "--vary",
+        nargs="+",
+        action="extend",
+        default=[],
+        metavar="RULE=A,B",
+        help="compare these values of a house rule, or of house, minority, variant or standoff",
+    )
+    flag("--plot", type=_path, metavar="FILE", help="draw the comparison, as .png, .svg or .pdf")
     flag(
         "--max-turns", type=int, metavar="N", help="then a game is unfinished (default: 100 a seat)"
     )

@@ -49,6 +49,7 @@ def _session(options: Namespace) -> Session:
             starts=start_towers(start),
             targets=start.targets,
             variant=start.variant,
+            house=start.house,
             first=first,
             clockwise=not options.anticlockwise,
         )

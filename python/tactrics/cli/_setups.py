@@ -64,8 +64,10 @@ def _flags(options: Namespace) -> dict[str, Any]:
 
 def _agreeing(position: Position, flags: dict[str, Any], source: str) -> Position:
     for name, value in flags.items():
+        if name == "house":
+            value = Rules(minority="action", house=value).house
         if str(getattr(position, name, None)) != str(value).strip().lower():
-            raise SettingError(f"--{name} {value} does not go with {source}")
+            raise SettingError(f"--{name} {flags[name]} does not go with {source}")
     return position
 
 

@@ -121,21 +121,26 @@ class Engine:
             f"Players type spin default {start.players} min 1 max 6",
             f"Minority type combo default {start.minority} var off var turn var action",
             f"Variant type combo default {start.variant} var crossing var advanced",
+            f"House type string default {start.house or _EMPTY}",
             f"Standoff type string default {blank.standoff}",
             f"MaxTurns type spin default {blank.max_turns or 0} min 0 max {_native.MAX_TURNS}",
             f"Threads type spin default 1 min 1 max {_MOST['threads']}",
             f"Hash type spin default 64 min 10 max {_MOST['mb']}",
             "Patience type string default never",
-            "Eval type combo default learned var learned var hand",
+            "Eval type combo default learned var learned var hand var rulebook",
             f"Net type string default {_EMPTY}",
         ):
             self._send(f"option name {option}")
         self._send("ugiok")
 
     def _set_option(self, text: str) -> None:
-        if not (found := re.fullmatch(r"name\s+(\S+)\s+value\b\s*([^,]*)", text, re.IGNORECASE)):
-            raise NotationError("write setoption name NAME value VALUE, with no comma")
+        if not (found := re.fullmatch(r"name\s+(\S+)\s+value\b\s*(.*)", text, re.IGNORECASE)):
+            raise NotationError("write setoption name NAME value VALUE")
         name, value, start = found[1].lower(), found[2], self._blank.start
+        if name == "house":
+            value = value.replace(_EMPTY, "")
+        elif "," in value:
+            raise NotationError("write setoption name NAME value VALUE, with no comma")
         if name in _SEARCH_OPTIONS:
             is_unset = name == "net" and value in ("", _EMPTY)
             changed = self._search.with_option(_SEARCH_OPTIONS[name], None if is_unset else value)

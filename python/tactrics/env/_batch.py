@@ -98,10 +98,16 @@ class BatchEnv:
         standoff: str | None = None,
         clock: bool = False,
         variant: str | None = None,
+        house: str | None = None,
     ) -> None:
         self.games = checks.whole(games, "games", 1, _native.MAX_BATCH)
         stated = stated_rules(
-            rules, minority=minority, variant=variant, standoff=standoff, max_turns=max_turns
+            rules,
+            minority=minority,
+            variant=variant,
+            house=house,
+            standoff=standoff,
+            max_turns=max_turns,
         )
         self.starts, self.rules = ruled_starts(start, stated, players)
         self.start, first = self.starts[0], self.rules.begin(self.starts[0])

@@ -1,7 +1,8 @@
 """OpenSpiel: importing this module registers `tactrics_crossing`.
 
-Its parameters are `players`, `minority`, `starts`, `targets`, `max_turns`, `standoff`, `clock`
-and `variant`.
+Its parameters are `players`, `minority`, `starts`, `targets`, `max_turns`, `standoff`, `clock`,
+`variant` and `house`. A game's string cannot hold `=` or a comma, so there house rules are written
+as in `house=goal:4;safe:on`.
 OpenSpiel has no truncation, so a game at the turn cap has returns of 0, as a draw has; a state's
 `outcome` tells the two apart. The losers share the winner's 1.
 """
@@ -29,6 +30,7 @@ _DEFAULTS: dict[str, Any] = {
     "standoff": "off",
     "clock": False,
     "variant": "crossing",
+    "house": "",
 }
 
 
@@ -56,6 +58,7 @@ class CrossingGame(pyspiel.Game):  # type: ignore[misc]
         given = _DEFAULTS | (params or {})
         towers: dict[str, Any] = {name: given[name] or None for name in ("starts", "targets")}
         rules = Rules(**{name: given[name] for name in Rules().as_dict() if given[name]})
+        given["house"] = rules.house.replace("=", ":").replace(",", ";")
         self.start = rules.start(given["players"], **towers)
         rules = capped(rules, players := self.start.players)
         self.max_turns, self._first_state = rules.max_turns or 0, rules.begin(self.start)

@@ -30,7 +30,7 @@ class Turn(NamedTuple):
 class Game:
     """A game with its history.
 
-    Give `rules` whole, or only `standoff` and `max_turns`, which `Rules` explains.
+    Give `rules` whole, or only `house`, `standoff` and `max_turns`, which `Rules` explains.
     `tags` holds the record's free tags, and the seats' names under "A" to "F". `comments` maps a
     number of actions played to the comment that follows them.
     """
@@ -41,10 +41,11 @@ class Game:
         names: Sequence[str] = (),
         *,
         rules: Rules | None = None,
+        house: str | None = None,
         standoff: str | None = None,
         max_turns: int | None = None,
     ) -> None:
-        stated = stated_rules(rules, standoff=standoff, max_turns=max_turns)
+        stated = stated_rules(rules, house=house, standoff=standoff, max_turns=max_turns)
         start = Rules(**stated).start() if start is None else instance(start, Position, "start")
         self._rules = rules_from(start, stated)
         self._states = [self._rules.begin(start)]

@@ -6,7 +6,7 @@ from tactrics._native import GameState, Position, Rules
 from tactrics._util.checks import instance
 from tactrics.errors import SettingError
 
-CARRIED = ("variant", "minority")
+CARRIED = ("variant", "minority", "house")
 """The rules that a position carries in its text."""
 _TURNS_A_SEAT = 100
 
@@ -26,6 +26,7 @@ def rules_from(start: Position, stated: dict[str, Any]) -> Rules:
     for name in CARRIED:
         if getattr(rules, name) != getattr(carried, name):
             raise SettingError(f"{name}={stated[name]!r} and the start position disagree")
+    rules.begin(start)  # Some rules need each other.
     return rules
 
 

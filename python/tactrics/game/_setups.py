@@ -11,11 +11,13 @@ _PRESETS = {"fair2": "bd", "fair3": "alq", "fair4": "brdp", "fair5": "bqlds", "f
 PRESETS = tuple(_PRESETS)
 
 
-def preset(name: str, minority: str = "off", *, variant: str = "crossing") -> Position:
+def preset(
+    name: str, minority: str = "off", *, variant: str = "crossing", house: str = ""
+) -> Position:
     """The start of a named set-up: `fair2` to `fair6` are the fairest found for so many players."""
     if (towers := _PRESETS.get(instance(name, str, "a preset").strip().lower())) is None:
         raise SettingError(f"the presets are {', '.join(PRESETS)}; not {name!r}")
-    return Position.start(starts=towers, minority=minority, variant=variant)
+    return Position.start(starts=towers, minority=minority, variant=variant, house=house)
 
 
 def start_towers(position: Position) -> str | None:

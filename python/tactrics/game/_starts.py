@@ -9,7 +9,7 @@ from tactrics._native import Position, Rules
 from tactrics._util import checks
 from tactrics._util.files import StrPath
 from tactrics.errors import SettingError
-from tactrics.game._game import read_games
+from tactrics.game._game import position_in, read_games
 from tactrics.game._names import SEATS
 from tactrics.game._rules import capped, rules_from
 
@@ -26,15 +26,20 @@ def checked_start(given: object, name: str = "the start position") -> Position:
     return start
 
 
+def _in_file(path: StrPath) -> Iterable[Position]:
+    lone = position_in(path)
+    return [lone] if lone else (game.position for game in read_games(path))
+
+
 def listed_starts(given: Starts) -> tuple[Position, ...]:
-    """One or more positions with the same seats and variant."""
+    """One or more positions with the same seats, variant and house rules."""
     if isinstance(given, bytes) or not isinstance(given, Iterable | os.PathLike):
         return (checked_start(given),)
     source = "the list of starts"
     if isinstance(given, str | os.PathLike):
         if isinstance(given, str) and given.count("/") == 5 and "..." in given:
             raise TypeError("start must be a Position, not its text: use Position.parse")
-        source, given = os.fspath(given), (game.position for game in read_games(given))
+        source, given = os.fspath(given), _in_file(given)
     starts = tuple(islice(given, MAX_STARTS + 1))
     if not 1 <= len(starts) <= MAX_STARTS:
         raise SettingError(f"{source} must hold from 1 to {MAX_STARTS:,} positions")
@@ -44,6 +49,8 @@ def listed_starts(given: Starts) -> tuple[Position, ...]:
             raise SettingError(f"{name} has {players} seats, and the first {starts[0].players}")
         if start.variant != starts[0].variant:
             raise SettingError(f"{name} is of the variant {start.variant}, and the first is not")
+        if start.house != starts[0].house:
+            raise SettingError(f"{name} has other house rules than the first")
     return starts
 
 

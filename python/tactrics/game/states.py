@@ -78,8 +78,13 @@ class States:
         return batch
 
     @classmethod
-    def from_observations(cls, observations: ArrayLike, *, standoff: str = "off") -> States:
-        """The batch that has these observations. Each position gets the first turn that fits."""
+    def from_observations(
+        cls, observations: ArrayLike, *, standoff: str = "off", house: str = ""
+    ) -> States:
+        """The batch that has these observations. Each position gets the first turn that fits.
+
+        An observation does not hold the rules `standoff` and `house`, so they must be given.
+        """
         given = np.asarray(observations)
         if given.dtype.kind not in "iuf":
             raise TypeError(f"observations must be numbers, not {given.dtype}")
@@ -93,7 +98,9 @@ class States:
                 f"of 93 * players + 59; not {given.shape}"
             )
         like, clock = forms[given.shape[1:]]
-        wants_clock(clock, (rules := Rules(standoff=standoff)).begin(like))
+        rules = Rules(minority="action", house=house, standoff=standoff)  # Rows have their modes.
+        rules.begin(rules.start())
+        wants_clock(clock, rules.begin(like))
         with np.errstate(invalid="ignore"):
             rows = np.ascontiguousarray(given, np.uint8)
         if (wrong := np.argwhere(rows != given)).size:

@@ -90,6 +90,8 @@ class Welcome(Told):
     max_turns: int | None
     clock: str | None
     is_record: bool
+    house: str = ""
+    house_text: str = ""
 
 
 class Step(Struct, omit_defaults=True):
@@ -150,6 +152,7 @@ class State(Told):
     rematch: list[int]
     next: str | None
     notice: str
+    why: dict[str, str] = msgspec.field(default_factory=dict)
 
 
 def encoded(message: object) -> str:

@@ -50,6 +50,27 @@ def standoff_rule(rules: Rules) -> str:
     return f"After {rounds} rounds without progress, {then}."
 
 
+_HOUSE = {
+    "goal": "{} routers on the target's ring are enough to win.",
+    "majority=strict": "A tower is free only where you have more routers than each opponent.",
+    "majority=none": "Every tower where you have a router is free, whoever has more.",
+    "safe": "A router on its own target's ring is safe: nobody else may turn it away.",
+    "actions": "A full turn has {} actions at most.",
+    "actions=1": "Every turn has one action.",
+    "opening": "The first turn already has {} actions.",
+    "controllers": "Each seat has {} controllers.",
+    "controllers=1": "Each seat has one controller.",
+    "controllers=each": "Each seat has one controller, and gets it back after every turn.",
+    "komi": "In a standoff, {} is added to A's record.",
+}
+
+
+def house_rules(rules: Rules) -> str:
+    """A sentence for each house rule in force."""
+    settings = [setting.split("=") for setting in rules.house.split(",") if setting]
+    return " ".join((_HOUSE.get(f"{k}={v}") or _HOUSE[k]).format(v) for k, v in settings)
+
+
 RULES = {
     "crossing": "The basic game: turn towers, and bring your six routers home.",
     "advanced": "Crossing Advanced: two riders each, which claim towers and lock the others out.",

@@ -46,7 +46,8 @@ class Report(Results):
     openings: list[Opening]
     """The most played first. A run with several starts has none."""
     controllers: list[list[dict[str, int]]]
-    """By seat and by the controllers that it spent (0, 1, 2): its games and wins."""
+    """By seat and by the controllers that it spent (0, 1, 2; under house rules also 3 or more): its
+    games and wins."""
     heat: list[list[float]]
     """By seat and cell: after what share of the seat's turns it had a router there."""
     missing: int
@@ -141,7 +142,7 @@ def measure(folder: StrPath) -> Report:
         openings=[]
         if data.settings.has_many_starts
         else _openings(census, start, distinct / games),
-        controllers=spending[: start.players],
+        controllers=[counts[: 3 + bool(start.house)] for counts in spending[: start.players]],
         heat=[[6 * count / max(sum(visits[seat]), 1) for count in visits[seat]] for seat in seats],
         missing=data.missing,
         releases=data.releases,

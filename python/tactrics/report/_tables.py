@@ -16,8 +16,9 @@ _SHOWN_STARTS = 12
 
 def _setup(start: Position) -> str:
     variant = ", Crossing Advanced" * (start.variant == "advanced")
+    house = f", house rules {start.house}" * bool(start.house)
     towers = f"{start_towers(start) or 'a position'} to {start.targets}"
-    return f"{towers}, minority {start.minority}{variant}"
+    return f"{towers}, minority {start.minority}{variant}{house}"
 
 
 def _favourite(report: Report) -> str:
@@ -82,11 +83,13 @@ def differences(reports: Sequence[Report]) -> str:
 
     def facts(report: Report) -> dict[str, object]:
         fields = str(start := report.settings.start).split()
+        riders = fields[5:6] if start.variant == "advanced" else []
         return report.settings.as_dict() | {
-            "start": start_towers(start) or " ".join(fields[:4] + fields[5:]),
+            "start": start_towers(start) or " ".join(fields[:4] + riders),
             "targets": start.targets,
             "minority": fields[4],
             "variant": start.variant,
+            "house": start.house or "none",
             "bots": " ".join(report.settings.bots[: 1 if len({*report.settings.bots}) == 1 else 6]),
             "columns": " ".join(report.settings.columns) or "none",
             "release": " ".join(report.releases),
@@ -134,8 +137,9 @@ def details(report: Report) -> list[list[list[str]]]:
         for seat, by_spent in enumerate(report.controllers):
             for spent, found in enumerate(by_spent):
                 if games := found["games"]:
+                    more = " or more" * (spent == 3 and "each" in report.settings.start.house)
                     share = percent(report.rate(found["wins"], games))
-                    tables[-1].append([f"{SEATS[seat]} spent {spent}", f"{games:,}", share])
+                    tables[-1].append([f"{SEATS[seat]} spent {spent}{more}", f"{games:,}", share])
     return tables
 
 

@@ -44,6 +44,7 @@ def run(
     *,
     start: Starts = None,
     rules: Rules | None = None,
+    house: str | None = None,
     seed: int = 0,
     threads: int | None = None,
     max_turns: int | None = None,
@@ -66,7 +67,10 @@ def run(
     `client` is a Dask client or a scheduler's address. `progress` gets the number of games done.
     """
     games = checks.whole(games, "games", 1, _native.MAX_GAMES)
-    seats, stated = entrants(bots), stated_rules(rules, standoff=standoff, max_turns=max_turns)
+    seats, stated = (
+        entrants(bots),
+        stated_rules(rules, house=house, standoff=standoff, max_turns=max_turns),
+    )
     plan = planned(
         seats,
         *ruled_starts(start, stated, len(seats) if start is None and len(seats) > 1 else None),

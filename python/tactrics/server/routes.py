@@ -78,8 +78,7 @@ def application(lobby: Lobby, url: str) -> Starlette:
         return _json(choices)
 
     async def preview(request: Request) -> Response:
-        start = seating_of(await _body(request, limits.SETUP_BYTES)).game.start
-        return _json({"step": views.step(start), "targets": start.targets})
+        return _json(views.preview(seating_of(await _body(request, limits.SETUP_BYTES)).game))
 
     async def tables(request: Request) -> Response:
         seating = seating_of(await _body(request, limits.SETUP_BYTES))

@@ -36,6 +36,7 @@ class Request(Struct, forbid_unknown_fields=True):
     position: str | None = None
     variant: str | None = None
     minority: str | None = None
+    house: str | None = None
     standoff: str | None = None
     max_turns: Annotated[int, Meta(ge=1, le=limits.TURNS)] = limits.TURNS
     clock: str | None = None

@@ -59,6 +59,11 @@ def step(position: Position, action: Action | None = None, before: Position | No
     )
 
 
+def preview(game: Game) -> dict[str, Any]:
+    start, text = game.start, wording.house_rules(game.rules)
+    return {"step": step(start), "targets": start.targets, "house_text": text}
+
+
 def steps(game: Game, first: int) -> Iterator[msgspec.Raw]:
     """Already encoded, for a table to keep. Step 0 is the start, and step k follows action k."""
     for k in range(first, game.action_count + 1):
@@ -73,7 +78,13 @@ def welcome(sitting: Sitting, seat: int | None) -> Welcome:
     game, clock = sitting.session.game, sitting.clock
     start, rules = game.start, game.rules.as_dict()
     return Welcome(
-        seat, str(start), start.targets, clock=clock, is_record=sitting.is_record, **rules
+        seat,
+        str(start),
+        start.targets,
+        clock=clock,
+        is_record=sitting.is_record,
+        house_text=wording.house_rules(game.rules),
+        **rules,
     )
 
 
@@ -115,4 +126,5 @@ def state(
         rematch=sitting.rematch,
         next=sitting.next,
         notice=notice,
+        why={tower: position.why(tower) for tower in TOWERS} if may_act else {},
     )

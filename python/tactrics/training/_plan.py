@@ -44,7 +44,7 @@ def job(position: Position, rules: Rules, vary: Iterable[str], seed: int) -> Job
     if asked & {"players", "targets"}:
         if position.players != 2 or position != standard(position):
             raise SettingError(
-                "with players or targets varied, only the minority rule and the variant can be set"
+                "with players or targets varied, only the rules can be set, and no start"
             )
         targets = "lqa" if "players" in asked else "kb"
         position = with_towers(position, targets=targets)

@@ -68,6 +68,7 @@ def train(
     games: int | None = None,
     start: Position | None = None,
     rules: Rules | None = None,
+    house: str | None = None,
     standoff: str | None = None,
     vary: Iterable[str] = (),
     network: StrPath | None = None,
@@ -92,7 +93,7 @@ def train(
         None if minutes is None else checks.real(minutes, "minutes", 0.001, _MOST_MINUTES),
     )
     stored = None if data is None else Dataset(data).distinct()
-    stated = stated_rules(rules, standoff=standoff)
+    stated = stated_rules(rules, house=house, standoff=standoff)
     if stated.get("max_turns"):
         raise SettingError("max_turns has no effect in training, which stops stalled games itself")
     if stored and not vary:

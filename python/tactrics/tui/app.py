@@ -16,6 +16,7 @@ from tactrics._util.threads import Tick
 from tactrics.coach.puzzles import PARS, SOLITAIRE, TACTICS, Puzzle, daily_puzzle, make_puzzle
 from tactrics.errors import NotationError, SettingError
 from tactrics.game import Game, Position, read_games
+from tactrics.play import wording
 from tactrics.play.seats import make_seats
 from tactrics.play.session import Session
 from tactrics.play.storage import FileStorage, games_folder
@@ -110,7 +111,7 @@ class TactricsApp(Shell):
         self.ask(Progress())
 
     def action_rules(self) -> None:
-        self.ask(Rulebook())
+        self.ask(Rulebook(wording.house_rules(self.session.game.rules) if self.session else ""))
 
     # Puzzles
 

@@ -85,7 +85,13 @@ class Result(Choice):
 
 
 class Rulebook(Dialog):
+    def __init__(self, house_rules: str) -> None:
+        super().__init__()
+        self._house_rules = house_rules
+
     def content(self) -> ComposeResult:
         with VerticalScroll(id="rulebook"):
+            if self._house_rules:
+                yield Static(f"[b]House rules in this game[/b]  {self._house_rules}\n")
             yield Static(files(__package__).joinpath("rules.txt").read_text("utf-8"))
         yield Horizontal(button("Back Esc", "close", True), classes="buttons")

@@ -113,9 +113,13 @@ class Hand:
         if tower is None and (turns := self.scene().marked):
             return f"{phrases.recent(list(turns))}. Choose a tower like (j), or w to see it again."
         if tower is None:
+            if rules := wording.house_rules(session.game.rules):
+                return rules
             return "Choose a free tower, shown as (j): type its letter, use the arrows, or click."
         try:
             price = "; it costs a controller" * session.cost(self.person, self.chosen)
         except IllegalActionError as error:
             return f"Tower {tower} is locked: {str(error).partition(': ')[2]}."
+        if session.position.house:
+            return f"Tower {session.position.why(tower)} + or - turns it."
         return f"Tower {tower}: + turns it clockwise, - anticlockwise{price}."

@@ -27,6 +27,7 @@ _NUMBERS = "123456"
 _STANDOFF_RULES = ["off", *(f"{mode}:{n}" for mode in ("nearest", "draw") for n in (10, 5, 20))]
 
 
+_HOUSES = ["rulebook", "tournament"]
 _EXPLANATIONS = {
     "players": "How many seats there are. Alone, you play against par.",
     "colour": "Each seat needs a colour of its own.",
@@ -90,7 +91,7 @@ class NewGame(Page):
                     "Targets",
                     Input(placeholder="opposite, or as in lq", compact=True, id="targets"),
                 )
-                yield _row("Variant", _select("variant", VARIANTS))
+                yield _row("Variant", _select("variant", VARIANTS), _select("house", _HOUSES))
                 start = button("Start ⏎", "start", primary=True)
                 start.can_focus = True
                 yield Horizontal(start, button("Back Esc", "close"), classes="buttons")
@@ -125,6 +126,8 @@ class NewGame(Page):
             return f"fair{players}: the towers {towers}, from which bots win most evenly."
         if kind == "who":
             return seat_kind(value)
+        if kind == "house":
+            return wording.house_rules(Rules(house=value)) or "The rulebook's game: no house rule."
         if kind == "standoff":
             return wording.standoff_rule(Rules(standoff=value))
         return _EXPLANATIONS.get(kind) or wording.RULES[value]
@@ -169,6 +172,7 @@ class NewGame(Page):
                 first=first,
                 clockwise=clockwise,
                 variant=self._value("variant"),
+                house=self._value("house"),
             )
         except TactricsError as error:
             self.message.show(str(error))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from textwrap import wrap
 
 from rich.text import Text
 from textual import events
@@ -50,17 +51,22 @@ def seat_table(game: Game, seats: list[Seat], in_hand: int | None, tells: bool =
     position = game.position
     ready, buys = _native.tables_ready(position), position.minority != "off"
     has_rule = game.clock is not None
-    heading = "to go pips" + " best" * has_rule + " ◆ " * buys
+    most = max(game.start.controllers) if position.house else 2
+    heading = "to go pips" + " best" * has_rule + " ◆".ljust(1 + max(most, 1)) * buys
     rows = [Text(heading.rjust(_SIDE_WIDTH), "dim")]
     for index, seat in enumerate(seats):
         to_go = _native.distance(position, index) if ready and tells else "…?"[not tells]
         figures = f"{to_go:>3}{_native.pips(position, index):5}"
         figures += f"{game.records[index]:5}" * has_rule
-        figures += (" " + ("◆" * position.controllers[index]).ljust(2, "◇")) * buys
+        figures += (" " + ("◆" * position.controllers[index]).ljust(max(most, 1), "◇")) * buys
         row = Text.assemble("▶" if index == in_hand else " ", chip(seats, index))
         row.append(f" {seat.label}", "bold" if index == in_hand else "")
         row.truncate(_SIDE_WIDTH - len(figures), pad=True)
         rows.append(row.append(figures))
+    rows += [
+        Text(f" House: {rule}", "dim")
+        for rule in wrap(position.house.replace(",", " "), _SIDE_WIDTH - 8)
+    ]
     return Text("\n", no_wrap=True).join(rows)
 
 

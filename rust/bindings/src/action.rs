@@ -58,7 +58,7 @@ pub fn turn(mut position: rules::Position, named: &[Py<Action>]) -> PyResult<Tur
     };
     named
         .iter()
-        .take(rules::FULL_TURN as usize)
+        .take(rules::MAX_ACTIONS.into())
         .map(played)
         .collect::<Result<_, IllegalAction>>()
         .map_err(illegal)

@@ -4,11 +4,11 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple, PyType};
 use tactrics_core::board::{CELLS, bits, cell_of_bit};
 use tactrics_core::narrowed;
-use tactrics_core::rules::{self, MAX_PLAYERS, Minority, Seat};
+use tactrics_core::rules::{self, House, MAX_PLAYERS, Minority, Seat};
 
 use crate::action::{self, Action, Place};
 use crate::convert::{SettingError, any_seat, illegal, parsed, symmetry, tower, whole};
-use crate::rules::{Rules, is_advanced, mode};
+use crate::rules::{Rules, house_rules, is_advanced, mode};
 
 /// A state of the game. It never changes: `play` gives a new one. `Position(text)` parses text.
 #[pyclass(frozen, eq, hash, module = "tactrics")]
@@ -53,12 +53,14 @@ impl Position {
     ///
     /// `starts` and `targets` have a tower's letter for each seat. `first` is the index of the start
     /// that moves first, and with `clockwise=False` play goes through the starts backwards.
-    /// `variant` is "crossing", or "advanced" for Crossing Advanced.
+    /// `variant` is "crossing", or "advanced" for Crossing Advanced. `house` has house rules, as in
+    /// "goal=4,safe=on", or is "tournament".
     #[staticmethod]
     #[pyo3(
-        signature = (players=None, minority=Minority::Off, *, starts=None, targets=None, first=Seat::A, clockwise=true, variant=false),
-        text_signature = "(players=..., minority='off', *, starts=None, targets=None, first=0, clockwise=True, variant='crossing')"
+        signature = (players=None, minority=Minority::Off, *, starts=None, targets=None, first=Seat::A, clockwise=true, variant=false, house=House::RULEBOOK),
+        text_signature = "(players=..., minority='off', *, starts=None, targets=None, first=0, clockwise=True, variant='crossing', house='')"
     )]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn start(
         #[pyo3(from_py_with = player_count)] players: Option<usize>,
         #[pyo3(from_py_with = mode)] minority: Minority,
@@ -67,8 +69,9 @@ impl Position {
         #[pyo3(from_py_with = any_seat)] first: Seat,
         clockwise: bool,
         #[pyo3(from_py_with = is_advanced)] variant: bool,
+        #[pyo3(from_py_with = house_rules)] house: House,
     ) -> PyResult<Position> {
-        let rules = rules::Rules { is_advanced: variant, minority, ..Default::default() };
+        let rules = rules::Rules { is_advanced: variant, minority, house, ..Default::default() };
         let start = Rules(rules).start_for(players, starts, targets)?;
         Ok(Position(start.0.reordered(start.seat(first)?, !clockwise)))
     }
@@ -82,6 +85,12 @@ impl Position {
     #[getter]
     fn variant(&self) -> &'static str {
         if self.0.is_advanced() { "advanced" } else { "crossing" }
+    }
+
+    /// The house rules that differ from the rulebook, as text.
+    #[getter]
+    fn house(&self) -> String {
+        self.0.house().to_string()
     }
 
     /// By seat, where its riders are: the cells of routers, and then the letters of towers.
@@ -197,6 +206,11 @@ impl Position {
             tower.py(),
             self.0.seats().map(|seat| self.0.count(seat, at)).collect::<Vec<_>>(),
         )
+    }
+
+    /// A sentence on whether the mover may turn a tower, and why.
+    fn why(&self, tower: &Bound<PyAny>) -> PyResult<String> {
+        Ok(self.0.why(self::tower(tower)?))
     }
 
     /// The legal actions, in order of id. A won position has none.

@@ -1,17 +1,18 @@
 //! `Rules`.
 
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
-use tactrics_core::rules::{self, Limits, MAX_TURN_CAP, Minority, Standoff};
+use pyo3::types::{IntoPyDict, PyDict};
+use tactrics_core::rules::{self, House, Limits, MAX_TURN_CAP, Minority, Standoff};
 
-use crate::convert::{NotationError, misspelt, parsed, text, whole};
+use crate::convert::{NotationError, SettingError, misspelt, parsed, text, whole};
 use crate::game::GameState;
 use crate::position::Position;
 
 /// Everything that decides what is legal and when a game ends. The default is the rulebook.
 ///
 /// `variant` is "crossing" or "advanced", `minority` is "off", "turn" or "action", and `standoff`
-/// is "off", "draw:N" or "nearest:N". After `max_turns` turns a game is unfinished.
+/// is "off", "draw:N" or "nearest:N". After `max_turns` turns a game is unfinished. `house`
+/// has house rules, as in "goal=4,safe=on", or is "tournament".
 #[pyclass(frozen, eq, hash, module = "tactrics")]
 #[derive(PartialEq, Eq, Hash)]
 pub struct Rules(pub rules::Rules);
@@ -31,6 +32,10 @@ pub fn is_advanced(value: &Bound<PyAny>) -> PyResult<bool> {
     }
 }
 
+pub fn house_rules(value: &Bound<PyAny>) -> PyResult<House> {
+    parsed(value, "house")
+}
+
 fn standoff_rule(value: &Bound<PyAny>) -> PyResult<Standoff> {
     parsed(value, "standoff")
 }
@@ -39,18 +44,19 @@ fn standoff_rule(value: &Bound<PyAny>) -> PyResult<Standoff> {
 impl Rules {
     #[new]
     #[pyo3(
-        signature = (*, variant=false, minority=Minority::Off, standoff=Standoff::Off, max_turns=None),
-        text_signature = "(*, variant='crossing', minority='off', standoff='off', max_turns=None)"
+        signature = (*, variant=false, minority=Minority::Off, house=House::RULEBOOK, standoff=Standoff::Off, max_turns=None),
+        text_signature = "(*, variant='crossing', minority='off', house='', standoff='off', max_turns=None)"
     )]
     fn new(
         #[pyo3(from_py_with = is_advanced)] variant: bool,
         #[pyo3(from_py_with = mode)] minority: Minority,
+        #[pyo3(from_py_with = house_rules)] house: House,
         #[pyo3(from_py_with = standoff_rule)] standoff: Standoff,
         max_turns: Option<&Bound<PyAny>>,
     ) -> PyResult<Rules> {
         let max_turns = max_turns.map(|cap| whole(cap, "max_turns", 1..=MAX_TURN_CAP));
         let limits = Limits { standoff, max_turns: max_turns.transpose()? };
-        let rules = rules::Rules { is_advanced: variant, minority, limits };
+        let rules = rules::Rules { is_advanced: variant, minority, house, limits };
         rules.start(None, None, None).map(|_| Rules(rules)).map_err(misspelt)
     }
 
@@ -62,6 +68,18 @@ impl Rules {
     #[getter]
     fn minority(&self) -> String {
         self.0.minority.to_string()
+    }
+
+    /// The house rules that differ from the rulebook, as text.
+    #[getter]
+    fn house(&self) -> String {
+        self.0.house.to_string()
+    }
+
+    /// Every house rule with its value, defaults too.
+    #[getter]
+    fn house_values<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        self.0.house.values().into_py_dict(py)
     }
 
     #[getter]
@@ -91,6 +109,7 @@ impl Rules {
         let keywords = PyDict::new(py);
         keywords.set_item("variant", self.variant())?;
         keywords.set_item("minority", self.minority())?;
+        keywords.set_item("house", self.house())?;
         keywords.set_item("standoff", self.standoff())?;
         keywords.set_item("max_turns", self.max_turns())?;
         Ok(keywords)
@@ -114,8 +133,8 @@ impl Rules {
     }
 
     /// The first state of a game from `position`, under `self.on(position)`.
-    fn begin(&self, position: &Position) -> GameState {
-        GameState(rules::GameState::new(position.0, self.0.limits))
+    fn begin(&self, position: &Position) -> PyResult<GameState> {
+        self.0.begin(&position.0).map(GameState).map_err(|cause| SettingError::new_err(cause.0))
     }
 
     /// A start under these rules. The arguments are those of `Position.start`.

@@ -70,10 +70,10 @@ impl States {
 
     #[staticmethod]
     fn observed(rows: PyReadonlyArray2<u8>, like: &Position, rules: &Rules) -> PyResult<States> {
-        let (limits, (count, width)) = (rules.0.limits, rows.as_array().dim());
+        let (rules, (count, width)) = (rules.0, rows.as_array().dim());
         check_size(count)?;
         let game = |(row, bytes)| {
-            observation::observed(bytes, Shape::of(&like.0), limits)
+            observation::observed(bytes, Shape::of(&like.0), rules)
                 .map_err(|cause| NotationError::new_err(format!("observation {row}: {cause}")))
         };
         let games = rows.as_slice()?.chunks_exact(width).enumerate().map(game);

@@ -50,6 +50,13 @@ impl Games {
         write(&self.0, &columns).map(|()| columns)
     }
 
+    /// The games for which `wanted` is true.
+    fn only(&self, wanted: Vec<bool>) -> Games {
+        let mut games = selfplay::Games::new(self.0.starts.clone());
+        games.extend(self.0.iter().zip(wanted).filter_map(|(game, is)| is.then_some(game)));
+        Games(games)
+    }
+
     /// What the `start_indices` point into.
     fn starts(&self) -> Vec<GameState> {
         self.0.starts.iter().copied().map(GameState).collect()

@@ -40,7 +40,8 @@ pub fn distance(
     Ok(position.0.distance(seat))
 }
 
-/// The steps across sides of cells that take a seat's six routers on to its target's ring.
+/// The steps across sides of cells that take a seat's routers on to its target's ring: all six, or
+/// under the house rule `goal` the nearest so many.
 #[pyfunction]
 #[pyo3(signature = (position, seat=Seat::A), text_signature = "(position, seat=0)")]
 pub fn pips(position: &Position, #[pyo3(from_py_with = any_seat)] seat: Seat) -> PyResult<u8> {
@@ -90,7 +91,10 @@ pub fn tables_ready(position: &Position) -> bool {
 pub fn build_table(target: &Bound<PyAny>) -> PyResult<u8> {
     let (py, target) = (target.py(), tower(target)?);
     interruptible(py, None, |stop| {
-        Ok(tables::build_table(target, stop)?.iter().copied().fold(0, u8::max))
+        Ok(tables::build_table(tables::Home { target, goal: 6 }, stop)?
+            .iter()
+            .copied()
+            .fold(0, u8::max))
     })
 }
 

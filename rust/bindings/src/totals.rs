@@ -143,7 +143,7 @@ impl Census {
     }
 
     /// By seat, and by the controllers that it spent.
-    fn spending(&self) -> [[WinCount; 3]; MAX_PLAYERS] {
+    fn spending(&self) -> [[WinCount; 4]; MAX_PLAYERS] {
         self.0.spending.map(|counts| counts.map(WinCount::from))
     }
 

@@ -55,6 +55,11 @@ impl Network {
         self.0.description()
     }
 
+    #[getter]
+    fn house(&self) -> String {
+        self.0.house().to_string()
+    }
+
     /// The same weights, calibrated on `forecasts` and described.
     fn finished(&self, py: Python, forecasts: &[u8], description: &str) -> Network {
         let calibration = py.detach(|| train::calibration(&pod_collect_to_vec(forecasts)));
@@ -84,7 +89,7 @@ impl Numbers {
 
 impl Recipe {
     fn evaluation(&self, network: &Network) -> PyResult<Evaluation> {
-        network.0.check(self.0.scope()).map_err(unsuitable)?;
+        network.0.check(self.0.scope(), self.0.start.house()).map_err(unsuitable)?;
         Ok(Evaluation::Network(network.0.clone()))
     }
 }
@@ -135,7 +140,7 @@ impl Recipe {
     ) -> PyResult<Bound<'py, PyBytes>> {
         let (py, network) = (network.py(), network.get());
         for start in games.0.starts.iter() {
-            network.0.check(Scope::of(start.position())).map_err(unsuitable)?;
+            network.0.check_for(start.position()).map_err(unsuitable)?;
         }
         let evaluation = &self.evaluation(network)?;
         let examples = interruptible(py, None, |stop| {
@@ -179,8 +184,12 @@ impl Learner {
     fn new(recipe: &Recipe, network: Option<&Network>, seed: u64) -> PyResult<Learner> {
         let (scope, network) = (recipe.0.scope(), network.map(|network| &*network.0));
         let kinds = Scope { players: 0, ..scope };
-        network.map_or(Ok(()), |network| network.check(kinds)).map_err(unsuitable)?;
-        Ok(Learner(Mutex::new(train::Learner::new(scope, network, &mut Rng::new(seed, u64::MAX)))))
+        // Any rules will do for the weights that the learning starts from.
+        network
+            .map_or(Ok(()), |network| network.check(kinds, network.house()))
+            .map_err(unsuitable)?;
+        let (house, rng) = (recipe.0.start.house(), &mut Rng::new(seed, u64::MAX));
+        Ok(Learner(Mutex::new(train::Learner::new(scope, house, network, rng))))
     }
 
     /// One pass over `examples`, shuffled by `seed`. Returns their mean squared error.

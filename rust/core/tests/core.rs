@@ -2,7 +2,7 @@
 
 use tactrics_core::board::Tower;
 use tactrics_core::board::action::Action;
-use tactrics_core::distance::{MAX_DISTANCE, build_table, read_table};
+use tactrics_core::distance::{Home, MAX_DISTANCE, build_table, read_table};
 use tactrics_core::platform::rng::Rng;
 use tactrics_core::platform::threads::Stop;
 use tactrics_core::rules::{Crossing, GameState, Limits, Reason, Rules};
@@ -33,7 +33,7 @@ fn the_generator_never_changes() {
 #[test]
 fn every_kind_of_table_has_one_goal_and_a_known_depth() {
     for (letter, depth) in [('l', MAX_DISTANCE), ('b', 28), ('k', 24), ('j', 24)] {
-        let table = build_table(tower(letter), &Stop::never()).unwrap();
+        let table = build_table(home(letter), &Stop::never()).unwrap();
         assert_eq!(table.iter().filter(|&&distance| distance == 0).count(), 1);
         assert_eq!(table.iter().max(), Some(&depth));
     }
@@ -41,7 +41,7 @@ fn every_kind_of_table_has_one_goal_and_a_known_depth() {
 
 #[test]
 fn a_build_can_be_stopped() {
-    assert!(build_table(tower('l'), &Stop::new(&|| true)).is_err());
+    assert!(build_table(home('l'), &Stop::new(&|| true)).is_err());
 }
 
 #[test]
@@ -49,11 +49,11 @@ fn a_cache_file_is_taken_whole_or_not_at_all() {
     let body = vec![7; 25_827_165];
     let header = format!("tactrics distances 1 l {:08x}\n", crc32fast::hash(&body));
     let mut file = [header.as_bytes(), &body].concat();
-    assert_eq!(read_table(tower('l'), &file[..]).as_deref(), Some(&body[..]));
-    assert!(read_table(tower('k'), &file[..]).is_none());
-    assert!(read_table(tower('l'), &file[..file.len() - 1]).is_none());
+    assert_eq!(read_table(home('l'), &file[..]).as_deref(), Some(&body[..]));
+    assert!(read_table(home('k'), &file[..]).is_none());
+    assert!(read_table(home('l'), &file[..file.len() - 1]).is_none());
     file.push(7);
-    assert!(read_table(tower('l'), &file[..]).is_none());
+    assert!(read_table(home('l'), &file[..]).is_none());
 }
 
 #[test]
@@ -86,4 +86,15 @@ fn stored_games_are_checked_before_they_are_believed() {
     for (actions, winner) in [(&[16][..], 0), (&[16], 6), (&[0], -1), (&[39], -1), (&[], -1)] {
         assert!(!replays(actions, winner));
     }
+}
+
+fn home(letter: char) -> Home {
+    Home { target: tower(letter), goal: 6 }
+}
+
+#[test]
+fn a_lower_goal_is_met_by_every_placing_with_so_many_routers_on_the_ring() {
+    let table = build_table(Home { target: tower('b'), goal: 4 }, &Stop::never()).unwrap();
+    let at_home = table.iter().filter(|&&distance| distance == 0).count();
+    assert_eq!(at_home, 15 * (48 * 47 / 2) + 6 * 48 + 1);
 }

@@ -17,7 +17,7 @@ _RULES = {
     r"(?:num|numberof)players|playercount": r"[13-6]",
     r"majority|safe|(?:minority|standoff)(?:rule|mode)": r"(?!off$).+",
 }
-_HOUSE_RULES = {r"house(?:rules?)?|rules?": r".*\w ?= ?[\w-].*|tournament"}
+_HOUSE_RULES = {r"(?:house)?rules?": r".*\w ?= ?[\w-].*|tournament"}
 
 
 def _is_in(table: dict[str, str], name: str, value: str) -> bool:
@@ -32,6 +32,6 @@ def refusal(name: str, value: str, has_position: bool, is_strict: bool) -> str |
     if _is_in(_HOUSE_RULES, name, value) or (is_strict and _is_in(_RULES, name, value)):
         return (
             f"the tag {name} sets a rule that we do not know: the rules' tags are Players, "
-            "Minority, Variant, Standoff and TurnCap, and a note can go in {braces}"
+            "Minority, Variant, House, Standoff and TurnCap, and a note can go in {braces}"
         )
     return None

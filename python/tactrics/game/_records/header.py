@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from tactrics._native import MAX_TURNS, GameState, Outcome, Position, Rules
-from tactrics.errors import NotationError, TactricsError
+from tactrics.errors import NotationError, SettingError, TactricsError
 from tactrics.game._names import SEATS
 from tactrics.game._reason import Reason
 from tactrics.game._records import foreign
@@ -15,7 +15,7 @@ from tactrics.game._records.termination import ENDING, TERMINATION, formula_in, 
 FORMATS = ("1", "2", "3")
 DERIVED_TAGS = ("Format", "Players", "Minority", "Position", "Result")
 """Tags that the writer always works out from the game."""
-RULE_TAGS = ("Standoff", "Variant", "TurnCap")
+RULE_TAGS = ("Standoff", "Variant", "House", "TurnCap")
 """Tags that set a rule. In a format older than such a tag, it can also be anybody's own."""
 DRAW = "draw"
 
@@ -88,6 +88,21 @@ def _take_variant(record: Record, has_position: bool) -> None:
         del record.tags[key]
 
 
+def _take_house(record: Record, has_position: bool, version: int) -> None:
+    if key := _key(record.tags, "House"):
+        start = record.start
+        try:
+            rules = Rules().on(start).replace(house=record.tags[key])
+        except NotationError as error:
+            raise TagError(key, error) from None
+        if has_position and rules.house != start.house:
+            theirs = start.house or "no house rules"
+            raise TagError(key, f"House is {rules.house!r}, but Position has {theirs}")
+        if rules.house or version >= 3:
+            record.start = start if has_position else rules.start(start.players)
+            del record.tags[key]
+
+
 def _take_cap(record: Record) -> None:
     if key := _key(record.tags, "TurnCap"):
         try:
@@ -116,8 +131,14 @@ def begun(tags: Tags) -> Record:
     with suppress(*[TagError] * (version < 2)):
         if version >= 2 or "advanced" in (variant, record.start.variant):
             _take_variant(record, has_position)
+    with suppress(*[TagError] * (version < 3)):
+        _take_house(record, has_position, version)
     if version >= 3:
         _take_cap(record)
+    try:
+        record.limits.begin(record.start)
+    except SettingError as error:
+        raise TagError(_key(tags, "House") or "Position", error) from None
     return record
 
 

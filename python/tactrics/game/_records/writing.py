@@ -38,6 +38,8 @@ def _tags(record: Record) -> Tags:
     tags = {"Format": FORMATS[-1], "Players": str(start.players), "Minority": start.minority}
     if start.variant != "crossing":
         tags["Variant"] = start.variant
+    if start.house:
+        tags["House"] = start.house
     if start != standard(start):
         tags["Position"] = str(start)
     if record.limits.standoff != "off":

@@ -61,18 +61,19 @@ class SetupForm {
       preset: given.start === "preset" ? `fair${seated.length}` : null,
       standoff: given.standoff && `${given.standoff}:${given.rounds}`,
       clock: given.timed && `${Math.round(60 * Number(given.minutes))}+${given.increment}`,
+      house: given.house ?? given.rules,
       ...{ variant, minority, starts, targets, position },
     };
   }
 
   async #changed() {
     const elements = this.#form, { rules, levels } = this.options;
+    // Position text names its own rules.
+    for (const rule of ["variant", "minority", "rules"]) elements[rule].disabled = elements.start.value === "position";
     for (const label of this.#form.querySelectorAll(/** @type {"label"} */ ("label[data-when]"))) {
       const holds = (wish) => new FormData(this.#form).get(wish.split("=")[0]) === wish.split("=")[1];
       label.hidden = label.querySelector("input").disabled = !label.dataset.when.split(" ").some(holds);
     }
-    // Position text names its own rules.
-    elements.variant.disabled = elements.minority.disabled = elements.start.value === "position";
     for (const rule of ["variant", "minority"]) fill(byId(`${rule}-help`), !elements[rule].disabled && rules[elements[rule].value]);
     this.rows.forEach((row, seat) => {
       row.element.hidden = !this.#seated.includes(row);
@@ -84,6 +85,7 @@ class SetupForm {
     const answer = await request("preview", asked).catch((error) => error);
     if (number !== this.#previews) return;
     fill(byId("setup-error"), answer.message);
+    fill(byId("house-help"), answer.house_text);
     if (!answer.step) return;
     this.board.setSeats(asked.colours, answer.targets);
     this.board.show(answer.step);

@@ -2,7 +2,8 @@
 
 /**
  * @typedef {{ seat: ?number, start: string, targets: string, variant: string, minority: string,
- *   standoff: string, max_turns: ?number, clock: ?string, is_record: boolean }} Welcome
+ *   standoff: string, max_turns: ?number, clock: ?string, is_record: boolean, house: string,
+ *   house_text: string }} Welcome
  * @typedef {{ action: ?string, seat: ?number, turn: ?number, cells: string, comment?: string,
  *   riders: (number | string)[][], pips: number[], controllers: number[] }} Step
  * @typedef {{ who: string, name: string, colour: string, present: boolean, commands: number }} Seat
@@ -12,7 +13,7 @@
  * @typedef {{ first: number, steps: Step[], seats: Seat[], watchers: number, in_hand: ?number,
  *   turn: number, drafted: number, actions_left: number, unconfirmed: boolean,
  *   legal: Record<string, number>, standoff: string, time: ?Time, offer: ?Offer, outcome: ?Outcome,
- *   rematch: number[], next: ?string, notice: string }} State
+ *   rematch: number[], next: ?string, notice: string, why: Record<string, string> }} State
  */
 
 export {};

@@ -138,6 +138,8 @@ export class Table {
     const { seats } = this.state, mine = seats[this.seat], name = recall("name");
     this.board.setSeats(seats.map(({ colour }) => colour), this.welcome.targets);
     byId("table").hidden = false;
+    byId("house").hidden = !this.welcome.house;
+    fill(byId("house"), `House rules: ${this.welcome.house_text}`);
     byId("controls").hidden = !mine;
     if (!mine) return;
     const token = recall(`table/${this.id}`)?.token ?? this.token;
@@ -181,9 +183,9 @@ export class Table {
     if (state.unconfirmed) return "No action is left. End your turn, or undo.";
     if (hand.picked.length > 1) return "Choose the router to which the ousted rider goes.";
     if (hand.picked.length) return "Choose where the rider goes.";
-    const left = `Your turn: ${counted(state.actions_left, "action")} left.`, cost = hand.costs[hand.chosen];
+    const left = `Your turn: ${counted(state.actions_left, "action")} left.`;
     if (!hand.chosen) return `${left} ${Object.keys(hand.costs).length ? "Drag a ring, or click a tower." : "You can turn no tower."}`;
-    return cost === undefined ? `${left} You cannot turn ${hand.chosen}.` : left + (cost ? ` Turning ${hand.chosen} spends a controller.` : "");
+    return `${left} Tower ${state.why[hand.chosen]}`;
   }
 
   #rules() {

@@ -9,7 +9,7 @@ use crate::distance;
 use crate::platform::cpu::fast;
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
-use crate::rules::{Advanced, Crossing, GameState, MAX_PLAYERS, Variant};
+use crate::rules::{GameState, Variant};
 
 /// How many games in a row may end before the learner moves.
 const MOST_RESTARTS: usize = 100;
@@ -78,13 +78,7 @@ impl Environment {
 
     /// Plays one action in each game. After an error no game has moved.
     pub fn step(&mut self, ids: &[i64], out: &mut Outputs, stop: &Stop) -> Result<(), StepError> {
-        match self.options.starts[0].players() {
-            _ if self.options.starts[0].is_advanced() => {
-                self.step_as::<MAX_PLAYERS, Advanced>(ids, out, stop)
-            }
-            2 => self.step_as::<2, Crossing>(ids, out, stop),
-            _ => self.step_as::<MAX_PLAYERS, Crossing>(ids, out, stop),
-        }
+        crate::shaped!(self.options.starts[0], |N, V| self.step_as::<N, V>(ids, out, stop))
     }
 
     fn step_as<const N: usize, V: Variant>(

@@ -16,8 +16,7 @@ use crate::board::action::Action;
 use crate::board::{CELL_BITS, CELLS, TOWERS, Tower};
 use crate::rules::text::{NotationError, refuse};
 use crate::rules::{
-    CONTROLLERS, Choices, FULL_TURN, GameState, Limits, Minority, Position, Riders, Seat,
-    SeatSetup, Setup, Variant,
+    Choices, GameState, Minority, Position, Riders, Rules, Seat, SeatSetup, Setup, Variant,
 };
 
 const COUNTERS: usize = 5;
@@ -140,9 +139,10 @@ pub fn mask<V: Variant>(choices: Choices<V>, out: &mut [u8]) {
     }
 }
 
-/// The game that has this observation. Its turn is the first that fits.
-pub fn observed(bytes: &[u8], shape: Shape, limits: Limits) -> Result<GameState, NotationError> {
-    let players = shape.players;
+/// The game that has this observation, under the house rules and limits of `rules`. Its turn is the
+/// first that fits.
+pub fn observed(bytes: &[u8], shape: Shape, rules: Rules) -> Result<GameState, NotationError> {
+    let (players, Rules { house, limits, .. }) = (shape.players, rules);
     let (cells, rest) = bytes.split_at(players * CELLS);
     let (targets, rest) = rest.split_at(players * TOWERS);
     let (controllers, rest) = rest.split_at(players);
@@ -158,15 +158,13 @@ pub fn observed(bytes: &[u8], shape: Shape, limits: Limits) -> Result<GameState,
         SeatSetup {
             routers: taken.fold(0, |routers, (bit, _)| routers | 1 << bit),
             target: target.map_or(Tower::L, |(tower, _)| tower),
-            controllers: if minority == Minority::Off {
-                0
-            } else {
-                controllers[i].min(CONTROLLERS)
-            },
+            controllers: controllers[i].min(house.controllers_under(minority)),
         }
     };
-    let fits = |turn: &u64| used + left < FULL_TURN || (turn - 1) % players as u64 == mover;
-    let turn = (used + left..).take(players).find(fits).unwrap_or(FULL_TURN);
+    let first = (used + left + 1).saturating_sub(house.opening.into()).max(1);
+    let fits =
+        |turn: &u64| used + left < house.actions.into() || (turn - 1) % players as u64 == mover;
+    let turn = (first..).take(players).find(fits).unwrap_or(first);
     let seats = (0..players).map(relative).map(seat).collect();
     let mut riders = Riders::default();
     if shape.is_advanced {
@@ -183,7 +181,8 @@ pub fn observed(bytes: &[u8], shape: Shape, limits: Limits) -> Result<GameState,
                 .for_each(|(tower, _)| riders.set_owner(tower, Seat::from_index(seat)));
         }
     }
-    let position = Setup { seats, turn, used, minority, paid: paid != 0, riders }.validate()?;
+    let position =
+        Setup { seats, turn, used, minority, paid: paid != 0, riders, house }.validate()?;
     if position.occupied().count_ones() as usize != 6 * players {
         refuse!("two routers share a cell");
     }

@@ -5,9 +5,9 @@ use crate::board::action::Action;
 use crate::board::symmetry::SYMMETRIES;
 use crate::bots::answers::{BadAnswer, checked};
 use crate::distance::distance;
-use crate::narrowed;
 use crate::platform::cpu::fast;
-use crate::rules::{Advanced, Crossing, GameState, MAX_PLAYERS};
+use crate::rules::GameState;
+use crate::{narrowed, shaped};
 
 /// The id that leaves a game as it is.
 const NO_ACTION: i64 = -1;
@@ -38,13 +38,7 @@ impl States {
                 if id != NO_ACTION {
                     let action =
                         narrowed!(game, |game| checked(id, &game)).map_err(|cause| (row, cause))?;
-                    match self.shape {
-                        Shape { is_advanced: true, .. } => {
-                            game.step::<MAX_PLAYERS, Advanced>(action)
-                        }
-                        Shape { players: 2, .. } => game.step::<2, Crossing>(action),
-                        _ => game.step::<MAX_PLAYERS, Crossing>(action),
-                    }
+                    shaped!(game, |N, V| game.step::<N, V>(action));
                 }
             }
             Ok(())

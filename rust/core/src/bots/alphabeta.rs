@@ -36,11 +36,11 @@ pub(super) fn turn<const N: usize, V: Variant>(
     let mut best = BestTurn { score: 2 * LOST, rotations: Turn::new() };
     for TurnEnd { board, rotations } in turns {
         stop.check()?;
-        let spent = i32::from(position.controllers(mover) - board.controllers(mover));
-        let price = Weights::CONTROLLER * spent
+        let next = board.handed_on();
+        let spent = position.controllers(mover).saturating_sub(next.controllers(mover));
+        let price = Weights::CONTROLLER * i32::from(spent)
             + variety.handicap(&board)
             + if seen.contains(&board) { REPETITION } else { 0 };
-        let next = board.handed_on();
         let score = if board.is_won() {
             LOST - 1
         } else if position.players() == 1 {

@@ -48,7 +48,7 @@ impl Amateur {
             &mut found,
         );
         let considered = best_first(&mut found, CONSIDERED);
-        let variety = Variety::new(game, &evaluation, rng);
+        let variety = Variety::new(game, &evaluator, rng);
         let judged = |&Candidate { score, turn }: &Candidate| {
             let mut draw = || rng.below(self.error as u64 + 1) as i32;
             let board = turn.board(position);

@@ -80,7 +80,7 @@ pub(crate) fn action<const N: usize, V: Variant>(
     gradients: &mut GradientCache,
 ) -> Action {
     let race = Race::of(position, RelativeSeat::MOVER, gradients);
-    let (legal, costly) = (position.legal_actions(), position.costly_actions());
+    let (legal, costly) = (position.legal_actions(), position.dear_actions());
     let winning = (legal & race.own.closer).when(race.own.distance == 1);
     if !winning.is_empty() {
         return winning.pick(rng);
@@ -123,7 +123,7 @@ pub(super) fn ties<const N: usize, V: Variant>(
     gradients: &mut GradientCache,
 ) -> Actions {
     let race = Race::of(position, RelativeSeat::MOVER, gradients);
-    let (legal, costly) = (position.legal_actions(), position.costly_actions());
+    let (legal, costly) = (position.legal_actions(), position.dear_actions());
     let fresh = legal.iter().filter(|&action| !seen.contains(&position.acted(action)));
     let wanted = fresh.collect::<Actions>() & !race.losing();
     let tied = KINDS.iter().map(|kind| wanted & kind.actions(&race, costly));

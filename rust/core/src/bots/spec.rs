@@ -154,19 +154,18 @@ impl Options {
     /// With `net=`, it is the shipped one until [`BotSpec::bot`] has read the file.
     fn evaluation(&self) -> Result<Evaluation, NotationError> {
         let weighted = self.text("own").or(self.text("rival")).is_some();
-        let is_hand_made = match self.text("eval") {
-            Some("learned") if weighted => refuse!("own and rival belong to eval=hand"),
-            None | Some("learned") => weighted,
-            Some("hand") => true,
-            Some(other) => refuse!("eval must be learned or hand, not {}", quoted(other)),
-        };
-        Ok(match (is_hand_made, self.text("net")) {
-            (true, Some(_)) => refuse!("net cannot go with eval=hand, own or rival"),
-            (true, None) => Evaluation::Hand(self.weights(HAND)?),
-            (false, Some("")) => {
+        let kind = self.text("eval").unwrap_or(if weighted { "hand" } else { "learned" });
+        Ok(match (kind, self.text("net")) {
+            ("learned" | "rulebook", _) if weighted => refuse!("own and rival belong to eval=hand"),
+            ("hand", Some(_)) => refuse!("net cannot go with eval=hand, own or rival"),
+            ("rulebook", Some(_)) => refuse!("net cannot go with eval=rulebook"),
+            ("hand", None) => Evaluation::Hand(self.weights(HAND)?),
+            ("rulebook", None) => Evaluation::Rulebook,
+            ("learned", Some("")) => {
                 refuse!("net needs the path of a network's file, as in net=edges.tnn")
             }
-            (false, _) => Evaluation::Shipped,
+            ("learned", _) => Evaluation::Shipped,
+            (other, _) => refuse!("eval must be learned, hand or rulebook, not {}", quoted(other)),
         })
     }
 

@@ -5,10 +5,11 @@
 //! these, so they come transposed from the search that starts at the mirrored target. For a target
 //! on the middle line that is the same search, and the work halves.
 
+use super::Home;
 use super::halves::{CROSSINGS, Halves, crossed, mirrored};
 use super::matrix::{Band, WORDS, bands, bit_of, start_of};
 use super::rank::{PLACINGS, rank};
-use crate::board::{Tower, bits};
+use crate::board::{CELL_BITS, RING_CELLS, bits};
 use crate::platform::cpu::fast;
 use crate::platform::pages::Pages;
 use crate::platform::threads::{Stop, Stopped, in_parallel, queue};
@@ -23,11 +24,30 @@ struct Search {
     seen: Pages<u64>,
 }
 
+/// Calls `found` with `routers` and each choice of `count` more from `cells`.
+fn each_choice(routers: u64, cells: u64, count: u32, found: &mut impl FnMut(u64)) {
+    if count == 0 {
+        return found(routers);
+    }
+    for bit in bits(cells) {
+        each_choice(routers | 1 << bit, cells & ((1 << bit) - 1), count - 1, found);
+    }
+}
+
 impl Search {
-    fn from(goal: u64) -> Search {
-        let (mut frontier, mut seen) = (Pages::zeroed(WORDS), Pages::zeroed(WORDS));
-        let bit = bit_of(goal);
-        (frontier[bit / 64], seen[bit / 64]) = (1 << (bit % 64), 1 << (bit % 64));
+    /// From all placings with at least `goal` routers on `ring`.
+    fn from(ring: u64, goal: u8) -> Search {
+        let (mut frontier, mut seen) = (Pages::<u64>::zeroed(WORDS), Pages::<u64>::zeroed(WORDS));
+        let elsewhere = CELL_BITS.iter().map(|bit| 1 << bit).sum::<u64>() & !ring;
+        for home in goal.into()..=RING_CELLS {
+            each_choice(0, ring, home, &mut |routers| {
+                each_choice(routers, elsewhere, RING_CELLS - home, &mut |placing| {
+                    let bit = bit_of(placing);
+                    frontier[bit / 64] |= 1 << (bit % 64);
+                    seen[bit / 64] |= 1 << (bit % 64);
+                })
+            });
+        }
         Search { frontier, seen }
     }
 
@@ -126,12 +146,12 @@ fn expand_row(halves: &Halves, row: u64, line: &[u64], reached: &mut [u64]) {
     }
 }
 
-/// Every placing's distance from `target`, by rank. It takes two threads.
-pub fn build(target: Tower, stop: &Stop) -> Result<Pages<u8>, Stopped> {
+/// Every placing's distance from home, by rank. It takes two threads.
+pub fn build(Home { target, goal }: Home, stop: &Stop) -> Result<Pages<u8>, Stopped> {
     let halves = fast!(Halves::new());
-    let mut goals = vec![target.ring(), mirrored(target.ring())];
-    goals.dedup();
-    let mut searches: Vec<Search> = goals.into_iter().map(Search::from).collect();
+    let mut rings = vec![target.ring(), mirrored(target.ring())];
+    rings.dedup();
+    let mut searches = Vec::from_iter(rings.into_iter().map(|ring| Search::from(ring, goal)));
     let mut reached: Vec<Reached> =
         searches.iter().map(|_| [(); THREADS].map(|()| Pages::zeroed(WORDS))).collect();
     let (mut distances, mut level) = (Pages::zeroed(PLACINGS), 0);

@@ -29,8 +29,8 @@ struct Probe {
 
 impl Probe {
     #[inline(always)]
-    fn new(Placing { routers, target }: Placing) -> Probe {
-        let (distances, symmetry) = super::table(target);
+    fn new(placing @ Placing { routers, .. }: Placing) -> Probe {
+        let (distances, symmetry) = super::table(placing);
         let (image, moving) = (symmetry.cells(routers), Actions::turning(towers_touching(routers)));
         let mut ranks = [rank(image) as u32; 64];
         for anchor in bits(towers_touching(routers)) {
@@ -91,7 +91,7 @@ struct Entry {
     routers: u64,
     closer: u64,
     farther: u64,
-    target: u32,
+    home: u32,
     distance: i32,
 }
 
@@ -126,22 +126,28 @@ impl Default for GradientCache {
     }
 }
 
+/// The target and the goal in one number.
+#[inline(always)]
+fn home(Placing { target, goal, .. }: Placing) -> u32 {
+    u16::from_le_bytes([target.0, goal]).into()
+}
+
 impl Entry {
     #[inline(always)]
-    fn new(Placing { routers, target }: Placing, gradient: Gradient) -> Entry {
+    fn new(placing @ Placing { routers, .. }: Placing, gradient: Gradient) -> Entry {
         let Gradient { distance, closer, farther } = gradient;
-        Entry { routers, closer: closer.0, farther: farther.0, target: target.0.into(), distance }
+        Entry { routers, closer: closer.0, farther: farther.0, home: home(placing), distance }
     }
 
     #[inline(always)]
-    fn is_of(&self, Placing { routers, target }: Placing) -> bool {
-        (self.routers == routers) & (self.target == u32::from(target.0))
+    fn is_of(&self, placing: Placing) -> bool {
+        (self.routers == placing.routers) & (self.home == home(placing))
     }
 }
 
 impl GradientCache {
     #[inline(always)]
-    fn entry(&mut self, Placing { routers, target }: Placing) -> &mut Entry {
+    fn entry(&mut self, Placing { routers, target, .. }: Placing) -> &mut Entry {
         let hash =
             (routers ^ routers >> 29 ^ u64::from(target.0)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         &mut self.entries[(hash >> self.shift) as usize]

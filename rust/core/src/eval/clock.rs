@@ -35,9 +35,11 @@ impl Clock {
     ) -> Option<Clock> {
         let standoff = Some(game.standoff()).filter(|&rule| Clock::runs_under(rule))?;
         let (full, pips) = (standoff.turns(game.players())?, board.all_pips());
-        let progress = game.progress().after_pips(&pips);
+        let progress = game.progress().after_pips(&pips, board.house());
         let [mut own, mut rival] = [Standing { pips: u8::MAX, record: u8::MAX }; 2];
         for (index, (pips, record)) in pips.into_iter().zip(progress.records).enumerate() {
+            let handicap = board.house().handicap(index);
+            let [pips, record] = [pips, record].map(|pips| pips.saturating_add(handicap));
             if index == seat.index() {
                 own = Standing { pips, record };
             } else {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::calibration::{Chances, Fit, HAND_MADE};
 use super::features::{self, View};
 use super::layer::{Accumulator, Layer};
-use super::network::{Scope, Unusable};
+use super::network::Unusable;
 use super::{Clock, DECIDED, Distances, HAND, Network, Race, Racing, WIN, Weights, hand};
 use crate::board::action::Action;
 use crate::distance::GradientCache;
@@ -22,8 +22,10 @@ const SURE: i32 = DECIDED / 2;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Evaluation {
     Hand(Weights),
-    /// The shipped network that suits the game.
+    /// The shipped network that was trained for the game's rules, or else the hand-made evaluation.
     Shipped,
+    /// The network that is shipped for the rulebook's game, whatever the house rules.
+    Rulebook,
     Network(Arc<Network>),
 }
 
@@ -34,7 +36,7 @@ impl Evaluation {
         position: &Position<N, V>,
     ) -> Result<(), Unusable> {
         match self {
-            Evaluation::Network(network) => network.check(Scope::of(position)),
+            Evaluation::Network(network) => network.check_for(position),
             _ => Ok(()),
         }
     }
@@ -73,7 +75,8 @@ impl<'a> Evaluator<'a> {
             Evaluation::Hand(weights) => (None, *weights),
             // The distance table tells a lone seat the whole truth.
             _ if players == 1 => (None, HAND),
-            Evaluation::Shipped => (Some(Network::shipped(position)), HAND),
+            Evaluation::Shipped => (Network::shipped(position), HAND),
+            Evaluation::Rulebook => (Some(Network::of_the_rulebook(position)), HAND),
             Evaluation::Network(network) => (Some(&**network), HAND),
         };
         let mut layers = [None; MAX_PLAYERS];
@@ -82,7 +85,8 @@ impl<'a> Evaluator<'a> {
             layers[seat.index()] = network.map(|network| (network.layer(view.frame.kind), view));
         }
         let fit = network.map_or(&HAND_MADE, Network::calibration).fit(players, game.standoff());
-        let guesses_at_riders = !network.is_some_and(|network| network.scope().is_advanced());
+        let guesses_at_riders =
+            position.is_advanced() && !network.is_some_and(|network| network.scope().is_advanced());
         Evaluator {
             layers,
             weights,
@@ -124,7 +128,7 @@ impl<'a> Evaluator<'a> {
         Evaluator { layers, weights: DISTANCE_ALONE, racing, sees_clock: false, ..self }
     }
 
-    fn is_learned(&self) -> bool {
+    pub fn is_learned(&self) -> bool {
         self.layers[0].is_some()
     }
 

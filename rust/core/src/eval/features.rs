@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use super::{Clock, Distances};
 use crate::board::symmetry::{Frame, KINDS, Symmetry};
 use crate::board::{ANCHORS, TOWERS, Tower, bits};
-use crate::rules::{Afterstate, FULL_TURN, Minority, RelativeSeat, Variant};
+use crate::rules::{Afterstate, MAX_ACTIONS, Minority, RelativeSeat, Variant};
 
 /// The features that stay the same through a turn, and those, beside the rings, that do not.
 pub const CONSTANTS: usize = 3;
@@ -40,7 +40,7 @@ pub const ROWS: usize = CLAIMS + 2 * TOWERS;
 
 /// A network has a head for each number of actions that the mover has left. The first scores a
 /// turn that ends here, and the others the best turn that can still be made of it.
-pub const HEADS_A_GROUP: usize = FULL_TURN as usize;
+pub const HEADS_A_GROUP: usize = MAX_ACTIONS as usize;
 /// It has such a group for a game with no clock, for a seat that leads, and for one that does not.
 pub const HEADS: usize = 3 * HEADS_A_GROUP;
 
@@ -193,7 +193,8 @@ pub fn counters<const N: usize, V: Variant>(
     let rival_held =
         if board.players() == 2 { board.held(seat.opponent()).count_ones().min(3) } else { 0 };
     set(2, HELD + (4 * own_held + rival_held) as usize);
-    let controllers = 3 * board.controllers_of(seat) + board.most_controllers_against(seat);
+    let [own, most] = board.controller_balance(seat);
+    let controllers = 3 * own + most;
     if controllers != 0 {
         let mode = usize::from(board.minority() == Minority::Action);
         set(3, CONTROLLERS + 9 * mode + usize::from(controllers));

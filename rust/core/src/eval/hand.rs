@@ -26,7 +26,7 @@ pub(super) fn score<const N: usize, V: Variant>(
     seat: RelativeSeat,
     Distances { own, rival }: Distances,
 ) -> i32 {
-    let (held, most) = (board.controllers_of(seat), board.most_controllers_against(seat));
+    let [held, most] = board.controller_balance(seat);
     let tempo =
         if seat == RelativeSeat::MOVER { -1 } else { i32::from(seat == RelativeSeat::NEXT) };
     weights.score(Distances { own: own - MIDWAY, rival: rival - MIDWAY })

@@ -10,17 +10,20 @@ use super::features::{MOUNTED, ROWS};
 use super::layer::{ALL_ROWS, HALF, HIDDEN, Layer, ONE};
 use crate::board::bits;
 use crate::board::symmetry::{Frame, KINDS};
-use crate::rules::{Position, Variant};
+use crate::rules::{House, Position, Variant};
 
 const MAGIC: [u8; 8] = *b"TACTRNET";
-/// A network for Crossing Advanced has more rows, and is of version 2.
-const VERSIONS: [u32; 2] = [1, 2];
+/// Versions 1 and 2, for Crossing and Crossing Advanced, have no house rules.
+const VERSION: u32 = 3;
 /// The bit of `Scope::players` that stands for Crossing Advanced.
 const ADVANCED: u32 = 1 << 8;
 const KIND_NAMES: [&str; KINDS.len()] = ["a corner", "an edge", "an inner tower", "the centre"];
 const DESCRIPTION_BYTES: usize = 512;
+/// The header ends in the text of the house rules, filled up with zeros.
+const HOUSE_BYTES: usize = 128;
 /// No network's file is longer.
-pub const MAX_BYTES: usize = size_of::<Header>() + KINDS.len() * ALL_ROWS * size_of::<PackedRow>();
+pub const MAX_BYTES: usize =
+    size_of::<Header>() + HOUSE_BYTES + KINDS.len() * ALL_ROWS * size_of::<PackedRow>();
 
 /// The games that a network can play.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
@@ -52,10 +55,6 @@ impl Scope {
         (0..if self.is_advanced() { ROWS } else { MOUNTED }).chain(ROWS..ALL_ROWS)
     }
 
-    fn version(self) -> u32 {
-        VERSIONS[usize::from(self.is_advanced())]
-    }
-
     fn shape(self) -> [u32; 2] {
         [if self.is_advanced() { ROWS } else { MOUNTED } as u32, HIDDEN as u32]
     }
@@ -77,6 +76,21 @@ struct Header {
     calibration: Calibration,
     /// UTF-8, filled up with zeros.
     description: [u8; DESCRIPTION_BYTES],
+}
+
+impl Header {
+    /// Where the weights begin.
+    fn end(&self) -> usize {
+        size_of::<Header>() + if self.version < 3 { 0 } else { HOUSE_BYTES }
+    }
+}
+
+fn filled<const LEN: usize>(text: &str) -> [u8; LEN] {
+    std::array::from_fn(|place| text.as_bytes().get(place).copied().unwrap_or(0))
+}
+
+fn text_in(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).trim_end_matches('\0').to_owned()
 }
 
 const CHECKED_FROM: usize = std::mem::offset_of!(Header, shape);
@@ -111,6 +125,7 @@ pub struct Unusable(pub String);
 
 pub struct Network {
     header: Header,
+    house: House,
     /// The file. Each kind of target in the scope has its weights there, in order.
     bytes: Vec<u8>,
     layers: [OnceLock<Layer>; KINDS.len()],
@@ -118,32 +133,31 @@ pub struct Network {
 
 impl Network {
     /// `weights` gives a row of a kind, by the kind's place in the scope.
-    pub(crate) fn new(scope: Scope, weights: impl Fn(usize, usize) -> [f32; HALF]) -> Network {
-        let header = Header {
-            magic: MAGIC,
-            version: scope.version(),
-            shape: scope.shape(),
-            scope,
-            ..Header::zeroed()
-        };
+    pub(crate) fn new(
+        scope: Scope,
+        house: House,
+        weights: impl Fn(usize, usize) -> [f32; HALF],
+    ) -> Network {
+        let header = Header { magic: MAGIC, shape: scope.shape(), scope, ..Header::zeroed() };
         let places = (0..scope.kinds().count())
             .flat_map(|kind| scope.stored_rows().map(move |row| (kind, row)));
         let rows: Vec<_> = places.map(|(kind, row)| PackedRow::of(weights(kind, row))).collect();
-        Network::sealed(header, bytemuck::cast_slice(&rows))
+        Network::sealed(header, house, "", bytemuck::cast_slice(&rows))
     }
 
-    fn sealed(mut header: Header, weights: &[u8]) -> Network {
-        let mut bytes = [bytemuck::bytes_of(&header), weights].concat();
+    fn sealed(mut header: Header, house: House, description: &str, weights: &[u8]) -> Network {
+        (header.version, header.description) = (VERSION, filled(description));
+        let rules: [u8; HOUSE_BYTES] = filled(&house.to_string());
+        let mut bytes = [bytemuck::bytes_of(&header), &rules, weights].concat();
         header.checksum = crc32fast::hash(&bytes[CHECKED_FROM..]);
         bytes[..size_of::<Header>()].copy_from_slice(bytemuck::bytes_of(&header));
-        Network { header, bytes, layers: Default::default() }
+        Network { header, house, bytes, layers: Default::default() }
     }
 
     /// The same weights with their calibration, and with a line on what they were trained for.
     pub fn finished(&self, calibration: Calibration, description: &str) -> Network {
-        let mut header = Header { calibration, description: [0; _], ..self.header };
-        header.description.iter_mut().zip(description.bytes()).for_each(|(to, byte)| *to = byte);
-        Network::sealed(header, &self.bytes[size_of::<Header>()..])
+        let header = Header { calibration, ..self.header };
+        Network::sealed(header, self.house, description, &self.bytes[self.header.end()..])
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Network, Unusable> {
@@ -155,25 +169,28 @@ impl Network {
             return refuse("the file is cut short");
         };
         let header: Header = bytemuck::pod_read_unaligned(header);
-        if !VERSIONS.contains(&header.version) {
+        if !(1..=VERSION).contains(&header.version) {
             let version = header.version;
-            return refuse(&format!("it is of version {version}, and this release reads 1 and 2"));
+            return refuse(&format!(
+                "it is of version {version}, and this release reads 1 to {VERSION}"
+            ));
         }
         let scope = header.scope;
         let weights = scope.kinds().count() * scope.stored_rows().count() * size_of::<PackedRow>();
         if crc32fast::hash(&bytes[CHECKED_FROM..]) != header.checksum {
-            let is_short = bytes.len() < size_of::<Header>() + weights;
+            let is_short = bytes.len() < header.end() + weights;
             let cause = if is_short { "cut short" } else { "damaged: its checksum is wrong" };
             return refuse(&format!("the file is {cause}"));
         }
-        let is_sound = (header.version, header.shape) == (scope.version(), scope.shape())
-            && bytes.len() == size_of::<Header>() + weights
+        let is_sound = header.shape == scope.shape()
+            && bytes.len() == header.end() + weights
             && header.scope.kinds >> KINDS.len() == 0
             && header.calibration.is_sound();
-        if !is_sound {
+        let house = || text_in(&bytes[size_of::<Header>()..header.end()]).parse();
+        let Some(house) = is_sound.then(house).and_then(Result::ok) else {
             return refuse("its header does not describe a network of this version");
-        }
-        Ok(Network { header, bytes: bytes.to_vec(), layers: Default::default() })
+        };
+        Ok(Network { header, house, bytes: bytes.to_vec(), layers: Default::default() })
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -193,11 +210,27 @@ impl Network {
     }
 
     pub fn description(&self) -> String {
-        String::from_utf8_lossy(&self.header.description).trim_end_matches('\0').to_owned()
+        text_in(&self.header.description)
     }
 
-    /// Whether it has been trained for all of `wanted`.
-    pub fn check(&self, wanted: Scope) -> Result<(), Unusable> {
+    pub fn house(&self) -> House {
+        self.house
+    }
+
+    /// Whether it has been trained for the game at `position`.
+    pub fn check_for<const N: usize, V: Variant>(
+        &self,
+        position: &Position<N, V>,
+    ) -> Result<(), Unusable> {
+        self.check(Scope::of(position), position.house())
+    }
+
+    /// Whether it has been trained for all of `wanted`, under `house`.
+    pub fn check(&self, wanted: Scope, house: House) -> Result<(), Unusable> {
+        if house != self.house {
+            let (own, wanted) = (self.house.name(), house.name());
+            return Err(Unusable(format!("the network was trained for {own}, not for {wanted}")));
+        }
         let own = self.header.scope;
         if wanted.players != 0 && own.is_advanced() != wanted.is_advanced() {
             let name = |scope: Scope| {
@@ -226,7 +259,7 @@ impl Network {
     /// The weights for a kind of target in the scope.
     pub(crate) fn layer(&self, kind: usize) -> &Layer {
         self.layers[kind].get_or_init(|| {
-            let (scope, packed) = (self.header.scope, &self.bytes[size_of::<Header>()..]);
+            let (scope, packed) = (self.header.scope, &self.bytes[self.header.end()..]);
             let before =
                 scope.kinds().take_while(|&k| k < kind).count() * scope.stored_rows().count();
             let stored: &[PackedRow] = &bytemuck::cast_slice(packed)[before..];

@@ -31,9 +31,16 @@ struct Stamp {
 }
 
 impl Network {
+    /// The shipped network that was trained for the game at `position`, if there is one.
+    pub(super) fn shipped<const N: usize, V: Variant>(
+        position: &Position<N, V>,
+    ) -> Option<&'static Network> {
+        position.house().is_rulebook().then(|| Network::of_the_rulebook(position))
+    }
+
     /// Each variant has one for two seats that head for opposite corners. There is one for
     /// more seats that head for corners, and one for all other games.
-    pub(super) fn shipped<const N: usize, V: Variant>(
+    pub(super) fn of_the_rulebook<const N: usize, V: Variant>(
         position: &Position<N, V>,
     ) -> &'static Network {
         static LOADED: [OnceLock<Network>; 4] = [const { OnceLock::new() }; 4];

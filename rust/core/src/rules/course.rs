@@ -46,7 +46,7 @@ impl<const N: usize, V: Variant> Courses<N, V> {
         let mut least = u64::MAX;
         for symmetry in &self.frames {
             let mut image = **board;
-            image.variant = V::keeping(board.variant.riders().transformed(symmetry));
+            image.variant = board.variant.with(board.variant.riders().transformed(symmetry));
             for seat in 0..board.players() {
                 image.routers[seat] = symmetry.routers(board.placing(RelativeSeat(seat)).routers);
             }

@@ -67,6 +67,9 @@ impl Position {
             let riders = self.seats().map(|seat| format!("{seat} {}", self.riders_text(seat)));
             lines.push(format!("Riders (*): {}", riders.collect::<Vec<_>>().join("; ")));
         }
+        if !self.house().is_rulebook() {
+            lines.push(format!("House rules: {}", self.house()));
+        }
         lines.join("\n")
     }
 

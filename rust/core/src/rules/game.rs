@@ -1,7 +1,7 @@
 //! A game's state: the one place that says whether a game is over, and why.
 
 use super::{
-    Advanced, Afterstate, Choices, IllegalAction, MAX_PLAYERS, MAX_TURN, Outcome, Position,
+    Advanced, Afterstate, Choices, House, IllegalAction, MAX_PLAYERS, MAX_TURN, Outcome, Position,
     Progress, Reason, Seat, Standoff, Variant,
 };
 use crate::board::action::{Action, Actions};
@@ -131,6 +131,11 @@ impl<const N: usize, V: Variant> GameState<N, V> {
     #[inline(always)]
     pub fn is_advanced(&self) -> bool {
         self.position.is_advanced()
+    }
+
+    #[inline(always)]
+    pub fn house(&self) -> House {
+        self.position.house()
     }
 
     /// The state after `action`, or the rule that forbids it.

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::{MAX_TURN, Minority, NamedAction, Position, Ride, Seat};
+use super::{MAX_TURN, Majority, Minority, NamedAction, Position, RelativeSeat, Ride, Seat};
 use crate::board::action::Action;
 use crate::board::{Tower, cell_of_bit};
 use crate::narrowed;
@@ -129,11 +129,49 @@ impl Position {
             return format!("{mover} has no router at {tower}");
         }
         let broke = if self.minority == Minority::Off { "" } else { " and no controller left" };
-        match self.claimant(tower).filter(|&owner| owner != mover) {
-            Some(owner) => {
-                format!("{owner} has claimed {tower}, so {mover} has no say there{broke}")
-            }
-            None => format!("{}{broke}", self.counts_at(tower)),
+        format!("{}{broke}", self.lock_on(tower))
+    }
+
+    /// Why `tower` is not free for the mover.
+    fn lock_on(&self, tower: Tower) -> String {
+        let (mover, count) = (self.mover(), |seat| self.count(seat, tower));
+        if let Some(owner) = self.claimant(tower).filter(|&owner| owner != mover) {
+            return format!("{owner} has claimed {tower}, so {mover} has no say there");
         }
+        let is_guarded = self.guarded_against(RelativeSeat::MOVER) >> tower.0 & 1 == 1;
+        let is_guard =
+            |seat: &Seat| self.routers(*seat) & self.target(*seat).ring() & tower.ring() != 0;
+        match self.rivals(mover).find(is_guard).filter(|_| is_guarded) {
+            Some(guard) => {
+                format!("{guard} has a safe router at {tower}, so {mover} has no say there")
+            }
+            None if self.rivals(mover).all(|rival| count(rival) <= count(mover)) => {
+                format!("a strict majority is needed, and {}", self.counts_at(tower))
+            }
+            None => self.counts_at(tower),
+        }
+    }
+
+    /// A sentence on whether the mover may turn `tower`, and why.
+    pub fn why(&self, tower: Tower) -> String {
+        let (mover, action) = (self.mover(), Action::turn(tower, false));
+        if !self.allows(action) {
+            return format!("{tower} is locked: {}.", self.objection(action));
+        }
+        if self.free_towers() >> tower.0 & 1 == 0 {
+            let price = if self.paid { "is paid for" } else { "takes a controller" };
+            return format!("{tower} {price}: {}.", self.lock_on(tower));
+        }
+        let own = self.count(mover, tower);
+        let routers = if own == 1 { "router" } else { "routers" };
+        let rivals = match self.house().majority {
+            _ if self.rivals(mover).all(|rival| self.count(rival, tower) == 0) => {
+                "nobody else has any"
+            }
+            Majority::Shared => "nobody has more",
+            Majority::Strict => "every other seat has fewer",
+            Majority::None => "no majority is needed",
+        };
+        format!("{tower} is free: {mover} has {own} {routers} there, and {rivals}.")
     }
 }

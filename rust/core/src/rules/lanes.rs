@@ -4,7 +4,7 @@
 
 use std::array::from_fn;
 
-use super::{Crossing, Position};
+use super::{Position, Variant};
 
 pub const LANES: usize = 32;
 
@@ -22,7 +22,7 @@ pub struct Lanes<const N: usize> {
 }
 
 impl<const N: usize> Lanes<N> {
-    pub fn filled(position: &Position<N, Crossing>) -> Lanes<N> {
+    pub fn filled(position: &Position<N, impl Variant>) -> Lanes<N> {
         Lanes {
             routers: position.routers.map(|routers| [routers; LANES]),
             homes: position.homes.map(|home| [home; LANES]),
@@ -34,9 +34,9 @@ impl<const N: usize> Lanes<N> {
         }
     }
 
-    /// `rules` gives what all lanes share: the number of players and the mode.
+    /// `rules` gives what all lanes share: the number of players, the mode and the house rules.
     #[inline(always)]
-    pub fn get(&self, lane: usize, rules: &Position<N, Crossing>) -> Position<N, Crossing> {
+    pub fn get<V: Variant>(&self, lane: usize, rules: &Position<N, V>) -> Position<N, V> {
         Position {
             routers: from_fn(|i| self.routers[i][lane]),
             homes: from_fn(|i| self.homes[i][lane]),
@@ -50,7 +50,7 @@ impl<const N: usize> Lanes<N> {
     }
 
     #[inline(always)]
-    pub fn set(&mut self, lane: usize, position: &Position<N, Crossing>) {
+    pub fn set(&mut self, lane: usize, position: &Position<N, impl Variant>) {
         for i in 0..N {
             (self.routers[i][lane], self.homes[i][lane]) = (position.routers[i], position.homes[i]);
         }
@@ -61,7 +61,7 @@ impl<const N: usize> Lanes<N> {
 
     /// Hands the turn on in each lane whose mask is all ones.
     #[inline(always)]
-    pub fn hand_on(&mut self, masks: &Column, rules: &Position<N, Crossing>) {
+    pub fn hand_on(&mut self, masks: &Column, rules: &Position<N, impl Variant>) {
         // If the compiler saw that these are conditions, it would use masked stores, which are slow.
         for (lane, &mask) in std::hint::black_box(masks).iter().enumerate() {
             let (old, blend) = (self.get(lane, rules), |a: u64, b: u64| a ^ (a ^ b) & mask);
@@ -81,19 +81,24 @@ impl<const N: usize> Lanes<N> {
     }
 }
 
-/// Evaluates `$body` under `fast!` with `$rules` bound to `$position`. The mode is spelt out so that
+/// Evaluates `$body` under `fast!` with `$rules` bound to `$position`, a `Position<N, V>`. The mode is spelt out so that
 /// each gets a loop of its own, with no branch in it.
 macro_rules! in_each_mode {
     ($position:expr, |$rules:ident| $body:expr) => {
-        match $position.minority {
-            Minority::Off => in_each_mode!(Off, $position, $rules, $body),
-            Minority::Turn => in_each_mode!(Turn, $position, $rules, $body),
-            Minority::Action => in_each_mode!(Action, $position, $rules, $body),
+        if $position.minority == Minority::Off {
+            in_each_mode!(Minority::Off, $position, $rules, $body)
+        } else if V::HAS_HOUSE {
+            // One loop for both modes keeps the build short.
+            in_each_mode!($position.minority, $position, $rules, $body)
+        } else if $position.minority == Minority::Turn {
+            in_each_mode!(Minority::Turn, $position, $rules, $body)
+        } else {
+            in_each_mode!(Minority::Action, $position, $rules, $body)
         }
     };
-    ($mode:ident, $position:expr, $rules:ident, $body:expr) => {
+    ($mode:expr, $position:expr, $rules:ident, $body:expr) => {
         $crate::platform::cpu::fast!({
-            let $rules = &Position { minority: Minority::$mode, ..*$position };
+            let $rules = &Position { minority: $mode, ..*$position };
             $body
         })
     };

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::named::Place;
 use super::text::{NotationError, parse_towers, quoted, refuse, tidied};
-use super::{CONTROLLERS, MAX_TURN, Minority, Position, Riders, Seat, SeatSetup, Setup};
+use super::{MAX_TURN, Minority, Position, Riders, Seat, SeatSetup, Setup};
 use crate::board::action::Action;
 use crate::board::{CELL_BITS, ROW_LENGTHS, Tower, bits, cell_of_bit};
 
@@ -105,7 +105,7 @@ fn read_number(field: &str, text: &str) -> Result<u64, NotationError> {
     }
 }
 
-/// Reads the last field into `setup`.
+/// Reads the fifth field into `setup`.
 fn read_minority(text: &str, setup: &mut Setup) -> Result<(), NotationError> {
     let seats = &mut setup.seats;
     let (text, paid) = text.strip_suffix('!').map_or((text, false), |rest| (rest, true));
@@ -120,8 +120,8 @@ fn read_minority(text: &str, setup: &mut Setup) -> Result<(), NotationError> {
     }
     for (seat, digit) in seats.iter_mut().zip(digits.chars()) {
         match digit.to_digit(10) {
-            Some(count) if count <= CONTROLLERS.into() => seat.controllers = count as u8,
-            _ => refuse!("minority rule: a seat has 0, 1 or 2 controllers, not {digit:?}"),
+            Some(count) => seat.controllers = count as u8,
+            None => refuse!("minority rule: a seat's controllers are a digit, not {digit:?}"),
         }
     }
     (setup.minority, setup.paid) = (minority, paid);
@@ -169,15 +169,20 @@ impl FromStr for Position {
             (" !", "!"),
             (" ,", ","),
             (", ", ","),
+            (" =", "="),
+            ("= ", "="),
         ] {
             tidy = tidy.replace(loose, tight);
         }
-        let fields: Vec<&str> = tidy.split_whitespace().collect();
+        let mut fields: Vec<&str> = tidy.split_whitespace().collect();
+        let is_house = |field: &&str| field.contains('=') || field.starts_with("tournament");
+        let house = fields.split_off(fields.iter().position(is_house).unwrap_or(fields.len()));
+        let house = house.join(",").parse()?;
         let ([board, targets, turn, used, rule] | [board, targets, turn, used, rule, _]) =
             fields[..]
         else {
             refuse!(
-                "a position has 5 fields (board, targets, turn, actions used, minority rule), and in Crossing Advanced the riders; not {}",
+                "a position has 5 fields (board, targets, turn, actions used, minority rule), then any riders and house rules; not {}",
                 fields.len()
             );
         };
@@ -186,7 +191,7 @@ impl FromStr for Position {
             parse_towers("targets", targets)?.into_iter().map(empty).collect();
         read_board(board, &mut seats)?;
         let (turn, used) = (read_number("turn", turn)?, read_number("actions used", used)?);
-        let mut setup = Setup { turn, used, ..Setup::of(seats) };
+        let mut setup = Setup { turn, used, house, ..Setup::of(seats) };
         read_minority(rule, &mut setup)?;
         setup.riders =
             fields.get(5).map_or(Ok(Riders::default()), |text| read_riders(text, &setup.seats))?;
@@ -226,6 +231,6 @@ impl fmt::Display for Position {
                 Vec::from_iter(self.seats().map(|seat| self.riders_text(seat))).join("/")
             )?;
         }
-        Ok(())
+        if self.house().is_rulebook() { Ok(()) } else { write!(f, " {}", self.house()) }
     }
 }

@@ -1,7 +1,7 @@
 //! Counting action sequences, with no hashing. The last two actions are played in SIMD lanes.
 
 use super::lanes::{LANES, Lanes, in_each_mode};
-use super::{Crossing, MAX_PLAYERS, Minority, Position};
+use super::{Crossing, Housed, MAX_PLAYERS, Minority, Position, Variant};
 use crate::board::action::Action;
 use crate::board::{ALL_TOWERS, TOWERS};
 use crate::platform::threads::{Stop, Stopped};
@@ -17,13 +17,17 @@ pub fn perft(position: &Position, depth: u32, stop: &Stop) -> Result<u64, Stoppe
             stop.check()?;
             position.choices().map(|action| perft(&position.after(action), depth - 1, stop)).sum()
         }
-        _ if position.players() == 2 => in_lanes::<2>(position.resized(), depth, stop),
-        _ => in_lanes::<MAX_PLAYERS>(position.resized(), depth, stop),
+        _ => match (position.house().is_rulebook(), position.players()) {
+            (true, 2) => in_lanes::<2, Crossing>(position.resized(), depth, stop),
+            (true, _) => in_lanes::<MAX_PLAYERS, Crossing>(position.resized(), depth, stop),
+            (false, 2) => in_lanes::<2, Housed>(position.resized(), depth, stop),
+            (false, _) => in_lanes::<MAX_PLAYERS, Housed>(position.resized(), depth, stop),
+        },
     }
 }
 
-fn in_lanes<const N: usize>(
-    start: Position<N, Crossing>,
+fn in_lanes<const N: usize, V: Variant>(
+    start: Position<N, V>,
     depth: u32,
     stop: &Stop,
 ) -> Result<u64, Stopped> {
@@ -54,9 +58,9 @@ struct Count<const N: usize> {
 }
 
 impl<const N: usize> Count<N> {
-    fn walk(
+    fn walk<V: Variant>(
         &mut self,
-        position: &Position<N, Crossing>,
+        position: &Position<N, V>,
         depth: u32,
         stop: &Stop,
     ) -> Result<(), Stopped> {
@@ -77,7 +81,7 @@ impl<const N: usize> Count<N> {
     }
 
     #[inline(always)]
-    fn add(&mut self, position: &Position<N, Crossing>) {
+    fn add<V: Variant>(&mut self, position: &Position<N, V>) {
         let towers = position.legal_actions().len() / 2;
         let number = 2 * towers + usize::from(position.actions_left() == 1);
         let queue = &mut self.queues[number];
@@ -89,7 +93,7 @@ impl<const N: usize> Count<N> {
     }
 
     #[inline(never)]
-    fn flush(&mut self, number: usize, position: &Position<N, Crossing>) {
+    fn flush<V: Variant>(&mut self, number: usize, position: &Position<N, V>) {
         let Queue { lanes, waiting } = &mut self.queues[number];
         let (waiting, towers) = (std::mem::take(waiting), number / 2);
         self.total += match number % 2 {
@@ -103,12 +107,12 @@ impl<const N: usize> Count<N> {
 /// Sequences of two actions from the first `waiting` lanes. In each of the `rounds`, every lane
 /// turns its next tower both ways.
 #[inline(always)]
-fn pairs<const N: usize>(
+fn pairs<const N: usize, V: Variant>(
     lanes: &Lanes<N>,
     waiting: usize,
     rounds: usize,
     ends_turn: bool,
-    rules: &Position<N, Crossing>,
+    rules: &Position<N, V>,
 ) -> u64 {
     let (mut towers, mut totals) = ([0; LANES], [0; LANES]);
     for lane in 0..LANES {

@@ -1,7 +1,8 @@
 //! Pips: the steps across sides of cells that take a seat's routers on to its target's ring.
+//! Where fewer routers make the goal, the nearest ones count.
 
 use super::{Placing, Position, RelativeSeat, Seat, Variant};
-use crate::board::{ANCHORS, TOWERS, Tower, neighbours};
+use crate::board::{ANCHORS, RING_CELLS, TOWERS, Tower, neighbours};
 
 /// No cell is 16 steps from a ring.
 const PLANES: usize = 4;
@@ -28,9 +29,16 @@ static STEPS: [[u64; PLANES]; 64] = {
 impl Placing {
     #[inline(always)]
     pub fn pips(self) -> u8 {
+        let (planes, mut nearest) = (&STEPS[usize::from(self.target.0) & 63], self.routers);
+        for _ in u32::from(self.goal)..RING_CELLS {
+            let farthest = planes.iter().rev().fold(nearest, |left, cells| {
+                std::hint::select_unpredictable(left & cells == 0, left, left & cells)
+            });
+            nearest ^= farthest & farthest.wrapping_neg();
+        }
         let mut pips = 0;
-        for (plane, cells) in STEPS[usize::from(self.target.0) & 63].iter().enumerate() {
-            pips += (self.routers & cells).count_ones() << plane;
+        for (plane, cells) in planes.iter().enumerate() {
+            pips += (nearest & cells).count_ones() << plane;
         }
         pips as u8
     }

@@ -6,14 +6,12 @@
 use std::array::from_fn;
 use std::ops::Deref;
 
-use super::{Advanced, MAX_PLAYERS, RelativeSeat, Seat, Variant};
+use super::{Advanced, House, MAX_PLAYERS, Majority, RelativeSeat, Seat, Variant};
 use crate::board::action::{Action, Actions, Turn};
 use crate::board::symmetry::Symmetry;
-use crate::board::{ALL_TOWERS, Rotation, Tower, rings_holding, rings_of, towers_touching};
-
-pub const CONTROLLERS: u8 = 2;
-/// The actions in every turn but the first three.
-pub const FULL_TURN: u64 = 4;
+use crate::board::{
+    ALL_TOWERS, RING_CELLS, Rotation, Tower, rings_holding, rings_of, towers_touching,
+};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Minority {
@@ -24,7 +22,7 @@ pub enum Minority {
 }
 
 /// A valid position, with room for `N` seats. Hot loops narrow two-player games to `N = 2`,
-/// and those of plain Crossing to the variant that keeps no riders.
+/// and those of plain Crossing to a variant that keeps no riders.
 ///
 /// Seats are stored in the order in which they will move, so index 0 is always the mover. An index
 /// past the last player has no routers and a home that cannot be filled. The counters are as wide
@@ -54,37 +52,26 @@ pub struct Afterstate<const N: usize = MAX_PLAYERS, V: Variant = Advanced>(Posit
 pub struct Placing {
     pub routers: u64,
     pub target: Tower,
+    /// How many of them must stand on its ring.
+    pub goal: u8,
 }
 
-/// Evaluates `$body` with `$name` bound to the narrowest form of a position or a game's state.
-#[macro_export]
-macro_rules! narrowed {
-    ($position:expr, |$name:ident| $body:expr) => {
-        if $position.is_advanced() {
-            let $name = $position.resized::<6, $crate::rules::Advanced>();
-            $body
-        } else if $position.players() == 2 {
-            let $name = $position.resized::<2, $crate::rules::Crossing>();
-            $body
-        } else {
-            let $name = $position.resized::<6, $crate::rules::Crossing>();
-            $body
-        }
-    };
-}
-
-/// The anchors of the towers where there is one of `routers`, and none of `seats` has more.
+/// The anchors of the towers where there is one of `routers`, and `majority` holds against `rivals`.
 #[inline(always)]
-fn free_towers(routers: u64, seats: &[u64]) -> u64 {
+pub(super) fn majorities(routers: u64, rivals: &[u64], majority: Majority) -> u64 {
     let ([one, two, three], mut theirs) = (rings_holding(routers), [0; 3]);
-    for &routers in seats {
+    for &routers in rivals {
         let holding = rings_holding(routers);
         theirs = from_fn(|i| theirs[i] | holding[i]);
     }
-    // Three are half of a ring, so no seat has more.
-    (one & !theirs[1] | two & !theirs[2] | three) & ALL_TOWERS
+    ALL_TOWERS
+        & match majority {
+            // Three are half of a ring, so no seat has more.
+            Majority::Shared => one & !theirs[1] | two & !theirs[2] | three,
+            Majority::Strict => one & !theirs[0] | two & !theirs[1] | three & !theirs[2],
+            Majority::None => one,
+        }
 }
-
 impl<const N: usize, V: Variant> Position<N, V> {
     #[inline(always)]
     pub fn players(&self) -> usize {
@@ -126,6 +113,11 @@ impl<const N: usize, V: Variant> Position<N, V> {
         self.minority
     }
 
+    #[inline(always)]
+    pub fn house(&self) -> House {
+        self.variant.house()
+    }
+
     /// Whether a controller has bought the rest of this turn.
     pub fn paid(&self) -> bool {
         self.paid
@@ -161,7 +153,7 @@ impl<const N: usize, V: Variant> Position<N, V> {
     #[inline(always)]
     pub fn placing(&self, seat: RelativeSeat) -> Placing {
         let target = Tower(self.homes[seat.0].trailing_zeros() as u8);
-        Placing { routers: self.routers[seat.0], target }
+        Placing { routers: self.routers[seat.0], target, goal: self.house().goal }
     }
 
     #[inline(always)]
@@ -174,12 +166,15 @@ impl<const N: usize, V: Variant> Position<N, V> {
         (self.controllers >> (2 * seat.0) & 3) as u8
     }
 
-    /// The most controllers that any seat but `seat` has.
+    /// What an evaluation counts of controllers: those that `seat` has once this turn has ended, and
+    /// the most that any other seat has. A third counts for nothing.
     #[inline(always)]
-    pub(crate) fn most_controllers_against(&self, seat: RelativeSeat) -> u8 {
+    pub(crate) fn controller_balance(&self, seat: RelativeSeat) -> [u8; 2] {
         const HIGH_BITS: u64 = 0b10_10_10_10_10_10;
-        let others = self.controllers & !(3 << (2 * seat.0));
-        if others & HIGH_BITS != 0 { CONTROLLERS } else { u8::from(others != 0) }
+        let kept = self.controllers | u64::from(self.house().renewed);
+        let worth = |seats: u64| if seats & HIGH_BITS != 0 { 2 } else { u8::from(seats != 0) };
+        let own = (kept >> (2 * seat.0) & 3) as u8;
+        [if V::HAS_HOUSE { own.min(2) } else { own }, worth(kept & !(3 << (2 * seat.0)))]
     }
 
     pub fn count(&self, seat: Seat, tower: Tower) -> u32 {
@@ -188,7 +183,8 @@ impl<const N: usize, V: Variant> Position<N, V> {
 
     #[inline(always)]
     pub fn allowance(&self) -> u64 {
-        (self.turn as i64).min(FULL_TURN as i64) as u64
+        let House { actions, opening, .. } = self.house();
+        (self.turn as i64 + i64::from(opening) - 1).min(actions.into()) as u64
     }
 
     #[inline(always)]
@@ -197,29 +193,58 @@ impl<const N: usize, V: Variant> Position<N, V> {
     }
 
     #[inline(always)]
+    fn is_home(&self, index: usize) -> bool {
+        let goal = u32::from(self.house().goal);
+        if goal == RING_CELLS {
+            return self.routers[index] == self.homes[index];
+        }
+        // AVX2 counts no bits, so the cells that may stay empty are struck off: one to three.
+        let mut empty = self.homes[index] & !self.routers[index];
+        for spared in 1..=3 {
+            empty &= empty.wrapping_sub(u64::from(goal + spared <= RING_CELLS));
+        }
+        empty == 0
+    }
+
+    #[inline(always)]
     pub fn is_won(&self) -> bool {
-        (0..N).fold(false, |won, i| won | (self.routers[i] == self.homes[i]))
+        (0..N).fold(false, |won, i| won | self.is_home(i))
     }
 
     #[inline(always)]
     pub fn winner(&self) -> Option<Seat> {
-        let index = (0..N).find(|&i| self.routers[i] == self.homes[i])?;
+        let index = (0..N).find(|&i| self.is_home(i))?;
         Some(Seat(((self.mover as usize + index) % self.players()) as u8))
+    }
+
+    /// The anchors of the towers that the safe routers of the other seats lock for `seat`.
+    #[inline(always)]
+    pub(super) fn guarded_against(&self, seat: RelativeSeat) -> u64 {
+        if !self.house().safe {
+            return 0;
+        }
+        let safe = (0..N).fold(0, |safe, i| safe | self.routers[i] & self.homes[i]);
+        towers_touching(safe & !self.routers[seat.0])
     }
 
     /// The anchors of the towers that are free for the mover.
     #[inline(always)]
     pub(crate) fn free_towers(&self) -> u64 {
-        free_towers(self.routers[0], &self.routers[1..]) & !self.locked_for(RelativeSeat::MOVER)
+        let mover = RelativeSeat::MOVER;
+        majorities(self.routers[0], &self.routers[1..], self.house().majority)
+            & !(self.locked_for(mover) | self.guarded_against(mover))
     }
 
     /// The routers of `seat` that lie on no tower which is free for it.
     #[inline(always)]
     pub fn held(&self, seat: RelativeSeat) -> u64 {
-        let routers = self.placing(seat).routers;
-        routers & !rings_of(free_towers(routers, &self.routers) & !self.locked_for(seat))
+        let (routers, majority) = (self.placing(seat).routers, self.house().majority);
+        // A seat never has more routers than itself, so only a strict majority must leave it out.
+        let is_strict = majority == Majority::Strict;
+        let rivals = self.routers.map(|theirs| if is_strict { theirs & !routers } else { theirs });
+        let locked = self.locked_for(seat) | self.guarded_against(seat);
+        routers & !rings_of(majorities(routers, &rivals, majority) & !locked)
     }
-
     /// The anchors of the towers that a controller, in hand or spent in this turn, opens.
     #[inline(always)]
     fn opened_towers(&self) -> u64 {
@@ -248,6 +273,12 @@ impl<const N: usize, V: Variant> Position<N, V> {
         Actions::turning(self.opened_towers() & !self.free_towers()).when(!self.paid)
     }
 
+    /// Those of them that spend it for good.
+    #[inline(always)]
+    pub(crate) fn dear_actions(&self) -> Actions {
+        self.costly_actions().when(!self.house().renewed)
+    }
+
     /// The board that a legal `action` leaves.
     #[inline(always)]
     pub(crate) fn acted(&self, action: Action) -> Afterstate<N, V> {
@@ -273,7 +304,7 @@ impl<const N: usize, V: Variant> Position<N, V> {
             *routers = rotation.apply(*routers);
         }
         let riders = self.variant.riders();
-        next.variant = V::keeping(riders.carried(rotation.apply(riders.mounted)));
+        next.variant = self.variant.with(riders.carried(rotation.apply(riders.mounted)));
         next.controllers -= u64::from(spends);
         next.paid |= spends & (self.minority == Minority::Turn);
         next.used += 1;
@@ -326,7 +357,7 @@ impl<const N: usize, V: Variant> Position<N, V> {
         let Position { controllers, turn, used, mover, paid, players, minority, .. } = *self;
         let routers = from_fn(|i| if i < N { self.routers[i] } else { 0 });
         let homes = from_fn(|i| if i < N { self.homes[i] } else { !0 });
-        let variant = W::keeping(self.variant.riders());
+        let variant = W::keeping(self.variant.riders(), self.house());
         Position {
             routers,
             homes,
@@ -344,7 +375,7 @@ impl<const N: usize, V: Variant> Position<N, V> {
     /// The same position on a turned or flipped board.
     pub fn transformed(&self, symmetry: &Symmetry) -> Self {
         let mut image = *self;
-        image.variant = V::keeping(self.variant.riders().transformed(symmetry));
+        image.variant = self.variant.with(self.variant.riders().transformed(symmetry));
         for i in 0..self.players() {
             image.routers[i] = symmetry.cells(self.routers[i]);
             image.homes[i] = symmetry.tower(self.placing(RelativeSeat(i)).target).ring();
@@ -389,7 +420,8 @@ impl<const N: usize, V: Variant> Afterstate<N, V> {
                 (next.routers[i], next.homes[i]) = (self.routers[0], self.homes[0]);
             }
         }
-        next.controllers = self.controllers >> 2 | (self.controllers & 3) << (2 * last);
+        let kept = self.controllers & 3 | u64::from(self.house().renewed);
+        next.controllers = self.controllers >> 2 | kept << (2 * last);
         next.mover = if self.mover == last as u64 { 0 } else { self.mover + 1 };
         (next.turn, next.used, next.paid) = (self.turn + 1, 0, false);
         next

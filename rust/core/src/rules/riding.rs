@@ -12,10 +12,11 @@
 
 use std::marker::PhantomData;
 
-use super::{Afterstate, Position, RelativeSeat, Seat, Variant};
+use super::position::majorities;
+use super::{Afterstate, Majority, Position, RelativeSeat, Seat, Variant};
 use crate::board::action::{Action, Actions};
 use crate::board::symmetry::Symmetry;
-use crate::board::{ALL_TOWERS, Tower, bits, neighbours, rings_holding, towers_touching};
+use crate::board::{Tower, bits, neighbours, towers_touching};
 use crate::platform::rng::Rng;
 
 const CLAIMS: u32 = 30;
@@ -205,12 +206,7 @@ impl<const N: usize, V: Variant> Position<N, V> {
     /// The anchors of the towers where the mover has more routers than each opponent.
     #[inline(always)]
     pub(super) fn dominated(&self) -> u64 {
-        let mut theirs = [0; 3];
-        for &routers in &self.routers[1..self.players()] {
-            theirs.iter_mut().zip(rings_holding(routers)).for_each(|(all, rings)| *all |= rings);
-        }
-        let [one, two, three] = rings_holding(self.routers[0]);
-        (one & !theirs[0] | two & !theirs[1] | three & !theirs[2]) & ALL_TOWERS
+        majorities(self.routers[0], &self.routers[1..self.players()], Majority::Strict)
     }
 
     /// Every legal action: those of `legal_actions`, and the riders'.
@@ -297,7 +293,7 @@ impl<const N: usize, V: Variant> Position<N, V> {
                 used = self.allowance();
             }
         }
-        Position { variant: V::keeping(riders), used, ..*self }.left_by(&[])
+        Position { variant: self.variant.with(riders), used, ..*self }.left_by(&[])
     }
 
     /// What a legal `action` is on the board that `symmetry` makes of this one.

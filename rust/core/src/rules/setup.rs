@@ -1,7 +1,7 @@
 //! Making positions: unchecked set-ups, and their validation.
 
 use super::text::{NotationError, parse_towers, refuse};
-use super::{CONTROLLERS, MAX_PLAYERS, Minority, Placing, Position, Riders, Seat, Variant};
+use super::{House, MAX_PLAYERS, Minority, Placing, Position, Riders, Seat, Variant};
 use crate::board::{RING_CELLS, Tower, bits};
 
 pub const MAX_TURN: u64 = 1_000_000_000;
@@ -25,6 +25,7 @@ pub(crate) struct Setup {
     pub minority: Minority,
     pub paid: bool,
     pub riders: Riders,
+    pub house: House,
 }
 
 impl Setup {
@@ -37,11 +38,12 @@ impl Setup {
             minority: Minority::Off,
             paid: false,
             riders: Riders::default(),
+            house: House::RULEBOOK,
         }
     }
 
     pub fn validate(&self) -> Result<Position, NotationError> {
-        let Setup { ref seats, turn, used, minority, paid, riders } = *self;
+        let Setup { ref seats, turn, used, minority, paid, riders, house } = *self;
         for (seat, SeatSetup { routers, .. }) in (0..).map(Seat).zip(seats) {
             let count = routers.count_ones();
             if count != RING_CELLS {
@@ -55,6 +57,9 @@ impl Setup {
         }
         if riders.in_play && minority == Minority::Turn {
             refuse!("{NO_MODE_TURN}");
+        }
+        if house.needs_minority_rule() && minority == Minority::Off {
+            refuse!("house rules: controllers needs a minority rule, turn or action");
         }
         if !(1..=MAX_TURN).contains(&turn) {
             refuse!("turn: {turn} is not from 1 to {MAX_TURN}");
@@ -72,10 +77,19 @@ impl Setup {
             paid,
             players,
             minority,
-            variant: Variant::keeping(riders),
+            variant: Variant::keeping(riders, house),
         };
         for (seat, SeatSetup { routers, target, controllers }) in (0..).map(Seat).zip(seats) {
-            let index = position.relative(seat).index();
+            let (index, most) = (position.relative(seat).index(), house.controllers);
+            if *controllers > most {
+                refuse!(
+                    "minority rule: a seat has from 0 to {most} controllers, not {controllers}"
+                );
+            }
+            let may_have_spent = index == 0 && used > 0 && (paid || minority != Minority::Turn);
+            if house.renewed && *controllers == 0 && !may_have_spent {
+                refuse!("minority rule: with controllers=each, {seat} has its controller here");
+            }
             (position.routers[index], position.homes[index]) = (*routers, target.ring());
             position.controllers |= u64::from(*controllers) << (2 * index);
         }
@@ -89,8 +103,8 @@ impl Setup {
         if paid && used == 0 {
             refuse!("minority rule: '!' says that a controller was spent, but no action is used");
         }
-        if paid && position.controllers(position.mover()) == CONTROLLERS {
-            refuse!("minority rule: '!' says that a controller was spent, but the mover has both");
+        if paid && position.controllers(position.mover()) == house.controllers {
+            refuse!("minority rule: '!' says that a controller was spent, but the mover has all");
         }
         Ok(position)
     }
@@ -102,6 +116,7 @@ impl Position {
         starts: Option<&str>,
         targets: Option<&str>,
         minority: Minority,
+        house: House,
     ) -> Result<Position, NotationError> {
         let targets = targets.map(|text| parse_towers("targets", text)).transpose()?;
         let starts = match starts {
@@ -130,11 +145,11 @@ impl Position {
                 refuse!("targets: {} starts on its target {start}: already won", Seat(seat as u8));
             }
         }
-        let controllers = if minority == Minority::Off { 0 } else { CONTROLLERS };
+        let controllers = house.controllers_under(minority);
         let seat =
             |(start, target): (&Tower, _)| SeatSetup { routers: start.ring(), target, controllers };
         let seats = starts.iter().zip(targets).map(seat).collect();
-        Setup { minority, ..Setup::of(seats) }.validate()
+        Setup { minority, house, ..Setup::of(seats) }.validate()
     }
 
     /// A start as one of Crossing Advanced: each seat's riders sit on its foremost routers.
@@ -143,17 +158,19 @@ impl Position {
             refuse!("{NO_MODE_TURN}");
         }
         let mut riders = Riders::in_play();
-        for Placing { routers, target } in self.relative_seats().map(|seat| self.placing(seat)) {
+        for Placing { routers, target, .. } in self.relative_seats().map(|seat| self.placing(seat))
+        {
             let mut cells = Vec::from_iter(bits(routers).map(|bit| 1 << bit));
-            cells.sort_by_key(|&routers| Placing { routers, target }.pips());
+            cells
+                .sort_by_key(|&routers| Placing { routers, target, goal: RING_CELLS as u8 }.pips());
             riders.mounted |= cells[..RIDERS].iter().sum::<u64>();
         }
-        Ok(Position { variant: Variant::keeping(riders), ..*self })
+        Ok(Position { variant: self.variant.with(riders), ..*self })
     }
 
     /// The same board under another minority rule, with all the controllers that it gives.
     pub(crate) fn under(&self, minority: Minority) -> Position {
-        let each = if minority == Minority::Off { 0 } else { u64::from(CONTROLLERS) };
+        let each = u64::from(self.house().controllers_under(minority));
         let controllers = (0..self.players()).map(|seat| each << (2 * seat)).sum();
         Position { minority, controllers, paid: false, ..*self }
     }

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable as select;
 use std::str::FromStr;
 
 use super::text::{NotationError, quoted, refuse, tidied};
-use super::{MAX_PLAYERS, Outcome, Position, Reason, Seat, Variant};
+use super::{House, MAX_PLAYERS, Outcome, Position, Reason, Seat, Variant};
 
 const MAX_ROUNDS: u16 = 1000;
 
@@ -42,18 +42,22 @@ impl Progress {
     /// After a turn that has ended on `board`.
     #[inline(always)]
     pub fn after<const N: usize, V: Variant>(&self, board: &Position<N, V>) -> Progress {
-        self.after_pips(&board.all_pips())
+        self.after_pips(&board.all_pips(), board.house())
     }
 
     /// The same, from the pips on that board. There are no branches, since a search asks often.
     #[inline(always)]
-    pub(crate) fn after_pips<const N: usize>(&self, pips: &[u8; N]) -> Progress {
+    pub(crate) fn after_pips<const N: usize>(&self, pips: &[u8; N], house: House) -> Progress {
         let (mut records, mut stalled, mut leader) = (self.records, self.stalled + 1, self.leader);
-        let best_before = self.records[..N].iter().fold(u8::MAX, |best, &record| best.min(record));
+        let compared =
+            |seat: usize, pips: u8| pips.saturating_add(house.handicap(seat));
+        let best_before =
+            (0..N).fold(u8::MAX, |best, seat| best.min(compared(seat, records[seat])));
         let mut best = best_before;
         for (seat, &pips) in pips.iter().enumerate() {
             stalled = select(pips < records[seat], 0, stalled);
             records[seat] = records[seat].min(pips);
+            let pips = compared(seat, pips);
             let newcomer = select(pips < best, Some(Seat(seat as u8)), None);
             leader = select((pips < best_before) & (pips <= best), newcomer, leader);
             best = best.min(pips);

@@ -1,114 +1,111 @@
-//! The two games. Crossing Advanced is Crossing with riders, so a position's type says what it
-//! keeps of them: Crossing's keeps nothing, and its compiled code has no trace of them.
+//! What a position keeps besides the rulebook's Crossing. Its type says so, and what a type does not
+//! keep leaves no trace in its compiled code. [`shaped!`](crate::shaped) chooses the type.
 
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use super::Seat;
-use crate::board::symmetry::Symmetry;
-use crate::board::{Tower, bits};
+use super::{House, Riders};
 
 pub trait Variant: Copy + Debug + Eq + Hash + Send + Sync + 'static {
-    const HAS_RIDERS: bool;
-    fn keeping(riders: Riders) -> Self;
-    fn riders(self) -> Riders;
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Crossing;
-
-/// It can also hold a position of plain Crossing, and so serves wherever either may come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Advanced(Riders);
-
-impl Variant for Crossing {
     const HAS_RIDERS: bool = false;
+    const HAS_HOUSE: bool = false;
 
-    #[inline(always)]
-    fn keeping(_: Riders) -> Crossing {
-        Crossing
-    }
+    fn keeping(riders: Riders, house: House) -> Self;
 
     #[inline(always)]
     fn riders(self) -> Riders {
         Riders::default()
     }
+
+    #[inline(always)]
+    fn house(self) -> House {
+        House::RULEBOOK
+    }
+
+    #[inline(always)]
+    fn with(self, riders: Riders) -> Self {
+        Self::keeping(riders, self.house())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Crossing;
+
+/// Crossing under house rules, which are read as it runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Housed(House);
+
+/// It keeps riders and house rules, and so can hold a position of any game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Advanced(Riders, House);
+
+impl Variant for Crossing {
+    #[inline(always)]
+    fn keeping(_: Riders, _: House) -> Crossing {
+        Crossing
+    }
+}
+
+impl Variant for Housed {
+    const HAS_HOUSE: bool = true;
+
+    #[inline(always)]
+    fn keeping(_: Riders, house: House) -> Housed {
+        Housed(house)
+    }
+
+    #[inline(always)]
+    fn house(self) -> House {
+        self.0
+    }
 }
 
 impl Variant for Advanced {
     const HAS_RIDERS: bool = true;
+    const HAS_HOUSE: bool = true;
 
     #[inline(always)]
-    fn keeping(riders: Riders) -> Advanced {
-        Advanced(riders)
+    fn keeping(riders: Riders, house: House) -> Advanced {
+        Advanced(riders, house)
     }
 
     #[inline(always)]
     fn riders(self) -> Riders {
         self.0
     }
+
+    #[inline(always)]
+    fn house(self) -> House {
+        self.1
+    }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Riders {
-    /// Whether the game is Crossing Advanced. It may be so with no rider at all.
-    pub(crate) in_play: bool,
-    /// The cells whose routers carry one.
-    pub(crate) mounted: u64,
-    /// At each tower's anchor, in three bit planes: 0, or 1 more than the seat that has claimed it.
-    owners: [u64; 3],
-}
-
-impl Riders {
-    /// Crossing Advanced, with no rider yet.
-    pub(crate) fn in_play() -> Riders {
-        Riders { in_play: true, ..Riders::default() }
-    }
-
-    #[inline(always)]
-    pub(crate) fn carried(self, mounted: u64) -> Riders {
-        Riders { mounted, ..self }
-    }
-
-    /// The anchors of the towers that carry a rider.
-    #[inline(always)]
-    pub(crate) fn claimed(&self) -> u64 {
-        self.owners[0] | self.owners[1] | self.owners[2]
-    }
-
-    #[inline(always)]
-    pub(crate) fn claimed_by(&self, seat: Seat) -> u64 {
-        let agreeing = |plane: usize| {
-            self.owners[plane] ^ (u64::from((seat.0 + 1) >> plane & 1).wrapping_sub(1))
-        };
-        agreeing(0) & agreeing(1) & agreeing(2)
-    }
-
-    #[inline(always)]
-    pub(crate) fn owner(&self, tower: Tower) -> Option<Seat> {
-        let bit = |plane: usize| ((self.owners[plane] >> tower.0 & 1) as u8) << plane;
-        (bit(0) | bit(1) | bit(2)).checked_sub(1).map(Seat)
-    }
-
-    #[inline(always)]
-    pub(crate) fn set_owner(&mut self, tower: Tower, owner: Option<Seat>) {
-        let number = owner.map_or(0, |seat| u64::from(seat.0) + 1);
-        for (plane, towers) in self.owners.iter_mut().enumerate() {
-            *towers = *towers & !(1 << tower.0) | (number >> plane & 1) << tower.0;
+/// Evaluates `$body` with the constant `$seats` and the type `$variant` of the narrowest form that
+/// holds a position or a game's state.
+#[macro_export]
+macro_rules! shaped {
+    ($position:expr, |$seats:ident, $variant:ident| $body:expr) => {
+        match ($position.is_advanced(), $position.house().is_rulebook(), $position.players()) {
+            (false, true, 2) => $crate::shaped!(2, Crossing, $seats, $variant, $body),
+            (false, true, _) => $crate::shaped!(6, Crossing, $seats, $variant, $body),
+            (false, false, 2) => $crate::shaped!(2, Housed, $seats, $variant, $body),
+            _ => $crate::shaped!(6, Advanced, $seats, $variant, $body),
         }
-    }
+    };
+    ($count:literal, $kind:ident, $seats:ident, $variant:ident, $body:expr) => {{
+        const $seats: usize = $count;
+        type $variant = $crate::rules::$kind;
+        $body
+    }};
+}
 
-    #[inline(always)]
-    pub(crate) fn transformed(&self, symmetry: &Symmetry) -> Riders {
-        let moved = |towers| bits(towers).map(|at| 1 << symmetry.tower(Tower(at as u8)).0).sum();
-        Riders { mounted: symmetry.cells(self.mounted), owners: self.owners.map(moved), ..*self }
-    }
-
-    #[inline(always)]
-    pub(crate) fn key(&self) -> u64 {
-        let [first, second, third] = self.owners;
-        let towers = first ^ second.rotate_left(1) ^ third.rotate_left(33);
-        self.mounted.wrapping_mul(0x94d0_49bb_1331_11eb)
-            ^ towers.wrapping_mul(0xd6e8_feb8_6659_fd93)
-    }
+/// Evaluates `$body` with `$name` bound to that form.
+#[macro_export]
+macro_rules! narrowed {
+    ($position:expr, |$name:ident| $body:expr) => {
+        $crate::shaped!($position, |SEATS, Kept| {
+            let $name = $position.resized::<SEATS, Kept>();
+            $body
+        })
+    };
 }

@@ -13,7 +13,7 @@ use crate::distance::GradientCache;
 use crate::eval::{Distances, Race, Weights};
 use crate::platform::cpu::fast;
 use crate::platform::rng::Rng;
-use crate::rules::{Afterstate, FULL_TURN, Position, RelativeSeat, Variant};
+use crate::rules::{Afterstate, MAX_ACTIONS, Position, RelativeSeat, Variant};
 
 /// A turn costs about as much time as a search spends on this many boards.
 pub(super) const USUAL_NODES: u64 = 300;
@@ -111,14 +111,14 @@ impl BranchAndBound<'_> {
             let Objective { seat, weights, effects } = self.objective;
             let race = Race::of(board, *seat, self.gradients);
             let score = weights.score(race.distances()) - spent;
-            let (legal, costly) = (board.legal_actions(), board.costly_actions());
+            let (legal, costly) = (board.legal_actions(), board.dear_actions());
             if legal.contains(Action::END) {
                 self.offer(board, score);
             }
             let later = board.actions_left() as i32 - 1;
             let bound = effects[0].gain * later;
             // Order does matter when a seat could get home in passing, which ends the game.
-            let near = race.own.distance.min(race.rival.distance) <= FULL_TURN as i32
+            let near = race.own.distance.min(race.rival.distance) <= i32::from(MAX_ACTIONS)
                 && board.players() > 1;
             // Only a turn's first action is worth taking back: that leaves the board as it was.
             let back = match self.rotations[..] {

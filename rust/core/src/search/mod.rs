@@ -139,8 +139,7 @@ fn search<const N: usize, V: Variant>(
     let deadline = options.time.map(|time| Instant::now() + time);
     workers.provide(options);
     let node_limit = options.nodes.div_ceil(workers.workers.len() as u64);
-    let variety =
-        if varies { Variety::new(game, &options.evaluation, rng) } else { Variety::default() };
+    let variety = if varies { Variety::new(game, &evaluator, rng) } else { Variety::default() };
     let tree = |worker| Tree {
         worker,
         table: &workers.table,

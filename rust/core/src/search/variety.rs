@@ -2,7 +2,7 @@
 //! every seed. So in a game's first rounds each turn has a small handicap that the seed decides,
 //! and the bot plays one of the turns that are nearly as good as its best.
 
-use crate::eval::{Evaluation, UNIT};
+use crate::eval::{Evaluator, UNIT};
 use crate::platform::rng::{Rng, mix};
 use crate::rules::{Afterstate, GameState, Variant};
 
@@ -23,11 +23,10 @@ pub(crate) struct Variety {
 impl Variety {
     pub fn new<const N: usize, V: Variant>(
         game: &GameState<N, V>,
-        evaluation: &Evaluation,
+        evaluator: &Evaluator,
         rng: &mut Rng,
     ) -> Variety {
-        let is_hand_made = matches!(evaluation, Evaluation::Hand(_));
-        Variety::below(if is_hand_made { HAND_MARGIN } else { LEARNED_MARGIN }, game, rng)
+        Variety::below(if evaluator.is_learned() { LEARNED_MARGIN } else { HAND_MARGIN }, game, rng)
     }
 
     pub fn below<const N: usize, V: Variant>(

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Games, StoredGame, Unplayable};
 use crate::board::bits;
 use crate::platform::cpu::fast;
-use crate::rules::{CONTROLLERS, FULL_TURN, MAX_PLAYERS, NamedAction, Position, Seat};
+use crate::rules::{MAX_CONTROLLERS, MAX_PLAYERS, NamedAction, Position, Seat};
 
 /// How many turns make an opening.
 const OPENING_TURNS: u64 = 2;
@@ -29,8 +29,8 @@ impl WinCount {
 pub struct Census {
     /// By the actions of the first turns, for the seat that moves first.
     pub openings: FxHashMap<Vec<NamedAction>, WinCount>,
-    /// By seat, and by the controllers that it spent in a game.
-    pub spending: [[WinCount; CONTROLLERS as usize + 1]; MAX_PLAYERS],
+    /// By seat, and by the controllers that it spent in a game. The last count takes in any more.
+    pub spending: [[WinCount; MAX_CONTROLLERS as usize + 1]; MAX_PLAYERS],
     /// By seat and bit: at how many ends of its own turns it had a router there.
     pub visits: [[u64; 64]; MAX_PLAYERS],
     /// The games in which the lead changed so many times.
@@ -83,7 +83,7 @@ impl Census {
         fast!({
             for game in games.iter() {
                 let start = *game.start.position();
-                let (mut end, mut lead) = (start, Lead::default());
+                let (mut lead, mut spent) = (Lead::default(), [0u8; MAX_PLAYERS]);
                 opening.clear();
                 game.replay(
                     #[inline(always)]
@@ -91,20 +91,24 @@ impl Census {
                         if opening.len() < OPENING_ACTIONS && state.turns_played() < OPENING_TURNS {
                             opening.push(state.position().named(action));
                         }
+                        let (seat, end) = (state.position().mover(), next.position());
+                        if action.ride().is_none()
+                            && state.position().costly_actions().contains(action)
+                        {
+                            spent[seat.index()] = MAX_CONTROLLERS.min(spent[seat.index()] + 1);
+                        }
                         if next.turns_played() != state.turns_played() {
-                            let seat = state.position().mover();
-                            end = *next.position();
                             bits(end.routers(seat))
                                 .for_each(|bit| self.visits[seat.index()][bit as usize] += 1);
                             if end.mover() == start.mover() || end.is_won() {
-                                lead.see(&end);
+                                lead.see(end);
                             }
                         }
                     },
                 )?;
                 *self.lead_changes.entry(lead.changes).or_default() += 1;
                 let deficit = game.outcome.winner.map_or(0, |seat| lead.deficits[seat.index()]);
-                self.comebacks += u64::from(u64::from(deficit) >= FULL_TURN);
+                self.comebacks += u64::from(deficit >= start.house().actions);
                 if !self.openings.contains_key(&opening) {
                     self.openings.insert(opening.clone(), WinCount::default());
                 }
@@ -112,8 +116,7 @@ impl Census {
                     count.add(&game, start.mover());
                 }
                 for seat in start.seats() {
-                    let spent = usize::from(start.controllers(seat) - end.controllers(seat));
-                    self.spending[seat.index()][spent].add(&game, seat);
+                    self.spending[seat.index()][usize::from(spent[seat.index()])].add(&game, seat);
                 }
             }
             Ok(())

@@ -4,9 +4,7 @@ use std::sync::Arc;
 
 use crate::board::action::Action;
 use crate::platform::cpu::fast;
-use crate::rules::{
-    Advanced, Course, Courses, Crossing, GameState, MAX_PLAYERS, Outcome, Reason, Seat, Variant,
-};
+use crate::rules::{Course, Courses, GameState, MAX_PLAYERS, Outcome, Reason, Seat, Variant};
 
 /// The code of a game without a winner, and of a mark that was never stored.
 const NONE: i8 = -1;
@@ -150,11 +148,8 @@ impl Games {
     /// Each game's course. `are_random` says that every action was drawn at random.
     pub fn courses(&self, are_random: bool) -> Vec<Course> {
         let enough = if are_random { RANDOM_TURNS } else { u32::MAX };
-        match self.starts.first() {
-            Some(start) if start.is_advanced() => self.courses_as::<MAX_PLAYERS, Advanced>(enough),
-            Some(start) if start.players() == 2 => self.courses_as::<2, Crossing>(enough),
-            _ => self.courses_as::<MAX_PLAYERS, Crossing>(enough),
-        }
+        let Some(start) = self.starts.first() else { return Vec::new() };
+        crate::shaped!(start, |N, V| self.courses_as::<N, V>(enough))
     }
 
     fn courses_as<const N: usize, V: Variant>(&self, enough: u32) -> Vec<Course> {

@@ -24,7 +24,7 @@ use crate::distance;
 use crate::platform::pages::check_room;
 use crate::platform::threads::{Stop, Stopped, in_parallel};
 use crate::rules::lanes::LANES;
-use crate::rules::{Advanced, Crossing, GameState, MAX_PLAYERS, Variant};
+use crate::rules::{GameState, Variant};
 use crate::search::SeenBoards;
 
 /// The most games in a run.
@@ -35,7 +35,7 @@ const QUICK: Bot = Bot::Quick { slip: 0.0 };
 const LONG_RUN: u64 = 1 << 14;
 
 pub struct Plan {
-    /// The games take them in turn. They have the same seats and limits, with a turn cap.
+    /// The games take them in turn. They have the same seats, variant, house rules and limits, with a turn cap.
     pub starts: Arc<[GameState]>,
     /// One for each seat. A seat without one belongs to a policy, and needs a [`Flight`].
     pub bots: Vec<Option<Bot>>,
@@ -101,13 +101,8 @@ impl SelfPlay {
                 }
                 games.clear();
                 let numbers = first..numbers.end.min(first + run);
-                match plan.bots.len() {
-                    _ if plan.starts[0].is_advanced() => {
-                        worker.play::<MAX_PLAYERS, Advanced>(plan, numbers, &mut games, stop)?
-                    }
-                    2 => worker.play::<2, Crossing>(plan, numbers, &mut games, stop)?,
-                    _ => worker.play::<MAX_PLAYERS, Crossing>(plan, numbers, &mut games, stop)?,
-                }
+                crate::shaped!(plan.starts[0], |N, V| worker
+                    .play::<N, V>(plan, numbers, &mut games, stop))?;
                 deliver(&games);
             }
         });
@@ -154,7 +149,7 @@ impl Worker {
         stop: &Stop,
     ) -> Result<(), Stopped> {
         if plan.is_only(Bot::Random) {
-            random::play(plan, numbers, &mut self.trace, games);
+            random::play::<N, V>(plan, numbers, &mut self.trace, games);
             return Ok(());
         }
         if plan.is_only(QUICK) {

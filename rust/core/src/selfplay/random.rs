@@ -8,7 +8,7 @@ use crate::board::action::Action;
 use crate::platform::cpu::{drawn_bits, fast};
 use crate::platform::rng::Rng;
 use crate::rules::lanes::{Column, LANES, Lanes, in_each_mode};
-use crate::rules::{Advanced, Crossing, GameState, MAX_PLAYERS, Minority, Position};
+use crate::rules::{Crossing, GameState, Housed, Minority, Position, Variant};
 
 /// A game that is over picks this code or a higher one, which moves nothing.
 const OVER: u8 = 62;
@@ -19,11 +19,11 @@ pub(super) type Trace = Vec<Column>;
 /// Plays one action in every game that goes on, and says whether there was one. Short loops beat
 /// one long one, because the CPU then overlaps their rounds.
 #[inline(always)]
-fn step<const N: usize>(
+fn step<const N: usize, V: Variant>(
     lanes: &mut Lanes<N>,
     rngs: &mut Column,
-    rules: &Position<N, Crossing>,
-    start: &GameState<N, Crossing>,
+    rules: &Position<N, V>,
+    start: &GameState<N, V>,
     played: &mut Column,
 ) -> bool {
     let (mut any, mut legal) = (0, [0; LANES]);
@@ -97,24 +97,41 @@ fn fit_in_lanes(plan: &Plan, numbers: Range<u64>) -> bool {
         && numbers.into_iter().all(|other| shared(other) == first)
 }
 
-/// Plays up to [`LANES`] games, with room for just as many seats as they have.
-pub(super) fn play(plan: &Plan, numbers: Range<u64>, trace: &mut Trace, games: &mut Games) {
-    let play = [play_as::<1>, play_as::<2>, play_as::<3>, play_as::<4>, play_as::<5>, play_as::<6>];
-    match plan.bots.len() {
-        seats if fit_in_lanes(plan, numbers.clone()) => {
-            play[seats - 1](plan, numbers, trace, games)
-        }
-        2 => one_by_one::<2>(plan, numbers, games),
-        _ => one_by_one::<MAX_PLAYERS>(plan, numbers, games),
+/// Plays up to [`LANES`] games.
+pub(super) fn play<const N: usize, V: Variant>(
+    plan: &Plan,
+    numbers: Range<u64>,
+    trace: &mut Trace,
+    games: &mut Games,
+) {
+    if !fit_in_lanes(plan, numbers.clone()) {
+        one_by_one::<N, V>(plan, numbers, games);
+    } else if plan.starts[0].house().is_rulebook() {
+        in_lanes::<Crossing>(plan, numbers, trace, games);
+    } else {
+        in_lanes::<Housed>(plan, numbers, trace, games);
     }
     if plan.marks_random {
         games.random.resize(games.actions.len(), 1);
     }
 }
 
-fn one_by_one<const N: usize>(plan: &Plan, numbers: Range<u64>, games: &mut Games) {
+/// With room for just as many seats as the games have.
+fn in_lanes<V: Variant>(plan: &Plan, numbers: Range<u64>, trace: &mut Trace, games: &mut Games) {
+    let play = [
+        play_as::<1, V>,
+        play_as::<2, V>,
+        play_as::<3, V>,
+        play_as::<4, V>,
+        play_as::<5, V>,
+        play_as::<6, V>,
+    ];
+    play[plan.bots.len() - 1](plan, numbers, trace, games)
+}
+
+fn one_by_one<const N: usize, V: Variant>(plan: &Plan, numbers: Range<u64>, games: &mut Games) {
     fast!(for number in numbers {
-        let mut game = plan.start(number).resized::<N, Advanced>();
+        let mut game = plan.start(number).resized::<N, V>();
         let mut rng = Rng::new(plan.seed, number);
         while !game.is_over() {
             let action = game.choices().pick(&mut rng);
@@ -125,12 +142,17 @@ fn one_by_one<const N: usize>(plan: &Plan, numbers: Range<u64>, games: &mut Game
     });
 }
 
-fn play_as<const N: usize>(plan: &Plan, numbers: Range<u64>, trace: &mut Trace, games: &mut Games) {
-    let start = &plan.start(numbers.start).resized::<N, Crossing>();
+fn play_as<const N: usize, V: Variant>(
+    plan: &Plan,
+    numbers: Range<u64>,
+    trace: &mut Trace,
+    games: &mut Games,
+) {
+    let start = &plan.start(numbers.start).resized::<N, V>();
     let mut rngs = from_fn(|lane| Rng::new(plan.seed, numbers.start + lane as u64).0);
     let mut lanes = Lanes::filled(start.position());
     for (lane, number) in numbers.clone().enumerate() {
-        lanes.set(lane, &plan.start(number).position().resized());
+        lanes.set(lane, &plan.start(number).position().resized::<N, V>());
     }
     trace.clear();
     in_each_mode!(start.position(), |rules| {

@@ -12,6 +12,7 @@ use crate::eval::layer::ONE;
 use crate::eval::network::Scope;
 use crate::platform::cpu::fast;
 use crate::platform::rng::Rng;
+use crate::rules::House;
 
 const BATCH: usize = 512;
 
@@ -35,13 +36,14 @@ impl Example {
 
 pub struct Learner {
     scope: Scope,
+    house: House,
     /// For each kind of target in the scope.
     states: Vec<State>,
 }
 
 impl Learner {
     /// It starts from `network`, which must have the scope's kinds of target, or else at random.
-    pub fn new(scope: Scope, network: Option<&Network>, rng: &mut Rng) -> Learner {
+    pub fn new(scope: Scope, house: House, network: Option<&Network>, rng: &mut Rng) -> Learner {
         let mut states: Vec<State> = bytemuck::zeroed_vec(scope.kinds().count());
         for (kind, state) in scope.kinds().zip(&mut states) {
             let Some(network) = network else {
@@ -52,7 +54,7 @@ impl Learner {
                 *weights = Row(from_fn(|unit| f32::from(row[unit]) / f32::from(ONE)));
             }
         }
-        Learner { scope, states }
+        Learner { scope, house, states }
     }
 
     /// All that it has learned. [`Learner::new`] with the same scope gives room to restore that.
@@ -85,6 +87,6 @@ impl Learner {
     }
 
     pub fn network(&self) -> Network {
-        Network::new(self.scope, |kind, row| self.states[kind].row(row).0)
+        Network::new(self.scope, self.house, |kind, row| self.states[kind].row(row).0)
     }
 }

@@ -70,7 +70,8 @@ impl Recipe {
         let is_advanced = self.start.is_advanced();
         let modes = [if is_advanced { Minority::Action } else { Minority::Turn }, Minority::Action];
         let any = modes.get(rng.below(14) as usize).copied().unwrap_or_default();
-        let minority = if self.varied.rules { any } else { self.start.minority() };
+        let is_possible = any != Minority::Off || !self.start.house().needs_minority_rule();
+        let minority = if self.varied.rules && is_possible { any } else { self.start.minority() };
         let rules = Rules { minority, ..Rules::default().on(&self.start) };
         if self.varied.targets {
             improvised(pick(&[2, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 5, 6], rng), rules, rng)
