@@ -24,7 +24,8 @@ serve: .venv/serve
 	"$(BIN)/tactrics" serve
 
 test: lint .venv/browser
-	cargo test --locked --quiet -p tactrics-core
+	cargo test --locked --quiet --release -p tactrics-core --test core --test layers
+	cargo test --locked --quiet --release -p tactrics-core --doc
 	"$(BIN)/pytest" -q -n 3 --dist worksteal
 
 # The oldest releases of the libraries that pyproject.toml allows.
@@ -59,7 +60,8 @@ train: .venv/built
 	"$(BIN)/tactrics" train --out rust/core/nets/improvised.tnn --vary rules targets --seed 1 --games 50000
 	"$(BIN)/tactrics" train --out rust/core/nets/improvised.tnn --vary rules targets --seed 1 --games 200000
 	test -e rust/core/nets/advanced.tnn || "$(BIN)/tactrics" train --out rust/core/nets/advanced.tnn --from rust/core/nets/duel.tnn --variant advanced --vary rules --seed 1 --games 30000
-
+	"$(BIN)/tactrics" train --out rust/core/nets/tournament-duel.tnn --from rust/core/nets/duel.tnn --house tournament --vary rules --seed 1 --games 200000
+	"$(BIN)/tactrics" train --out rust/core/nets/tournament-crowd.tnn --from rust/core/nets/crowd.tnn --house tournament --vary rules players --seed 1 --games 50000
 .venv/made:
 	@test -n "$(PYTHON)" || { echo "Missing: Python 3.10 to 3.14, with its venv module." \
 		"On Debian: apt install python3-venv. Or name one with: make PYTHON=..."; exit 1; }

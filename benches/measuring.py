@@ -16,7 +16,7 @@ from typing import TypeVar
 from tactrics import _native
 
 T = TypeVar("T")
-
+Parts = dict[str, Callable[[], None]]
 COMMAND = [sys.executable, "-m", "tactrics"]
 
 
@@ -87,9 +87,10 @@ def peak_megabytes(command: Sequence[object]) -> float:
     )
 
 
-def chosen(parts: dict[str, Callable[[], None]]) -> None:
-    """Runs the parts named on the command line, or all."""
+def chosen(usual: Parts, slow: Parts | None = None) -> None:
+    """Runs the parts named on the command line, or all the usual ones."""
+    parts = usual | (slow or {})
     if unknown := set(sys.argv[1:]) - set(parts):
         sys.exit(f"unknown: {', '.join(unknown)}; choose from {', '.join(parts)}")
-    for name in sys.argv[1:] or parts:
+    for name in sys.argv[1:] or usual:
         parts[name]()

@@ -152,3 +152,11 @@ def test_a_users_bot_is_imported_from_the_working_folder_and_gets_the_seed():
         "    def choose(self, game): return [int(game.position.legal_actions()[self.seed])]\n"
     )
     assert tx.make_bot("py:seeded_bot:Bot", seed=4).choose(tx.Position.start()) == [tx.Action("i+")]
+
+
+def test_sprint_beats_level7_and_gets_home_at_any_table():
+    result = tx.match(["sprint", "level7"], 60)
+    assert result.standings[0].score.low > 0.6
+    for players in (1, 3):
+        game = played_out(tx.Position.start(players, house="tournament"), "sprint:width=2")
+        assert game.position.winner is not None

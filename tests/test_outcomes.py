@@ -85,7 +85,7 @@ def test_a_tag_that_sets_what_we_do_not_know_is_refused(tag):
 
 @pytest.mark.parametrize(
     "tag",
-    ['[Board "2"]', '[Start "19:30"]', '[House "Lister"]', '[Opening "d-"]']
+    ['[Board "2"]', '[Start "19:30"]', '[Opening "d-"]']
     + [f'[Format "1"] [{own}]' for own in ('Handicap "2"', 'Ending "happy"', 'Standoff "no"')],
 )
 def test_anybodys_own_tag_survives(tag):

@@ -15,6 +15,9 @@ libfuzzer_sys::fuzz_target!(|edit: (u32, u8, &[u8])| {
     let (at, dropped, inserted) = edit;
     let (head, rest) = FILE.split_at(FILE.len().min(at as usize));
     let (gone, tail) = rest.split_at(rest.len().min(dropped.into()));
-    let table = read_table(Home { target: "l".parse().unwrap(), goal: 6 }, head.chain(inserted).chain(tail));
+    let table = read_table(
+        Home { target: "l".parse().unwrap(), goal: 6 },
+        head.chain(inserted).chain(tail),
+    );
     assert_eq!(table.is_some(), gone == inserted);
 });

@@ -13,7 +13,20 @@ use tactrics_core::search::SeenBoards;
 
 thread_local!(static CACHES: RefCell<Caches> = RefCell::default());
 
-const HOUSE: [&str; 12] = ["", "", "", "goal=4", "majority=strict", "majority=none", "safe=on", "actions=2", "opening=2", "controllers=3", "controllers=each", "komi=-3"];
+const HOUSE: [&str; 12] = [
+    "",
+    "",
+    "",
+    "goal=4",
+    "majority=strict",
+    "majority=none",
+    "safe=on",
+    "actions=2",
+    "opening=2",
+    "controllers=3",
+    "controllers=each",
+    "komi=-3",
+];
 const BOTS: [&str; 4] = ["random", "quick", "greedy", "search:nodes=300,mb=10"];
 
 fn checked(game: &GameState, action: Action, byte: u8) -> GameState {

@@ -99,7 +99,7 @@ HOUSE_RULES = {
     "komi": ["0", *(str(komi) for komi in range(-9, 10) if komi)],
 }
 """Our optional rules with their values. The first of each is the rulebook's."""
-TOURNAMENT = "goal=4,safe=on"
+TOURNAMENT = "goal=3,majority=strict,safe=on,actions=3"
 
 
 @cache

@@ -57,9 +57,9 @@ def link(server, table, token=None):
     return f"{server.url}t/{table}" + (f"#{token}" if token else "")
 
 
-def race():
+def race(house=None):
     """The turns of a whole game, without their `end`s."""
-    game, bots = tx.Game(), [tx.make_bot("greedy", 1), tx.make_bot("quick", 1)]
+    game, bots = tx.Game(house=house), [tx.make_bot("greedy", 1), tx.make_bot("quick", 1)]
     while not game.outcome:
         for action in bots[game.position.mover].choose(game):
             game.play(action)
@@ -138,6 +138,26 @@ def test_two_browsers_play_a_whole_game_through_a_killed_server(serve, visit):
     for page in (ada, ben):
         page.get_by_role("button", name="Rematch").click()
     wait_for_turn((ben, ada)[game.winner])
+
+
+def test_a_tournament_game_is_explained_and_played_to_its_end(serve, visit):
+    server, (game, turns) = serve("--limit", "messages=200"), race("tournament")
+    first = visit(server.url)
+    first.locator("[name=rules]").select_option("mix")
+    first.locator("[name=house]").fill("goal=9")
+    expect(first.locator("#setup-error")).to_contain_text("goal must be 3, 4, 5 or 6")
+    first.locator("[name=rules]").select_option("tournament")
+    expect(first.locator("#house-help")).to_contain_text("are enough to win")
+    first.get_by_role("button", name="Create the table").click()
+    pages = first, visit(first.get_by_label("Invite a friend to seat B").input_value())
+    expect(pages[1].locator("#house")).to_contain_text("is safe")
+    wait_for_turn(first)
+    for name, why in [("j", "locked: A has no router at j"), ("h", "free: A has 6 routers")]:
+        first.keyboard.type(name)
+        expect(first.locator("#status")).to_contain_text(why)
+    for number, actions in enumerate(turns):
+        by_keys(pages[number % 2], actions)
+    expect(pages[game.winner].locator("#question h2")).to_have_text("You win")
 
 
 class Terminal:

@@ -29,6 +29,9 @@ def listed(vary: Vary) -> dict[str, list[str]]:
 
 def mixes(base: Rules, vary: dict[str, list[str]]) -> list[Rules]:
     """`base` with every combination of the values that can be played. Each value must be in one."""
+    stated = {setting.partition("=")[0] for setting in base.house.split(",") if setting}
+    if twice := vary.keys() & (stated | {"house"} if stated else stated):
+        raise SettingError(f"{min(twice)} is both set and varied")
     found: dict[Rules, None] = {}
     played, causes = set[tuple[str, str]](), dict[tuple[str, str], Exception]()
     for values in product(*vary.values()):
@@ -46,11 +49,7 @@ def mixes(base: Rules, vary: dict[str, list[str]]) -> list[Rules]:
 
 def _mixed(base: Rules, chosen: dict[str, str]) -> Rules:
     whole = {rule: value for rule, value in chosen.items() if rule in _WHOLE_RULES}
-    house = base
-    if "house" in whole:
-        if base.house:
-            raise SettingError("house is both set and varied")
-        house = Rules(minority="action", house=whole["house"])
+    house = Rules(minority="action", house=whole["house"]) if "house" in whole else base
     settings = house.house_values | {r: value for r, value in chosen.items() if r not in whole}
     text = ",".join(f"{rule}={value}" for rule, value in settings.items())
     rules = base.replace(**whole | {"house": text})

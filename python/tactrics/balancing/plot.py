@@ -18,6 +18,9 @@ _LEGEND_LINES = 24
 
 
 def format_of(path: StrPath) -> str:
+    """Of a plot that can be saved there."""
+    if not Path(path).parent.is_dir():
+        raise SettingError(f"there is no folder {Path(path).parent} for the plot")
     if (suffix := Path(path).suffix[1:].lower()) not in _FORMATS:
         raise SettingError(
             f"a plot's name ends in .{', .'.join(_FORMATS)}; not {Path(path).name!r}"

@@ -45,7 +45,7 @@ class Program:
         listed = self._process.exchange(["ugi"], "ugiok", _START_SECONDS, tick)
         has_rule = ["option", "name", "standoff"] in ([word.lower() for word in o] for o in listed)
         options = [f"setoption name Standoff value {game.standoff}"] * has_rule
-        for lines in (options, ["uginewgame", _position(Game(game.start))]):
+        for lines in (options, ["uginewgame", _position(game.anew())]):
             self._process.exchange([*lines, "isready"], "readyok", _START_SECONDS, tick)
         return self._process
 
@@ -62,7 +62,7 @@ class Program:
                 time_left.seconds[game.position.mover],
             )
         answer = self.prepare(game, tick).exchange([_position(game), go], "bestmove", seconds, tick)
-        move, after = "".join(answer[-1][1:2]), Game(game.position)
+        move, after = "".join(answer[-1][1:2]), Game(game.position, rules=game.rules)
         try:
             play_move(after, move)
         except (IllegalActionError, NotationError) as error:
@@ -80,7 +80,7 @@ class Program:
 def _position(game: Game) -> str:
     """A move is never half a turn, so in mid-turn the position goes without its past."""
     if game.position.actions_used:
-        game = Game(game.position)
+        game = Game(game.position, rules=game.rules)
     start = "startpos" if game.start == Position.start() else f"fen {game.start}"
     moves = [move_text(turn.actions) for turn in game.turns()]
     return " ".join(["position", start, *["moves"] * bool(moves), *moves])

@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from typing import NoReturn
 
 _BOTS = (
-    "Bots: random, quick, greedy, search (with limits, as in search:ms=100), amateur, alphabeta, "
+    "Bots: random, quick, greedy, search (with limits, as in search:ms=100), sprint, amateur, "
+    "alphabeta, "
     "blocker, the levels level1 to level12 and beginner, casual, club, strong, expert and master, "
     "your own as py:module:name, and another program as ugi:COMMAND."
 )

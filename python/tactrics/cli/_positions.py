@@ -1,6 +1,7 @@
 """Commands about one position or record: `show`, `analyse`, `solve` and `perft`."""
 
 import json
+import sys
 import time
 from argparse import Namespace
 from collections.abc import Iterable
@@ -8,6 +9,7 @@ from typing import Any
 
 from tactrics import _native, analysis
 from tactrics._util.text import counted, printable
+from tactrics.bots import BotSpec
 from tactrics.cli._output import emit, warn_if_debug
 from tactrics.cli._setups import game_of, records_of, start_of
 from tactrics.errors import SettingError
@@ -77,6 +79,17 @@ def show(options: Namespace) -> None:
         return data | notes, f"{title}{position.diagram()}\n{_clock(game)}{position}"
 
     games = records_of(options)
+    start = None if games else start_of(options, options.source)
+    if start and "komi" in start.house and options.standoff is None:
+        # It makes no game without a standoff rule, but it can be looked at.
+        data: dict[str, Any] = {
+            "position": str(start),
+            "start": str(start),
+            "actions": [],
+            "winner": start.winner,
+        }
+        _emit_games(options, [(data, f"{start.diagram()}\n{start}")])
+        return
     source = games or [_game_of(options)]
     _emit_games(options, (shown(*numbered) for numbered in enumerate(source, 1)))
 
@@ -90,7 +103,18 @@ def _ahead(seat: int, lead: float, players: int) -> str:
     return f"{SEATS[seat]} {'ahead' if lead * players >= 1 else 'behind'}, {lead:.0%}"
 
 
+def _say_how_it_judges(game: Game, bot: str) -> None:
+    spec, house = BotSpec(bot), game.start.house
+    if not (_native.has_network(game.start) or spec.option("net") or spec.option("eval")):
+        print(
+            f"tactrics: no shipped network knows this game under {house}, so the hand-made "
+            f"evaluation judges it; tactrics train --house {house} makes a network",
+            file=sys.stderr,
+        )
+
+
 def _reviewed(number: int, game: Game, bot: str) -> tuple[dict[str, Any], str]:
+    _say_how_it_judges(game, bot)
     turns, lines = list(analysis.review(game, bot)), [_title(number, game)]
     lines.append(f"Turn  {'Played':16}{'Lead':16}Loss")
     for turn in turns:
@@ -124,6 +148,7 @@ def analyse(options: Namespace) -> None:
     position = game.position
     bot = "search:ms=1000" if options.bot is None else options.bot
     found = analysis.analyse(game, bot, lines=count).as_dict()
+    _say_how_it_judges(game, bot)
     lines = [position.diagram(), f"Depth {found['depth']} turns, {found['nodes']:,} boards"]
     lines.append(f"{'Lead':16}Score  Win Draw Loss")
     for line in found["lines"]:

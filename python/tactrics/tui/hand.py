@@ -113,8 +113,8 @@ class Hand:
         if tower is None and (turns := self.scene().marked):
             return f"{phrases.recent(list(turns))}. Choose a tower like (j), or w to see it again."
         if tower is None:
-            if rules := wording.house_rules(session.game.rules):
-                return rules
+            if session.position.house:
+                return "This game has house rules, which ? explains. Choose a tower like (j)."
             return "Choose a free tower, shown as (j): type its letter, use the arrows, or click."
         try:
             price = "; it costs a controller" * session.cost(self.person, self.chosen)

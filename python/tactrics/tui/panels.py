@@ -63,11 +63,14 @@ def seat_table(game: Game, seats: list[Seat], in_hand: int | None, tells: bool =
         row.append(f" {seat.label}", "bold" if index == in_hand else "")
         row.truncate(_SIDE_WIDTH - len(figures), pad=True)
         rows.append(row.append(figures))
-    rows += [
-        Text(f" House: {rule}", "dim")
-        for rule in wrap(position.house.replace(",", " "), _SIDE_WIDTH - 8)
-    ]
     return Text("\n", no_wrap=True).join(rows)
+
+
+def house_lines(game: Game) -> list[str]:
+    """The house rules in force, as lines of the side panel."""
+    return wrap(
+        f"House: {game.start.house.replace(',', ' ')}" * bool(game.start.house), _SIDE_WIDTH - 1
+    )
 
 
 def chance_bar(seats: list[Seat], seat: int, chance: float) -> Text:

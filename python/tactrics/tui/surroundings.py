@@ -10,7 +10,7 @@ from tactrics import _native
 from tactrics.play import wording
 from tactrics.play.messages import Resign
 from tactrics.tui.dialogs import Choice, Options, Result
-from tactrics.tui.panels import Caption, seat_table
+from tactrics.tui.panels import Caption, house_lines, seat_table
 from tactrics.tui.play_area import PlayArea
 from tactrics.tui.thinking import Thinker
 
@@ -22,7 +22,8 @@ class Scoreboard(Vertical):
         self._area, self._tables = area, Thinker(area)
         self._seats, self._clock = Caption(id="seats"), Caption(id="clock")
         super().__init__(self._seats, self._clock)
-        self._seats.styles.height = (rows := len(area.session.seats) + 1)
+        self._house = [Text(f" {line}", "dim") for line in house_lines(area.session.game)]
+        self._seats.styles.height = (rows := len(area.session.seats) + 1 + len(self._house))
         self.styles.height = rows + 1
 
     def on_mount(self) -> None:
@@ -36,7 +37,8 @@ class Scoreboard(Vertical):
         session, playback = self._area.session, self._area.playback
         game, in_hand = playback.game, None if session.is_over else session.seat_in_hand
         marked = game.position.mover if playback.lag else in_hand
-        self._seats.show(seat_table(game, session.seats, marked))
+        rows = [seat_table(game, session.seats, marked), *self._house]
+        self._seats.show(Text("\n", no_wrap=True).join(rows))
         self._clock.show(Text(wording.clock(game), "bold" if session.is_stalled else ""))
 
 

@@ -37,7 +37,8 @@ mod _native {
         states::States,
         stored::Games,
         tools::{
-            build_table, cpu_level, distance, geometry, perft, pips, puzzle, solve, tables_ready,
+            build_table, cpu_level, distance, distance_table, geometry, has_network, perft, pips,
+            puzzle, solve, tables_ready,
         },
         totals::{Census, Tally, Totals},
         train::{Learner, Network, Recipe, fits},

@@ -1,12 +1,14 @@
 //! Functions of a position: perft and the distance tables. And the board's shape, for drawing.
 
 use pyo3::prelude::*;
+use pyo3::types::PyBytes;
 use tactrics_core::board::symmetry::{SYMMETRIES, Symmetry};
 use tactrics_core::board::{CELL_BITS, CELLS, Tower, cell_of_bit, shape};
 use tactrics_core::distance as tables;
+use tactrics_core::eval::Network;
 use tactrics_core::platform::cpu;
 use tactrics_core::rules::perft::{self as counting, MAX_DEPTH};
-use tactrics_core::rules::{RelativeSeat, Seat};
+use tactrics_core::rules::{Placing, RelativeSeat, Seat};
 
 use crate::action::{self, Action};
 use crate::convert::{SettingError, any_seat, tower, whole};
@@ -86,6 +88,30 @@ pub fn tables_ready(position: &Position) -> bool {
     tables::is_ready(&position.0)
 }
 
+/// Whether a shipped network was trained for the game at `position`.
+#[pyfunction]
+pub fn has_network(position: &Position) -> bool {
+    Network::shipped(&position.0).is_some()
+}
+
+/// The table that has a seat's distances, and where each cell goes before it is looked up. The
+/// index of six rising cells is the sum of `comb(cell, place)`, with places from 1.
+#[pyfunction]
+pub fn distance_table<'py>(
+    py: Python<'py>,
+    position: &Position,
+    #[pyo3(from_py_with = any_seat)] seat: Seat,
+) -> PyResult<(Bound<'py, PyBytes>, Vec<usize>)> {
+    let placing = position.0.placing(position.0.relative(position.seat(seat)?));
+    prepare(py, position)?;
+    let (distances, symmetry) = tables::table(placing);
+    Ok((PyBytes::new(py, distances), images(symmetry)))
+}
+
+fn images(symmetry: &Symmetry) -> Vec<usize> {
+    CELL_BITS.map(|bit| cell_of_bit(symmetry.cells(1 << bit).trailing_zeros())).to_vec()
+}
+
 /// Builds a table past the cache, for benchmarks, and gives its greatest distance.
 #[pyfunction]
 pub fn build_table(target: &Bound<PyAny>) -> PyResult<u8> {
@@ -111,17 +137,21 @@ pub struct Geometry {
     towers: Vec<(usize, usize)>,
     /// By symmetry, where each cell goes.
     images: Vec<Vec<usize>>,
+    /// By target, the pips of a router on each cell.
+    pips: Vec<Vec<usize>>,
 }
 
 #[pyfunction]
 pub fn geometry() -> Geometry {
     let pair = |point: shape::Point| (point.x, point.y);
-    let images = |symmetry: &Symmetry| {
-        CELL_BITS.map(|bit| cell_of_bit(symmetry.cells(1 << bit).trailing_zeros())).to_vec()
+    let pips = |target| {
+        let alone = |bit: u8| Placing { routers: 1 << bit, target, goal: 6 };
+        CELL_BITS.map(|bit| alone(bit).pips().into()).to_vec()
     };
     Geometry {
         cells: (0..CELLS).map(|cell| shape::corners(cell).map(pair)).collect(),
         towers: Tower::all().map(shape::point).map(pair).collect(),
         images: SYMMETRIES.iter().map(images).collect(),
+        pips: Tower::all().map(pips).collect(),
     }
 }

@@ -1,10 +1,12 @@
 //! What only Rust can reach. The Python tests hold the rules to the reference.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use tactrics_core::board::Tower;
 use tactrics_core::board::action::Action;
 use tactrics_core::distance::{Home, MAX_DISTANCE, build_table, read_table};
 use tactrics_core::platform::rng::Rng;
-use tactrics_core::platform::threads::Stop;
+use tactrics_core::platform::threads::{Stop, in_parallel};
 use tactrics_core::rules::{Crossing, GameState, Limits, Reason, Rules};
 use tactrics_core::search::SeenBoards;
 use tactrics_core::selfplay::Games;
@@ -97,4 +99,15 @@ fn a_lower_goal_is_met_by_every_placing_with_so_many_routers_on_the_ring() {
     let table = build_table(Home { target: tower('b'), goal: 4 }, &Stop::never()).unwrap();
     let at_home = table.iter().filter(|&&distance| distance == 0).count();
     assert_eq!(at_home, 15 * (48 * 47 / 2) + 6 * 48 + 1);
+}
+
+#[test]
+fn the_caller_polls_however_short_the_work() {
+    let (caller, polled) = (std::thread::current().id(), AtomicBool::new(false));
+    let poll = || {
+        polled.fetch_or(std::thread::current().id() == caller, Relaxed);
+        false
+    };
+    in_parallel(&mut [(); 2], &Stop::new(&poll), |()| ());
+    assert!(polled.load(Relaxed));
 }

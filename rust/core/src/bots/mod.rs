@@ -5,10 +5,8 @@ mod amateur;
 pub mod answers;
 pub(crate) mod quick;
 mod spec;
+mod sprint;
 pub(crate) mod targets;
-
-pub use amateur::Amateur;
-pub use spec::{BotSpec, LEVELS};
 
 use crate::distance::GradientCache;
 use crate::eval::network::Unusable;
@@ -16,8 +14,11 @@ use crate::eval::{Evaluation, Weights};
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
 use crate::rules::{GameState, Variant};
-use crate::search::beam::Beam;
+use crate::search::beam::{Beam, Candidate};
 use crate::search::{self, Choice, SearchOptions, SeenBoards, TimeLeft, greedy};
+pub use amateur::Amateur;
+pub use spec::{BotSpec, LEVELS};
+pub use sprint::Sprint;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Bot {
@@ -28,6 +29,7 @@ pub enum Bot {
     },
     Greedy,
     Amateur(Amateur),
+    Sprint(Sprint),
     AlphaBeta(Weights),
     Search(SearchOptions),
 }
@@ -37,6 +39,7 @@ pub enum Bot {
 pub struct Caches {
     pub(crate) gradients: GradientCache,
     pub(crate) beam: Beam,
+    found: Vec<Candidate>,
     pub search: search::Workers,
 }
 
@@ -53,9 +56,15 @@ impl Bot {
 
     /// Whether the bot can play a game from `start`. It must not be asked to if it cannot.
     pub fn check(&self, start: &GameState) -> Result<(), Unusable> {
+        self.evaluation().map_or(Ok(()), |evaluation| evaluation.check(start.position()))
+    }
+
+    /// What it judges boards by, if it can be given a network.
+    fn evaluation(&self) -> Option<&Evaluation> {
         match self {
-            Bot::Search(options) => options.evaluation.check(start.position()),
-            _ => Ok(()),
+            Bot::Search(SearchOptions { evaluation, .. })
+            | Bot::Sprint(Sprint { evaluation, .. }) => Some(evaluation),
+            _ => None,
         }
     }
 
@@ -71,10 +80,8 @@ impl Bot {
 
     /// The checksum of its network, if that is a user's file.
     pub fn checksum(&self) -> Option<u32> {
-        match self {
-            Bot::Search(SearchOptions { evaluation: Evaluation::Network(network), .. }) => {
-                Some(network.checksum())
-            }
+        match self.evaluation() {
+            Some(Evaluation::Network(network)) => Some(network.checksum()),
             _ => None,
         }
     }
@@ -133,6 +140,7 @@ impl Bot {
             Bot::Quick { slip } => quick::turn(position, slip, &mut random, seen, rng, gradients),
             Bot::Greedy => greedy::turn(position, seen.view(), rng, gradients),
             Bot::Amateur(amateur) => amateur.turn(game, seen, rng, &mut caches.beam, gradients),
+            Bot::Sprint(ref sprint) => sprint.turn(game, seen, rng, caches),
             Bot::AlphaBeta(weights) => alphabeta::turn(game, weights, seen, rng, gradients, stop)?,
             Bot::Search(ref options) => {
                 return search::choose(game, seen, options, rng, &mut caches.search, stop);

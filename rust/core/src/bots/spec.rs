@@ -6,7 +6,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Amateur, Bot};
+use super::{Amateur, Bot, Sprint};
 use crate::eval::{Evaluation, HAND, Network, Weights};
 use crate::rules::text::{NotationError, quoted, refuse, tidied, unquoted};
 use crate::search::{self, SearchOptions};
@@ -47,7 +47,7 @@ pub struct Family {
 
 const MAX_WEIGHT: i32 = 200;
 
-static FAMILIES: [Family; 7] = [
+static FAMILIES: [Family; 8] = [
     Family { name: "random", options: &[] },
     Family { name: "quick", options: &["slip"] },
     Family { name: "greedy", options: &[] },
@@ -59,6 +59,7 @@ static FAMILIES: [Family; 7] = [
         ],
     },
     Family { name: "amateur", options: &["sense", "width", "error"] },
+    Family { name: "sprint", options: &["width", "sure", "net"] },
     Family { name: "alphabeta", options: &["own", "rival"] },
     Family { name: "blocker", options: &[] },
 ];
@@ -215,6 +216,11 @@ impl Options {
                 width: self.number("width", 1..=100)?.unwrap_or(2),
                 error: self.number("error", 0..=10_000)?.unwrap_or(100),
             }),
+            "sprint" => Bot::Sprint(Sprint {
+                width: self.number("width", 1..=100)?.unwrap_or(6),
+                sure: self.number("sure", 0..=30_000)?.unwrap_or(500),
+                evaluation: self.evaluation()?,
+            }),
             "alphabeta" => Bot::AlphaBeta(self.weights(Weights { own: 6, rival: 4 })?),
             "blocker" => Bot::AlphaBeta(Weights { own: 0, rival: 4 }),
             _ => Bot::Search(self.search()?),
@@ -263,8 +269,12 @@ impl BotSpec {
     /// The built-in bot, with its network read from the file.
     pub fn bot(&self) -> Result<Bot, NotationError> {
         let mut bot = self.options()?.bot()?;
-        if let (Bot::Search(options), Some(path)) = (&mut bot, self.option("net")) {
-            options.evaluation = Evaluation::Network(network_at(path)?);
+        if let (
+            Bot::Search(SearchOptions { evaluation, .. }) | Bot::Sprint(Sprint { evaluation, .. }),
+            Some(path),
+        ) = (&mut bot, self.option("net"))
+        {
+            *evaluation = Evaluation::Network(network_at(path)?);
         }
         Ok(bot)
     }

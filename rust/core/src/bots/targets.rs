@@ -75,7 +75,7 @@ pub(crate) fn of<const N: usize, V: Variant>(
                 scores.iter().map(|&(action, score)| (action, liking(score) + bonus(action))),
             )
         }
-        Bot::Amateur(_) | Bot::AlphaBeta(_) => even(position, [planned]),
+        Bot::Amateur(_) | Bot::Sprint(_) | Bot::AlphaBeta(_) => even(position, [planned]),
     }
 }
 

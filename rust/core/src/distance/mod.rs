@@ -49,7 +49,7 @@ fn slot(kind: usize, goal: u8) -> &'static OnceLock<Pages<u8>> {
 
 /// The table for `placing`, and the symmetry under which to look it up there.
 #[inline(always)]
-fn table(Placing { target, goal, .. }: Placing) -> (&'static [u8], &'static Symmetry) {
+pub fn table(Placing { target, goal, .. }: Placing) -> (&'static [u8], &'static Symmetry) {
     let Frame { kind, symmetry } = Frame::of(target);
     let fetched = || fetch(kind, goal, &Stop::never()).expect("nothing stops it");
     (slot(kind, goal).get().unwrap_or_else(fetched), symmetry)

@@ -3,18 +3,24 @@
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::time::SystemTime;
 
 use super::network::{MAX_BYTES, Network, Scope, Unusable};
-use crate::rules::{Position, RelativeSeat, Variant};
+use crate::rules::{House, Position, RelativeSeat, Variant};
 
-const SHIPPED: [&[u8]; 4] = [
-    include_bytes!("../../nets/duel.tnn"),
-    include_bytes!("../../nets/crowd.tnn"),
-    include_bytes!("../../nets/improvised.tnn"),
-    include_bytes!("../../nets/advanced.tnn"),
-];
+/// A network that comes with the package. It is unpacked when it is first needed.
+macro_rules! shipped {
+    ($file:literal) => {{
+        static NETWORK: LazyLock<Network> = LazyLock::new(|| {
+            Network::from_bytes(include_bytes!(concat!("../../nets/", $file)))
+                .expect("it is tested")
+        });
+        &*NETWORK
+    }};
+}
+
+static TOURNAMENT: LazyLock<House> = LazyLock::new(|| "tournament".parse().expect("it is tested"));
 const CORNERS_ONLY: u32 = 1;
 
 /// Python names a bot anew for each turn, so the last few files stay in memory.
@@ -30,35 +36,61 @@ struct Stamp {
     first_bytes: Vec<u8>,
 }
 
-impl Network {
-    /// The shipped network that was trained for the game at `position`, if there is one.
-    pub(super) fn shipped<const N: usize, V: Variant>(
-        position: &Position<N, V>,
-    ) -> Option<&'static Network> {
-        position.house().is_rulebook().then(|| Network::of_the_rulebook(position))
-    }
+/// The set-ups that have networks of their own.
+enum Layout {
+    /// Two seats that head for opposite corners.
+    Duel,
+    /// More seats that head for corners.
+    Crowd,
+    Improvised,
+}
 
-    /// Each variant has one for two seats that head for opposite corners. There is one for
-    /// more seats that head for corners, and one for all other games.
-    pub(super) fn of_the_rulebook<const N: usize, V: Variant>(
-        position: &Position<N, V>,
-    ) -> &'static Network {
-        static LOADED: [OnceLock<Network>; 4] = [const { OnceLock::new() }; 4];
+impl Layout {
+    fn of<const N: usize, V: Variant>(position: &Position<N, V>) -> Layout {
         let target = |seat| position.placing(seat).target;
-        let number = match (Scope::of(position).kinds, position.players()) {
-            (CORNERS_ONLY, 3..) => 1,
+        match (Scope::of(position).kinds, position.players()) {
+            (CORNERS_ONLY, 3..) => Layout::Crowd,
             (CORNERS_ONLY, 2)
                 if target(RelativeSeat::MOVER) == target(RelativeSeat::NEXT).opposite() =>
             {
-                if position.is_advanced() {
-                    3
-                } else {
-                    0
-                }
+                Layout::Duel
             }
-            _ => 2,
-        };
-        LOADED[number].get_or_init(|| Network::from_bytes(SHIPPED[number]).expect("it is tested"))
+            _ => Layout::Improvised,
+        }
+    }
+
+    /// For the rulebook's game.
+    fn network(self, is_advanced: bool) -> &'static Network {
+        match self {
+            Layout::Duel if is_advanced => shipped!("advanced.tnn"),
+            Layout::Duel => shipped!("duel.tnn"),
+            Layout::Crowd => shipped!("crowd.tnn"),
+            Layout::Improvised => shipped!("improvised.tnn"),
+        }
+    }
+}
+
+impl Network {
+    /// The shipped network that was trained for the house rules at `position`, if there is one.
+    pub fn shipped<const N: usize, V: Variant>(
+        position: &Position<N, V>,
+    ) -> Option<&'static Network> {
+        match Layout::of(position) {
+            layout if position.house().is_rulebook() => {
+                Some(layout.network(position.is_advanced()))
+            }
+            _ if position.house() != *TOURNAMENT || position.is_advanced() => None,
+            Layout::Duel => Some(shipped!("tournament-duel.tnn")),
+            Layout::Crowd => Some(shipped!("tournament-crowd.tnn")),
+            Layout::Improvised => None,
+        }
+    }
+
+    /// The one that would be shipped for `position` if it had no house rules.
+    pub(super) fn of_the_rulebook<const N: usize, V: Variant>(
+        position: &Position<N, V>,
+    ) -> &'static Network {
+        Layout::of(position).network(position.is_advanced())
     }
 
     pub fn read(path: &Path) -> Result<Arc<Network>, Unusable> {

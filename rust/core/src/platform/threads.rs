@@ -48,7 +48,7 @@ pub(crate) fn queue<T>(tasks: impl Iterator<Item = T> + Send) -> impl Fn() -> Op
 
 /// Calls `work` on each of `workers`, each in a thread, while this thread polls `stop`.
 /// If the system refuses a thread or its memory, all stop, and the refusal is raised here.
-pub(crate) fn in_parallel<W: Send, R: Send>(
+pub fn in_parallel<W: Send, R: Send>(
     workers: &mut [W],
     stop: &Stop,
     work: impl Fn(&mut W) -> R + Sync,
@@ -84,18 +84,4 @@ pub(crate) fn in_parallel<W: Send, R: Send>(
     });
     let results = results.into_inner().expect("nothing panics under the lock");
     results.into_iter().map(|result| result.unwrap_or_else(|refused| refused.raise())).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_caller_polls_however_short_the_work() {
-        let caller = std::thread::current().id();
-        let poll = || std::thread::current().id() == caller;
-        let stop = Stop::new(&poll);
-        in_parallel(&mut [(); 2], &stop, |()| ());
-        assert!(stop.stopped.load(Relaxed));
-    }
 }

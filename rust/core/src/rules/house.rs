@@ -3,12 +3,12 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::text::{NotationError, quoted, refuse, tidied};
 use super::Minority;
+use super::text::{NotationError, quoted, refuse, tidied};
 use crate::board::RING_CELLS;
 
 /// What the name `tournament` stands for. The theory page says how it was found.
-pub const TOURNAMENT: &str = "goal=4,safe=on";
+pub const TOURNAMENT: &str = "goal=3,majority=strict,safe=on,actions=3";
 pub const LEAST_GOAL: u8 = 3;
 /// No turn has more actions, and no seat more controllers, under any rules.
 pub const MAX_ACTIONS: u8 = 4;

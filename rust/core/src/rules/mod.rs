@@ -37,4 +37,4 @@ pub use setup::MAX_TURN;
 pub(crate) use setup::{SeatSetup, Setup};
 pub use standoff::{Progress, Standoff};
 pub use text::NotationError;
-pub use variant::{Advanced, Crossing, Housed, Variant};
+pub use variant::{Advanced, Crossing, Housed, Ridden, Variant};

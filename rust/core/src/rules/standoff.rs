@@ -49,8 +49,7 @@ impl Progress {
     #[inline(always)]
     pub(crate) fn after_pips<const N: usize>(&self, pips: &[u8; N], house: House) -> Progress {
         let (mut records, mut stalled, mut leader) = (self.records, self.stalled + 1, self.leader);
-        let compared =
-            |seat: usize, pips: u8| pips.saturating_add(house.handicap(seat));
+        let compared = |seat: usize, pips: u8| pips.saturating_add(house.handicap(seat));
         let best_before =
             (0..N).fold(u8::MAX, |best, seat| best.min(compared(seat, records[seat])));
         let mut best = best_before;

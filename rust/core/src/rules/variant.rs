@@ -35,6 +35,10 @@ pub struct Crossing;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Housed(House);
 
+/// The rulebook's Crossing Advanced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Ridden(Riders);
+
 /// It keeps riders and house rules, and so can hold a position of any game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Advanced(Riders, House);
@@ -56,6 +60,20 @@ impl Variant for Housed {
 
     #[inline(always)]
     fn house(self) -> House {
+        self.0
+    }
+}
+
+impl Variant for Ridden {
+    const HAS_RIDERS: bool = true;
+
+    #[inline(always)]
+    fn keeping(riders: Riders, _: House) -> Ridden {
+        Ridden(riders)
+    }
+
+    #[inline(always)]
+    fn riders(self) -> Riders {
         self.0
     }
 }
@@ -89,6 +107,7 @@ macro_rules! shaped {
             (false, true, 2) => $crate::shaped!(2, Crossing, $seats, $variant, $body),
             (false, true, _) => $crate::shaped!(6, Crossing, $seats, $variant, $body),
             (false, false, 2) => $crate::shaped!(2, Housed, $seats, $variant, $body),
+            (true, true, 2) => $crate::shaped!(2, Ridden, $seats, $variant, $body),
             _ => $crate::shaped!(6, Advanced, $seats, $variant, $body),
         }
     };

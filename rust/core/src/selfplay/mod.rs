@@ -133,7 +133,7 @@ impl Plan {
     fn games_at_a_time(&self) -> u64 {
         let size = |bot: &Bot| match bot {
             Bot::Random | Bot::Quick { .. } => LANES as u64,
-            Bot::Greedy | Bot::Amateur(_) => 8,
+            Bot::Greedy | Bot::Amateur(_) | Bot::Sprint(_) => 8,
             Bot::AlphaBeta(_) | Bot::Search(_) => 1,
         };
         self.bots.iter().flatten().map(size).min().unwrap_or(1)
