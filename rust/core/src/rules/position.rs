@@ -45,7 +45,9 @@ pub struct Position<const N: usize = MAX_PLAYERS, V: Variant = Advanced> {
 /// The board that the mover's actions have left, before the turn is handed on. The mover still
 /// comes first, even if it has used up its turn. If it has not, this is the position to go on from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Afterstate<const N: usize = MAX_PLAYERS, V: Variant = Advanced>(Position<N, V>);
+pub struct Afterstate<const N: usize = MAX_PLAYERS, V: Variant = Advanced>(
+    pub(super) Position<N, V>,
+);
 
 /// One seat's routers and where they are heading.
 #[derive(Clone, Copy)]

@@ -293,7 +293,7 @@ impl<const N: usize, V: Variant> Position<N, V> {
                 used = self.allowance();
             }
         }
-        Position { variant: self.variant.with(riders), used, ..*self }.left_by(&[])
+        Afterstate(Position { variant: self.variant.with(riders), used, ..*self })
     }
 
     /// What a legal `action` is on the board that `symmetry` makes of this one.

@@ -10,51 +10,45 @@ use crate::platform::rng::Rng;
 use crate::rules::lanes::{Column, LANES, Lanes, in_each_mode};
 use crate::rules::{Crossing, GameState, Housed, Minority, Position, Variant};
 
-/// A game that is over, or that has ended its turn, picks this code or a higher one, below 126.
-/// It moves nothing.
-const IDLE: u32 = 62;
-const BYTES: u32 = 0x0101_0101;
+/// A game that is over picks this code or a higher one, which moves nothing.
+const OVER: u8 = 62;
 
-/// For each turn, each lane's action codes, the first lowest.
-pub(super) type Trace = Vec<[u32; LANES]>;
+/// Each lane's action codes, eight steps to a word.
+pub(super) type Trace = Vec<Column>;
 
-/// Plays one turn in every game that goes on, and says whether there was one. The lanes keep in
-/// step, so their seats change places once a turn and not after every action.
+/// Plays one action in every game that goes on, and says whether there was one. Short loops beat
+/// one long one, because the CPU then overlaps their rounds.
 #[inline(always)]
-fn turn<const N: usize, V: Variant>(
+fn step<const N: usize, V: Variant>(
     lanes: &mut Lanes<N>,
     rngs: &mut Column,
     rules: &Position<N, V>,
     start: &GameState<N, V>,
-    trace: &mut Trace,
+    played: &mut Column,
 ) -> bool {
-    let (mut closing, mut played) = ([0; LANES], [0; LANES]);
-    // Short loops beat one long one, because the CPU then overlaps their rounds.
-    for place in 0..rules.house().actions {
-        let (mut legal, mut codes) = ([0; LANES], [0; LANES]);
-        for lane in 0..LANES {
-            legal[lane] = start.at(lanes.get(lane, rules)).legal_actions().0 & !closing[lane];
-        }
-        for lane in 0..LANES {
-            let mut rng = Rng(rngs[lane]);
-            codes[lane] = rng.word();
-            rngs[lane] = rng.0 ^ (rng.0 ^ rngs[lane]) & closing[lane];
-        }
-        if !drawn_bits(&legal, &mut codes) {
-            codes = pick(&legal, &codes);
-        }
-        for lane in 0..LANES {
-            let acted = lanes.get(lane, rules).acted_by_code(codes[lane]);
-            let closed = (legal[lane] != 0) & acted.is_closed_by(Action(codes[lane] as u8));
-            closing[lane] |= u64::from(closed).wrapping_neg();
-            lanes.set(lane, &acted);
-            played[lane] |= codes[lane] << (8 * place);
-        }
+    let (mut any, mut legal) = (0, [0; LANES]);
+    for (lane, legal) in legal.iter_mut().enumerate() {
+        *legal = start.at(lanes.get(lane, rules)).legal_actions().0;
+        any |= *legal;
+    }
+    let mut codes = [0; LANES];
+    for (code, state) in codes.iter_mut().zip(rngs) {
+        let mut rng = Rng(*state);
+        (*code, *state) = (rng.word(), rng.0);
+    }
+    if !drawn_bits(&legal, &mut codes) {
+        codes = pick(&legal, &codes);
+    }
+    let mut closing = [0; LANES];
+    for lane in 0..LANES {
+        let acted = lanes.get(lane, rules).acted_by_code(codes[lane]);
+        let closed = (legal[lane] != 0) & acted.is_closed_by(Action(codes[lane] as u8));
+        closing[lane] = u64::from(closed).wrapping_neg();
+        lanes.set(lane, &acted);
+        played[lane] = played[lane] >> 8 | codes[lane] << 56;
     }
     lanes.hand_on(&closing, rules);
-    let unused = (u64::from(IDLE * BYTES) << (8 * rules.house().actions)) as u32;
-    trace.push(played.map(|codes| codes as u32 | unused));
-    closing.iter().fold(0, |any, closed| any | closed) != 0
+    any != 0
 }
 
 /// The codes that `Actions::pick` makes of each lane's random word. Rotations come in
@@ -163,16 +157,18 @@ fn play_as<const N: usize, V: Variant>(
     trace.clear();
     in_each_mode!(start.position(), |rules| {
         let rules = &Position { players: N as u8, ..*rules };
-        while turn(&mut lanes, &mut rngs, rules, start, trace) {}
+        let (mut played, mut going) = ([0; LANES], true);
+        while going {
+            for _ in 0..8 {
+                going = step(&mut lanes, &mut rngs, rules, start, &mut played);
+            }
+            trace.push(played);
+        }
     });
     fast!(for (lane, number) in numbers.enumerate() {
         let first = games.actions.len();
-        games.actions.resize(first + 4 * trace.len(), 0);
-        let (room, mut length) = (&mut games.actions[first..], 0);
-        for codes in trace.iter().map(|turn| turn[lane]) {
-            room[length..length + 4].copy_from_slice(&codes.to_le_bytes());
-            length += ((codes + (64 - IDLE) * BYTES) & (64 * BYTES)).trailing_zeros() as usize / 8;
-        }
+        games.actions.extend(trace.iter().flat_map(|played| played[lane].to_le_bytes()));
+        let length = games.actions[first..].partition_point(|&code| code < OVER);
         games.actions.truncate(first + length);
         games.actions[first..].iter_mut().for_each(|code| *code = Action(*code).id());
         games.close(number, &start.at(lanes.get(lane, start.position())), false);
