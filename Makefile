@@ -26,8 +26,9 @@ serve: .venv/serve
 test: lint .venv/browser
 	cargo test --locked --quiet --release -p tactrics-core --test core --test layers
 	cargo test --locked --quiet --release -p tactrics-core --doc
-	"$(BIN)/pytest" -q -n 3 --dist worksteal
-
+	"$(BIN)/pytest" -q -n 3 --dist worksteal --ignore tests/test_jax.py
+	@# JAX keeps threads, so it runs apart from the tests that fork.
+	"$(BIN)/pytest" -q -n 2 tests/test_jax.py
 # The oldest releases of the libraries that pyproject.toml allows.
 oldest: .venv/built
 	"$(BIN)/python" -m venv target/oldest

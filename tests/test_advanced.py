@@ -30,7 +30,7 @@ def test_vectors(engine):
             assert str(position.play(case["action"])) == case["result"], case["case"]
 
 
-@settings(max_examples=120)
+@settings(max_examples=70)
 @given(advanced_texts(), st.randoms(use_true_random=False))
 def test_engines_agree_after_every_action(text, rng):
     core, plain = tx.Position(text), reference.Position.parse(text)

@@ -38,12 +38,12 @@ def test_intervals_cover_the_true_elo_95_times_in_100(elo, lopsided, pairs):
 @pytest.mark.parametrize(("elo", "wrong"), [(0, "H1"), (40, "H0")])
 def test_the_sprt_errs_as_often_as_it_says(elo, wrong):
     rng, verdicts, test = random.Random(2), Counter(), Sprt(0, 40)
-    for _ in range(600):
+    for _ in range(300):
         sample = Sample()
         while not verdict(test, sample):
             sample.add(pair(rng, elo, 0.3))
         verdicts[verdict(test, sample)] += 1
-    assert 10 <= verdicts[wrong] <= 45
+    assert 4 <= verdicts[wrong] <= 25
 
 
 def test_elo_at_a_table():

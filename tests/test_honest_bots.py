@@ -94,8 +94,9 @@ def test_a_search_whose_rollouts_all_end_at_once_meets_its_limit(players):
     ("bot", "games"), [("quick", 20_000), ("greedy", 6000), ("search:nodes=300,eval=hand", 200)]
 )
 def test_a_turned_or_mirrored_start_scores_the_same(bot, games):
+    options = {"random_turns": 2, "standoff": "nearest:2" if "search" in bot else "off"}
     shares = [
-        selfplay.run(games, bot, start=START.transformed(n), seed=n, random_turns=2).wins[0] / games
+        selfplay.run(games, bot, start=START.transformed(n), seed=n, **options).wins[0] / games
         for n in range(12)
     ]
     mean = sum(shares) / 12

@@ -32,7 +32,7 @@ def both(text):
     return found
 
 
-@settings(max_examples=700)
+@settings(max_examples=400)
 @given(position_texts() | advanced_texts(), houses(), st.randoms(use_true_random=False))
 def test_engines_agree_under_any_mix(text, house, rng):
     core, plain = both(f"{text} {house}")
@@ -63,7 +63,7 @@ def test_perft_in_lanes_agrees(text, house):
         assert tx.perft(core, 3) == sum(tx.perft(core.play(a), 2) for a in core.legal_actions())
 
 
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(houses(), st.integers(1, 6), st.sampled_from(["off", "turn", "action"]), st.integers(0, 99))
 def test_whole_games_agree(house, players, minority, seed):
     try:

@@ -27,6 +27,7 @@ def drawn_options(seed):
         "house": ",".join(f"{rule}={value}" for rule, value in house.items()),
         "standoff": "nearest:2",
         "clock": True,
+        "max_turns": 28,
     }
 
 

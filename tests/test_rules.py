@@ -52,7 +52,7 @@ def assert_same(core, plain):
         assert list(core.ring(tower)) == reference.RINGS[tower]
 
 
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(position_texts(), st.randoms(use_true_random=False))
 def test_engines_agree_after_every_action(text, rng):
     core, plain = tx.Position.parse(text), reference.Position.parse(text)

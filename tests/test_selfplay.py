@@ -66,12 +66,14 @@ def test_every_instruction_set_gives_the_same_results(level):
             ("random", 2, "off"),
             ("random", 5, "turn"),
             ("quick", 3, "action"),
-            ("search:depth=2", 2, "off"),
+            ("search:nodes=200", 2, "off"),
+            ("sprint", 2, "off"),
         ]
         found = [run_json("perft", 6, "--players", players, env=env)["count"] for players in (2, 3)]
         for number, (bot, players, minority) in enumerate(runs):
             folder = f"{env['TACTRICS_CPU']}-{number}"
             flags = ["--bots", bot, "--players", players, "--minority", minority, "--out", folder]
+            flags += ["--max-turns", 60, *["--house", "tournament"] * (bot == "sprint")]
             run_json("selfplay", "--games", 40, *flags, env=env)
             found.append(files_of(folder))
         return found

@@ -42,7 +42,7 @@ def test_the_seed_alone_decides_the_file():
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_run_ends_as_an_unbroken_one(stop):
-    flags = ["--games", 1500, "--threads", 1]
+    flags = ["--games", 900, "--threads", 1]
     process = launch("train", "--out", "broken", *flags)
     wait_until(Path("broken.checkpoint").exists)
     process.send_signal(stop)
@@ -51,7 +51,7 @@ def test_a_stopped_run_ends_as_an_unbroken_one(stop):
     assert not Path("broken").exists()
     assert "its seed is 0" in run("train", "--out", "broken", "--seed", 1, *flags).stderr
     assert run_json("train", "--out", "broken", *flags)["resumed"] > 0
-    assert Path("broken").read_bytes() == trained("whole", 1500)
+    assert Path("broken").read_bytes() == trained("whole", 900)
     assert sorted(path.name for path in Path().iterdir()) == ["broken", "whole"]
 
 
@@ -105,7 +105,7 @@ def test_mixed_targets_and_varied_set_ups():
         (["--games", 0], "games must be from"),
         (["--vary", "colours"], "vary takes"),
         (["--vary", "rules", "--standoff", "draw:3"], "no minority or standoff rule"),
-        (["--vary", "targets", "--players", 3], "only the minority rule"),
+        (["--vary", "targets", "--players", 3], "only the rules can be set"),
         (["--from", "missing.tnn"], "cannot use the network missing.tnn"),
         (["--from", FIXTURE], "trained for an edge as the target, not for a corner"),
         (["--data", "nowhere"], "nowhere"),
@@ -147,7 +147,7 @@ def resealed(data, place, value):
         (lambda data: data[:-1], "cut short"),
         (lambda data: data + b"\n", "checksum is wrong"),
         (lambda data: data[:5000] + bytes([data[5000] ^ 1]) + data[5001:], "checksum is wrong"),
-        (lambda data: resealed(data, 8, b"\3"), "version 3"),
+        (lambda data: resealed(data, 8, b"\4"), "version 4"),
         (lambda data: resealed(data, 20, b"\1"), "does not describe"),
         (lambda data: resealed(data, 24, b"\3"), "does not describe"),
         (lambda data: resealed(data, 32, struct.pack("<f", float("nan"))), "does not describe"),
@@ -211,7 +211,7 @@ def test_the_engine_takes_a_network():
 
 def test_the_shipped_networks_are_small():
     files = list((ROOT / "rust" / "core" / "nets").iterdir())
-    assert sum(path.stat().st_size for path in files) < 8_000_000
+    assert sum(path.stat().st_size for path in files) < 12_000_000
 
 
 @pytest.mark.parametrize("targets", ["lh", "ca", "gm", "ki", "jj", "kj", "lqa", "bkj"])

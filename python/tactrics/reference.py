@@ -7,7 +7,7 @@ import operator
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain, pairwise, product, starmap
 from typing import NamedTuple, SupportsIndex
 
@@ -223,15 +223,18 @@ class Position:
         own = theirs.pop(self.mover)
         if own == 0 or self.claimant(tower) not in (None, self.mover):
             return False
-        if any(self.cells[cell] != self.mover for cell in RINGS[tower] if self._is_safe(cell)):
+        if self.rule("safe") == "on" and self._seats_at_home(tower) - {self.mover}:
             return False
         if self.rule("majority") == "strict":
             return all(count < own for count in theirs)
         return self.rule("majority") == "none" or all(count <= own for count in theirs)
 
-    def _is_safe(self, cell: int) -> bool:
-        seat = self.cells[cell]
-        return self.rule("safe") == "on" and seat is not None and cell in RINGS[self.targets[seat]]
+    def _seats_at_home(self, tower: str) -> set[int]:
+        """Those that have a router on this ring which is also on their target's."""
+        here = ((cell, self.cells[cell]) for cell in RINGS[tower])
+        return {
+            seat for cell, seat in here if seat is not None and cell in RINGS[self.targets[seat]]
+        }
 
     def can_buy(self, tower: str) -> bool:
         """Whether the minority rule lets the mover turn a tower that is not free."""
@@ -328,12 +331,13 @@ class Position:
 
     # The end
 
-    @property
+    @cached_property
     def winner(self) -> int | None:
         """The first seat, counting from the mover, with enough routers on its target's ring."""
+        goal = int(self.rule("goal"))
         for later in range(self.players):
             seat = (self.mover + later) % self.players
-            if self.counts(self.targets[seat])[seat] >= int(self.rule("goal")):
+            if sum(self.cells[cell] == seat for cell in RINGS[self.targets[seat]]) >= goal:
                 return seat
         return None
 

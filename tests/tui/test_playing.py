@@ -42,6 +42,12 @@ async def test_a_whole_game(act, minority, whos):
         assert (app.session.game.start, app.session.seats[0]) == (first.game.start, first.seats[1])
 
 
+async def test_the_picture_follows_however_late_its_timers_start(monkeypatch):
+    monkeypatch.setattr(TactricsApp, "pace", 1e-9)
+    async with app_for(tx.Position.start(), "casual", "human").run_test() as pilot:
+        await sees(pilot, "Turn 2")
+
+
 async def test_enter_starts_a_game_at_once():
     app = TactricsApp()
     async with app.run_test() as pilot:

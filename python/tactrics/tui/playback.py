@@ -3,11 +3,11 @@
 Bots play ahead of the picture, so they think while their earlier actions are still being shown.
 """
 
+import asyncio
 from collections.abc import Callable
 from typing import cast
 
 from rich.text import Text
-from textual.timer import Timer
 from textual.widget import Widget
 
 from tactrics.game import Action, Game
@@ -18,6 +18,7 @@ from tactrics.tui.looks import chip
 from tactrics.tui.painting import Scene
 from tactrics.tui.panels import turn_end
 from tactrics.tui.shell import Shell
+from tactrics.tui.timing import later
 
 _REPLAY_PACE = 0.4
 
@@ -32,7 +33,7 @@ class Playback:
         self.shown = session.game.action_count
         """The actions that are on the board."""
         self.is_looking_back = self._is_replaying = False
-        self._next_action: Timer | None = None
+        self._next_action: asyncio.TimerHandle | None = None
 
     @property
     def lag(self) -> int:
@@ -45,7 +46,7 @@ class Playback:
 
     def show(self, actions: int, arriving: Action | None = None, *, stay: bool = False) -> None:
         if self._next_action:
-            self._next_action.stop()
+            self._next_action.cancel()
         self._next_action, self.shown = None, max(0, min(actions, self.shown + self.lag))
         self.is_looking_back = stay and self.lag > 0
         self._is_replaying &= self.lag > 0
@@ -68,9 +69,7 @@ class Playback:
             if self._next_action is timer:
                 self.show(place + 1, action)
 
-        self._next_action = timer = self._owner.set_timer(
-            pace / 10 if action == END else pace, step
-        )
+        self._next_action = timer = later(self._owner, pace / 10 if action == END else pace, step)
 
     def replay(self) -> None:
         session = self._session

@@ -21,6 +21,7 @@ from tactrics.tui.panels import Caption, Graph, Moves, button, chance_bar, seat_
 from tactrics.tui.retry import Retry
 from tactrics.tui.shell import Page
 from tactrics.tui.thinking import Thinker
+from tactrics.tui.timing import later
 
 _MARKS = {"slow": "?!", "inaccuracy": "?!", "mistake": "?", "blunder": "??"}
 _BETTER_PACE = 0.5
@@ -209,7 +210,7 @@ class Review(Page):
             if self._better is game and rest:
                 game.play(action := rest.pop(0))
                 self._draw(action)
-                self.set_timer(_BETTER_PACE, step)
+                later(self, _BETTER_PACE, step)
 
         if (place := self._studied()) is not None:
             self._better = game = self.game.until(self.played)

@@ -13,6 +13,7 @@ from tactrics.tui.dialogs import Choice, Options, Result
 from tactrics.tui.panels import Caption, house_lines, seat_table
 from tactrics.tui.play_area import PlayArea
 from tactrics.tui.thinking import Thinker
+from tactrics.tui.timing import later
 
 
 class Scoreboard(Vertical):
@@ -58,7 +59,7 @@ class Finale:
         """Call it whenever the board has been drawn."""
         self._is_announced &= self._area.session.is_over
         if self._is_due and not self._is_announced:
-            self._area.set_timer(0.01 + self._area.app.pace, self.announce)
+            later(self._area, 0.01 + self._area.app.pace, self.announce)
 
     def announce(self) -> None:
         area, position = self._area, self._area.session.position
