@@ -2,7 +2,9 @@
 
 import random
 import tempfile
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 from measuring import chosen, heading, row, seconds, side_by_side, timed
@@ -27,25 +29,46 @@ def our_steps() -> float:
     return BATCH * STEPS / spent
 
 
-def environments() -> None:
-    """Only the steps are timed, with their observations and masks, not the choice of actions."""
+def jax_steps(env: Any, batch: int = BATCH) -> Callable[[], float]:
+    """A measure of a pgx environment, compiled. The choice of actions is not timed."""
     import jax
-    import pgx
-    import pyspiel
 
-    othello = pgx.make("othello")
-    start, advance = jax.jit(jax.vmap(othello.init)), jax.jit(jax.vmap(othello.step))
+    start, advance = jax.jit(jax.vmap(env.init)), jax.jit(jax.vmap(env.step))
+    choose = jax.jit(lambda key, mask: jax.random.categorical(key, jax.numpy.log(1.0 * mask)))
+    steps = max(STEPS * BATCH // batch // 2, 8)
 
-    def othello_steps() -> float:
-        state, spent = start(jax.random.split(jax.random.key(0), BATCH)), 0.0
-        for _ in range(STEPS):
-            legal = np.asarray(state.legal_action_mask)
-            actions = jax.numpy.asarray((np.random.random(legal.shape) + legal).argmax(axis=1))
+    def measure() -> float:
+        state, spent = start(jax.random.split(jax.random.key(0), batch)), 0.0
+        for step in range(steps):
+            state = (
+                start(jax.random.split(jax.random.key(0), batch)) if step % STEPS == 0 else state
+            )
+            actions = choose(jax.random.key(step), state.legal_action_mask).block_until_ready()
             state, took = timed(
                 lambda *given: jax.block_until_ready(advance(*given)), state, actions
             )
             spent += took
-        return BATCH * STEPS / spent
+        return batch * steps / spent
+
+    measure()
+    return measure
+
+
+def jax_game() -> None:
+    import jax
+    import pgx
+    from tactrics.env.jax import Crossing
+
+    for batch in (1024, 8192, 65536):
+        rates = side_by_side(*(jax_steps(env, batch) for env in (Crossing(), pgx.make("othello"))))
+        device = jax.devices()[0].device_kind
+        compare(f"the JAX game against pgx's Othello, {batch:,} games on {device}", "steps", *rates)
+
+
+def environments() -> None:
+    """Only the steps are timed, with their observations and masks, not the choice of actions."""
+    import pgx
+    import pyspiel
 
     def breakthrough_steps() -> float:
         game, spent = pyspiel.load_game("breakthrough"), 0.0
@@ -63,7 +86,7 @@ def environments() -> None:
             )
         return BATCH * 8 / spent
 
-    othello_steps()
+    othello_steps = jax_steps(pgx.make("othello"))
     ours, *others = side_by_side(our_steps, othello_steps, breakthrough_steps)
     for name, base in zip(["pgx's Othello", "OpenSpiel's Breakthrough"], others, strict=True):
         compare(f"`BatchEnv` against {name}", "steps", ours, base)
@@ -134,4 +157,4 @@ def policies() -> None:
 
 if __name__ == "__main__":
     heading("Work", "Tactrics", "Baseline", "Ratio")
-    chosen({part.__name__: part for part in (environments, children, policies)})
+    chosen({part.__name__: part for part in (environments, jax_game, children, policies)})

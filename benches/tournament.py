@@ -116,13 +116,14 @@ def swap() -> None:
 
 
 def finalists() -> None:
-    """Each gets a network of its own. This takes a quarter of an hour, and runs only if named."""
+    """Each gets a network of its own. This takes half an hour, and runs only if it is named."""
     heading("House rules", "Nodes", *COLUMNS)
-    duel = Path(__file__).parents[1] / "rust/core/nets/duel.tnn"
-    for house in FINALISTS:
-        with TemporaryDirectory() as folder:
-            net = Path(folder, "finalist.tnn")
-            tx.train(net, games=40_000, house=house, standoff=RULE, network=duel, seed=1)
+    origin = Path(__file__).parents[1] / "rust/core/nets/duel.tnn"
+    with TemporaryDirectory() as folder:
+        for number, house in enumerate(FINALISTS):
+            net = Path(folder, f"{number}.tnn")
+            tx.train(net, games=40_000, house=house, standoff=RULE, network=origin, seed=1)
+            origin = Path(folder, "0.tnn")
             for nodes, count in ((1000, 500), (30_000, 100)):
                 row(f"`{house}`", nodes, *judged(nodes, count, house, f",net={net}"))
 

@@ -3,13 +3,24 @@
 import itertools
 import tempfile
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import tactrics as tx
 from measuring import COMMAND, chosen, heading, peak_megabytes, row, seconds, side_by_side, timed
-from tactrics import selfplay
+from tactrics import _native, selfplay
+from tactrics._util.seeds import chunks
+from tactrics.bots import entrants
+from tactrics.game import ruled_starts
+from tactrics.jobs.placing import running
+from tactrics.selfplay import _cluster
+from tactrics.selfplay._header import Header
+from tactrics.selfplay._playing import COLUMNS
+from tactrics.selfplay._stores import store_at
 
 SCRATCH = tempfile.TemporaryDirectory()
 FOLDERS = (Path(SCRATCH.name, str(number)) for number in itertools.count())
@@ -59,35 +70,80 @@ def memory() -> None:
         row(f"{work}, ten times the games", f"{large:.4g}", f"{small:.4g}", f"{large / small:.2f}")
 
 
-def cluster() -> None:
+@contextmanager
+def local_cluster() -> Iterator[Any]:
+    """Two workers. The client and the scheduler are this process."""
     import distributed
 
-    options = {
-        "n_workers": 2,
-        "threads_per_worker": 1,
-        "host": "127.0.0.1",
-        "dashboard_address": None,
-    }
-    with distributed.LocalCluster(**options) as workers, distributed.Client(workers) as client:
+    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1"}
+    with (
+        distributed.LocalCluster(dashboard_address=None, **options) as workers,
+        distributed.Client(workers) as client,
+    ):
+        yield client
+
+
+def cluster() -> None:
+    with local_cluster() as client:
         ours, base = side_by_side(
             partial(rate, True, client=client), partial(rate, True, threads=2), rounds=5
         )
-        began, busy = time.perf_counter(), time.process_time()
-        selfplay.run(16 * GAMES, "quick", out=next(FOLDERS), client=client)
-        worked, busy = 2 * (time.perf_counter() - began), time.process_time() - busy
-    shards = 16 * GAMES / 32768
-    row(
-        "ms that a shard takes a worker, against one core of the Dask client and scheduler",
-        f"{1000 * worked / shards:.0f}",
-        f"{1000 * busy / shards:.2f}",
-        f"{worked / busy:.0f}",
-    )
     row(
         "two Dask workers against two threads, both storing",
         f"{ours:,.0f} turns/s",
         f"{base:,.0f}",
         f"{ours / base:.2f}",
     )
+
+
+def _long_under_way() -> _native.Tally:
+    """A tally as after a billion games, when it keeps the hash of one game in a thousand."""
+    tally, rng = _native.Tally(), np.random.default_rng(0)
+    no_games = _native.Games([], dict.fromkeys(COLUMNS, b"")).digest(0, False)
+    tally.absorb(no_games + rng.integers(8, 2**54, 10**6, np.uint64).tobytes())
+    tally.absorb(no_games + rng.integers(8, 2**55, 10**5, np.uint64).tobytes())
+    return tally
+
+
+def workers_fed() -> tuple[float, float, float]:
+    """How many workers of `quick` one core keeps busy as client and scheduler, by a model.
+
+    Real workers play tasks of one shard and of eight. That gives what a task and a shard cost the
+    core beyond its idle load, in seconds, and the model has tasks of their usual length.
+    """
+    plan = selfplay.planned(entrants("quick"), *ruled_starts(None, {}), seed=0, epsilon=0)
+    size, shards = plan.games_a_shard, 96
+    with local_cluster() as client, running(1, client) as runner:
+
+        def spent(work: Callable[[], object]) -> tuple[float, float]:
+            busy = time.process_time()
+            return seconds(work), time.process_time() - busy
+
+        def play(bundle: int) -> None:
+            headers = [Header(plan.settings, size, size * n, size, None) for n in range(shards)]
+            tasks = ((list(some), tally.halvings()) for some in chunks(headers, bundle))
+            for _, receipt in runner.results(partial(_cluster._play, plan, store), tasks):
+                for digest in receipt.digests:
+                    tally.absorb(digest)
+
+        tally, store = _long_under_way(), store_at(next(FOLDERS))
+        with store.claimed():
+            runs = [spent(partial(play, bundle)) for bundle in (8, 1, 8)][1:]
+        waited, idle = spent(partial(time.sleep, 5))
+    single, bundled = (max(busy - idle * took / waited, 0) / shards for took, busy in runs)
+    a_task = max(single - bundled, 0) * 8 / 7
+    a_shard, played_in = max(single - a_task, 0), 2 * runs[1][0] / shards
+    return (
+        (1 - idle / waited) / (a_task / _cluster._TASK_SECONDS + a_shard / played_in),
+        a_task,
+        a_shard,
+    )
+
+
+def feeding() -> None:
+    workers, a_task, a_shard = workers_fed()
+    costs = f"{1000 * a_task:.2f} ms a task, {1000 * a_shard:.2f} ms a shard"
+    row("workers that one client keeps busy", f"{workers:,.0f}", costs, "")
 
 
 def balance() -> None:
@@ -98,4 +154,4 @@ def balance() -> None:
 if __name__ == "__main__":
     heading("Work", "Tactrics", "Baseline", "Ratio")
     with SCRATCH:
-        chosen({part.__name__: part for part in (storage, memory, cluster, balance)})
+        chosen({part.__name__: part for part in (storage, memory, cluster, feeding, balance)})

@@ -145,6 +145,19 @@ def test_an_object_stores_faults_are_named(bucket):
         selfplay.run(50, tx.make_bot("quick"), out="s3://games/run", progress=intrude)
 
 
+def test_workers_check_and_count_the_shards_of_a_run_that_goes_on(cluster, monkeypatch):
+    options = {"max_turns": 100_000, "out": "run"}
+    selfplay.run(200, **options)
+    whole = selfplay.run(300, max_turns=100_000)
+    monkeypatch.setattr("tactrics.selfplay._folder.whole", None)
+    found = selfplay.run(300, client=cluster[0], **options)
+    assert (found.resumed, found.wins, found.distinct) == (200, whole.wins, whole.distinct)
+    shard = min(Path("run").glob("*.parquet"))
+    shard.write_bytes(shard.read_bytes()[:200] + b"damage" + shard.read_bytes()[206:])
+    with pytest.raises(tx.DataError, match=shard.name):
+        selfplay.run(300, client=cluster[0], **options)
+
+
 def test_the_client_writes_only_for_workers_that_do_not_see_the_folder(cluster, monkeypatch):
     def unshare():
         from tactrics.selfplay._stores import Folder

@@ -9,6 +9,7 @@ import pgx
 import pytest
 import tactrics as tx
 from pgx.experimental import act_randomly, auto_reset
+from support import ROOT
 from tactrics import reference
 from tactrics.env import observe
 from tactrics.env.jax import Crossing
@@ -128,3 +129,9 @@ def test_an_illegal_action_moves_nothing_and_says_so():
 def test_what_it_cannot_play_is_refused(options):
     with pytest.raises(tx.SettingError):
         Crossing(**options)
+
+
+def test_the_manual_s_example():
+    page, names = (ROOT / "docs" / "environments.md").read_text("utf-8"), {}
+    exec(page.split("```py\n")[1].split("```")[0], names)
+    assert names["state"].observation.shape == (1024, 153)

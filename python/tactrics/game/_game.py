@@ -13,7 +13,7 @@ from tactrics._util.files import StrPath, replacing, utf8
 from tactrics.errors import IllegalActionError, NotationError, SettingError
 from tactrics.game._names import SEATS
 from tactrics.game._reason import Reason
-from tactrics.game._records import reading, writing
+from tactrics.game._records import writing
 from tactrics.game._records.record import MAX_ACTIONS, Record
 from tactrics.game._records.termination import DECLARED, TERMINATION
 from tactrics.game._rules import rules_from, stated_rules
@@ -303,6 +303,8 @@ class Game:
     @classmethod
     def parse(cls, text: str) -> "Game":
         """The one game in a record's text."""
+        from tactrics.game._records import reading  # Its patterns take long to compile.
+
         records = reading.records(io.StringIO(instance(text, str, "text"), newline=None))
         return _only(map(cls._of, records), "the text")
 
@@ -336,6 +338,8 @@ def read_games(path: StrPath) -> Iterator[Game]:
 
 
 def games_in(file: BinaryIO) -> Iterator[Game]:
+    from tactrics.game._records import reading
+
     with utf8(file) as text:
         yield from map(Game._of, reading.records(text))
 
@@ -344,6 +348,8 @@ def position_in(path: StrPath) -> Position | None:
     """The position, if the file holds position text and no record."""
     if not Path(path).is_file():  # A pipe can be read only once.
         return None
+    from tactrics.game._records import reading
+
     with _opened(path) as file, utf8(file) as text:
         return reading.lone_position(text)
 

@@ -1,4 +1,5 @@
-"""Shards played by Dask workers. A worker that shares the run's store writes them itself."""
+"""Shards played by Dask workers. A worker that shares the run's store writes them itself, and
+checks and counts those of a run that goes on."""
 
 import time
 from collections.abc import Iterator
@@ -7,17 +8,21 @@ from functools import partial
 from itertools import islice
 
 from tactrics import _native
+from tactrics._util.seeds import chunks
 from tactrics._util.threads import Tick
 from tactrics.game import GameState
 from tactrics.jobs.runner import Runner
-from tactrics.selfplay._folder import keep
+from tactrics.selfplay._folder import keep, whole
 from tactrics.selfplay._header import Header
 from tactrics.selfplay._plan import Plan
 from tactrics.selfplay._playing import player_of
+from tactrics.selfplay._shards import Shard
 from tactrics.selfplay._stores import Store
 
 _TASK_SECONDS = 20
 """Dask takes milliseconds of the client's time for a task, so a task has many shards."""
+_MOST_CHECKED = 256
+"""The stored shards of one task."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,24 @@ def _play(plan: Plan, store: Store | None, task: tuple[list[Header], int], tick:
         elif store:
             unwritten.append((header, games.starts(), games.columns()))
     return _Receipt(digests, unwritten, time.perf_counter() - clock)
+
+
+def _check(task: tuple[list[Shard], int], _: Tick) -> list[bytes] | None:
+    shards, halvings = task
+    if not shards[0].store.is_shared():
+        return None
+    return [whole(shard).digest(halvings, shard.header.settings.is_random) for shard in shards]
+
+
+def count(cluster: Runner, stored: list[Shard], tally: _native.Tally) -> list[Shard]:
+    """Counts stored shards into `tally`, and gives back those that their worker did not see."""
+    size, unseen = min(1 + len(stored) // (3 * cluster.width + 1), _MOST_CHECKED), []
+    tasks = ((list(shards), tally.halvings()) for shards in chunks(stored, size))
+    for (shards, _), digests in cluster.results(_check, tasks):
+        unseen += shards if digests is None else []
+        for digest in digests or ():
+            tally.absorb(digest)
+    return unseen
 
 
 def play(

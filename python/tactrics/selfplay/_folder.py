@@ -50,7 +50,7 @@ def releases(headers: Iterable[Header]) -> list[str]:
     return list(dict.fromkeys(release for header in headers for release in header.releases))
 
 
-def _whole(shard: Shard) -> _native.Games:
+def whole(shard: Shard) -> _native.Games:
     """The games of a shard that a run can go on from."""
     header, games = shard.header, shard.games(targets=False)
     if shard.name != (name := shard_name(header.first)):
@@ -64,8 +64,8 @@ def _whole(shard: Shard) -> _native.Games:
     return games
 
 
-def resume(store: Store, plan: Plan, games: int, tally: _native.Tally) -> Iterator[Header]:
-    """Counts the stored games into `tally`, and gives those still to play, a shard at a time."""
+def resume(store: Store, plan: Plan, games: int) -> tuple[list[Shard], Iterator[Header]]:
+    """The stored shards, of which only the footers are read, and those that are still to play."""
     found, settings, size = survey(store), plan.settings, plan.games_a_shard
     players = fingerprints(plan.bots)
     if found:
@@ -74,12 +74,10 @@ def resume(store: Store, plan: Plan, games: int, tally: _native.Tally) -> Iterat
             raise DataError(f"{store} has games up to number {most:,}: ask for at least that many")
         stored = ((r, shard.header.fingerprints) for shard in found for r in shard.header.releases)
         check_same_players(store, stored, players, sum(s.header.games for s in found) < games)
-        for shard in found:
-            tally.add(_whole(shard), settings.is_random)
         size = found[0].header.games_a_shard
     ends = {shard.header.first: shard.header.end for shard in found}
     spans = ((ends.get(first, first), min(first + size, games)) for first in range(0, games, size))
-    return (
+    return found, (
         Header(settings, size, first, end - first, players) for first, end in spans if first < end
     )
 

@@ -118,7 +118,7 @@ class _Job:
 
     def run(self, games: int, runner: Runner) -> Summary:
         with ExitStack() as stack:
-            headers = self._headers(games, stack)
+            headers = self._headers(games, runner, stack)
             before, clock = self.tally.totals(), time.perf_counter()
             if runner.is_remote:
                 from tactrics.selfplay import _cluster
@@ -141,12 +141,19 @@ class _Job:
             **Results.fields_of(totals, self.settings.start.players),
         )
 
-    def _headers(self, games: int, stack: ExitStack) -> Iterator[Header]:
+    def _headers(self, games: int, runner: Runner, stack: ExitStack) -> Iterator[Header]:
         if self.store:
-            from tactrics.selfplay._folder import resume
+            from tactrics.selfplay._folder import resume, whole
 
             stack.enter_context(self.store.claimed())
-            return resume(self.store, self.plan, games, self.tally)
+            stored, headers = resume(self.store, self.plan, games)
+            if runner.is_remote:
+                from tactrics.selfplay import _cluster
+
+                stored = _cluster.count(runner, stored, self.tally)
+            for shard in stored:
+                self.tally.add(whole(shard), self.settings.is_random)
+            return headers
         size = self.plan.games_a_shard
         firsts = range(0, games, size)
         return (Header(self.settings, size, k, min(size, games - k), None) for k in firsts)
