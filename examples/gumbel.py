@@ -4,7 +4,7 @@ The search is paid for each step by which it gains on its opponent, and for the 
 sees only the board. It learns what the search chose, and what the rest of the game was worth.
 
     pip install ".[jax]" mctx optax
-    python examples/gumbel.py --minutes 3
+    python examples/gumbel.py --minutes 2
     tactrics match py:examples.gumbel:Agent quick --games 200 --house tournament
 """
 
@@ -51,7 +51,8 @@ def search(weights: Weights, state: Any, key: Any, simulations: int, noise: floa
 
     def expanded(_: None, __: Any, action: Any, state: Any) -> Any:
         after = jax.vmap(ENV.step)(state, action)
-        return mctx.RecurrentFnOutput(*paid(state, after), **judged(after)), after
+        reward, discount = paid(state, after)
+        return mctx.RecurrentFnOutput(reward=reward, discount=discount, **judged(after)), after
 
     root = mctx.RootFnOutput(embedding=state, **judged(state))
     illegal = ~state.legal_action_mask
@@ -118,12 +119,14 @@ class Agent:
 
     def __call__(self, states: States) -> Any:
         self.key = jax.random.fold_in(self.key, 1)
-        state = ENV.init_from([states.position(row) for row in range(len(states))])
-        return np.asarray(searched(self.weights, state, self.key).action)
+        # JAX compiles anew for each shape, so the batch is filled up to a multiple of 64.
+        rows = np.arange(len(states) + -len(states) % 64) % len(states)
+        state = ENV.init_from(list(map(states.position, rows)))
+        return np.asarray(searched(self.weights, state, self.key).action)[: len(states)]
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Trains a network by self-play.")
-    parser.add_argument("--minutes", type=float, default=3, help="how long (default: 3)")
+    parser.add_argument("--minutes", type=float, default=2, help="how long (default: 2)")
     np.savez(FILE, **train(parser.parse_args().minutes))
     print(f"Saved {FILE}")

@@ -72,7 +72,7 @@ def house_rules(rules: Rules) -> str:
 
 
 RULES = {
-    "crossing": "The basic game: turn towers, and bring your six routers home.",
+    "crossing": "The basic game: turn towers, and bring your routers home.",
     "advanced": "Crossing Advanced: two riders each, which claim towers and lock the others out.",
     "off": "No minority rule: you may turn a tower only where nobody has more routers.",
     "turn": "Two controllers each. One opens every occupied tower for the rest of a turn.",

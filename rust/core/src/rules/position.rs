@@ -66,14 +66,19 @@ pub(super) fn majorities(routers: u64, rivals: &[u64], majority: Majority) -> u6
         let holding = rings_holding(routers);
         theirs = from_fn(|i| theirs[i] | holding[i]);
     }
-    ALL_TOWERS
-        & match majority {
-            // Three are half of a ring, so no seat has more.
-            Majority::Shared => one & !theirs[1] | two & !theirs[2] | three,
-            Majority::Strict => one & !theirs[0] | two & !theirs[1] | three & !theirs[2],
-            Majority::None => one,
-        }
+    let (strict, counts) = (mask(majority == Majority::Strict), mask(majority != Majority::None));
+    // Three are half of a ring, so no seat has more.
+    let beating = |tie: u64, more: u64| (tie & strict | more) & counts;
+    let [over_one, over_two] = [beating(theirs[0], theirs[1]), beating(theirs[1], theirs[2])];
+    (one & !over_one | two & !over_two | three & !beating(theirs[2], 0)) & ALL_TOWERS
 }
+
+/// All ones or none. A branch on a house rule would keep the loops over lanes from SIMD.
+#[inline(always)]
+fn mask(condition: bool) -> u64 {
+    u64::from(condition).wrapping_neg()
+}
+
 impl<const N: usize, V: Variant> Position<N, V> {
     #[inline(always)]
     pub fn players(&self) -> usize {
@@ -197,12 +202,12 @@ impl<const N: usize, V: Variant> Position<N, V> {
     #[inline(always)]
     fn is_home(&self, index: usize) -> bool {
         let goal = u32::from(self.house().goal);
-        if goal == RING_CELLS {
+        if !V::HAS_HOUSE || V::HAS_RIDERS && goal == RING_CELLS {
             return self.routers[index] == self.homes[index];
         }
-        // AVX2 counts no bits, so the cells that may stay empty are struck off: one to three.
+        // AVX2 counts no bits, so the cells that may stay empty are struck off: three at most.
         let mut empty = self.homes[index] & !self.routers[index];
-        for spared in 1..=3 {
+        for spared in [1, 2, 3] {
             empty &= empty.wrapping_sub(u64::from(goal + spared <= RING_CELLS));
         }
         empty == 0
@@ -222,11 +227,11 @@ impl<const N: usize, V: Variant> Position<N, V> {
     /// The anchors of the towers that the safe routers of the other seats lock for `seat`.
     #[inline(always)]
     pub(super) fn guarded_against(&self, seat: RelativeSeat) -> u64 {
-        if !self.house().safe {
+        if V::HAS_RIDERS && !self.house().safe {
             return 0;
         }
         let safe = (0..N).fold(0, |safe, i| safe | self.routers[i] & self.homes[i]);
-        towers_touching(safe & !self.routers[seat.0])
+        towers_touching(safe & !self.routers[seat.0]) & mask(self.house().safe)
     }
 
     /// The anchors of the towers that are free for the mover.
