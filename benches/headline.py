@@ -25,8 +25,15 @@ def limits() -> None:
     heading("Work", "Tactrics", "Baseline", "Ratio")
     first_frame = median(map(latency.first_frame, [True] * 9))
     row("the terminal game's first frame", f"{1000 * first_frame:.0f} ms", "", "")
-    large, small = (peak_megabytes([*COMMAND, "selfplay", "--games", n]) for n in (2_000_000, 200_000))
-    row("peak memory, ten times the games", f"{large:.0f} MB", f"{small:.0f}", f"{large / small:.2f}")
+    large, small = (
+        peak_megabytes([*COMMAND, "selfplay", "--games", n]) for n in (2_000_000, 200_000)
+    )
+    row(
+        "peak memory, ten times the games",
+        f"{large:.0f} MB",
+        f"{small:.0f}",
+        f"{large / small:.2f}",
+    )
     with volume.SCRATCH:
         volume.feeding()
 

@@ -121,7 +121,7 @@ class Agent:
         self.key = jax.random.fold_in(self.key, 1)
         # JAX compiles anew for each shape, so the batch is filled up to a multiple of 64.
         rows = np.arange(len(states) + -len(states) % 64) % len(states)
-        state = ENV.init_from(list(map(states.position, rows)))
+        state = ENV.init_from([states.position(int(row)) for row in rows])
         return np.asarray(searched(self.weights, state, self.key).action)[: len(states)]
 
 

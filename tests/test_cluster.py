@@ -153,7 +153,8 @@ def test_workers_check_and_count_the_shards_of_a_run_that_goes_on(cluster, monke
     found = selfplay.run(300, client=cluster[0], **options)
     assert (found.resumed, found.wins, found.distinct) == (200, whole.wins, whole.distinct)
     shard = min(Path("run").glob("*.parquet"))
-    shard.write_bytes(shard.read_bytes()[:200] + b"damage" + shard.read_bytes()[206:])
+    stored, middle = shard.read_bytes(), shard.stat().st_size // 2
+    shard.write_bytes(stored[:middle] + b"damage" + stored[middle + 6 :])
     with pytest.raises(tx.DataError, match=shard.name):
         selfplay.run(300, client=cluster[0], **options)
 
