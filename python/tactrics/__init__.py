@@ -31,11 +31,13 @@ __all__ = [
     "LEVELS",
     "PRESETS",
     "Action",
+    "BatchSearch",
     "Bot",
     "BotError",
     "BotSpec",
     "ClusterError",
     "DataError",
+    "Explorer",
     "Game",
     "IllegalActionError",
     "MissingExtraError",
@@ -73,15 +75,19 @@ if TYPE_CHECKING:
     from tactrics.arena import match
     from tactrics.balancing import balance
     from tactrics.bots import LEVELS, Bot, make_bot
+    from tactrics.bots.batch_search import BatchSearch
+    from tactrics.explorer import Explorer
     from tactrics.game import PRESETS, Game, Reason, preset, read_games, write_games
     from tactrics.training import train
 else:
     _MODULES = {"analysis", "arena", "balancing", "bots", "env", "game", "reference", "report"}
-    _MODULES |= {"selfplay", "session", "training"}
+    _MODULES |= {"explorer", "selfplay", "session", "training"}
     _HOMES = {
         **dict.fromkeys(["analyse", "review"], "analysis"),
         **dict.fromkeys(["match"], "arena"),
         **dict.fromkeys(["balance"], "balancing"),
+        **dict.fromkeys(["Explorer"], "explorer"),
+        **dict.fromkeys(["BatchSearch"], "bots.batch_search"),
         **dict.fromkeys(["train"], "training"),
         **dict.fromkeys(["LEVELS", "Bot", "make_bot"], "bots"),
         **dict.fromkeys(

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
+from tactrics.arena._ratings import Result, fitted
 from tactrics.arena._referee import Played
 from tactrics.arena._results import Forfeit, MatchResult, Standing
 from tactrics.arena._statistics import Sample, Sprt, log_likelihood_ratio, verdict
@@ -44,6 +45,7 @@ class Ledger:
         self._forfeits: list[Forfeit] = []
         self._open_sets: dict[tuple[int, int], list[Played]] = defaultdict(list)
         self._seen: set[int] = set()
+        self._sets = Counter[Result]()
         self._pairings = [_Account(lineup[0], Sample(1 / len(lineup))) for lineup in lineups]
         self._bots = []
         for bot in range(len(names)):
@@ -80,6 +82,9 @@ class Ledger:
             self._counts["repeated"] += len(games)
             return
         self._seen |= keys
+        lineup = tuple(sorted(games[0].fixture.seats))
+        points = (sum(played.points(bot) for played in games) / lineup.count(bot) for bot in lineup)
+        self._sets[lineup, tuple(points)] += 1
         for account in accounts:
             score = sum(played.points(account.bot) for played in games) / len(games)
             account.sample.add(score)
@@ -108,6 +113,20 @@ class Ledger:
             **{name: account.counts[name] for name in counted},
         )
 
+    def _crosstable(self) -> list[list[float | None]]:
+        points = defaultdict[tuple[int, int], float](float)
+        for (lineup, scored), count in self._sets.items():
+            for bot, own in zip(lineup, scored, strict=True):
+                for other in set(lineup) - {bot}:
+                    points[bot, other] += count * own / lineup.count(bot)
+
+        def share(bot: int, other: int) -> float | None:
+            both = points[bot, other] + points[other, bot]
+            return points[bot, other] / both if both else None
+
+        bots = range(len(self._names))
+        return [[share(bot, other) for other in bots] for bot in bots]
+
     def result(self) -> MatchResult:
         counted = ("unfinished", "repeated", "draws", "standoffs", "yielded", "resumed")
         return MatchResult(
@@ -118,5 +137,7 @@ class Ledger:
             forfeits=self._forfeits.copy(),
             llr=log_likelihood_ratio(self._sprt, self._pairings[0].sample) if self._sprt else None,
             verdict=self.verdict,
+            ratings=fitted(len(self._names), self._sets),
+            crosstable=self._crosstable(),
             **{name: self._counts[name] for name in counted},
         )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
-from itertools import islice
+from itertools import cycle, islice
 from typing import BinaryIO
 
 from tactrics._util import checks
@@ -19,7 +19,7 @@ from tactrics.arena._schedule import Fixture
 from tactrics.arena._statistics import Sprt
 from tactrics.bots import Given, entrants
 from tactrics.errors import BotError, SettingError
-from tactrics.game import Game, Rules, Starts, ruled_starts, stated_rules, time_control
+from tactrics.game import Game, Position, Rules, Starts, ruled_starts, stated_rules, time_control
 from tactrics.jobs.placing import running, threads_for
 from tactrics.jobs.runner import Runner
 
@@ -43,6 +43,7 @@ def match(
     standoff: str | None = None,
     clock: str | None = None,
     opening_turns: int | None = None,
+    openings: StrPath | Sequence[Game | Position] | None = None,
     sprt: Sprt | None = None,
     out: StrPath | None = None,
     client: object = None,
@@ -52,6 +53,8 @@ def match(
 
     Games open with `opening_turns` random turns, by default two more than there are players. If
     `start` is a list or a file of starts, the rounds take them in turn, by default as they are.
+    `openings` are games or positions, or a file of them. The rounds take them in turn, and each
+    game keeps its opening's actions.
     The standoff rule is by default the one under which the levels were rated.
     A fault of a bot in this process raises `MatchFailed`; another program forfeits its game.
     Users' bots play on one thread unless `threads` says otherwise.
@@ -62,6 +65,10 @@ def match(
     `client` is a Dask client or a scheduler's address, whose workers then play the games.
     """
     stated = stated_rules(rules, house=house, standoff=standoff, max_turns=max_turns)
+    book = None if openings is None else _schedule.book(openings)
+    if book and (start is not None or opening_turns is not None):
+        raise SettingError("openings bring their own start and turns: give no other")
+    start = [game.start for game in book] if book else start
     starts, rules = ruled_starts(start, {"standoff": RATED_UNDER} | stated)
     entered, seed, start = entrants(bots), checks.seed(seed), starts[0]
     if not 2 <= len(entered) <= _MAX_BOTS or start.players < 2:
@@ -74,17 +81,18 @@ def match(
     for bot in entered:
         bot.check(starts, rules)
     cap = rules.max_turns or _MAX_OPENING_TURNS
-    usual = min(start.players + 2, cap) if len(starts) == 1 else 0
+    usual = min(start.players + 2, cap) if len(starts) == 1 and not book else 0
     opening = usual if opening_turns is None else opening_turns
     opening = checks.whole(opening, "opening_turns", 0, min(_MAX_OPENING_TURNS, cap))
     time = None if clock is None else time_control(clock, start.players)
+    booked = book and _schedule.under(rules, book)
 
     def schedule() -> Iterator[Fixture]:
         blanks = (Game(start, rules=rules.on(start)) for start in starts)
-        openings = _schedule.openings(blanks, opening, seed)
-        return islice(_schedule.fixtures(lineups, openings), planned)
+        rounds = cycle(booked) if booked else _schedule.openings(blanks, opening, seed)
+        return islice(_schedule.fixtures(lineups, rounds), planned)
 
-    ledger = Ledger([bot.name for bot in entered], lineups, sprt, rules.standoff)
+    ledger = Ledger([bot.label for bot in entered], lineups, sprt, rules.standoff)
     job = _Job(Referee(entered, seed, opening, time), ledger)
     with ExitStack() as stack:
         runner = stack.enter_context(running(threads_for(threads, client, entered), client))

@@ -16,6 +16,8 @@ from tactrics.game import SEATS, TERMINATION, Game, Outcome, Reason, TimeLeft
 
 OPENING_ENDS = "end of the random opening"
 FINGERPRINTS = "Fingerprints"
+BOTS = "Bots"
+"""The tag that says which bots are behind the seats' names, if any has the option `name`."""
 
 
 class Played(NamedTuple):
@@ -98,12 +100,14 @@ class Referee:
         bots, game = [self._loaded[bot] for bot in fixture.seats], fixture.opening.copy()
         label = f"game {fixture.number + 1}"
         game.tags = {
-            **{seat: bot.name for seat, bot in zip(SEATS, bots, strict=False)},
+            **{seat: bot.label for seat, bot in zip(SEATS, bots, strict=False)},
             "Round": str(fixture.round + 1),
             "Game": str(fixture.number + 1),
             "Match": self.description,
             "Release": _native.VERSION,
         }
+        if any(bot.label != bot.name for bot in bots):
+            game.tags[BOTS] = json.dumps([bot.name for bot in bots])
         if any(self.fingerprints.values()):
             game.tags[FINGERPRINTS] = json.dumps(self.fingerprints)
         if game.actions:

@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from tactrics._util.intervals import Estimate
+from tactrics._util.tables import arrow_table, html_table, with_interval
+from tactrics._util.text import counted
 from tactrics.errors import BotError
 
 
@@ -14,7 +16,7 @@ def _for_json(result: "Standing | MatchResult") -> dict[str, Any]:
     def plain(value: object) -> object:
         if isinstance(value, Estimate):
             return {k: v if math.isfinite(v) else None for k, v in value._asdict().items()}
-        return value
+        return list(map(plain, value)) if isinstance(value, list) else value
 
     return asdict(result, dict_factory=lambda items: {k: plain(v) for k, v in items})
 
@@ -53,7 +55,7 @@ class Standing:
         return _for_json(self)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class MatchResult:
     standoff: str
     games: int
@@ -75,9 +77,44 @@ class MatchResult:
     """The games in which a bot gave up a hold."""
     resumed: int
     """The games that were already in the match's file."""
+    ratings: list[Estimate]
+    """Each bot's Elo in one fit to all games, with a mean of 0. It is finite for any score."""
+    crosstable: list[list[float | None]]
+    """By bot and opponent: the bot's share of the points that a seat of each took where they met."""
 
     def as_dict(self) -> dict[str, Any]:
         return _for_json(self)
+
+    def table(self) -> list[list[str]]:
+        """The crosstable in words, the best bot first, under its heading."""
+        order = sorted(range(len(self.ratings)), key=lambda bot: -self.ratings[bot].value)
+        rows = [["", "Bot", "Rating (95% interval)", "Score", *map(str, range(1, len(order) + 1))]]
+        for rank, bot in enumerate(order, 1):
+            standing, shares = self.standings[bot], (self.crosstable[bot][other] for other in order)
+            rating = "{:+.0f} ({:+.0f} to {:+.0f})".format(*self.ratings[bot])
+            cells = ["-" if share is None else f"{share:.0%}" for share in shares]
+            rows.append([str(rank), standing.bot, rating, f"{standing.score.value:.1%}", *cells])
+        return rows
+
+    def __repr__(self) -> str:
+        scores = [f"{standing.bot} {standing.score.value:.1%}" for standing in self.standings[:4]]
+        more = ", ..." * (len(self.standings) > 4)
+        return f"<MatchResult of {counted(self.games, 'game')}: {', '.join(scores)}{more}>"
+
+    def _repr_html_(self) -> str:
+        return html_table(
+            self.table(), f"{counted(self.games, 'game')}, standoff rule {self.standoff}"
+        )
+
+    def to_arrow(self) -> Any:
+        """A `pyarrow.Table` with a row for each bot."""
+        counts = ("games", "wins", "losses", "draws", "unfinished")
+        return arrow_table(
+            bot=("string", [standing.bot for standing in self.standings]),
+            **{name: ("int64", [getattr(s, name) for s in self.standings]) for name in counts},
+            **with_interval("score", [standing.score for standing in self.standings]),
+            **with_interval("rating", self.ratings),
+        )
 
 
 class MatchInterrupted(KeyboardInterrupt):

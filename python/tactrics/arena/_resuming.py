@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from tactrics._util.files import StrPath
-from tactrics.arena._referee import FINGERPRINTS, OPENING_ENDS, Played, Referee
+from tactrics.arena._referee import BOTS, FINGERPRINTS, OPENING_ENDS, Played, Referee
 from tactrics.arena._schedule import Fixture
 from tactrics.bots import canonical
 from tactrics.errors import DataError, NotationError
@@ -51,9 +51,10 @@ def stored_games(
 
 def _difference(game: Game, fixture: Fixture, referee: Referee) -> str | None:
     opening, bots = fixture.opening, [referee.bots[bot] for bot in fixture.seats]
+    names = json.loads(game.tags[BOTS]) if BOTS in game.tags else list(map(canonical, game.names))
     facts = {
         "start": (game.start, opening.start),
-        "bots": (list(map(canonical, game.names)), [bot.name for bot in bots]),
+        "bots": (names, [bot.name for bot in bots]),
         "standoff rule": (game.standoff, opening.standoff),
         "turn cap": (game.max_turns or opening.max_turns, opening.max_turns),
         "settings": (game.tags.get("Match", referee.description), referee.description),

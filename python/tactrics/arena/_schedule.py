@@ -1,13 +1,17 @@
 """Who sits where, and on which opening."""
 
-from collections.abc import Iterable, Iterator
-from itertools import combinations, count, cycle
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations, count, cycle, islice
 from typing import NamedTuple
 
+from tactrics._util.files import StrPath
 from tactrics._util.seeds import derived_seed
-from tactrics.bots import Bot, play_on
+from tactrics.bots import Bot, as_game, play_on
 from tactrics.errors import SettingError
-from tactrics.game import Game
+from tactrics.game import Game, Position, Rules, read_games
+
+_MOST_OPENINGS = 100_000
 
 
 class Fixture(NamedTuple):
@@ -27,6 +31,27 @@ def lineups_of(bots: int, players: int) -> list[tuple[int, ...]]:
     if bots == players:
         return [tuple(range(bots))]
     return [(one, *[other] * (players - 1)) for one, other in combinations(range(bots), 2)]
+
+
+def book(given: StrPath | Sequence[Game | Position]) -> list[Game]:
+    """Openings from a list, or from a file of records or of position text on each line."""
+    if isinstance(given, str | os.PathLike):
+        given = list(islice(read_games(given), _MOST_OPENINGS + 1))
+    if not 1 <= len(given) <= _MOST_OPENINGS:
+        raise SettingError(f"give 1 to {_MOST_OPENINGS:,} openings, not {len(given):,}")
+    return list(map(as_game, given))
+
+
+def under(rules: Rules, book: list[Game]) -> list[Game]:
+    """The openings' main lines, under a match's rules."""
+    games = [Game(opening.start, rules=rules.on(opening.start)) for opening in book]
+    for number, (game, opening) in enumerate(zip(games, book, strict=True), 1):
+        for action in opening.actions:
+            if not game.outcome:
+                game.play(action)
+        if game.outcome:
+            raise SettingError(f"opening {number} leaves nothing to play: {game.outcome}")
+    return games
 
 
 def openings(starts: Iterable[Game], turns: int, seed: int) -> Iterator[Game]:

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from tactrics._util.intervals import Estimate, Z, wilson
+from tactrics._util.tables import arrow_table, html_table, with_interval
+from tactrics._util.text import counted
 from tactrics.balancing._notebook import Counts
-from tactrics.game import Position, Rules
+from tactrics.game import SEATS, Position, Rules
 
 
 def _mean(total: int, squares: int, count: int) -> Estimate:
@@ -137,7 +139,7 @@ class Setup:
         )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Balance:
     setups: list[Setup]
     """The finalists, best first; then the others, the last to be dropped first."""
@@ -148,3 +150,35 @@ class Balance:
 
     def as_dict(self) -> dict[str, Any]:
         return vars(self) | {"setups": [setup.as_dict() for setup in self.setups]}
+
+    def __repr__(self) -> str:
+        best = "".join(f", best {s.label or s.starts}" for s in self.setups[:1])
+        return f"<Balance of {counted(len(self.setups), 'candidate')}{best}>"
+
+    def _repr_html_(self) -> str:
+        rows = [
+            [s.label or s.starts, s.targets, " ".join(f"{share:.0%}" for share in s.shares)]
+            + [f"{s.trials[-1].games:,}", "yes" * s.is_confirmed]
+            for s in self.setups
+        ]
+        return html_table(
+            [["Candidate", "Targets", "Shares of the wins", "Games", "Finalist"], *rows]
+        )
+
+    def to_arrow(self) -> Any:
+        """A `pyarrow.Table` with a row for each candidate, as its strongest bot played it."""
+        setups, shares = self.setups, dict[str, Any]()
+        for seat, letter in enumerate(SEATS[: len(setups[0].shares)]):
+            shares |= with_interval(
+                f"share_{letter}", [s.trials[-1].intervals[seat] for s in setups]
+            )
+        return arrow_table(
+            starts=("string", [s.starts for s in setups]),
+            targets=("string", [s.targets for s in setups]),
+            label=("string", [s.label for s in setups]),
+            games=("int64", [s.trials[-1].games for s in setups]),
+            flaw=("double", [s.flaw for s in setups]),
+            is_confirmed=("bool", [s.is_confirmed for s in setups]),
+            **shares,
+            **with_interval("skill", [s.skill for s in setups]),
+        )

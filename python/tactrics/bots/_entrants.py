@@ -38,6 +38,12 @@ class Entrant:
         return load(self.given, seed) if isinstance(self.given, BotSpec) else self.given
 
     @property
+    def label(self) -> str:
+        """What a match's results call it: what its option `name` says, or else its `name`."""
+        spec = self.given.spec if isinstance(self.given, Bot) else self.given
+        return (isinstance(spec, BotSpec) and spec.label) or self.name
+
+    @property
     def is_built_in(self) -> bool:
         """Whether the core can play it without Python."""
         return self.given is self.engine

@@ -6,9 +6,10 @@ from collections import defaultdict
 
 from tactrics import arena
 from tactrics._util.intervals import percent
-from tactrics._util.text import counted, printable
+from tactrics._util.text import aligned, counted, printable
 from tactrics.cli._output import bots_off_stdout, emit, progress_bar
-from tactrics.cli._setups import starts_of
+from tactrics.cli._setups import SETUP_FLAGS, starts_of
+from tactrics.errors import SettingError
 
 _MOST_CAUSES = 5
 
@@ -57,8 +58,7 @@ def _described(result: arena.MatchResult) -> str:
     if len(result.standings) == 2 or len(result.pairings) > 1:
         lines += [line for pairing in result.pairings for line in _standing(pairing)]
     if len(result.standings) > 2:
-        ranked = sorted(result.standings, key=lambda standing: -standing.elo.value)
-        lines += ["", "Standings", *(line for standing in ranked for line in _standing(standing))]
+        lines += ["", "Standings, by one fit to all games", *aligned(result.table()).splitlines()]
     causes = defaultdict[tuple[str, str], list[int]](list)
     for lost in result.forfeits:
         causes[lost.bot, lost.reason].append(lost.game)
@@ -77,12 +77,18 @@ def _described(result: arena.MatchResult) -> str:
 
 def match(options: Namespace) -> None:
     passed = ("seed", "threads", "standoff", "max_turns", "clock", "opening_turns", "out")
+    for name in (*SETUP_FLAGS, "position") if options.openings else ():
+        if getattr(options, name) is not None:
+            raise SettingError(
+                f"--{name} does not go with --openings, which bring their own set-up"
+            )
     try:
         with bots_off_stdout(options), progress_bar() as show:
             result = arena.match(
                 options.bots,
                 options.games,
-                start=starts_of(options),
+                start=None if options.openings else starts_of(options),
+                openings=options.openings,
                 client=options.scheduler,
                 sprt=options.sprt and arena.Sprt(*options.sprt),
                 progress=show,

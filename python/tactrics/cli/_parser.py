@@ -14,12 +14,14 @@ _BOTS = (
     "Bots: random, quick, greedy, search (with limits, as in search:ms=100), sprint, amateur, "
     "alphabeta, "
     "blocker, the levels level1 to level12 and beginner, casual, club, strong, expert and master, "
-    "your own as py:module:name, and another program as ugi:COMMAND."
+    "your own as py:module:name, and another program as ugi:COMMAND. "
+    "Any of them takes a name for the results, as in level5:name=Five."
 )
 _HOUSE = (
     "house rules: tournament, or a mix such as goal=4,safe=on of goal, majority, safe, actions, "
     "opening, controllers and komi"
 )
+_EXPLORE = "runs or .tgn files for the analysis board's explorer"
 _VARIANT = "crossing (default), or advanced for Crossing Advanced, with riders"
 
 
@@ -74,6 +76,15 @@ def _games(command: argparse.ArgumentParser, games: int, counted: str) -> None:
     _setup(command, capped=True)
 
 
+def _game_number(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--game",
+        type=int,
+        metavar="N",
+        help="one game: of a record from 1, or of a run's folder from 0",
+    )
+
+
 def _play(command: argparse.ArgumentParser) -> None:
     flag = command.add_argument
     flag(
@@ -83,6 +94,9 @@ def _play(command: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="a record to resume or review, or a position",
     )
+    _game_number(command)
+    flag("--study", action="store_true", help="open the analysis board, on the game or the set-up")
+    flag("--explore", nargs="+", type=_path, default=[], metavar="PATH", help=_EXPLORE)
     flag("--seats", nargs="+", metavar="WHO", help="human, a level or a bot for each seat")
     flag("--names", nargs="+", metavar="NAME", help="each seat's name")
     flag("--colours", nargs="+", metavar="COLOUR", help="red, yellow, green, orange, grey or black")
@@ -127,7 +141,11 @@ def _selfplay(command: argparse.ArgumentParser) -> None:
 
 def _report(command: argparse.ArgumentParser) -> None:
     command.add_argument(
-        "folders", nargs="+", type=_path, metavar="DIR", help="several go side by side"
+        "folders",
+        nargs="+",
+        type=_path,
+        metavar="DIR-OR-FILE",
+        help="runs or .tgn files, side by side",
     )
     command.add_argument(
         "--html", type=_path, metavar="FILE", help="also write one page with plots"
@@ -154,6 +172,12 @@ def _match(command: argparse.ArgumentParser) -> None:
         help="random turns first (default: players + 2; with many starts, 0)",
     )
     flag(
+        "--openings",
+        type=_path,
+        metavar="FILE",
+        help="records or positions that the rounds open with",
+    )
+    flag(
         "--sprt", type=float, nargs=2, metavar=("ELO0", "ELO1"), help="stop once one lead is clear"
     )
     flag(
@@ -172,6 +196,10 @@ def _analyse(command: argparse.ArgumentParser) -> None:
         "--bot", help="the limits (default: search:ms=1000, and search:ms=100 a turn for a record)"
     )
     flag("--lines", type=int, metavar="N", help="how many turns to list (default: 3)")
+    flag(
+        "--out", type=_path, metavar="FILE", help="write a .tgn with the better turns as variations"
+    )
+    _game_number(command)
     _setup(command, ruled=True)
 
 
@@ -184,7 +212,24 @@ def _solve(command: argparse.ArgumentParser) -> None:
 
 def _show(command: argparse.ArgumentParser) -> None:
     command.add_argument("source", nargs="?", metavar="POSITION-OR-FILE", help="default: the start")
+    _game_number(command)
     _setup(command, ruled=True)
+
+
+def _explore(command: argparse.ArgumentParser) -> None:
+    flag = command.add_argument
+    flag("sources", nargs="+", type=_path, metavar="DIR-OR-FILE", help="runs or .tgn files")
+    flag(
+        "--moves",
+        default="",
+        metavar="ACTIONS",
+        help='played from the start first, as in "i+ k+ k+"',
+    )
+    flag(
+        "--depth", type=int, default=40, metavar="N", help="each game's turns to read (default: 40)"
+    )
+    flag("--lines", type=int, default=20, metavar="N", help="how many turns to list (default: 20)")
+    _setup(command)
 
 
 def _perft(command: argparse.ArgumentParser) -> None:
@@ -271,6 +316,7 @@ def _serve(command: argparse.ArgumentParser) -> None:
     )
     flag("--port", type=int, default=8540, metavar="P", help="default: 8540; 0 for any free one")
     flag("--data", type=_path, metavar="DIR", help="for the database (default: your data folder)")
+    flag("--explore", nargs="+", type=_path, default=[], metavar="PATH", help=_EXPLORE)
     flag("--url", metavar="URL", help="behind a proxy, the address that people use")
     flag(
         "--limit",
@@ -278,7 +324,7 @@ def _serve(command: argparse.ArgumentParser) -> None:
         action="extend",
         default=[],
         metavar="NAME=N",
-        help="tables, bot_tables, reviews, connections, watchers, messages, requests, megabytes "
+        help="tables, bot_tables, reviews, studies, connections, watchers, messages, requests, megabytes "
         "or unplayed_hours",
     )
 
@@ -306,7 +352,8 @@ _COMMANDS = [
     ("_serve:join", _join, "take a seat at a served game, in the terminal"),
     ("_serve:tables", _tables, "count, back up, export or remove a server's games"),
     ("_runs:selfplay", _selfplay, "play many games between bots"),
-    ("_runs:report", _report, "statistics and plots of stored runs"),
+    ("_runs:report", _report, "statistics and plots of stored runs and records"),
+    ("_runs:explore", _explore, "the turns that stored games have played from a position"),
     ("_runs:export", _export, "write a stored run as game records"),
     ("_match:match", _match, "measure bots' strength, with error bars"),
     ("_positions:analyse", _analyse, "the best turns of a position, or a review of a game"),

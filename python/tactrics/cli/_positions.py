@@ -1,19 +1,22 @@
 """Commands about one position or record: `show`, `analyse`, `solve` and `perft`."""
 
 import json
+import os
 import sys
 import time
 from argparse import Namespace
 from collections.abc import Iterable
+from itertools import chain, starmap
 from typing import Any
 
 from tactrics import _native, analysis
+from tactrics._util.files import check_not_a_shard, check_writable
 from tactrics._util.text import counted, printable
 from tactrics.bots import BotSpec
 from tactrics.cli._output import emit, warn_if_debug
 from tactrics.cli._setups import game_of, records_of, start_of
 from tactrics.errors import SettingError
-from tactrics.game import SEATS, Game, Reason
+from tactrics.game import SEATS, Game, Reason, write_games
 
 _LINES = 3
 _LEVEL = 0.05
@@ -90,8 +93,7 @@ def show(options: Namespace) -> None:
         }
         _emit_games(options, [(data, f"{start.diagram()}\n{start}")])
         return
-    source = games or [_game_of(options)]
-    _emit_games(options, (shown(*numbered) for numbered in enumerate(source, 1)))
+    _emit_games(options, starmap(shown, games or [(1, _game_of(options))]))
 
 
 def _ahead(seat: int, lead: float, players: int) -> str:
@@ -113,9 +115,14 @@ def _say_how_it_judges(game: Game, bot: str) -> None:
         )
 
 
-def _reviewed(number: int, game: Game, bot: str) -> tuple[dict[str, Any], str]:
+def _reviewed(
+    number: int, game: Game, bot: str, annotated: list[Game] | None
+) -> tuple[dict[str, Any], str]:
     _say_how_it_judges(game, bot)
-    turns, lines = list(analysis.review(game, bot)), [_title(number, game)]
+    review, lines = analysis.review(game, bot), [_title(number, game)]
+    turns = review.turns
+    if annotated is not None:
+        annotated.append(review.annotated())
     lines.append(f"Turn  {'Played':16}{'Lead':16}Loss")
     for turn in turns:
         played, best = (" ".join(map(str, line.turns[0])) for line in (turn.played, turn.best))
@@ -137,17 +144,42 @@ def _reviewed(number: int, game: Game, bot: str) -> tuple[dict[str, Any], str]:
     return {"names": game.names, **_ending(game), **data}, "\n".join(lines)
 
 
+def _check_out(options: Namespace) -> None:
+    check_not_a_shard(options.out)
+    check_writable(options.out)
+    is_source = options.source and os.path.realpath(options.source) == os.path.realpath(options.out)
+    if is_source and options.game is not None:
+        raise SettingError("--out with --game would drop the file's other games: name another file")
+
+
+def _with_lines(game: Game, found: analysis.Analysis) -> Game:
+    """The best line is the main one."""
+    for line in found.lines:
+        game.root.add_variation(line.turns[0], f"lead {line.lead:.0%}").add_variation(
+            [*chain(*line.turns[1:])]
+        )
+    return game
+
+
 def analyse(options: Namespace) -> None:
+    if options.out:
+        _check_out(options)
     if games := records_of(options):
         if options.lines is not None:
             raise SettingError("--lines is for a position: a review gives the one best turn")
         bot = "search:ms=100" if options.bot is None else options.bot
-        _emit_games(options, (_reviewed(number, game, bot) for number, game in enumerate(games, 1)))
+        annotated: list[Game] | None = [] if options.out else None
+        _emit_games(options, (_reviewed(number, game, bot, annotated) for number, game in games))
+        if annotated:
+            write_games(options.out, annotated)
         return
     game, count = _game_of(options), _LINES if options.lines is None else options.lines
     position = game.position
     bot = "search:ms=1000" if options.bot is None else options.bot
-    found = analysis.analyse(game, bot, lines=count).as_dict()
+    analysed = analysis.analyse(game, bot, lines=count)
+    found = analysed.as_dict()
+    if options.out:
+        _with_lines(game.copy(), analysed).save(options.out)
     _say_how_it_judges(game, bot)
     lines = [position.diagram(), f"Depth {found['depth']} turns, {found['nodes']:,} boards"]
     lines.append(f"{'Lead':16}Score  Win Draw Loss")
@@ -162,6 +194,7 @@ def analyse(options: Namespace) -> None:
         lines.append(f"This position is {_HELD}.")
     elif found["lines"][0]["draw"] > 0.9:
         lines.append("The search expects a draw, because it expects the seats to hold each other.")
+    lines += [f"Proved: {analysed.proof}"] * bool(analysed.proof)
     emit(options, found, "\n".join(lines))
 
 

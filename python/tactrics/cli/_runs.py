@@ -1,18 +1,19 @@
-"""`selfplay`, `report` and `export`."""
+"""`selfplay`, `report`, `explore` and `export`."""
 
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from tactrics._util import checks
 from tactrics._util.files import check_not_a_shard, check_writable
 from tactrics._util.intervals import percent
 from tactrics._util.text import aligned, counted, printable
 from tactrics.cli._output import bots_off_stdout, emit, progress_bar, warn_if_debug
-from tactrics.cli._setups import starts_of
+from tactrics.cli._setups import SETUP_FLAGS, start_of, starts_of
 from tactrics.errors import SettingError
 from tactrics.game import SEATS
-from tactrics.selfplay import Dataset, Summary, run, store_at
+from tactrics.selfplay import Dataset, Summary, games_of, run, store_at
 
 
 def _described(summary: Summary) -> str:
@@ -101,15 +102,33 @@ def selfplay(options: Namespace) -> None:
 
 
 def report(options: Namespace) -> None:
-    from tactrics.report import as_text, measure, write_html
+    from tactrics.report import as_text, measure_all, write_html
 
     if options.html is not None:
         _check_page(options.html)
-    reports = list(map(measure, options.folders))
+    reports = [report for source in options.folders for report in measure_all(source)]
     if options.html is not None:
         write_html(options.html, reports)
     runs = [report.as_dict() for report in reports]
     emit(options, runs[0] if len(runs) == 1 else {"runs": runs}, as_text(reports))
+
+
+def explore(options: Namespace) -> None:
+    """With no set-up flag, it looks at the start of the first game."""
+    from tactrics.explorer import Continuations, Explorer
+
+    is_given = any(getattr(options, name) is not None for name in (*SETUP_FLAGS, "position"))
+    first = None if is_given else next(games_of(options.sources[0]), None)
+    position = first.start if first else start_of(options)
+    position = position.play(options.moves) if options.moves.strip() else position
+    most = checks.whole(options.lines, "--lines", 1, 1_000_000)
+    explorer = Explorer(*options.sources, depth=options.depth)
+    turns = explorer.turns(position)
+    games, shown = sum(turn.games for turn in turns), Continuations(turns[:most])
+    said = f"{counted(len(turns), 'turn')} from here, played {counted(games, 'time')} in "
+    said += f"the first {explorer.depth} turns of {counted(explorer.games, 'game')}"
+    data = {"position": str(position), "games": games, "turns": [turn.as_dict() for turn in shown]}
+    emit(options, data, "\n".join([position.diagram(), said, *[str(shown)] * bool(shown)]))
 
 
 def export(options: Namespace) -> None:

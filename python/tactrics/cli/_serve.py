@@ -14,16 +14,29 @@ from tactrics.play.storage import home
 
 
 def serve(options: Namespace) -> None:
+    from tactrics.explorer import Explorer
     from tactrics.server import server
     from tactrics.server.limits import Limits
 
-    def ready(url: str) -> None:
-        print(url, flush=True)
-        alone = " For other machines, add --host 0.0.0.0." * url.startswith("http://127.")
-        print(f"Open that in a browser. Ctrl-C stops the server.{alone}", file=sys.stderr)
+    def ready(urls: list[str]) -> None:
+        import segno
 
+        print(urls[0], flush=True)
+        if urls[0].startswith("http://127."):
+            lines = ["Open that in a browser. For phones and other machines, add --host 0.0.0.0."]
+        else:
+            lines = ["Open that in a browser, here or on a phone in the same network."]
+            lines += [f"If it cannot be reached, try {other}" for other in urls[1:]]
+            if sys.stderr.isatty():
+                segno.make_qr(urls[0]).terminal(sys.stderr, compact=True, border=2)
+        print(*lines, "Ctrl-C stops the server.", sep="\n", file=sys.stderr)
+
+    most, explorer = (
+        Limits.parse(options.limit),
+        Explorer(*options.explore) if options.explore else None,
+    )
     data = home() if options.data is None else Path(options.data)
-    server.serve(options.host, options.port, data, options.url, Limits.parse(options.limit), ready)
+    server.serve(options.host, options.port, data, options.url, most, explorer, ready)
 
 
 def tables(options: Namespace) -> None:
@@ -56,6 +69,11 @@ def tables(options: Namespace) -> None:
     emit(options, done, "\n".join(lines))
 
 
+def _check_terminal() -> None:
+    if not (sys.stdin and sys.stdin.isatty() and sys.stdout and sys.stdout.isatty()):
+        raise SettingError("the game needs a terminal; the same link opens in a browser")
+
+
 def join(options: Namespace) -> None:
     from tactrics.client.connection import Link
     from tactrics.client.mirror import Mirror
@@ -63,11 +81,14 @@ def join(options: Namespace) -> None:
     from tactrics.tui.joined import JoinedScreen
 
     link, name = Link.parse(options.url), checked_name(options.name or "")
+    if link.invitation:
+        _check_terminal()
+        link = link.joined(name or ProfileFile().profile.name[:LONGEST_NAME])
+        print(f"Your seat's own link, to come back with: {link}", file=sys.stderr, flush=True)
     if name and link.token is None:
         raise SettingError("--name needs a seat, and this is a link to watch")
     session = Mirror.fetched(link)
-    if not (sys.stdin and sys.stdin.isatty() and sys.stdout and sys.stdout.isatty()):
-        raise SettingError("the game needs a terminal; the same link opens in a browser")
+    _check_terminal()
     for seat in session.people:
         is_new = not session.state.seats[seat].commands
         is_unnamed = is_new and session.seats[seat].name.lower() == session.seats[seat].colour

@@ -37,18 +37,33 @@ def game_of(options: Namespace, start: Position) -> Game:
     return Game(start, rules=rules_of(options, start))
 
 
-def records_of(options: Namespace) -> Iterator[Game] | None:
-    """The games of the source, if it is a file of records or cannot be position text."""
+def records_of(options: Namespace) -> Iterator[tuple[int, Game]] | None:
+    """The source's games with their numbers, if it is a run, a file of records, or no position text."""
     text = options.source
     if text is None or not (os.path.exists(text) or _PATH.fullmatch(text)) or position_in(text):
+        if options.game is not None:
+            raise SettingError("--game chooses among the games of a record or a run")
         return None
     for name in (*SETUP_FLAGS, "position", "standoff"):
         if getattr(options, name, None) is not None:
             raise SettingError(f"--{name} does not go with a record, which has its own set-up")
-    games = read_games(text)
+    if game := chosen_game(text, options.game):
+        return iter([(options.game, game)])
+    games = enumerate(read_games(text), 1)
     for first in games:
         return chain([first], games)
     raise NotationError(f"{text} holds no game")
+
+
+def chosen_game(source: str, number: int | None) -> Game | None:
+    """The game that `--game` names. A run has too many to take them all."""
+    if number is None:
+        if os.path.isdir(source) or "://" in source:
+            raise SettingError(f"{source} is a folder: name one game of its run, as in --game 0")
+        return None
+    from tactrics.selfplay import game_in
+
+    return game_in(source, number)
 
 
 def _position(text: str) -> Position:

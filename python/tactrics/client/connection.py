@@ -3,13 +3,18 @@
 import asyncio
 import ipaddress
 import re
+import secrets
+import urllib.error
+import urllib.request
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from http.client import HTTPException
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from tactrics._util.extras import extra
+from tactrics._util.language import spoken
 from tactrics._util.text import explain
 from tactrics.errors import MissingExtraError, NotationError, ServerError, SettingError
 from tactrics.play.protocol import (
@@ -33,6 +38,7 @@ with extra("serve"):
     from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
 
 _LINK = re.compile(r"(?:(?i:(https?))://)?([^/\s#?@]+)/t/([\w-]+)/?(?:\?[^#]*)?(?:#([\w-]*))?")
+_INVITATION = "join-"
 _LONGEST_WAIT = 1.0
 _LARGEST_MESSAGE = 1 << 23
 
@@ -49,6 +55,35 @@ class Link(NamedTuple):
         if not (found := _LINK.fullmatch(text.strip().strip("<>()\"'.,"))):
             raise SettingError("give a table's link, such as http://host:8540/t/TABLE#SEAT")
         return Link(f"{(found[1] or 'http').lower()}://{found[2]}", found[3], found[4] or None)
+
+    def __str__(self) -> str:
+        return f"{self.server}/t/{self.table}{f'#{self.token}' if self.token else ''}"
+
+    @property
+    def invitation(self) -> str | None:
+        """The secret, if this link is one that gives any open seat."""
+        secret = (self.token or "").removeprefix(_INVITATION)
+        return secret if secret != (self.token or "") else None
+
+    def joined(self, name: str) -> "Link":
+        """Takes an open seat, and gives its own link."""
+        guest = {
+            "invitation": self.invitation,
+            "token": (token := secrets.token_hex(16)),
+            "name": name,
+        }
+        opener = urllib.request.build_opener(*[urllib.request.ProxyHandler({})] * self.is_local)
+        try:
+            opener.open(
+                f"{self.server}{API}/tables/{self.table}/join", encoded(guest).encode(), 10
+            ).close()
+        except urllib.error.HTTPError as refusal:
+            with refusal, suppress(NotationError, KeyError):
+                raise ServerError(decoded(refusal.read(2000), dict[str, str])["error"]) from None
+            raise ServerError(f"{self.server} refuses the invitation ({refusal.code})") from None
+        except (OSError, ValueError, HTTPException) as error:
+            raise ServerError(f"cannot reach {self.server}: {explain(error)}") from None
+        return self._replace(token=token)
 
     @property
     def is_local(self) -> bool:
@@ -117,7 +152,9 @@ class Connection:
                 ping_interval=10,
                 ping_timeout=10,
             ) as socket:
-                await socket.send(encoded(Envelope("hello", token=self.link.token)))
+                await socket.send(
+                    encoded(Envelope("hello", token=self.link.token, language=spoken()))
+                )
                 for _ in ("welcome", "state"):
                     self._receive(await asyncio.wait_for(socket.recv(), 10))
                 if not once:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from tactrics._util.language import tr
 from tactrics.bots import LEVELS
 from tactrics.client.connection import Connection, Link
 from tactrics.errors import IllegalActionError
@@ -62,7 +63,7 @@ class Mirror(RefereedSession):
 
     def apply(self, seat: int, command: TableCommand) -> list[Event]:
         if seat not in self.people:
-            raise IllegalActionError("You are watching this game.")
+            raise IllegalActionError(tr("You are watching this game."))
         events = []
         if isinstance(command, Play | Confirm | Undo | Redo):
             events = super().apply(seat, command)
@@ -97,6 +98,7 @@ class Mirror(RefereedSession):
             [seat.name for seat in state.seats],
             [seat.colour for seat in state.seats],
         )
+        self.people = [seat for seat in self.people if not self.seats[seat].is_bot]
         game.tags.update(tags_of(self.seats))
         offer, self.clocks = state.offer, None
         self.restore_offer(

@@ -1,5 +1,6 @@
 """The levels as opponents for people: how strong each is, and how it plays."""
 
+from tactrics._util.language import marked, tr
 from tactrics.bots import LEVELS
 from tactrics.play.seats import HUMAN
 
@@ -12,33 +13,34 @@ RATINGS = {
 LADDER = [name for name in LEVELS if name.startswith("level")]
 
 
-_LEVELS = {
-    "beginner": "races, and makes a random move now and then",
-    "level1": "wanders towards home, and ignores you",
-    "level2": "races carelessly, and ignores you",
-    "level3": "races carelessly, and begins to notice you",
-    "casual": "races well, one action at a time",
-    "club": "races well, and plans its whole turn",
-    "level4": "races well, and sometimes gets in your way",
-    "level5": "blocks you, but misjudges positions",
-    "strong": "looks at your reply, and judges by simple rules",
-    "level6": "blocks and holds, with frequent slips",
-    "level7": "judges well, but sees few of its turns",
-    "level8": "judges well, and slips now and then",
-    "level9": "seldom slips, but does not look at your reply",
-    "level10": "glances at your replies",
-    "level11": "checks your replies",
-    "expert": "looks two whole turns ahead",
-    "level12": "looks several turns ahead",
-    "master": "the full engine, with half a second for a turn",
+CHARACTERS = {
+    "beginner": (marked("Chick"), marked("races, and makes a random move now and then")),
+    "level1": (marked("Snail"), marked("wanders towards home, and ignores you")),
+    "level2": (marked("Hedgehog"), marked("races carelessly, and ignores you")),
+    "level3": (marked("Rabbit"), marked("races carelessly, and begins to notice you")),
+    "casual": (marked("Pony"), marked("races well, one action at a time")),
+    "club": (marked("Greyhound"), marked("races well, and plans its whole turn")),
+    "level4": (marked("Squirrel"), marked("races well, and sometimes gets in your way")),
+    "level5": (marked("Beaver"), marked("blocks you, but misjudges positions")),
+    "strong": (marked("Boar"), marked("looks at your reply, and judges by simple rules")),
+    "level6": (marked("Badger"), marked("blocks and holds, with frequent slips")),
+    "level7": (marked("Otter"), marked("judges well, but sees few of its turns")),
+    "level8": (marked("Fox"), marked("judges well, and slips now and then")),
+    "level9": (marked("Lynx"), marked("seldom slips, but does not look at your reply")),
+    "level10": (marked("Wolf"), marked("glances at your replies")),
+    "level11": (marked("Raven"), marked("checks your replies")),
+    "expert": (marked("Falcon"), marked("looks two whole turns ahead")),
+    "level12": (marked("Owl"), marked("looks several turns ahead")),
+    "master": (marked("Dragon"), marked("the full engine, with half a second for a turn")),
 }
+"""Each level's name as an opponent, and how it plays."""
 
 
 def seat_kind(who: str) -> str:
     if who == HUMAN:
-        return "A person at this keyboard."
-    rated = f", rated {RATINGS[who]}" if who in RATINGS else ""
-    return f"{who}{rated}: {_LEVELS[who]}."
+        return tr("A person at this keyboard.")
+    name, manner = map(tr, CHARACTERS[who])
+    return f"{name} ({who}{f', {RATINGS[who]}' if who in RATINGS else ''}): {manner}."
 
 
 def next_level(level: str) -> str | None:

@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from tactrics._util.files import StrPath, replacing, utf8
+from tactrics._util.language import tr
 from tactrics._util.text import explain
 from tactrics.coach.profile import Profile
 from tactrics.errors import NotationError
@@ -61,12 +62,16 @@ class ProfileFile:
         names = (self.path.with_suffix(f".damaged-{number}.json") for number in count(1))
         aside = self.path.rename(next(name for name in names if not name.exists()))
         self.notices.append(
-            f"Your settings and results could not be read ({cause}). The file is now {aside}."
+            tr(
+                "Your settings and results could not be read ({cause}). The file is now {path}.",
+                cause=cause,
+                path=aside,
+            )
         )
 
     def _give_up(self, cause: str) -> None:
         self._can_write = False
-        self.notices.append(f"Settings and results will not be saved: {cause}.")
+        self.notices.append(tr("Settings and results will not be saved: {cause}.", cause=cause))
 
     @contextmanager
     def changing(self) -> Iterator[Profile]:

@@ -1,47 +1,39 @@
-"""Puzzles: alone against par, and tactics for two, which a search finds in fresh games."""
+"""Puzzles: alone against par, and tactics for two from the book, which `composing` makes."""
 
 import datetime
-from collections.abc import Callable, Iterator
+import random
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import count
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
 
 from tactrics import _native
 from tactrics._native import distance
-from tactrics._util.seeds import derived_seed
-from tactrics._util.text import counted
+from tactrics._util.language import marked, tr, trn
 from tactrics._util.threads import Tick
-from tactrics.bots import Bot, play_on
-from tactrics.coach.advice import after, can_win
+from tactrics.coach.advice import can_win
 from tactrics.game import Action, Game, Position
 
 PARS = range(3, 31)
+GRADES = range(1, 5)
 SOLITAIRE, TACTICS = "solitaire", "tactics"
 
-_SOLVER = "search:nodes=5000"
 
-
-@dataclass(frozen=True)
-class _Tactic:
+class Tactic(NamedTuple):
     goal: str
-    is_posed: Callable[[Position], bool]
     is_met: Callable[[Position, Position], bool]
     """Of the start, and of the position after the turn."""
 
 
-_TACTICS = {
-    "win": _Tactic(
-        "Win in this turn",
-        lambda start: 1 < distance(start, start.mover) <= start.actions_left,
-        lambda start, end: end.winner == start.mover,
-    ),
-    "threat": _Tactic(
-        "Stop the other seat from winning in its next turn",
-        lambda start: distance(start, 1 - start.mover) <= 4 and not can_win(start),
+KINDS = {
+    "win": Tactic(marked("Win in this turn"), lambda start, end: end.winner == start.mover),
+    "threat": Tactic(
+        marked("Stop the other seat from winning in its next turn"),
         lambda start, end: end.winner in (None, start.mover) and not can_win(end),
     ),
-    "hold": _Tactic(
-        "Free your held routers, and end the turn nearer to home",
-        lambda start: bool(start.held(start.mover)),
+    "hold": Tactic(
+        marked("Free your held routers, and end the turn nearer to home"),
         lambda start, end: (
             not end.held(start.mover)
             and end.winner in (None, start.mover)
@@ -61,13 +53,20 @@ class Puzzle:
     kind: str = SOLITAIRE
     """Or one of the tactics: "win", "threat" or "hold"."""
     solution: tuple[Action, ...] = ()
-    """Of a tactic. Any other turn that meets the goal counts too."""
+    """Of a tactic. Only the turns that lead to the same position meet the goal."""
+
+    @property
+    def grade(self) -> int:
+        """Of a tactic: the actions that it takes, which are all that the turn has left."""
+        return len(self.solution)
 
     @property
     def goal(self) -> str:
         if self.kind == SOLITAIRE:
-            return f"Get home in {counted(distance(self.start), 'action')}"
-        return _TACTICS[self.kind].goal
+            return trn(
+                "Get home in {count} action", "Get home in {count} actions", distance(self.start)
+            )
+        return tr(KINDS[self.kind].goal)
 
     def verdict(self, game: Game) -> bool | None:
         """Whether a game from the start has solved the puzzle; None while it may still."""
@@ -76,57 +75,30 @@ class Puzzle:
             return is_par if game.outcome else None
         if not game.turns_played:
             return None
-        return _TACTICS[self.kind].is_met(self.start, game.position)
+        if self.solution:
+            return game.position == self.start.play(self.solution)
+        return KINDS[self.kind].is_met(self.start, game.position)
 
 
-def _positions(seed: int, tick: Tick) -> Iterator[Position]:
-    """The starts of turns in one game after another."""
-    for number in count():
-        game, bot = Game(max_turns=60), Bot("level6", derived_seed(seed, number))
-        yield from (position for position in play_on(game, bot, tick) if game.turns_played > 4)
-
-
-def _tactic(kind: str, length: int, seed: int, tick: Tick) -> Puzzle:
-    """The search's turn meets the goal, and the shortest that does has `length` rotations."""
-    tactic, solver, racer = _TACTICS[kind], Bot(_SOLVER, 0), Bot("quick", 0)
-
-    def meets(start: Position, turn: list[Action]) -> bool:
-        return tactic.is_met(start, after(start, turn))
-
-    def is_obvious(start: Position) -> bool:
-        return (kind != "win" or length > 3) and meets(start, racer.choose(start))
-
-    posed = (p for p in _positions(seed, tick) if tactic.is_posed(p) and not is_obvious(p))
-    tried = ((start, solver.choose(start)) for start in posed)
-    return next(
-        Puzzle(start, kind, tuple(turn))
-        for start, turn in tried
-        if meets(start, turn) and _fewest(start, tactic, length) == length
-    )
-
-
-def _fewest(start: Position, tactic: _Tactic, most: int) -> int | None:
-    """The fewest rotations that meet the goal, by trying all turns of up to `most`."""
-    layer = {start}
-    for length in range(1, most + 1):
-        layer = {now.play(a) for now in layer for a in now.legal_actions() if a.tower}
-        for now in layer:
-            is_over = now.turn != start.turn or now.winner is not None
-            if tactic.is_met(start, now if is_over else now.play("end")):
-                return length
-    return None
+@cache
+def book() -> list[Puzzle]:
+    lines = files(__package__).joinpath("puzzles.txt").read_text("utf-8").splitlines()
+    fields = (line.split(" | ") for line in lines)
+    return [
+        Puzzle(Position(at), kind, tuple(map(Action, turn.split()))) for kind, at, turn in fields
+    ]
 
 
 def make_puzzle(series: str, rank: int, seed: int, tick: Tick = None) -> Puzzle:
     """A puzzle of the series "solitaire" or "tactics". Each `rank`, from 0, is a little harder."""
     if series == SOLITAIRE:
         return Puzzle(_native.puzzle(PARS[min(rank, len(PARS) - 1)], seed))
-    kind = list(_TACTICS)[rank % len(_TACTICS)]
-    shortest = 1 if kind == "threat" else 2
-    return _tactic(kind, shortest + min(rank // len(_TACTICS), 2), seed, tick)
+    kind, grade = list(KINDS)[rank % len(KINDS)], GRADES[min(rank // len(KINDS), len(GRADES) - 1)]
+    return random.Random(seed).choice([p for p in book() if (p.kind, p.grade) == (kind, grade)])
 
 
 def daily_puzzle(day: datetime.date, tick: Tick = None) -> Puzzle:
-    """The same for everyone who has this release, since the date is its seed."""
-    number = day.toordinal()
-    return make_puzzle(*((TACTICS, 3 + number % 3) if number % 4 else (SOLITAIRE, 5)), number, tick)
+    """The same for everyone who has this release. None comes again before all have been."""
+    fitting = [puzzle for puzzle in book() if puzzle.grade > GRADES[0]]
+    random.Random(0).shuffle(fitting)
+    return fitting[day.toordinal() % len(fitting)]

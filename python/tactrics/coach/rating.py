@@ -1,14 +1,16 @@
-"""A person's rating, by Mark Glickman's Glicko system, against levels of known strength."""
+"""A person's rating, by Mark Glickman's Glicko-2 system, against levels of known strength."""
 
 import math
 from typing import NamedTuple
 
+from tactrics import _native
 from tactrics.coach.levels import LADDER, RATINGS
 
-_SLOPE = math.log(10) / 400
+USUAL_VOLATILITY = 0.06
 _MOST_DOUBT, _LEAST_DOUBT = 350.0, 50.0
-_DOUBT_A_DAY = 18.0
-"""After a year without a game, little is known again."""
+_LEVEL_DOUBT = 30.0
+"""The deviation of a level's own rating."""
+_SCALE = 400 / math.log(10)
 
 
 class Rating(NamedTuple):
@@ -16,15 +18,19 @@ class Rating(NamedTuple):
     deviation: float = _MOST_DOUBT
     """The true rating lies within twice this, 19 times in 20."""
 
-    def aged(self, days: float) -> "Rating":
-        doubt = math.sqrt(self.deviation**2 + _DOUBT_A_DAY**2 * max(days, 0))
+    def aged(self, days: float, volatility: float = USUAL_VOLATILITY) -> "Rating":
+        """Each day without a game is a rating period."""
+        doubt = math.sqrt(self.deviation**2 + (_SCALE * volatility) ** 2 * max(days, 0))
         return Rating(self.value, min(doubt, _MOST_DOUBT))
 
+    def played(self, level: str, score: float, volatility: float) -> tuple["Rating", float]:
+        """The rating and its volatility, which says how erratic the results have been."""
+        opponent = RATINGS[level], _LEVEL_DOUBT, USUAL_VOLATILITY
+        value, doubt, volatility = _native.rated((*self, volatility), opponent, score)
+        return Rating(value, min(max(doubt, _LEAST_DOUBT), _MOST_DOUBT)), volatility
+
     def after(self, level: str, score: float) -> "Rating":
-        expected = 1 / (1 + math.exp(_SLOPE * (RATINGS[level] - self.value)))
-        variance = 1 / (self.deviation**-2 + _SLOPE**2 * expected * (1 - expected))
-        value = self.value + _SLOPE * variance * (score - expected)
-        return Rating(value, max(math.sqrt(variance), _LEAST_DOUBT))
+        return self.played(level, score, USUAL_VOLATILITY)[0]
 
     @property
     def level(self) -> str:

@@ -4,13 +4,15 @@ import math
 from collections.abc import Sequence
 from statistics import mean
 
+from tactrics._util.language import marked, tr
 from tactrics._util.threads import Tick
 from tactrics.analysis import TurnReview, as_judged, review, reviewed, turning_point
-from tactrics.bots import history, spec_of
-from tactrics.coach.advice import after, reason_for
+from tactrics.bots import BotSpec, history, spec_of
+from tactrics.coach.advice import reason_for
 from tactrics.errors import IllegalActionError
 from tactrics.game import Action, Game
 
+VERDICTS = marked("slow"), marked("inaccuracy"), marked("mistake"), marked("blunder")
 _HALVING_LOSS = 0.15
 """A turn that gives away so much of its chance counts as 50% accurate."""
 
@@ -66,9 +68,24 @@ class GameReview:
     def judge(self, place: int, turn: Sequence[Action], tick: Tick = None) -> TurnReview:
         """Another whole turn, in place of the one that was played there."""
         before = self._judged.until(self.game.turns()[place].first)
-        end = after(before.position, turn)
-        turns = end.turn - before.position.turn + (end.winner is not None)
-        if turns != 1 or (end.actions_used and end.winner is None):
-            raise IllegalActionError("that is not one whole turn")
-        can_draw = self._judged is not self.game
-        return reviewed(history(before), before.position, turn, self._bot, can_draw, tick)
+        return judged(before, turn, self._bot, self._judged is not self.game, tick)
+
+
+def judged(
+    before: Game, turn: Sequence[Action], bot: BotSpec, can_draw: bool, tick: Tick
+) -> TurnReview:
+    """A whole turn from where `before` stands, beside the best one."""
+    end = before.position.play(list(turn))
+    turns = end.turn - before.position.turn + (end.winner is not None)
+    if turns != 1 or (end.actions_used and end.winner is None):
+        raise IllegalActionError("that is not one whole turn")
+    return reviewed(history(before), before.position, turn, bot, can_draw, tick)
+
+
+def verdict_on_a_try(found: TurnReview) -> str:
+    chances = {"chance": f"{found.played.chance:.0%}", "best": f"{found.best.chance:.0%}"}
+    if found.verdict == "slow":
+        return tr("Not yet: there is a quicker win.")
+    if found.verdict:
+        return tr("Not yet: that leaves a chance of {chance}, and the best turn {best}.", **chances)
+    return tr("Well found! That keeps a chance of {chance}.", **chances)

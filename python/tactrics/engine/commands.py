@@ -38,6 +38,8 @@ class Engine:
         self._game: Game | None = self._blank
         """None after a position that was refused, so that no move is given for another."""
         self._search = BotSpec("search")
+        self._may_ponder = False
+        self._pondering: Thinking | None = None
         self._searches = deque[Thinking]()
         """The first may be running. The others wait, while commands are still read."""
         # One thread for every search, because a search keeps its caches with its thread.
@@ -103,6 +105,10 @@ class Engine:
                     self._send(f"response {self._answer(' '.join(words).lower())}")
                 case "go":
                     self._go([word.lower() for word in words])
+                case "ponderhit":
+                    if not (self._pondering and self._pondering.is_endless):
+                        raise SettingError("ponderhit needs a go ponder that has not been stopped")
+                    self._pondering.release()
                 case "stop":
                     self.stop()
                 case "quit":
@@ -126,6 +132,7 @@ class Engine:
             f"MaxTurns type spin default {blank.max_turns or 0} min 0 max {_native.MAX_TURNS}",
             f"Threads type spin default 1 min 1 max {_MOST['threads']}",
             f"Hash type spin default 64 min 10 max {_MOST['mb']}",
+            "Ponder type check default false",
             "Patience type string default never",
             "Eval type combo default learned var learned var hand var rulebook",
             f"Net type string default {_EMPTY}",
@@ -141,6 +148,11 @@ class Engine:
             value = value.replace(_EMPTY, "")
         elif "," in value:
             raise NotationError("write setoption name NAME value VALUE, with no comma")
+        if name == "ponder":
+            if value.lower() not in ("true", "false"):
+                raise NotationError(f"Ponder must be true or false, not {value[:24]!r}")
+            self._may_ponder = value.lower() == "true"
+            return
         if name in _SEARCH_OPTIONS:
             is_unset = name == "net" and value in ("", _EMPTY)
             changed = self._search.with_option(_SEARCH_OPTIONS[name], None if is_unset else value)
@@ -199,7 +211,10 @@ class Engine:
             self._searches.popleft().wait()
         if len(self._searches) >= _MOST_WAITING:
             raise SettingError(f"{_MOST_WAITING:,} searches are waiting already")
-        game, pairs = self._current(), [word for word in words if word != "infinite"]
+        game, pairs = (
+            self._current(),
+            [word for word in words if word not in ("infinite", "ponder")],
+        )
         if game.outcome:
             raise SettingError(f"the game is over, {game.outcome}")
         given = {k: _number(k, v) for k, v in zip(pairs[::2], [*pairs[1::2], ""], strict=False)}
@@ -220,9 +235,10 @@ class Engine:
         for key, limit in limits.items():
             bot = bot.with_option(key, limit)
         bot.check(game.first_state)
-        self._searches.append(
-            Thinking(bot, game, seconds, "infinite" in words, self._send, self._pool)
-        )
+        waits = "infinite" in words or "ponder" in words
+        search = Thinking(bot, game, seconds, waits, self._may_ponder, self._send, self._pool)
+        self._searches.append(search)
+        self._pondering = search if "ponder" in words and "infinite" not in words else None
 
 
 def _without_a_game(question: str) -> str:

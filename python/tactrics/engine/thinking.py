@@ -27,7 +27,10 @@ def _centipawns(chance: float, players: int) -> int:
 
 
 class Thinking:
-    """Sends exactly one `bestmove`. If `is_endless`, not before it is stopped."""
+    """Sends exactly one `bestmove`. If `is_endless`, not before it is stopped or released.
+
+    With `expects`, it also names the reply that it expects.
+    """
 
     def __init__(
         self,
@@ -35,12 +38,15 @@ class Thinking:
         game: Game,
         seconds: tuple[float, float] | None,
         is_endless: bool,
+        expects: bool,
         send: Callable[[str], None],
         pool: ThreadPoolExecutor,
     ) -> None:
         self._game, self._send, self.is_endless = game, send, is_endless
         self._stopping, self._began = threading.Event(), time.perf_counter()
+        self._released, self._expects = threading.Event(), expects
         self._best: list[Action] = []
+        self._line: list[list[Action]] = []
         self._done = pool.submit(self._think, bot, seconds)
 
     def wait(self) -> None:
@@ -49,6 +55,12 @@ class Thinking:
     def stop(self) -> None:
         """It does not wait for the answer."""
         self._stopping.set()
+        self.release()
+
+    def release(self) -> None:
+        """The opponent has played the expected turn. What was searched meanwhile counts."""
+        self.is_endless = False
+        self._released.set()
 
     @property
     def is_done(self) -> bool:
@@ -69,12 +81,15 @@ class Thinking:
         except TactricsError as error:
             self._send(f"info string error: {printable(explain(error))}")
         if self.is_endless:
-            self._stopping.wait()
-        self._send(f"bestmove {move_text(self._best) or 'none'}")
+            self._released.wait()
+        replies = self._line[1:2] if self._expects and self._line[:1] == [self._best] else []
+        expected = "".join(f" ponder {move_text(reply)}" for reply in replies)
+        self._send(f"bestmove {move_text(self._best) or 'none'}{expected}")
 
     def _tell(self, found: Any) -> None:
         (line,), taken = found["lines"], time.perf_counter() - self._began
         self._best, score = line["turns"][0], _centipawns(line["chance"], self._game.start.players)
+        self._line = line["turns"]
         with suppress(OSError):  # `bestmove` meets the same fault, where it can be handled.
             self._send(
                 f"info depth {found['depth']} score cp {score} "

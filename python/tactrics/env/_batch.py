@@ -25,7 +25,7 @@ from tactrics.game import (
     stated_rules,
     wants_clock,
 )
-from tactrics.game.states import action_ids
+from tactrics.game.states import States, action_ids
 
 _HIGHEST = 5
 """No entry of a position's observation is larger."""
@@ -156,12 +156,22 @@ class BatchEnv:
 
         The arrays are new, unless `out` gives an earlier `Step` to write over.
         """
-        ids = action_ids(actions, self.games, self.start.slots)
+        return self._step(action_ids(actions, self.games, self.start.slots), b"", out)
+
+    def _step(self, ids: NDArray[np.int64], rests: bytes, out: Step | None) -> Step:
+        """A game whose byte in `rests` is 1 takes no action, and with 2 it is cut short."""
         with self._lock:
             self._state(0, last=False)
             step, buffers = self._buffers(out)
-            self._batch.step(ids.copy(), buffers)
+            self._batch.step(ids.copy(), rests, buffers)
         return step
+
+    @property
+    def states(self) -> States:
+        """Where all games stand, for a search. The batch stays as it is when they go on."""
+        with self._lock:
+            self._state(0, last=False)
+            return States._of(self._batch.states())
 
     def position(self, game: int) -> Position:
         """Where one game stands."""

@@ -16,7 +16,9 @@ from tactrics.game import Outcome, Reason
 with extra("gymnasium"):
     import gymnasium
 
-__all__ = ["CrossingEnv"]
+    from tactrics.env._vector import CrossingVectorEnv
+
+__all__ = ["CrossingEnv", "CrossingVectorEnv"]
 
 Observation = NDArray[np.uint8]
 
@@ -105,4 +107,8 @@ class CrossingEnv(gymnasium.Env[Observation, np.int64]):
         return {"action_mask": self.action_masks().astype(np.int8), **ending}
 
 
-gymnasium.register("tactrics/Crossing-v0", f"{__name__}:CrossingEnv")
+gymnasium.register(
+    "tactrics/Crossing-v0",
+    f"{__name__}:CrossingEnv",
+    vector_entry_point=f"{__name__}:CrossingVectorEnv",
+)

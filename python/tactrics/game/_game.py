@@ -5,18 +5,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, SupportsIndex
+from typing import Any, BinaryIO, NamedTuple, SupportsIndex
 
 from tactrics._native import Action, GameState, Outcome, Position, Rules
 from tactrics._util.checks import instance, whole
 from tactrics._util.files import StrPath, replacing, utf8
+from tactrics._util.tables import arrow_table
 from tactrics.errors import IllegalActionError, NotationError, SettingError
+from tactrics.game._lines import Line
 from tactrics.game._names import SEATS
 from tactrics.game._reason import Reason
 from tactrics.game._records import writing
 from tactrics.game._records.record import MAX_ACTIONS, Record
 from tactrics.game._records.termination import DECLARED, TERMINATION
 from tactrics.game._rules import rules_from, stated_rules
+from tactrics.game._tree import Node
 
 
 class Turn(NamedTuple):
@@ -32,7 +35,8 @@ class Game:
 
     Give `rules` whole, or only `house`, `standoff` and `max_turns`, which `Rules` explains.
     `tags` holds the record's free tags, and the seats' names under "A" to "F". `comments` maps a
-    number of actions played to the comment that follows them.
+    number of actions played to the comment that follows them. `root` gives the tree of variations;
+    all else is of the main line.
     """
 
     def __init__(
@@ -50,7 +54,9 @@ class Game:
         self._rules = rules_from(start, stated)
         self._states = [self._rules.begin(start)]
         self._actions: list[Action] = []
-        self._undone: list[tuple[Action, str | None]] = []
+        self._nags: dict[int, frozenset[int]] = {}
+        self._branches: dict[int, list[Line]] = {}
+        self._undone: list[Line] = []
         self._declared: Outcome | None = None
         self._loser: int | None = None
         if isinstance(names, str) or len(names) not in (0, self.start.players):
@@ -63,6 +69,23 @@ class Game:
     @property
     def rules(self) -> Rules:
         return self._rules
+
+    @property
+    def root(self) -> Node:
+        """The start, as the first node of the game's tree."""
+        return Node(self)
+
+    @property
+    def _line(self) -> Line:
+        """A view of the main line, through which it can be changed."""
+        return Line(self._actions, self.comments, self._nags, self._branches)
+
+    def _follow_line(self) -> None:
+        """Call it when the tree has been changed. It notices if the main line is another."""
+        states = Record(self.start, self._rules, self._actions).states()
+        if states != self._states:
+            self._states, self._undone = states, []
+            self.resume()
 
     @property
     def state(self) -> GameState:
@@ -181,29 +204,32 @@ class Game:
             raise IllegalActionError(f"a game holds at most {MAX_ACTIONS:,} actions")
         self.resume()
         self._states.append(after)
-        self._actions.append(action)
+        if self._branches and (known := self._line.detach(len(self._actions), action)):
+            rest = known.cut(1)
+            self._line.extend(known)
+            self._line.attach(len(self._actions), rest)
+        else:
+            self._actions.append(action)
         self._undone.clear()
 
     def undo(self) -> Action:
-        """Takes back the last action, with its comment."""
+        """Takes back the last action, with its notes and the variations that follow it."""
         if not self._actions:
             raise IllegalActionError("there is no action to undo")
         self.resume()
-        self._undone.append((self._actions[-1], self.comments.pop(len(self._actions), None)))
+        self._undone.append(self._line.cut(len(self._actions) - 1))
         self._states.pop()
-        return self._actions.pop()
+        return self._undone[-1].actions[0]
 
     def redo(self) -> Action:
         """Plays again what `undo` took back."""
         if not self._undone:
             raise IllegalActionError("there is no action to redo")
-        action, comment = self._undone.pop()
-        undone, self._undone = self._undone, []
-        self.play(action)
-        self._undone = undone
-        if comment is not None:
-            self.comments[len(self._actions)] = comment
-        return action
+        last = self._undone.pop()
+        self.resume()
+        self._states.append(self.state.play(last.actions[0]))
+        self._line.extend(last.copy())
+        return last.actions[0]
 
     def stop(self, reason: str, winner: int | None = None) -> None:
         """Ends the game away from the board. The record keeps the text of `reason`.
@@ -244,6 +270,8 @@ class Game:
         twin = Game.__new__(Game)
         for name, value in vars(self).items():
             setattr(twin, name, value.copy() if isinstance(value, list | dict) else value)
+        if self._branches:
+            twin._branches = self._line.copy().branches
         return twin
 
     __copy__ = copy
@@ -252,11 +280,17 @@ class Game:
         """A game with the same start and rules, and nothing else."""
         return Game(self.start, rules=self._rules)
 
+    def bare(self) -> "Game":
+        """A copy with no comments, glyphs or variations."""
+        twin = self.copy()
+        twin.comments, twin._nags, twin._branches, twin._undone = {}, {}, {}, []
+        return twin
+
     def until(self, actions: int) -> "Game":
         """A copy as it stood after so many actions, before any `stop`."""
         twin = self.copy()
-        del twin._states[actions + 1 :], twin._actions[actions:], twin._undone[:]
-        twin.comments = {place: text for place, text in self.comments.items() if place <= actions}
+        del twin._states[actions + 1 :], twin._undone[:]
+        twin._line.cut(actions)
         twin.resume()
         return twin
 
@@ -267,6 +301,8 @@ class Game:
             actions=self._actions,
             tags=self.tags,
             comments=self.comments,
+            nags=self._nags,
+            branches=self._branches,
             outcome=self.outcome,
             loser=self._loser,
             ends_at_the_board=self.outcome == self.state.outcome,
@@ -277,6 +313,7 @@ class Game:
         game = cls(record.start, rules=record.limits.on(record.start))
         game._states, game._actions = record.states(), record.actions
         game.tags, game.comments = record.tags, record.comments
+        game._nags, game._branches = record.nags, record.branches
         if not record.ends_at_the_board:
             game._declared, game._loser = record.outcome, record.loser
         return game
@@ -295,6 +332,17 @@ class Game:
         with suppress(SettingError):  # The tag may be somebody's own.
             return self.position.svg(self.tags.get("Colours", "").lower().split())
         return self.position.svg()
+
+    def to_arrow(self) -> Any:
+        """A `pyarrow.Table` with a row for each action of the main line."""
+        steps = [self.step(number) for number in range(len(self._actions))]
+        return arrow_table(
+            turn=("int64", [position.turn for position, _ in steps]),
+            seat=("int64", [position.mover for position, _ in steps]),
+            action=("string", [str(action) for _, action in steps]),
+            position=("string", list(map(str, self.positions[1:]))),
+            comment=("string", [self.comments.get(1 + number) for number in range(len(steps))]),
+        )
 
     def save(self, path: StrPath) -> None:
         """Writes the record. If that fails, a file that was there stays as it was."""

@@ -1,5 +1,6 @@
 """A game in which a person's turn counts only once it is confirmed, and can be taken back."""
 
+from tactrics._util.language import tr
 from tactrics.errors import IllegalActionError
 from tactrics.game import Action, Game, Position, Reason
 
@@ -8,7 +9,7 @@ _UNCONFIRMED = "Unconfirmed"
 
 
 class DraftGame:
-    def __init__(self, game: Game, people: set[int]) -> None:
+    def __init__(self, game: Game, people: list[int]) -> None:
         self.game, self._people = game, people
         self._future: list[Action] = []
         self.unconfirmed = game.tags.pop(_UNCONFIRMED, None) is not None and self._has_just_closed()
@@ -36,7 +37,7 @@ class DraftGame:
         game, places = self.game, reversed(range(self.game.action_count))
         own = next((place for place in places if self._is_persons(*game.step(place))), None)
         if own is None:
-            raise IllegalActionError("There is nothing to undo.")
+            raise IllegalActionError(tr("There is nothing to undo."))
         movers = [game.step(place)[0].mover for place in range(own, game.action_count)]
         self._future, self.unconfirmed = self._future + [self.game.undo() for _ in movers], False
         return movers
@@ -44,7 +45,7 @@ class DraftGame:
     def redo(self) -> list[tuple[int, Action]]:
         """Gives each action that is played again, after its mover."""
         if not self._future:
-            raise IllegalActionError("There is nothing to redo.")
+            raise IllegalActionError(tr("There is nothing to redo."))
         again, game, future = list[tuple[int, Action]](), self.game, self._future
         while future and not (again and self._is_persons(game.position, future[-1])):
             again.append((game.position.mover, future[-1]))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from tactrics._util.files import StrPath
+from tactrics._util.language import tr
 from tactrics.errors import TactricsError
 from tactrics.game import SEATS, Game, Position, Reason, read_games
 from tactrics.play.seats import HUMAN, seats_of
@@ -31,27 +32,27 @@ def entry_of(path: StrPath) -> Entry:
     try:
         date = time.strftime("%Y-%m-%d", time.localtime(os.path.getmtime(path)))
         if os.path.getsize(path) > _MOST_BYTES:
-            return Entry(date, name, "large")
+            return Entry(date, name, tr("large"))
         games = list(islice(read_games(path), 2))
     except (TactricsError, OSError, OverflowError):
-        return Entry(date, name, "damaged")
-    return _described(games[0], date) if len(games) == 1 else Entry(date, name, "several")
+        return Entry(date, name, tr("damaged"))
+    return _described(games[0], date) if len(games) == 1 else Entry(date, name, tr("several"))
 
 
 def _described(game: Game, date: str) -> Entry:
     seats, outcome = seats_of(game), game.outcome
     people = [index for index, seat in enumerate(seats) if seat.who == HUMAN]
-    players, result = " v ".join(seat.label for seat in seats), "going on"
+    players, result = " v ".join(seat.label for seat in seats), tr("going on")
     if is_mine := len(people) == 1 < len(seats):
         others = [seat.label for seat in seats if seat.who != HUMAN]
         is_alike = len(others) > 1 == len(set(others))
         players = "v " + (f"{len(others)} × {others[0]}" if is_alike else ", ".join(others))
     if outcome and outcome.winner is not None:
-        mine = "won" if outcome.winner in people else "lost"
-        result = mine if is_mine else f"{SEATS[outcome.winner]} won"
+        mine = tr("won") if outcome.winner in people else tr("lost")
+        result = mine if is_mine else tr("{seat} won", seat=SEATS[outcome.winner])
     elif outcome:
-        stopped = "resigned" if outcome.reason == Reason.RESIGNATION else "stopped"
-        result = "drawn" if outcome.is_draw else stopped
+        stopped = tr("resigned") if outcome.reason == Reason.RESIGNATION else tr("stopped")
+        result = tr("drawn") if outcome.is_draw else stopped
     colours = tuple(seat.colour for seat in seats)
     return Entry(
         game.tags.get("Date", date), players, result, game.turns_played, game.position, colours

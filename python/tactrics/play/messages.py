@@ -30,7 +30,7 @@ class Redo:
 
 @dataclass(frozen=True)
 class Resign:
-    """Gives the game up."""
+    """Gives the game up. Among three or more seats, the other people may play on."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,15 @@ class AnswerDraw:
     accept: bool
 
 
-Command = Play | Confirm | Undo | Redo | Resign | Forfeit | OfferDraw | AnswerDraw
+@dataclass(frozen=True)
+class AnswerStandIn:
+    """A bot takes the seat that was given up once every other person has accepted. If one
+    declines, the game ends."""
+
+    accept: bool
+
+
+Command = Play | Confirm | Undo | Redo | Resign | Forfeit | OfferDraw | AnswerDraw | AnswerStandIn
 
 
 @dataclass(frozen=True)
@@ -92,6 +100,20 @@ class DrawDeclined:
 
 
 @dataclass(frozen=True)
+class Left:
+    """A person has given a seat up. The other people are to say whether a bot stands in."""
+
+    seat: int
+
+
+@dataclass(frozen=True)
+class Replaced:
+    """A bot has taken the seat, and the game goes on."""
+
+    seat: int
+
+
+@dataclass(frozen=True)
 class Stalled:
     """A game without a standoff rule has long made no progress, and may never end."""
 
@@ -112,4 +134,15 @@ class SaveFailed:
     cause: str
 
 
-Event = Played | Confirmed | TakenBack | DrawOffered | DrawDeclined | Stalled | Ended | SaveFailed
+Event = (
+    Played
+    | Confirmed
+    | TakenBack
+    | DrawOffered
+    | DrawDeclined
+    | Left
+    | Replaced
+    | Stalled
+    | Ended
+    | SaveFailed
+)

@@ -9,8 +9,17 @@ from msgspec import Meta, Struct
 
 from tactrics.errors import NotationError
 from tactrics.game import Reason
-from tactrics.play.messages import AnswerDraw, Confirm, OfferDraw, Play, Redo, Resign, Undo
-from tactrics.play.refereed import AnswerTakeBack, OfferTakeBack, RefereedCommand, Rename
+from tactrics.play.messages import (
+    AnswerDraw,
+    AnswerStandIn,
+    Confirm,
+    OfferDraw,
+    Play,
+    Redo,
+    Resign,
+    Undo,
+)
+from tactrics.play.refereed import AnswerTakeBack, Help, OfferTakeBack, RefereedCommand, Rename
 
 T = TypeVar("T")
 VERSION = 1
@@ -46,6 +55,8 @@ _COMMANDS: dict[str, type[TableCommand]] = {
     "answer-draw": AnswerDraw,
     "offer-take-back": OfferTakeBack,
     "answer-take-back": AnswerTakeBack,
+    "answer-stand-in": AnswerStandIn,
+    "help": Help,
     "rename": Rename,
     "rematch": Rematch,
 }
@@ -57,6 +68,9 @@ class Envelope(Struct):
     type: str
     n: Annotated[int, Meta(ge=1)] | None = None
     token: str | None = None
+    language: str = "en"
+    careful: bool = False
+    """Whether a command that loses the game at once is to be refused with a warning."""
 
 
 class _Play(Struct):
@@ -78,6 +92,7 @@ class Done(Told):
 class Refused(Told):
     n: int | None
     why: str
+    is_warning: bool = False
 
 
 class Welcome(Told):
@@ -111,6 +126,7 @@ class SeatView(Struct):
     colour: str
     present: bool
     commands: int
+    is_open: bool = False
 
 
 class TimeView(Struct):
@@ -131,6 +147,7 @@ class OutcomeView(Struct):
     termination: str
     text: str
     loser: int | None = None
+    rated_against: str | None = None
 
 
 class State(Told):
@@ -152,6 +169,7 @@ class State(Told):
     rematch: list[int]
     next: str | None
     notice: str
+    resigning: str = ""
     why: dict[str, str] = msgspec.field(default_factory=dict)
 
 

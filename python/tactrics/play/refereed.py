@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from tactrics._util.language import tr
 from tactrics._util.text import printable
 from tactrics.errors import IllegalActionError, SettingError
 from tactrics.game import Game, Reason
@@ -12,7 +13,7 @@ from tactrics.play.messages import Command, Event
 from tactrics.play.seats import Seat, tags_of
 from tactrics.play.session import Session
 
-DRAW, TAKE_BACK = "draw", "take-back"
+DRAW, TAKE_BACK, STAND_IN = "draw", "take-back", "stand-in"
 LONGEST_NAME = 40
 
 
@@ -31,7 +32,12 @@ class Rename:
     name: str
 
 
-RefereedCommand = Command | OfferTakeBack | AnswerTakeBack | Rename
+@dataclass(frozen=True)
+class Help:
+    """Says that the seat takes the engine's advice, which only a person among bots may."""
+
+
+RefereedCommand = Command | OfferTakeBack | AnswerTakeBack | Rename | Help
 
 
 class Offer(NamedTuple):
@@ -41,7 +47,7 @@ class Offer(NamedTuple):
 
 def checked_name(name: str) -> str:
     if len(name := " ".join(name.split())) > LONGEST_NAME:
-        raise SettingError(f"a name has at most {LONGEST_NAME} characters")
+        raise SettingError(tr("a name has at most {most} characters", most=LONGEST_NAME))
     return printable(name)
 
 
@@ -66,8 +72,7 @@ class RefereedSession(Session):
     @property
     def drafted(self) -> int:
         """The actions of the turn in hand, which `Undo` can take back."""
-        turn, turns = self.position.turn - self.unconfirmed, self.game.turns(1) * (not self.is_over)
-        return sum(len(last.actions) for last in turns if last.position.turn == turn)
+        return 0 if self.is_over else self.game.action_count - self.turn_began
 
     @property
     def offer(self) -> Offer | None:
@@ -95,7 +100,7 @@ class RefereedSession(Session):
         return bool(clocks and clocks.deadline is not None and clocks.now() >= clocks.deadline)
 
     def lose_on_time(self) -> None:
-        self._give_up(self.seat_in_hand, Reason.TIME, "loses on time")
+        self._leave(self.seat_in_hand, Reason.TIME)
         self.undecided = []
         self._set_clocks()
 
@@ -135,6 +140,12 @@ class RefereedSession(Session):
                 )
                 self.game.tags.update(tags_of(self.seats))
                 return []
+            case Help():
+                if self.people != [seat]:
+                    raise IllegalActionError(tr("Against other people the engine gives no advice."))
+                self._check_turn(seat, drafting=False)
+                self.mark_helped()
+                return []
             case OfferTakeBack():
                 self._last_turn_of(seat)
                 self._open(Offer(TAKE_BACK, seat), self.people)
@@ -148,28 +159,30 @@ class RefereedSession(Session):
             case message.Undo() | message.Redo():
                 self._check_turn(seat, drafting=False)
                 if isinstance(command, message.Undo) and not self.drafted:
-                    raise IllegalActionError("This turn has nothing to undo. Ask for a take-back.")
+                    raise IllegalActionError(
+                        tr("This turn has nothing to undo. Ask for a take-back.")
+                    )
         return super()._carry_out(seat, command)
 
     def _offer_draw(self, seat: int) -> list[Event]:
         if len(self.seats) == 1:
-            raise IllegalActionError("There is nobody to offer a draw to.")
+            raise IllegalActionError(tr("There is nobody to offer a draw to."))
         self._open(Offer(DRAW, seat), list(range(len(self.seats))))
         return [message.DrawOffered(seat)]
 
     def _open(self, offer: Offer, asked: list[int]) -> None:
         if self.is_over:
-            raise IllegalActionError("The game is over.")
-        if self.offer:
-            raise IllegalActionError(f"The offer of a {self.offer.kind} awaits its answer.")
+            raise IllegalActionError(tr("The game is over."))
+        if self.offer or self.leaving:
+            raise IllegalActionError(tr("Another offer awaits its answer."))
         if offer in self._offered:
-            raise IllegalActionError(f"You have offered a {offer.kind} in this turn already.")
+            raise IllegalActionError(tr("You have offered that in this turn already."))
         self._offered.add(offer)
         self.restore_offer(offer, [other for other in asked if other != offer.seat])
 
     def _answered(self, kind: str, seat: int) -> Offer:
         if not self.offer or self.offer.kind != kind or seat not in self.undecided:
-            raise IllegalActionError(f"No offer of a {kind} awaits this seat's answer.")
+            raise IllegalActionError(tr("No such offer awaits this seat's answer."))
         return self.offer
 
     def _last_turn_of(self, seat: int) -> int:
@@ -178,7 +191,7 @@ class RefereedSession(Session):
         for turn in reversed(self.game.turns(len(self.seats) + 1)):
             if turn.position.mover == seat and turn.position.turn < in_hand:
                 return turn.first
-        raise IllegalActionError("You have no turn to take back.")
+        raise IllegalActionError(tr("You have no turn to take back."))
 
     def _take_back_if_agreed(self, seat: int) -> list[Event]:
         if self.undecided:

@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from tactrics import _native
 from tactrics._util import checks
+from tactrics._util.language import marked, tr
 from tactrics._util.text import printable
 from tactrics.bots import Bot, BotSpec, make_bot
 from tactrics.errors import NotationError, SettingError
@@ -17,7 +17,14 @@ from tactrics.game import SEATS, Game
 
 HUMAN = "human"
 USUAL_LEVEL = "casual"
-COLOURS = tuple(colour for colour, _ in _native.COLOURS)
+COLOURS = (
+    marked("red"),
+    marked("black"),
+    marked("yellow"),
+    marked("green"),
+    marked("orange"),
+    marked("grey"),
+)
 _LONGEST_LABEL = 14
 
 
@@ -46,7 +53,11 @@ class Seat:
 
     @property
     def label(self) -> str:
-        """The name, short and safe to show."""
+        """The name to show. A seat that has none of its own goes by its colour."""
+        return tr(self.colour).title() if self.name == self.colour.title() else self.short_name
+
+    @property
+    def short_name(self) -> str:
         cut = len(self.name) > _LONGEST_LABEL
         return printable(self.name[: _LONGEST_LABEL - cut]) + "…" * cut
 
@@ -62,7 +73,7 @@ def _who(given: str) -> str:
 
 
 def called(seats: Sequence[Seat], seat: int) -> str:
-    label, colour = seats[seat].label, seats[seat].colour
+    label, colour = seats[seat].label, tr(seats[seat].colour)
     return f"{label} ({SEATS[seat]}{f', {colour}' * (label.lower() != colour)})"
 
 
@@ -82,7 +93,11 @@ def make_seats(
     if not set(colours) <= set(COLOURS) or len(set(colours)) < players:
         raise SettingError(f"give each seat another of the colours {', '.join(COLOURS)}")
     return [
-        Seat(who, name.strip() or (colour.title() if who == HUMAN else who), colour)
+        Seat(
+            who,
+            name.strip() or (colour.title() if who == HUMAN else BotSpec(who).label or who),
+            colour,
+        )
         for who, name, colour in zip(whos, names or [""] * players, colours, strict=True)
     ]
 

@@ -4,13 +4,16 @@ import time
 from collections.abc import Callable
 
 from tactrics._util import checks
+from tactrics._util.language import marked, tr, translator
 from tactrics._util.text import explain
 from tactrics.bots import mark_yielded
 from tactrics.errors import IllegalActionError, NotationError, SettingError, TactricsError
 from tactrics.game import SEATS, Action, Game, Outcome, Position, Reason
 from tactrics.play import messages as message
 from tactrics.play.draft import END, DraftGame
+from tactrics.play.leaving import REPLACED, STAND_IN, Leaving
 from tactrics.play.messages import Command, Event
+from tactrics.play.pondering import Answers, Pondering, gains_by_pondering
 from tactrics.play.seats import HUMAN, Seat, called, seats_of, tags_of
 from tactrics.play.storage import Storage
 from tactrics.play.thinking import Thinking
@@ -19,6 +22,18 @@ STALLED_ROUNDS = 10
 """After so many rounds without progress, a game without a standoff rule counts as stalled."""
 HELPED = "Helped"
 """The tag of a game in which a person took advice, or took a bot's turn back."""
+GIVING_UP = {
+    Reason.RESIGNATION: marked("{name} resigned"),
+    Reason.TIME: marked("{name} loses on time"),
+}
+
+
+def legal(position: Position, action: Action | int | str) -> Action:
+    """The action, or else its refusal in the language that is spoken."""
+    if (translate := translator()) and not isinstance(action, int):
+        if cause := position.refusal(action, translate):
+            raise IllegalActionError(tr("{action} is illegal: {cause}", action=action, cause=cause))
+    return position.action(action)
 
 
 class Session:
@@ -27,6 +42,9 @@ class Session:
     Without `seats`, they are the ones that the game's tags name. `storage` gets the game after
     every turn, and `now` is the clock that dates a new game.
     """
+
+    seats_bots = True
+    """Whether a bot can stand in for a person."""
 
     def __init__(
         self,
@@ -56,7 +74,8 @@ class Session:
         """Why the last save failed, if it did."""
         self.undecided: list[int] = []
         """The seats that have yet to answer an offer of a draw."""
-        self._draft = DraftGame(game, set(self.people))
+        self._draft = DraftGame(game, self.people)
+        self._prepared: Answers = {}
         game.tags.update(tags_of(self.seats))
         if not game.actions:
             game.tags.setdefault("Date", time.strftime("%Y-%m-%d", time.localtime(now())))
@@ -94,11 +113,21 @@ class Session:
 
     @property
     def awaits_person(self) -> bool:
-        return not self.is_over and self.seat_in_hand in self.people
+        return not (self.is_over or self.leaving) and self.seat_in_hand in self.people
 
     @property
     def awaits_bot(self) -> bool:
-        return not self.is_over and self.seat_in_hand not in self.people
+        return not (self.is_over or self.leaving) and self.seat_in_hand not in self.people
+
+    @property
+    def leaving(self) -> Leaving | None:
+        """The seat that was given up, while the people in its `undecided` have yet to answer."""
+        return Leaving.of(self.game, self.people)
+
+    def could_be_replaced(self, seat: int) -> bool:
+        """Whether the others will be asked to play on if that seat is given up."""
+        has_company = seat in self.people and len(self.people) > 1 and len(self.seats) > 2
+        return self.seats_bots and has_company and not self.leaving
 
     def called(self, seat: int) -> str:
         """The seat's name with its letter and colour, which tell five of one name apart."""
@@ -107,18 +136,23 @@ class Session:
     def cost(self, seat: int, action: Action) -> int:
         """The controllers that the action would spend. Raises if `seat` cannot play it now."""
         self._check_turn(seat)
-        return self.position.cost(action)
+        return self.position.cost(legal(self.position, action))
 
     def _check_turn(self, seat: int, *, drafting: bool = True) -> None:
         if self.is_over:
-            raise IllegalActionError("The game is over.")
+            raise IllegalActionError(tr("The game is over."))
+        if self.leaving:
+            raise IllegalActionError(tr("The game waits until all have said whether they play on."))
         if seat != self.seat_in_hand:
             mover = self.seats[self.seat_in_hand]
-            raise IllegalActionError(
-                f"It is {mover.label}'s turn ({SEATS[self.seat_in_hand]}, {mover.colour})."
-            )
+            facts = {
+                "name": mover.label,
+                "seat": SEATS[self.seat_in_hand],
+                "colour": tr(mover.colour),
+            }
+            raise IllegalActionError(tr("It is {name}'s turn ({seat}, {colour}).", **facts))
         if drafting and self.unconfirmed:
-            raise IllegalActionError("No actions left: confirm the turn, or undo.")
+            raise IllegalActionError(tr("No actions left: confirm the turn, or undo."))
 
     # Commands
 
@@ -139,13 +173,13 @@ class Session:
         return not isinstance(command, message.OfferDraw | message.AnswerDraw)
 
     def _stage(self) -> object:
-        return self.position.turn, self.unconfirmed, self.outcome
+        return self.position.turn, self.unconfirmed, self.outcome, self.leaving
 
     def _carry_out(self, seat: int, command: Command) -> list[Event]:
         match command:
             case message.Play(action, yielded):
                 self._check_turn(seat)
-                self._draft.play(action := self.position.action(action))
+                self._draft.play(action := legal(self.position, action))
                 if yielded:
                     mark_yielded(self.game, seat)
                 return [message.Played(seat, action)]
@@ -155,7 +189,9 @@ class Session:
                 self._draft.unconfirmed = False
                 return [*played, message.Confirmed(seat)]
             case message.Undo() | message.Redo() if seat not in self.people:
-                raise IllegalActionError("Only a person can undo or redo.")
+                raise IllegalActionError(tr("Only a person can undo or redo."))
+            case message.Undo() | message.Redo() if self.leaving:
+                self._check_turn(seat)
             case message.Undo():
                 movers = self._draft.undo()
                 if set(movers) - set(self.people):
@@ -164,32 +200,73 @@ class Session:
             case message.Redo():
                 return [message.Played(*again) for again in self._draft.redo()]
             case message.Resign():
-                return self._give_up(seat, Reason.RESIGNATION, "resigned")
+                return self._leave(seat, Reason.RESIGNATION)
+            case message.AnswerStandIn(accept):
+                return self._answer_stand_in(seat, accept)
             case message.Forfeit(cause):
-                return self._give_up(seat, Reason.FORFEIT, f"forfeits: {cause[:500]}")
+                return self._give_up(
+                    seat, Reason.FORFEIT, f"{self.seats[seat].short_name} forfeits: {cause[:500]}"
+                )
             case message.OfferDraw():
                 return self._offer_draw(seat)
             case message.AnswerDraw(accept):
                 return self._answer_draw(seat, accept)
         raise TypeError(f"expected a command, not {type(command).__name__}")
 
-    def _give_up(self, seat: int, reason: Reason, how: str) -> list[Event]:
+    def _give_up(self, seat: int, reason: Reason, text: str) -> list[Event]:
         if self.is_over:
-            raise IllegalActionError("The game is over.")
+            raise IllegalActionError(tr("The game is over."))
         self._draft.settle()
-        self.game.concede(seat, reason, f"{self.seats[seat].label} {how}")
+        self.game.concede(seat, reason, text)
         return []
+
+    def _leave(self, seat: int, reason: Reason) -> list[Event]:
+        if leaving := self.leaving:
+            if seat == leaving.seat:
+                raise IllegalActionError(tr("You have given your seat up already."))
+            leaving._replace(undecided=[]).keep(self.game)
+            reason, seat, _ = leaving
+        elif not self.is_over and self.could_be_replaced(seat):
+            if seat == self.seat_in_hand:
+                self._draft.settle()
+            if not self.game.outcome:
+                self.undecided = []
+                Leaving(reason, seat, [other for other in self.people if other != seat]).keep(
+                    self.game
+                )
+                return [message.Left(seat)]
+        return self._give_up(
+            seat, reason, GIVING_UP[reason].format(name=self.seats[seat].short_name)
+        )
+
+    def _answer_stand_in(self, seat: int, accept: bool) -> list[Event]:
+        if not (leaving := self.leaving) or seat not in leaving.undecided:
+            raise IllegalActionError(tr("No question awaits this seat's answer."))
+        if not accept:
+            return self._leave(seat, leaving.reason)
+        leaving.undecided.remove(seat)
+        leaving.keep(self.game)
+        if leaving.undecided:
+            return []
+        old, tags = self.seats[leaving.seat], self.game.tags
+        how = GIVING_UP[leaving.reason].format(name=f"{SEATS[leaving.seat]} ({old.short_name})")
+        said = f"{how} in turn {self.position.turn - self.unconfirmed}, and {STAND_IN} plays on"
+        tags[REPLACED] = "; ".join(filter(None, [tags.get(REPLACED), said]))
+        self.seats[leaving.seat] = Seat(STAND_IN, STAND_IN, old.colour)
+        self.people.remove(leaving.seat)
+        tags.update(tags_of(self.seats))
+        return [message.Replaced(leaving.seat)]
 
     def _offer_draw(self, seat: int) -> list[Event]:
         self._check_turn(seat)
         if len(self.seats) == 1:
-            raise IllegalActionError("There is nobody to offer a draw to.")
+            raise IllegalActionError(tr("There is nobody to offer a draw to."))
         self.undecided = [other for other in range(len(self.seats)) if other != seat]
         return [message.DrawOffered(seat)]
 
     def _answer_draw(self, seat: int, accept: bool) -> list[Event]:
         if seat not in self.undecided:
-            raise IllegalActionError("No offer of a draw awaits this seat's answer.")
+            raise IllegalActionError(tr("No offer of a draw awaits this seat's answer."))
         self.undecided = [other for other in self.undecided if accept and other != seat]
         if not accept:
             return [message.DrawDeclined(seat)]
@@ -212,7 +289,27 @@ class Session:
         if (seat := self.awaited_bot) is None:
             return None
         bot = None if seat in self.undecided else self.seats[seat].bot
-        return Thinking(seat, bot, self.game.copy())
+        return Thinking(seat, bot, self.game.copy(), self._prepared.get(self.position, ()))
+
+    @property
+    def ponderer(self) -> str | None:
+        """The bot that moves after the person in hand, if it can use the person's time."""
+        following = self.seats[(self.seat_in_hand + 1) % len(self.seats)]
+        can_think = self.awaits_person and following.is_bot
+        return following.who if can_think and gains_by_pondering(following.who) else None
+
+    @property
+    def turn_began(self) -> int:
+        """The number of actions before the turn in hand."""
+        turn = self.position.turn - self.unconfirmed
+        firsts = (last.first for last in self.game.turns(1) if last.position.turn == turn)
+        return next(firsts, self.game.action_count)
+
+    def pondering(self) -> Pondering | None:
+        """If there is a `ponderer`: work for any thread, by which it may answer sooner and better."""
+        self._prepared = {}
+        who = self.ponderer
+        return Pondering(who, self.game.until(self.turn_began), self._prepared) if who else None
 
     @property
     def awaited_bot(self) -> int | None:

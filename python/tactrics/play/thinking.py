@@ -1,5 +1,6 @@
 """What a bot does when a session waits for it. This runs on a copy of the game, on any thread."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -7,7 +8,7 @@ from tactrics._util.threads import Tick
 from tactrics.analysis import analyse
 from tactrics.bots import Bot, ask, play_on
 from tactrics.errors import BotError
-from tactrics.game import Game
+from tactrics.game import Action, Game
 from tactrics.play.messages import AnswerDraw, Command, Forfeit, Play
 
 _ADVISER = "search:nodes=300000"
@@ -31,8 +32,12 @@ class Thinking:
     seat: int
     bot: Bot | None
     game: Game
+    prepared: Sequence[Action] = ()
+    """The turn, if the bot has found it while it pondered."""
 
     def __call__(self, tick: Tick) -> Thought:
+        if self.bot and self.prepared:
+            return Thought(self.seat, list(map(Play, self.prepared)))
         if self.bot is None:
             return Thought(self.seat, _answer_of(self.seat, self.game, tick))
         return Thought(self.seat, _turn_of(self.bot, self.game, tick))
@@ -62,4 +67,4 @@ def _chance(seat: int, game: Game, tick: Tick) -> float:
             break
     if game.outcome:
         return 1 / game.start.players if game.winner is None else float(game.winner == seat)
-    return analyse(game, _ADVISER, lines=1, tick=tick).lines[0].chance
+    return analyse(game, _ADVISER, lines=1, prove=False, tick=tick).lines[0].chance

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from tactrics._util.files import StrPath, replacing
-from tactrics.report._measuring import Opening, Report, Start, measure
+from tactrics.report._measuring import Opening, Report, Start, measure, measure_all
 from tactrics.report._tables import as_text
 
-__all__ = ["Opening", "Report", "Start", "as_text", "measure", "write_html"]
+__all__ = ["Opening", "Report", "Start", "as_text", "measure", "measure_all", "write_html"]
 
 
 def write_html(path: StrPath, reports: Sequence[Report]) -> None:

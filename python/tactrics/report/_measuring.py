@@ -1,6 +1,7 @@
-"""A run's statistics, gathered a shard at a time."""
+"""The statistics of a run or of a file of records, gathered a shard at a time."""
 
 import math
+import os
 from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -8,9 +9,14 @@ from typing import Any
 from tactrics import _native
 from tactrics._util.files import StrPath
 from tactrics._util.intervals import Estimate, Z, wilson
-from tactrics.errors import DataError
-from tactrics.game import Action, Position
-from tactrics.selfplay import Dataset, Results, Settings
+from tactrics._util.seeds import chunks
+from tactrics.errors import DataError, SettingError
+from tactrics.game import Action, Game, Position, Rules, read_games
+from tactrics.selfplay import Dataset, Results, Settings, described, is_run, shards_of
+
+_AT_ONCE = 1024
+_NAMED = 3
+"""So many of the players who had a seat are named."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +40,7 @@ class Start:
     wins: list[int]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Report(Results):
     """Every interval is as wide as the distinct games alone would make it."""
 
@@ -104,50 +110,102 @@ def _openings(census: _native.Census, start: Position, variety: float) -> list[O
     return sorted(found, key=lambda opening: (-opening.games, opening.actions))
 
 
-def _count_by_start(games: _native.Games, found: dict[Position, Counter[int]]) -> None:
-    """Adds each game's winner, or -1, to its start's counter."""
-    columns, starts = games.columns(), games.starts()
-    indices, winners = memoryview(columns["start_indices"]), memoryview(columns["winners"])
-    for (index, winner), n in Counter(
-        zip(indices.cast("I"), winners.cast("b"), strict=True)
-    ).items():
-        found.setdefault(starts[index].position, Counter())[winner] += n
+class _Counts:
+    """What the games add up to, as they come."""
+
+    def __init__(self) -> None:
+        self._tally, self._census, self._lengths = _native.Tally(), _native.Census(), Counter[int]()
+        self.winners: dict[Position, Counter[int]] = {}
+        """By start, the games that each seat won, or -1."""
+
+    def add(self, games: _native.Games, are_random: bool) -> None:
+        columns, starts = games.columns(), games.starts()
+        indices, winners = memoryview(columns["start_indices"]), memoryview(columns["winners"])
+        for (index, winner), n in Counter(
+            zip(indices.cast("I"), winners.cast("b"), strict=True)
+        ).items():
+            self.winners.setdefault(starts[index].position, Counter())[winner] += n
+        self._census.add(games)
+        self._tally.add(games, are_random)
+        self._lengths.update(memoryview(columns["turns"]).cast("I"))
+
+    def report(self, settings: Settings, **facts: Any) -> Report:
+        start, census = settings.start, self._census
+        totals = Results.fields_of(self._tally.totals(), start.players)
+        games, distinct = totals["games"], totals["distinct"]
+        seats, mean = range(start.players), totals["turns"] / games
+        spread = sum(count * (n - mean) ** 2 for n, count in self._lengths.items()) / games
+        reach, visits = Z * math.sqrt(spread / distinct), census.visits()
+        return Report(
+            settings=settings,
+            **totals,
+            **facts,
+            mean_turns=Estimate(mean, mean - reach, mean + reach),
+            lengths=dict(sorted(self._lengths.items())),
+            openings=[] if settings.has_many_starts else _openings(census, start, distinct / games),
+            controllers=[n[: 3 + bool(start.house)] for n in census.spending()[: start.players]],
+            heat=[[6 * n / max(sum(visits[seat]), 1) for n in visits[seat]] for seat in seats],
+            starts=[
+                Start(str(p), n.total(), [n[s] for s in seats]) for p, n in self.winners.items()
+            ],
+            lead_changes=census.lead_changes(),
+            comebacks=census.comebacks(),
+        )
 
 
-def measure(folder: StrPath) -> Report:
-    """Replays every game in a self-play folder."""
-    data, tally, lengths = Dataset(folder), _native.Tally(), Counter[int]()
-    start, census = data.settings.start, _native.Census()
+def _of_run(data: Dataset, name: str) -> Report:
     if not len(data):
         raise DataError(f"{data.folder} holds no games")
-    winners: dict[Position, Counter[int]] = {}
+    counts = _Counts()
     for stored in data.shards:
         with data.opened(stored) as shard:
-            _count_by_start(shard, winners)
-            census.add(shard)
-            tally.add(shard, data.settings.is_random)
-            lengths.update(memoryview(shard.columns()["turns"]).cast("I"))
-    totals = Results.fields_of(tally.totals(), start.players)
-    games, distinct = totals["games"], totals["distinct"]
-    seats, mean = range(start.players), totals["turns"] / games
-    spread = sum(count * (n - mean) ** 2 for n, count in lengths.items()) / games
-    reach = Z * math.sqrt(spread / distinct)
-    spending, visits = census.spending(), census.visits()
-    return Report(
-        name=data.folder if isinstance(data.folder, str) else str(folder),
-        settings=data.settings,
-        **totals,
-        mean_turns=Estimate(mean, mean - reach, mean + reach),
-        lengths=dict(sorted(lengths.items())),
-        openings=[]
-        if data.settings.has_many_starts
-        else _openings(census, start, distinct / games),
-        controllers=[counts[: 3 + bool(start.house)] for counts in spending[: start.players]],
-        heat=[[6 * count / max(sum(visits[seat]), 1) for count in visits[seat]] for seat in seats],
-        missing=data.missing,
-        releases=data.releases,
-        is_filtered=data.is_filtered,
-        starts=[Start(str(p), n.total(), [n[seat] for seat in seats]) for p, n in winners.items()],
-        lead_changes=census.lead_changes(),
-        comebacks=census.comebacks(),
-    )
+            counts.add(shard, data.settings.is_random)
+    facts = {"missing": data.missing, "releases": data.releases, "is_filtered": data.is_filtered}
+    return counts.report(data.settings, name=name, **facts)
+
+
+def _of_records(path: StrPath) -> list[Report]:
+    """A report for the games of each number of seats and each set of rules."""
+    counts = defaultdict[tuple[int, Rules], _Counts](_Counts)
+    names, releases = defaultdict[object, set[str]](set), defaultdict[object, set[str]](set)
+    for some in chunks(read_games(path), _AT_ONCE):
+        alike = defaultdict[tuple[int, Rules], list[Game]](list)
+        for game in some:
+            alike[game.start.players, game.rules].append(game)
+        for kind, games in alike.items():
+            for played, shard in shards_of(games):
+                counts[kind].add(shard, False)
+                releases[kind] |= {game.tags.get("Release", "unknown") for game in played}
+                for game in played:
+                    for seat, name in enumerate(game.names):
+                        names[kind, seat] = {*sorted({name, *names[kind, seat]})[: _NAMED + 1]}
+    if not counts:
+        raise DataError(f"{path} holds no games")
+    reports = []
+    for kind, counted in counts.items():
+        (players, rules), starts = kind, list(counted.winners)
+        each = [sorted(names[kind, seat]) for seat in range(players)]
+        bots = tuple(" or ".join(n[:_NAMED] + ["others"] * (len(n) > _NAMED)) for n in each)
+        limits = rules.max_turns or 0, 0, 0.0, False, rules.standoff
+        settings = Settings(starts[0], bots, 0, *limits, (), described(starts))
+        name = f"{path}{f' ({len(reports) + 1} of {len(counts)})' * (len(counts) > 1)}"
+        facts = {"missing": 0, "releases": sorted(releases[kind]), "is_filtered": False}
+        reports.append(counted.report(settings, name=name, **facts))
+    return reports
+
+
+def measure_all(source: StrPath) -> list[Report]:
+    """Replays every game of a run's folder or a `.tgn` file. Games that differ in their rules or
+    their number of seats get reports of their own."""
+    if not is_run(source) and (os.path.exists(source) or str(source).lower().endswith(".tgn")):
+        return _of_records(source)
+    data = Dataset(source)
+    return [_of_run(data, data.folder if isinstance(data.folder, str) else str(source))]
+
+
+def measure(source: StrPath) -> Report:
+    """The same for games that are all of one kind."""
+    first, *others = measure_all(source)
+    if others:
+        raise SettingError(f"{source} holds {len(others) + 1} kinds of game: use measure_all")
+    return first

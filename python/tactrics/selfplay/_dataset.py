@@ -97,6 +97,23 @@ class Dataset:
                         game.tags[YIELDED] = "yes"
                     yield game
 
+    def game(self, number: int) -> Game:
+        """The game that has this number in the run, from 0."""
+        wanted = checks.whole(number, "a game's number", 0, _native.MAX_GAMES)
+        part = copy.copy(self)
+        part.shards = {
+            s: n for s, n in self.shards.items() if s.header.first <= wanted < s.header.end
+        }
+        for game in part._narrowed(lambda numbers: numbers == wanted):
+            return game
+        last = max(shard.header.end for shard in self.shards) - 1
+        raise SettingError(
+            f"{self.folder} has no game {wanted}: its games count from 0 to {last:,}"
+        )
+
+    def __repr__(self) -> str:
+        return f"<Dataset of {counted(len(self), 'game')} in {self.folder}>"
+
     def _replayed(self, number: int, start: _native.Position, actions: bytes) -> Game:
         """A game that met the turn cap is stopped there, and can be played on."""
         game = Game(start, self.settings.bots, standoff=self.settings.standoff)

@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from tactrics import _native
-from tactrics._util.intervals import Estimate, wilson
+from tactrics._util.intervals import Estimate, percent, wilson
+from tactrics._util.tables import arrow_table, html_table, with_interval
+from tactrics._util.text import counted
+from tactrics.game import SEATS
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Results:
     """The counts are of all games. Shares and their 95% intervals are of the distinct ones."""
 
@@ -57,10 +60,38 @@ class Results:
     def unfinished_share(self) -> Estimate:
         return self.share(self.distinct_unfinished)
 
+    def _endings(self) -> list[tuple[str, int, int]]:
+        """Each way to end, with its games and its distinct games."""
+        labels = [*SEATS[: len(self.wins)], "drawn", "unfinished"]
+        games = [*self.wins, self.draws, self.unfinished]
+        distinct = [*self.distinct_wins, self.distinct_draws, self.distinct_unfinished]
+        return list(zip(labels, games, distinct, strict=True))
+
+    def __repr__(self) -> str:
+        endings = ", ".join(f"{label} {games:,}" for label, games, _ in self._endings() if games)
+        return f"<{type(self).__name__} of {counted(self.games, 'game')}: {endings}>"
+
+    def _repr_html_(self) -> str:
+        rows = [[e, f"{n:,}", f"{d:,}", percent(self.share(d))] for e, n, d in self._endings()]
+        heading = ["Result", "Games", "Distinct", "Share of the distinct (95% interval)"]
+        return html_table([heading, *rows], counted(self.games, "game"))
+
+    def to_arrow(self) -> Any:
+        """A `pyarrow.Table` with a row for each seat, the draws and the unfinished games."""
+        labels, games, distinct = zip(*self._endings(), strict=True)
+        return arrow_table(
+            result=("string", labels),
+            games=("int64", games),
+            distinct=("int64", distinct),
+            **with_interval("share", list(map(self.share, distinct))),
+        )
+
     def warning(self, standoff: str, max_turns: int) -> str | None:
         """What must be said first, if most games have no result."""
         if 2 * self.unfinished <= self.games:
             return None
+        if not max_turns:
+            return f"{self.unfinished:,} of {self.games:,} games have no result"
         cure = "--standoff nearest:10 would end them" if standoff == "off" else "raise --max-turns"
         return (
             f"{self.unfinished:,} of {self.games:,} games were unfinished at the cap of "

@@ -23,7 +23,7 @@ from tactrics.selfplay._settings import Settings
 from tactrics.selfplay._stores import Store, store_at
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Summary(Results):
     """A run's totals. `seconds` and the rates are those of this call, without games resumed."""
 

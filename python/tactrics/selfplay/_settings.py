@@ -34,7 +34,7 @@ class Settings:
 
     @cached_property
     def rules(self) -> Rules:
-        return Rules(standoff=self.standoff, max_turns=self.max_turns).on(self.start)
+        return Rules(standoff=self.standoff, max_turns=self.max_turns or None).on(self.start)
 
     @property
     def has_many_starts(self) -> bool:

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from tactrics._util.language import chosen, speaking, tr
 from tactrics.errors import DataError, IllegalActionError, NotationError, TactricsError
 from tactrics.play.protocol import (
     Closing,
@@ -32,9 +33,12 @@ async def converse(socket: WebSocket, lobby: Lobby) -> None:
     with suppress(WebSocketDisconnect):
         await socket.accept()
         try:
-            token = await _greeting(socket)
-            with lobby.visiting(socket.path_params["table"]) as table:
-                guest = await table.admit(token)
+            hello = await _greeting(socket)
+            with (
+                speaking(chosen(hello.language)),
+                lobby.visiting(socket.path_params["table"]) as table,
+            ):
+                guest = await table.admit(hello.token)
                 try:
                     await _attend(socket, lobby, table, guest)
                 finally:
@@ -47,7 +51,9 @@ async def converse(socket: WebSocket, lobby: Lobby) -> None:
 
 async def _close(socket: WebSocket, farewell: Farewell) -> None:
     with suppress(*_GONE):
-        await socket.close(farewell.code, farewell.why.encode("ascii", "replace")[:120].decode())
+        await socket.close(
+            farewell.code, farewell.why.encode(errors="replace")[:120].decode(errors="ignore")
+        )
 
 
 async def _next(socket: WebSocket) -> str | bytes:
@@ -57,12 +63,12 @@ async def _next(socket: WebSocket) -> str | bytes:
     return message.get("text") or message.get("bytes") or ""
 
 
-async def _greeting(socket: WebSocket) -> str | None:
+async def _greeting(socket: WebSocket) -> Envelope:
     """The token comes in a message, since a URL would be written to a proxy's log."""
     with suppress(NotationError, asyncio.TimeoutError):
         hello = decoded(await asyncio.wait_for(_next(socket), limits.PATIENCE_SECONDS), Envelope)
         if hello.type == "hello":
-            return hello.token
+            return hello
     raise Refusal(400, 'the first message must be {"type": "hello"}, with a token to take a seat')
 
 
@@ -102,7 +108,9 @@ async def _answer(text: str | bytes, lobby: Lobby, table: Table, guest: Guest) -
             raise NotationError("a command needs its number, n")
         command = command_of(message.type, text)
         if guest.seat is None:
-            raise IllegalActionError("You are watching this game.")
+            raise IllegalActionError(tr("You are watching this game."))
+        if message.careful and (warning := await table.warning(guest.seat, number, command)):
+            return Refused(number, warning, is_warning=True)
         await table.obey(guest.seat, number, command)
     except TactricsError as error:
         return Refused(number, str(error))

@@ -9,6 +9,7 @@ from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from tactrics._util.language import chosen, speaking
 from tactrics.server.limits import Allowance, Limits, Refusal
 
 _POLICY = (
@@ -85,6 +86,9 @@ class Guard:
             return await send({"type": "websocket.close", "code": code, "reason": str(refusal)})
         self._sockets += is_socket
         try:
-            return await self._app(scope, receive, send if is_socket else send_guarded)
+            if is_socket:
+                return await self._app(scope, receive, send)
+            with speaking(chosen(Headers(scope=scope).get("accept-language", ""))):
+                return await self._app(scope, receive, send_guarded)
         finally:
             self._sockets -= is_socket

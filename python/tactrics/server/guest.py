@@ -16,8 +16,8 @@ class Farewell(NamedTuple):
 class Guest:
     """Telling never waits, so a slow reader holds nobody up. One that is far behind is let go."""
 
-    def __init__(self, seat: int | None) -> None:
-        self.seat, self.has_left = seat, False
+    def __init__(self, seat: int | None, language: str) -> None:
+        self.seat, self.language, self.has_left = seat, language, False
         self.outbox: asyncio.Queue[str | Farewell] = asyncio.Queue()
 
     def tell(self, text: str) -> None:

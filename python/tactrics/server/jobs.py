@@ -7,12 +7,15 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any
 
+from tactrics._util.language import ENGLISH, languages, speaking, tr
 from tactrics._util.text import printable
 from tactrics._util.threads import Tick
 from tactrics.bots import Bot
+from tactrics.coach.advice import danger
 from tactrics.coach.reviewing import GameReview
 from tactrics.errors import NotationError, SettingError
 from tactrics.game import SEATS, Game, Position, games_in
+from tactrics.play.pondering import Answers, Pondering
 from tactrics.play.refereed import LONGEST_NAME
 from tactrics.play.seats import HUMAN, seats_of
 from tactrics.play.thinking import Thinking, Thought
@@ -28,6 +31,8 @@ _TURN_MS = 100
 _KEPT_GAMES = 256
 _games = OrderedDict[str, tuple[str, Game]]()
 """By table, the last game that a bot was asked about, after the text of its actions."""
+_prepared: dict[str, Answers] = {}
+"""For the last table at which a bot has pondered."""
 
 
 def think(
@@ -39,11 +44,26 @@ def think(
         known, game = "", head.blank()
     for action in moves[len(known) :].split():
         game.play(action)
-    thought = Thinking(seat, Bot(level) if level else None, game)(tick)
+    prepared = _prepared.pop(table, {}).get(game.position, ())
+    thought = Thinking(seat, Bot(level) if level else None, game, prepared)(tick)
     _games[table] = moves, game
     if len(_games) > _KEPT_GAMES:
         _games.popitem(last=False)
     yield thought
+
+
+def ponder(table: str, head: Head, moves: str, level: str, tick: Tick) -> Iterator[None]:
+    game, answers = head.blank(), Answers()
+    for action in moves.split():
+        game.play(action)
+    _prepared.clear()
+    _prepared[table] = answers
+    Pondering(level, game, answers)(tick)
+    yield None
+
+
+def warn(end: Position, seat: int, tick: Tick) -> Iterator[str | None]:
+    yield danger(end, seat)
 
 
 def _judged(found: GameReview, place: int) -> dict[str, Any]:
@@ -53,7 +73,11 @@ def _judged(found: GameReview, place: int) -> dict[str, Any]:
         actions, start = turn.best.turns[0], found.game.turns()[place].position
         boards = list(accumulate(actions, Position.play, initial=start))
         told["better"] = list(map(views.step, boards[1:], actions, boards))
-        told |= {"loss": round(turn.loss, 3), "reason": found.reason(place)}
+        reasons = {}
+        for language in languages():
+            with speaking(language):
+                reasons[language] = found.reason(place)
+        told |= {"loss": round(turn.loss, 3), "reason": reasons[ENGLISH], "reasons": reasons}
     return told
 
 
@@ -79,17 +103,24 @@ def review(stored: Stored, tick: Tick) -> Iterator[dict[str, Any]]:
             }
 
 
-def read(file: bytes, number: int | None, tick: Tick) -> Iterator[Change | list[str]]:
-    """A table for game `number` of a file, from 1. If there is a choice, the games' titles."""
+def chosen(file: bytes, number: int | None) -> Game | list[str]:
+    """Game `number` of a file, from 1. If there is a choice, the games' titles."""
     if not (games := list(games_in(io.BytesIO(file)))):
-        raise NotationError("the file holds no game")
+        raise NotationError(tr("the file holds no game"))
     if number is None and len(games) > 1:
-        yield [printable(" v ".join(game.names))[:80] for game in games]
-        return
+        return [printable(" v ".join(game.names))[:80] for game in games]
     if not 1 <= (number := 1 if number is None else number) <= len(games):
         raise SettingError(f"the file has no game {number}")
     if (game := games[number - 1]).turns_played > limits.TURNS:
         raise SettingError(f"a served game has at most {limits.TURNS:,} turns")
+    return game
+
+
+def read(file: bytes, number: int | None, tick: Tick) -> Iterator[Change | list[str]]:
+    """A table for the chosen game."""
+    if isinstance(game := chosen(file, number), list):
+        yield game
+        return
     shown, players = game.copy(), game.start.players
     # What the file says of its bots is not even looked up: such a name can hold a path.
     shown.tags["Seats"] = " ".join([HUMAN] * players)

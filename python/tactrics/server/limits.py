@@ -8,6 +8,10 @@ from tactrics.errors import SettingError, TactricsError
 
 MESSAGE_BYTES = 1024
 SETUP_BYTES = 4 * 1024
+LINE_BYTES = 64 * 1024
+STUDY_BYTES = 2048 * 1024
+STUDY_NODES = 10_000
+ANALYSIS_MS = 3000
 RECORD_BYTES = 256 * 1024
 TURNS = 1000
 CLOCK_SECONDS = 3 * 3600
@@ -24,6 +28,7 @@ class Limits:
     tables: int = 2000
     bot_tables: int = 32
     reviews: int = 4
+    studies: int = 8
     connections: int = 4000
     watchers: int = 50
     messages: int = 20
@@ -41,7 +46,7 @@ class Limits:
                     f"--limit takes NAME=NUMBER with one of {', '.join(names)}; not {setting!r}"
                 )
             given[name] = int(number)
-            if not given[name] and name not in ("bot_tables", "reviews", "watchers"):
+            if not given[name] and name not in ("bot_tables", "reviews", "studies", "watchers"):
                 raise SettingError(f"with --limit {name}=0 nobody could play")
         return Limits(**given)
 

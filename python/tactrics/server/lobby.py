@@ -2,23 +2,27 @@
 
 import asyncio
 import secrets
-from collections.abc import Coroutine, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, TypeVar
 
+from tactrics._util.language import tr
 from tactrics.errors import DataError, IllegalActionError, TactricsError
 from tactrics.play.protocol import Refused, encoded
-from tactrics.server import jobs
+from tactrics.server import jobs, views
+from tactrics.server.database import undamaged
 from tactrics.server.guest import Guest
 from tactrics.server.limits import Limits, Refusal
+from tactrics.server.pacing import replayed
 from tactrics.server.seating import Seating
-from tactrics.server.sitting import Sitting
+from tactrics.server.sitting import Sitting, digest
 from tactrics.server.store import Store
 from tactrics.server.stored import Stored
 from tactrics.server.table import Table
 from tactrics.server.uptime import BEAT_SECONDS
 from tactrics.server.worker import Worker
 
+T = TypeVar("T")
 _RECONNECT_SECONDS = 1
 """After a start, the clocks wait as long as a client waits before it connects again."""
 _SWEEP_SECONDS = 600
@@ -32,7 +36,8 @@ class Lobby:
         self._tables: dict[str, Table] = {}
         self.thinkers = asyncio.Semaphore(limits.bot_tables)
         self._reviews: dict[str, asyncio.Task[None]] = {}
-        self._readings = self._switches = 0
+        self._readings = self._studies = self._switches = 0
+        self.ponderer = asyncio.Lock()
         self._tasks: set[asyncio.Task[None]] = set()
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
@@ -101,23 +106,54 @@ class Lobby:
 
     def _check_open(self) -> None:
         if len(self._tables) >= self.limits.tables:
-            raise Refusal(503, f"the server is full: it has room for {self.limits.tables:,} tables")
+            raise Refusal(
+                503,
+                tr(
+                    "the server is full: it has room for {most} tables",
+                    most=f"{self.limits.tables:,}",
+                ),
+            )
 
     def _check_reviews(self) -> None:
         if len(self._reviews) + self._readings >= (most := self.limits.reviews):
-            raise Refusal(503, f"the server reviews {most} games at a time: try again soon")
+            raise Refusal(
+                503, tr("the server reviews {most} games at a time: try again soon", most=most)
+            )
 
     # Tables
 
     async def make(self, seating: Seating) -> dict[str, Any]:
-        tokens = [None if seat.is_bot else secrets.token_hex(16) for seat in seating.seats]
-        if None in tokens and not self.limits.bot_tables:
-            raise Refusal(503, "this server seats no bots")
+        people = [number for number, seat in enumerate(seating.seats) if not seat.is_bot]
+        if len(people) < len(seating.seats) and not self.limits.bot_tables:
+            raise Refusal(503, tr("this server seats no bots"))
+        guests = people[1:] if seating.invites else []
+        seats = range(len(seating.seats))
+        tokens = [secrets.token_hex(16) if s in people and s not in guests else None for s in seats]
         sitting = Sitting.begun(seating, tokens, self.store.uptime)
+        invitation = secrets.token_hex(12) if guests else None
+        sitting.invitation, sitting.open = invitation and digest(invitation), guests
         self.check_room()
         self._check_open()
         await self.store.keep(sitting.change(None))
-        return {"table": sitting.id, "tokens": tokens}
+        return {"table": sitting.id, "tokens": tokens, "invitation": invitation}
+
+    async def summary(self, id: str) -> dict[str, Any] | None:
+        """How a table stands, if it is still there."""
+        with suppress(Refusal, DataError):
+            game = await replayed(stored := self.stored(id))
+            with undamaged():
+                return views.summary(Sitting.of(stored, game, self.store.uptime))
+        return None
+
+    async def study(self, job: Callable[..., Iterator[T]], *arguments: object) -> T:
+        """Work for one who learns or analyses. It is refused rather than made to wait."""
+        if self._studies >= self.limits.studies:
+            raise Refusal(503, tr("the engine is busy: try again soon"))
+        self._studies += 1
+        try:
+            return await self.worker.result(job, *arguments)
+        finally:
+            self._studies -= 1
 
     async def make_of_record(self, file: bytes, number: int | None) -> dict[str, Any]:
         self.check_room()
@@ -134,7 +170,7 @@ class Lobby:
 
     def stored(self, id: str) -> Stored:
         if not (found := id.isascii() and self.store.table(id)):
-            raise Refusal(404, "there is no such table")
+            raise Refusal(404, tr("there is no such table"))
         return found
 
     @contextmanager
@@ -162,7 +198,7 @@ class Lobby:
     def review(self, table: Table, guest: Guest) -> None:
         sitting = table.sitting
         if not (sitting.session.is_over or sitting.is_record):
-            raise IllegalActionError("A game is reviewed once it is over.")
+            raise IllegalActionError(tr("A game is reviewed once it is over."))
         if kept := self.store.review(sitting.id):
             guest.tell(kept)
         elif sitting.id not in self._reviews:

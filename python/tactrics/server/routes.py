@@ -1,27 +1,34 @@
 """The server's addresses: the page, and the requests of docs/protocol.md."""
 
-import asyncio
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
+from typing import Annotated
 
-from msgspec import Struct
+import segno
+from msgspec import Meta, Struct
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect, Request
+from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route, WebSocketRoute
 
-from tactrics.errors import DataError, ServerError, SettingError, TactricsError
-from tactrics.play.protocol import API, decoded, encoded
-from tactrics.server import limits, views
+from tactrics._util.language import spoken, tr
+from tactrics.errors import DataError, ServerError, TactricsError
+from tactrics.explorer import Explorer
+from tactrics.play.protocol import API, encoded
+from tactrics.server import http, limits, views
 from tactrics.server.conversation import converse
 from tactrics.server.limits import Refusal
 from tactrics.server.lobby import Lobby
 from tactrics.server.pacing import replayed
 from tactrics.server.seating import seating_of
 from tactrics.server.sitting import seat_of
+from tactrics.server.study_routes import study_routes
 
 _PAGE = Path(__file__).with_name("page")
+_VIEWS = "", "new", "learn", "rules", "puzzles", "rating", "retry", "analysis", "editor"
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
@@ -33,37 +40,35 @@ class _Seat(Struct):
     token: str
 
 
-def _json(message: object, status: int = 200) -> Response:
-    return Response(encoded(message), status, media_type="application/json")
+class _Guest(Struct):
+    invitation: str
+    token: Annotated[str, Meta(pattern=r"^[0-9a-f]{32}\Z")]
+    name: str = ""
 
 
-async def _body(request: Request, most: int) -> bytes:
-    too_large, body = Refusal(413, f"this takes at most {most // 1024} kB"), bytearray()
+class _Tables(Struct):
+    tables: Annotated[list[str], Meta(max_length=12)]
 
-    async def read() -> None:
-        async for chunk in request.stream():
-            body.extend(chunk)
-            if len(body) > most:
-                raise too_large
 
-    if int(request.headers.get("content-length", 0)) > most:
-        raise too_large
-    try:
-        await asyncio.wait_for(read(), limits.PATIENCE_SECONDS)
-    except (asyncio.TimeoutError, ClientDisconnect):
-        raise Refusal(408, "the request did not arrive whole") from None
-    return bytes(body)
+class _Link(Struct):
+    link: Annotated[str, Meta(min_length=1, max_length=300)]
+
+
+async def _code(request: Request) -> Response:
+    """The link comes in the body, since it holds a secret."""
+    code = segno.make_qr((await http.asked(request, _Link)).link)
+    return http.json({"rows": ["".join(map(str, row)) for row in code.matrix]})
 
 
 async def _refused(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        return _json({"error": error.detail}, error.status_code)
+        return http.json({"error": error.detail}, error.status_code)
     usual = 503 if isinstance(error, DataError | ServerError) else 400
-    return _json({"error": str(error)}, error.status if isinstance(error, Refusal) else usual)
+    return http.json({"error": str(error)}, error.status if isinstance(error, Refusal) else usual)
 
 
-def application(lobby: Lobby, url: str) -> Starlette:
-    choices = views.options(url)
+def application(lobby: Lobby, url: str, explorer: Explorer | None) -> Starlette:
+    choices = cache(lambda language: encoded(views.options(url, explorer is not None)))
     files = {path.name: path for path in _PAGE.iterdir() if path.suffix in _TYPES}
 
     async def page(request: Request) -> Response:
@@ -75,22 +80,32 @@ def application(lobby: Lobby, url: str) -> Starlette:
         return FileResponse(path, media_type=_TYPES[path.suffix])
 
     async def options(request: Request) -> Response:
-        return _json(choices)
+        return Response(choices(spoken()), media_type="application/json")
 
     async def preview(request: Request) -> Response:
-        return _json(views.preview(seating_of(await _body(request, limits.SETUP_BYTES)).game))
+        return http.json(
+            views.preview(seating_of(await http.body(request, limits.SETUP_BYTES)).game)
+        )
 
     async def tables(request: Request) -> Response:
-        seating = seating_of(await _body(request, limits.SETUP_BYTES))
-        return _json(await lobby.make(seating), 201)
+        seating = seating_of(await http.body(request, limits.SETUP_BYTES))
+        return http.json(await lobby.make(seating), 201)
 
     async def records(request: Request) -> Response:
-        number = request.query_params.get("game")
-        if number is not None and not (number.isdecimal() and len(number) < 9):
-            raise SettingError("game must be a game's number in the file, from 1")
-        file = await _body(request, limits.RECORD_BYTES)
-        made = await lobby.make_of_record(file, None if number is None else int(number))
-        return _json(made, 201 if "table" in made else 200)
+        number, file = http.game_number(request), await http.body(request, limits.RECORD_BYTES)
+        made = await lobby.make_of_record(file, number)
+        return http.json(made, 201 if "table" in made else 200)
+
+    async def summaries(request: Request) -> Response:
+        ids = (await http.asked(request, _Tables)).tables
+        return http.json({"tables": [await lobby.summary(id) for id in ids]})
+
+    async def join(request: Request) -> Response:
+        guest = await http.asked(request, _Guest)
+        with lobby.visiting(request.path_params["table"]) as table:
+            return http.json(
+                {"seat": await table.invite(guest.invitation, guest.token, guest.name)}
+            )
 
     async def record(request: Request) -> Response:
         stored = lobby.stored(request.path_params["table"])
@@ -100,11 +115,11 @@ def application(lobby: Lobby, url: str) -> Starlette:
     async def seat(request: Request) -> Response:
         """Safari clears what a page has stored after a week away, but not this cookie."""
         if request.method != "POST":
-            return _json({"token": request.cookies.get("seat")})
-        token = decoded(await _body(request, limits.MESSAGE_BYTES), _Seat).token
+            return http.json({"token": request.cookies.get("seat")})
+        token = (await http.asked(request, _Seat)).token
         if seat_of(token, lobby.stored(request.path_params["table"]).state.digests) is None:
-            raise Refusal(403, "this link opens no seat at this table")
-        answer = _json({"token": token})
+            raise Refusal(403, tr("this link opens no seat at this table"))
+        answer = http.json({"token": token})
         answer.set_cookie(
             "seat",
             token,
@@ -117,7 +132,7 @@ def application(lobby: Lobby, url: str) -> Starlette:
         return answer
 
     routes = [
-        Route("/", page),
+        *(Route(f"/{view}", page) for view in _VIEWS),
         Route("/t/{table}", page),
         Route("/page/{file}", part),
         Route(f"{API}/options", options),
@@ -126,8 +141,14 @@ def application(lobby: Lobby, url: str) -> Starlette:
         Route(f"{API}/records", records, methods=["POST"]),
         Route(f"{API}/tables/{{table}}/record", record),
         Route(f"{API}/tables/{{table}}/seat", seat, methods=["GET", "POST"]),
+        Route(f"{API}/tables/{{table}}/join", join, methods=["POST"]),
+        Route(f"{API}/summaries", summaries, methods=["POST"]),
+        Route(f"{API}/code", _code, methods=["POST"]),
+        *study_routes(lobby, explorer),
         WebSocketRoute(f"{API}/tables/{{table}}/socket", partial(converse, lobby=lobby)),
     ]
     return Starlette(
-        routes=routes, exception_handlers={TactricsError: _refused, HTTPException: _refused}
+        routes=routes,
+        middleware=[Middleware(GZipMiddleware, compresslevel=5)],
+        exception_handlers={TactricsError: _refused, HTTPException: _refused},
     )

@@ -11,7 +11,6 @@ from tactrics.game import (
     Game,
     Position,
     Rules,
-    checked_start,
     preset,
     rules_from,
     start_towers,
@@ -21,6 +20,7 @@ from tactrics.game import (
 from tactrics.play.protocol import decoded, encoded
 from tactrics.play.refereed import checked_name
 from tactrics.play.seats import HUMAN, Seat, make_seats
+from tactrics.play.sketch import checked_start
 from tactrics.server import limits
 
 
@@ -40,12 +40,15 @@ class Request(Struct, forbid_unknown_fields=True):
     standoff: str | None = None
     max_turns: Annotated[int, Meta(ge=1, le=limits.TURNS)] = limits.TURNS
     clock: str | None = None
+    invite: bool = False
 
 
 class Seating(NamedTuple):
     game: Game
     seats: list[Seat]
     clock: str | None
+    invites: bool = False
+    """Whether all people but the first come by one invitation."""
 
 
 def seats_of(players: int, whos: list[str], names: list[str], colours: list[str]) -> list[Seat]:
@@ -59,7 +62,7 @@ def _start(asked: Request, rules: Rules) -> Position:
     if sum(map(bool, [asked.starts or asked.targets, asked.preset, asked.position])) > 1:
         raise SettingError("give one of a preset, a position, or starts and targets")
     if asked.position:
-        return checked_start(Position.parse(asked.position))
+        return checked_start(asked.position)
     if asked.preset:
         return rules.start(starts=start_towers(preset(asked.preset)))
     players = None if asked.starts or asked.targets else len(asked.seats) or 2
@@ -80,4 +83,4 @@ def seating_of(body: bytes) -> Seating:
             raise SettingError(f"a clock has at most {limits.CLOCK_SECONDS:,} seconds")
         if all(seat.is_bot for seat in seats):
             raise SettingError("only people are timed, and this table has none")
-    return Seating(Game(start, rules=rules_from(start, stated)), seats, clock)
+    return Seating(Game(start, rules=rules_from(start, stated)), seats, clock, asked.invite)

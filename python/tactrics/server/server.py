@@ -4,6 +4,7 @@ import asyncio
 import gc
 import ipaddress
 import logging
+import re
 import socket
 import sys
 from collections.abc import Callable
@@ -15,18 +16,22 @@ from tactrics._util import checks
 from tactrics._util.extras import extra
 from tactrics._util.text import explain
 from tactrics.errors import ServerError, SettingError
+from tactrics.explorer import Explorer
 from tactrics.server import limits, store
 from tactrics.server.limits import Limits
 from tactrics.server.lobby import Lobby
 
 with extra("serve"):
     import ifaddr
+    import segno  # noqa: F401
     import uvicorn
     import websockets  # noqa: F401
 
     from tactrics.server.guard import Guard
     from tactrics.server.routes import application
 
+_VIRTUAL = re.compile(r"docker|br-|veth|virbr|vmnet|vbox|tun|tap|utun|wg|tailscale|vEthernet")
+"""The adapters of containers, virtual machines and tunnels, which a phone does not reach."""
 _PAGE_LOADS = 1000
 """Connections for requests, besides the sockets."""
 
@@ -61,13 +66,17 @@ def _listener(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _reachable(host: str, bound: str) -> str:
-    """For a server on every address, one that others on the network can use."""
+def _reachable(host: str, bound: str) -> list[str]:
+    """For a server on every address, those that others can use. A home network's comes first."""
     if not ipaddress.ip_address(bound).is_unspecified:
-        return host
-    own = (ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips)
-    others = (ip for ip in own if isinstance(ip, str) and not ip.startswith(("127.", "169.254.")))
-    return next(others, "127.0.0.1")
+        return [host]
+    own = [
+        (_VIRTUAL.match(adapter.nice_name) is not None, not ip.ip.startswith("192.168."), ip.ip)
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+        if isinstance(ip.ip, str) and not ip.ip.startswith(("127.", "169.254."))
+    ]
+    return [address for *_, address in sorted(own)] or ["127.0.0.1"]
 
 
 def _allow_files(count: int) -> None:
@@ -82,26 +91,35 @@ def _allow_files(count: int) -> None:
 
 
 def serve(
-    host: str, port: int, data: Path, url: str | None, most: Limits, ready: Callable[[str], object]
+    host: str,
+    port: int,
+    data: Path,
+    url: str | None,
+    most: Limits,
+    explorer: Explorer | None,
+    ready: Callable[[list[str]], object],
 ) -> None:
-    """Runs until Ctrl-C. `ready` gets the server's URL once it takes connections."""
+    """Runs until Ctrl-C. `ready` gets the server's URLs, the likeliest first, once it takes connections."""
     url, port = None if url is None else _public(url), checks.whole(port, "--port", 0, 65535)
     _allow_files(most.connections + 2 * _PAGE_LOADS)
     logging.basicConfig(format="tactrics: %(message)s", level=logging.ERROR)
     with _listener(host, port) as listener, store.opened(data) as kept:
         bound, port = listener.getsockname()[:2]
-        url, machine = url or _url("http", _reachable(host, bound), port), socket.gethostname()
+        urls = [url] if url else [_url("http", own, port) for own in _reachable(host, bound)]
+        url, machine = urls[0], socket.gethostname()
         names = ["localhost", host, urlsplit(url).hostname or host]
         if not ipaddress.ip_address(bound).is_loopback:
             names += [machine, f"{machine}.local"]
-        ready(url)
+        ready(urls)
         gc.freeze()  # A collection that walks all that was imported holds every table up.
-        asyncio.run(_run(listener, Lobby(kept, most), url, names))
+        asyncio.run(_run(listener, Lobby(kept, most), explorer, url, names))
 
 
-async def _run(listener: socket.socket, lobby: Lobby, url: str, names: list[str]) -> None:
+async def _run(
+    listener: socket.socket, lobby: Lobby, explorer: Explorer | None, url: str, names: list[str]
+) -> None:
     config = uvicorn.Config(
-        Guard(application(lobby, url), url, names, lobby.limits),
+        Guard(application(lobby, url, explorer), url, names, lobby.limits),
         ws="websockets-sansio",
         ws_max_size=limits.MESSAGE_BYTES,
         ws_per_message_deflate=False,

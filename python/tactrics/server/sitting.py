@@ -6,22 +6,24 @@ import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from tactrics._util.language import tr
 from tactrics.errors import IllegalActionError
 from tactrics.game import Game, time_control
 from tactrics.play.clocks import Clocks
-from tactrics.play.refereed import Offer, RefereedSession
+from tactrics.play.refereed import Offer, RefereedSession, Rename
+from tactrics.server.limits import Refusal
 from tactrics.server.seating import Seating, seats_of
 from tactrics.server.stored import Change, Head, Kept, Stage, Stored, Time
 
 
-def _digest(token: str) -> str:
+def digest(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
 def seat_of(token: str, digests: list[str | None]) -> int | None:
-    given = _digest(token)
+    given = digest(token)
     return next(
-        (s for s, kept in enumerate(digests) if hmac.compare_digest(kept or "", given)), None
+        (s for s, kept in enumerate(digests) if hmac.comparedigest(kept or "", given)), None
     )
 
 
@@ -40,26 +42,42 @@ class Sitting:
     """The seats that want another game, and have not left since. It is not stored."""
     next: str | None = None
     """The table of that game."""
+    invitation: str | None = None
+    """The digest of the secret with which anybody can take one of the `open` seats."""
+    open: list[int] = field(default_factory=list)
 
     @staticmethod
     def begun(seating: Seating, tokens: list[str | None], now: Callable[[], float]) -> "Sitting":
-        game, seats, clock = seating
+        game, seats, clock, _ = seating
         clocks = Clocks.begun(time_control(clock, len(seats)), now) if clock else None
         if clock:
             game.tags["TimeControl"] = "".join(clock.split())
-        digests = [token and _digest(token) for token in tokens]
+        digests = [token and digest(token) for token in tokens]
         session = RefereedSession(game, seats, clocks)
         return Sitting(secrets.token_hex(8), session, digests, [0] * len(seats), clock)
+
+    def seat_guest(self, invitation: str, token: str, name: str) -> int:
+        """Gives the first open seat to whoever has `token`. Asking again gives the same seat."""
+        if seat_of(invitation, [self.invitation]) is None:
+            raise Refusal(403, tr("this is no invitation to this table"))
+        if (seat := seat_of(token, self.digests)) is not None:
+            return seat
+        if not self.open or self.session.is_over:
+            raise Refusal(409, tr("all seats are taken"))
+        self.session.apply(seat := self.open[0], Rename(name))
+        self.open, self.digests = self.open[1:], self.digests.copy()
+        self.digests[seat] = digest(token)
+        return seat
 
     def want_rematch(self, seat: int, now: Callable[[], float]) -> "Sitting | None":
         """The next game, once every person wants it. The loser starts, and the tokens hold."""
         session = self.session
         if not session.is_over or self.next:
             raise IllegalActionError(
-                "The rematch has begun." if self.next else "Finish this game first."
+                tr("The rematch has begun.") if self.next else tr("Finish this game first.")
             )
         self.rematch = sorted({*self.rematch, seat})
-        if self.rematch != session.people:
+        if not {*session.people} <= {*self.rematch}:
             return None
         old, count = session.game, len(session.seats)
         first = 1 if session.loser is None else session.loser - old.start.mover
@@ -103,6 +121,8 @@ class Sitting:
             undecided=session.undecided.copy(),
             is_record=self.is_record,
             next=self.next,
+            invitation=self.invitation,
+            open=self.open,
         )
         due = 0.0 if self.awaits_timed_bot else clocks.deadline if clocks else None
         added = [str(game.step(number)[1]) for number in range(kept, game.action_count)]
@@ -140,4 +160,6 @@ class Sitting:
             state.is_record,
             [],
             state.next,
+            state.invitation,
+            state.open,
         )

@@ -75,6 +75,8 @@ class Kept(msgspec.Struct):
     undecided: list[int]
     is_record: bool
     next: str | None
+    invitation: str | None = None
+    open: list[int] = msgspec.field(default_factory=list)
 
 
 @dataclass

@@ -2,16 +2,17 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
 from contextlib import asynccontextmanager, suppress
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import msgspec
 
+from tactrics._util.language import speaking, spoken, tr
+from tactrics.coach.advice import danger, may_be_near
 from tactrics.errors import DataError, IllegalActionError, TactricsError
-from tactrics.play.messages import AnswerDraw, Command
+from tactrics.play.messages import Command, Confirm, Play
 from tactrics.play.protocol import Closing, Rematch, TableCommand, encoded
-from tactrics.play.refereed import DRAW, TAKE_BACK, AnswerTakeBack
 from tactrics.server import jobs, limits, views
 from tactrics.server.database import undamaged
 from tactrics.server.guest import Guest
@@ -21,6 +22,10 @@ from tactrics.server.sitting import Sitting, seat_of
 from tactrics.server.store import Store
 from tactrics.server.stored import Stored
 from tactrics.server.worker import Worker
+
+T = TypeVar("T")
+Cause = tuple[int, TableCommand] | None
+"""The seat and the command that have changed a table."""
 
 _log = logging.getLogger("tactrics")
 _RETRY_SECONDS = 1.0
@@ -35,10 +40,13 @@ class House(Protocol):
     worker: Worker
     limits: Limits
     thinkers: asyncio.Semaphore
+    ponderer: asyncio.Lock
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]: ...
 
     def check_room(self) -> None: ...
+
+    async def study(self, job: Callable[..., Iterator[T]], *arguments: object) -> T: ...
 
     def close_if_idle(self, table: "Table") -> None: ...
 
@@ -56,6 +64,7 @@ class Table:
         self._steps: list[msgspec.Raw] = []
         self._thinking: asyncio.Task[None] | None = None
         self._question: object = None
+        self._pondering: tuple[object, asyncio.Task[None]] | None = None
 
     @property
     def is_idle(self) -> bool:
@@ -66,6 +75,7 @@ class Table:
         store, game = self._house.store, await replayed(self.saved)
         with undamaged():
             self.sitting = Sitting.of(self.saved, game, store.uptime)
+        self.sitting.session.seats_bots = self._house.limits.bot_tables > 0
         if self.sitting.next and not store.has(self.sitting.next):
             self.sitting.next = None
         self._steps = self._steps or await paced(views.steps(game, 0))
@@ -80,24 +90,31 @@ class Table:
         async with self._lock:
             seat = None if token is None else seat_of(token, self.saved.state.digests)
             if token is not None and seat is None:
-                raise Refusal(403, "this link opens no seat at this table")
+                raise Refusal(403, tr("this link opens no seat at this table"))
             alike = [guest for guest in self.guests if guest.seat == seat and not guest.has_left]
             if seat is None and len(alike) >= (most := self._house.limits.watchers):
-                raise Refusal(503, f"a table has room for {most} watchers")
+                raise Refusal(503, tr("a table has room for {most} watchers", most=most))
             if seat is not None and len(alike) >= limits.SOCKETS_A_SEAT:
-                alike[0].dismiss(Closing.REPLACED, "this seat is open in too many other windows")
+                alike[0].dismiss(
+                    Closing.REPLACED, tr("this seat is open in too many other windows")
+                )
             if not self._steps:
                 await self._restore()
-            guest, others = Guest(seat), self.guests.copy()
+            guest, others = Guest(seat, spoken()), self.guests.copy()
             self.guests.append(guest)
             guest.tell(encoded(views.welcome(self.sitting, seat)))
             guest.tell(self._state(0))
-            if others:
-                text = self._state(len(self._steps))
-                for other in others:
-                    other.tell(text)
+            self._tell(others, len(self._steps), None)
             self._go_on()
             return guest
+
+    async def invite(self, invitation: str, token: str, name: str) -> int:
+        async with self._lock:
+            if not self._steps:
+                await self._restore()
+            async with self._changing():
+                seat = self.sitting.seat_guest(invitation, token, name)
+        return seat
 
     async def see_off(self, guest: Guest) -> None:
         async with self._lock:
@@ -108,6 +125,22 @@ class Table:
 
     # Changes
 
+    async def warning(self, seat: int, number: int, command: TableCommand) -> str | None:
+        """Why a command that is due would lose the game at once, if it would."""
+        session = self.sitting.session
+        end, is_due = session.position, number == self.sitting.commands[seat] + 1
+        if not (is_due and session.awaits_person and seat == session.seat_in_hand):
+            return None
+        with suppress(TactricsError):  # What is wrong with the command is told when it is obeyed.
+            if isinstance(command, Play) and not session.unconfirmed:
+                end = end.play(command.action)
+                return None if end.winner is None else danger(end, seat)
+            if isinstance(command, Confirm) and not session.game.outcome:
+                end = end if session.unconfirmed else end.play("end")
+                if may_be_near(end):
+                    return await self._house.study(jobs.warn, end, seat)
+        return None
+
     async def obey(self, seat: int, number: int, command: TableCommand) -> None:
         """Carries out a seat's command with that number, unless that has been done before."""
         async with self._lock:
@@ -117,7 +150,9 @@ class Table:
                 return
             if number > done + 1:
                 raise IllegalActionError(f"This seat's next command has the number {done + 1}.")
-            async with self._changing(self._notice(seat, command)) as also:
+            if seat not in sitting.session.people:
+                raise IllegalActionError(tr("You are watching this game."))
+            async with self._changing((seat, command)) as also:
                 if isinstance(command, Rematch):
                     self._house.check_room()
                     also += filter(None, [sitting.want_rematch(seat, self._house.store.uptime)])
@@ -126,7 +161,7 @@ class Table:
                 sitting.commands[seat] = number
 
     @asynccontextmanager
-    async def _changing(self, notice: str = "") -> AsyncIterator[list[Sitting]]:
+    async def _changing(self, cause: Cause = None) -> AsyncIterator[list[Sitting]]:
         """Saves and tells what the block does, with the tables that it adds; or else undoes it."""
         also, wishes = list[Sitting](), self.sitting.rematch
         yield also
@@ -142,24 +177,27 @@ class Table:
         change.apply_to(self.saved)
         first = change.kept_actions + 1
         self._steps[first:] = views.steps(self.sitting.session.game, first)
-        self._announce(notice, first)
+        self._announce(cause, first)
 
-    def _notice(self, seat: int, command: TableCommand) -> str:
-        if isinstance(command, AnswerDraw | AnswerTakeBack) and not command.accept:
-            kind = DRAW if isinstance(command, AnswerDraw) else TAKE_BACK
-            return f"{self.sitting.session.called(seat)} declines the {kind}."
-        return ""
-
-    def _state(self, first: int, notice: str = "") -> str:
+    def _state(self, first: int, cause: Cause = None) -> str:
+        notice = views.notice(self.sitting.session, *cause) if cause else ""
         is_stopped = self._house.store.uptime.is_stopped
         if is_stopped and self.sitting.session.clocks:
-            notice = "The server cannot save moves, so the clocks stand until it can."
+            notice = tr("The server cannot save moves, so the clocks stand until it can.")
         present = [guest.seat for guest in self.guests]
         return encoded(views.state(self.sitting, present, is_stopped, first, self._steps, notice))
 
-    def _announce(self, notice: str = "", first: int | None = None) -> None:
-        if self.guests:
-            self.tell_all(self._state(len(self._steps) if first is None else first, notice))
+    def _tell(self, guests: list[Guest], first: int, cause: Cause) -> None:
+        """The state is put into words once for each language."""
+        texts = dict[str, str]()
+        for guest in guests:
+            if guest.language not in texts:
+                with speaking(guest.language):
+                    texts[guest.language] = self._state(first, cause)
+            guest.tell(texts[guest.language])
+
+    def _announce(self, cause: Cause = None, first: int | None = None) -> None:
+        self._tell(self.guests, len(self._steps) if first is None else first, cause)
         self._go_on()
 
     def _go_on(self) -> None:
@@ -175,6 +213,26 @@ class Table:
                 self._thinking.cancel()
             self._question = question
             self._thinking = question and self._house.spawn(self._think(*question))
+        self._let_ponder(session.ponderer if self.guests and not sitting.is_record else None)
+
+    def _let_ponder(self, level: str | None) -> None:
+        asked = level and (
+            level,
+            " ".join([*self.saved.actions[: self.sitting.session.turn_began], ""]),
+        )
+        if self._pondering and self._pondering[0] != asked:
+            self._pondering[1].cancel()
+            self._pondering = None
+        if asked and not self._pondering:
+            self._pondering = asked, self._house.spawn(self._ponder(*asked))
+
+    async def _ponder(self, level: str, moves: str) -> None:
+        """One table at a time does, so that it takes little from the bots that are to move."""
+        house, saved = self._house, self.saved
+        if not house.ponderer.locked():
+            with suppress(TactricsError):
+                async with house.ponderer:
+                    await house.worker.result(jobs.ponder, saved.id, saved.state.head, moves, level)
 
     # Clocks
 
@@ -219,7 +277,7 @@ class Table:
             with suppress(DataError, IllegalActionError):
                 await self._check_time()
                 if self._question is question:
-                    async with self._changing(self._notice(seat, commands[-1])):
+                    async with self._changing((seat, commands[-1])):
                         for command in commands:
                             self.sitting.session.apply(seat, command)
         self._house.close_if_idle(self)

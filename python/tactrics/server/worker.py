@@ -16,6 +16,7 @@ from contextlib import suppress
 from itertools import count
 from typing import Any, TypeVar
 
+from tactrics._util.language import speaking, spoken
 from tactrics._util.text import explain
 from tactrics.errors import ServerError, SettingError, TactricsError
 
@@ -39,7 +40,7 @@ class Worker:
         self._answers: dict[int, asyncio.Queue[tuple[str, Any]]] = {}
 
     async def run(self, job: Callable[..., Iterator[T]], *arguments: object) -> AsyncIterator[T]:
-        """What `job(*arguments, tick)` yields. Leaving early cancels it."""
+        """What `job(*arguments, tick)` yields, in the caller's language. Leaving early cancels it."""
         async with self._starting:
             if self._process is None:
                 self._process = await self._start()
@@ -47,7 +48,7 @@ class Worker:
         pipe = self._process.stdin
         assert pipe
         answers = self._answers[number := next(self._numbers)] = asyncio.Queue()
-        pipe.write(_framed(number, job, arguments))
+        pipe.write(_framed(number, job, (spoken(), *arguments)))
         try:
             while (answer := await answers.get())[0] == "yields":
                 yield answer[1]
@@ -111,8 +112,9 @@ def main() -> None:
                 raise CancelledError
 
         try:
-            for answer in job(*arguments, tick):
-                say(number, "yields", answer)
+            with speaking(arguments[0]):
+                for answer in job(*arguments[1:], tick):
+                    say(number, "yields", answer)
             say(number, "ends", None)
         except TactricsError as error:
             say(number, "raises", SettingError(str(error)))

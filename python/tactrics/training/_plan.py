@@ -100,8 +100,8 @@ def guidance(stage: Stage, is_new: bool) -> float:
 
 def calibration_games(job: Job, stage: Stage) -> int:
     """Each number of players has a fit of its own, so a job with several needs more."""
-    return min(8 + stage.games // (120 if set(job.vary) <= {"rules"} else 25), 20_000)
+    return min(8 + stage.games // (120 if set(job.vary) <= {"rules"} else 25), 3000)
 
 
 def gate_games(stage: Stage) -> int:
-    return min(20 + stage.games // 200, 400)
+    return min(20 + stage.games // 200, 200)

@@ -150,7 +150,10 @@ class GameScreen(Page):
         self._evaluator.cancel()
         if self._shows_bar and not (game := self.area.playback.game.copy()).outcome:
             self._evaluator.start(
-                lambda tick: analyse(as_judged(game), "search:ms=150", lines=1, tick=tick), show
+                lambda tick: analyse(
+                    as_judged(game), "search:ms=150", lines=1, prove=False, tick=tick
+                ),
+                show,
             )
         else:
             self.bar.show("")

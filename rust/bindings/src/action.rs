@@ -2,8 +2,9 @@
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
+use pyo3::pyclass::CompareOp;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyString, PyTuple, PyType};
+use pyo3::types::{PyBool, PyList, PyString, PyTuple, PyType};
 use tactrics_core::board::action::{self, Turn};
 use tactrics_core::board::{Tower, cell_of_bit};
 use tactrics_core::rules::{self, IllegalAction, NamedAction, Ride};
@@ -11,15 +12,10 @@ use tactrics_core::rules::{self, IllegalAction, NamedAction, Ride};
 use crate::convert::{NotationError, illegal, parsed, symmetry, whole, wrong_type};
 
 /// A rotation, `end` or a rider's action. Make one from its name or id: `Action("i+")`, `Action(16)`.
-#[pyclass(frozen, eq, ord, hash, module = "tactrics")]
-#[derive(PartialEq, Eq, Hash)]
+///
+/// It equals its name, so that `"i+" in position.legal_actions()` holds.
+#[pyclass(frozen, module = "tactrics")]
 pub struct Action(pub NamedAction);
-
-impl PartialOrd for Action {
-    fn partial_cmp(&self, other: &Action) -> Option<std::cmp::Ordering> {
-        self.0.id().partial_cmp(&other.0.id())
-    }
-}
 
 /// The one Python object of each rotation and of `end`, by id.
 pub fn all(py: Python<'_>) -> PyResult<&'static [Py<Action>]> {
@@ -47,6 +43,35 @@ pub fn objects(
         object(py, named)
     };
     actions.iter().map(played).collect()
+}
+
+/// Whole turns from `position`, each as a tuple.
+pub fn tuples<'py>(
+    py: Python<'py>,
+    position: &rules::Position,
+    turns: &[Turn],
+) -> PyResult<Bound<'py, PyList>> {
+    let (plain, list) = (all(py)?, PyList::empty(py));
+    for turn in turns {
+        list.append(match turn.iter().any(|action| action.ride().is_some()) {
+            true => PyTuple::new(py, objects(py, &mut { *position }, turn)?)?,
+            false => PyTuple::new(py, turn.iter().map(|action| &plain[usize::from(action.id())]))?,
+        })?;
+    }
+    Ok(list)
+}
+
+/// The actions in a text such as "k+ k+", or in a list or tuple; nothing if `value` is one action.
+#[pyfunction]
+pub fn several<'py>(value: &Bound<'py, PyAny>) -> PyResult<Option<Vec<Bound<'py, PyAny>>>> {
+    if value.is_instance_of::<PyTuple>() || value.is_instance_of::<PyList>() {
+        return value.extract().map(Some);
+    }
+    let Ok(text) = value.cast::<PyString>() else { return Ok(None) };
+    let text = text.to_string_lossy();
+    let names = rules::names_in(&text);
+    let object = |name: &&str| PyString::new(value.py(), name).into_any();
+    Ok((names.len() > 1).then(|| names.iter().map(object).collect()))
 }
 
 /// The other way round.
@@ -91,7 +116,7 @@ fn with_id(id: usize) -> PyResult<NamedAction> {
 }
 
 /// From an `Action`, its name or its id.
-fn read(value: &Bound<PyAny>) -> PyResult<NamedAction> {
+pub fn read(value: &Bound<PyAny>) -> PyResult<NamedAction> {
     if let Ok(action) = value.cast_exact::<Action>() {
         return Ok(action.get().0);
     }
@@ -195,6 +220,29 @@ impl Action {
     /// The same action under one of the board's symmetries, as in `Position.transformed`.
     fn transformed(&self, symmetry: &Bound<PyAny>) -> PyResult<Py<Action>> {
         object(symmetry.py(), self.0.transformed(self::symmetry(symmetry)?))
+    }
+
+    fn __richcmp__(&self, other: &Bound<PyAny>, op: CompareOp) -> Py<PyAny> {
+        let (py, is_equality) = (other.py(), matches!(op, CompareOp::Eq | CompareOp::Ne));
+        let order = match (other.cast_exact::<Action>(), other.cast::<PyString>()) {
+            (Ok(other), _) => self.0.id().cmp(&other.get().0.id()),
+            (_, Ok(name)) if is_equality => {
+                self.0.to_string().as_str().cmp(&name.to_string_lossy())
+            }
+            _ => return py.NotImplemented(),
+        };
+        PyBool::new(py, op.matches(order)).to_owned().into_any().unbind()
+    }
+
+    /// That of its name, as equal things must have.
+    fn __hash__(&self, py: Python) -> PyResult<isize> {
+        static PLAIN: PyOnceLock<Vec<isize>> = PyOnceLock::new();
+        let hash = |named: NamedAction| PyString::new(py, &named.to_string()).hash();
+        let plain = || (0..).map_while(NamedAction::from_id).map(hash).collect();
+        PLAIN
+            .get_or_try_init(py, plain)?
+            .get(self.0.id())
+            .map_or_else(|| hash(self.0), |&known| Ok(known))
     }
 
     fn __index__(&self) -> usize {

@@ -102,3 +102,20 @@ pub fn any_seat(value: &Bound<PyAny>) -> PyResult<Seat> {
     let index = whole(value, "a seat", 0..=MAX_PLAYERS as u64 - 1)?;
     Ok(Seat::from_index(index as usize).expect("the range was checked"))
 }
+
+/// Runs `speak` in the language of `translate`, a Python function as `gettext`, or else in English.
+pub fn spoken<R>(
+    translate: Option<&Bound<PyAny>>,
+    speak: impl FnOnce(rules::Language) -> R,
+) -> PyResult<R> {
+    let failure = std::cell::Cell::new(None);
+    let said = speak(&|sentence| match translate {
+        None => sentence.to_owned(),
+        Some(translate) => (translate.call1((sentence,)).and_then(|text| text.extract()))
+            .unwrap_or_else(|error| {
+                failure.set(Some(error));
+                String::new()
+            }),
+    });
+    failure.take().map_or(Ok(said), Err)
+}

@@ -120,15 +120,21 @@ impl Environment {
         out.fill(|out, stop| self.0.reset(games, seed, out, stop))
     }
 
-    fn step(&mut self, actions: PyReadonlyArray1<i64>, mut out: Buffers) -> PyResult<()> {
+    fn step(&mut self, actions: PyReadonlyArray1<i64>, rests: &[u8], mut out: Buffers) -> PyResult<()> {
         let actions = actions.as_slice()?;
-        out.fill(|out, stop| self.0.step(actions, out, stop))
+        out.fill(|out, stop| self.0.step(actions, rests, out, stop))
     }
 
     /// Where a game stands; with `last`, where the last step left it, before any restart.
     fn state(&self, game: usize, last: bool) -> Option<GameState> {
         let slot = self.0.slots.get(game)?;
         Some(GameState(*slot.ended.as_deref().filter(|_| last).unwrap_or(&slot.game)))
+    }
+
+    /// Where all games stand, once they have started.
+    fn states(&self) -> Option<States> {
+        let shape = Shape::of(self.0.slots.first()?.game.position());
+        Some(States::of(self.0.slots.iter().map(|slot| slot.game).collect(), shape))
     }
 
     fn save(&self, py: Python) -> PyResult<Vec<SavedSlot>> {

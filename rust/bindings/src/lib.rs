@@ -4,6 +4,7 @@ mod action;
 mod arrays;
 mod bots;
 mod convert;
+mod drawing;
 mod environment;
 mod game;
 mod interrupt;
@@ -13,6 +14,7 @@ mod selfplay;
 mod spec;
 mod states;
 mod stored;
+mod study;
 mod tools;
 mod totals;
 mod train;
@@ -24,7 +26,7 @@ mod _native {
 
     #[pymodule_export]
     use super::{
-        action::Action,
+        action::{Action, several},
         arrays::{ShuffleBuffer, Unshared, observation_size, observe},
         bots::{analyse, choose, course},
         convert::check_whole,
@@ -36,6 +38,7 @@ mod _native {
         spec::BotSpec,
         states::States,
         stored::Games,
+        study::{Explorer, prove, rated, winning_turn},
         tools::{
             build_table, cpu_level, distance, distance_table, geometry, has_network, perft, pips,
             puzzle, solve, tables_ready,

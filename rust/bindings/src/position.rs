@@ -1,13 +1,16 @@
 //! `Position`.
 
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyTuple, PyType};
-use tactrics_core::board::{CELLS, bits, cell_of_bit};
+use pyo3::types::{PyList, PyString, PyTuple, PyType};
+use tactrics_core::board::symmetry::SYMMETRIES;
+use tactrics_core::board::{CELL_BITS, CELLS, bits, cell_of_bit};
 use tactrics_core::narrowed;
 use tactrics_core::rules::{self, House, MAX_PLAYERS, Minority, Seat};
+use tactrics_core::search::{frame, turns};
 
 use crate::action::{self, Action, Place};
-use crate::convert::{SettingError, any_seat, illegal, parsed, symmetry, tower, whole};
+use crate::convert::{SettingError, any_seat, illegal, parsed, spoken, symmetry, tower, whole};
+use crate::drawing;
 use crate::rules::{Rules, house_rules, is_advanced, mode};
 
 /// A state of the game. It never changes: `play` gives a new one. `Position(text)` parses text.
@@ -19,11 +22,21 @@ pub fn player_count(value: &Bound<PyAny>) -> PyResult<Option<usize>> {
     Ok(Some(whole(value, "players", 1..=MAX_PLAYERS as u64)? as usize))
 }
 
+fn cell(value: &Bound<PyAny>) -> PyResult<usize> {
+    Ok(whole(value, "a cell", 0..=CELLS as u64 - 1)? as usize)
+}
+
 impl Position {
     /// An action that is legal here.
     fn legal(&self, action: &Bound<PyAny>) -> PyResult<tactrics_core::board::action::Action> {
         let action = action::read_in(action, &self.0)?.map_err(illegal)?;
         self.0.check(action).map(|()| action).map_err(illegal)
+    }
+
+    #[inline]
+    fn after(&self, action: &Bound<PyAny>) -> PyResult<Position> {
+        let action = action::read_in(action, &self.0)?;
+        action.and_then(|action| self.0.play(action)).map(Position).map_err(illegal)
     }
 
     pub fn seat(&self, seat: Seat) -> PyResult<Seat> {
@@ -208,9 +221,48 @@ impl Position {
         )
     }
 
-    /// A sentence on whether the mover may turn a tower, and why.
-    fn why(&self, tower: &Bound<PyAny>) -> PyResult<String> {
-        Ok(self.0.why(self::tower(tower)?))
+    /// The seat whose router stands on a cell, or None.
+    fn router_at(&self, cell: &Bound<PyAny>) -> PyResult<Option<usize>> {
+        Ok(self.0.owner(self::cell(cell)?).map(Seat::index))
+    }
+
+    /// The same for each of the six cells of `ring(tower)`.
+    fn routers_at<'py>(&self, tower: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyTuple>> {
+        let owner = |cell| self.0.owner(cell).map(Seat::index);
+        PyTuple::new(tower.py(), self::tower(tower)?.cells().map(owner))
+    }
+
+    /// The seat whose rider is on a cell, given by its number, or on a tower; or None.
+    fn rider_at(&self, place: &Bound<PyAny>) -> PyResult<Option<usize>> {
+        if place.is_instance_of::<PyString>() {
+            return Ok(self.0.claimant(tower(place)?).map(Seat::index));
+        }
+        let bit = CELL_BITS[cell(place)?];
+        Ok(self.0.seats().position(|seat| self.0.mounted(seat) >> bit & 1 == 1))
+    }
+
+    /// A sentence on whether the mover may turn a tower, and why. `translate` is as `gettext`.
+    #[pyo3(signature = (tower, translate=None))]
+    fn why(&self, tower: &Bound<PyAny>, translate: Option<&Bound<PyAny>>) -> PyResult<String> {
+        let tower = self::tower(tower)?;
+        spoken(translate, |language| self.0.why(tower, language))
+    }
+
+    /// Which rule forbids an action, or None if it is legal.
+    #[pyo3(signature = (action, translate=None))]
+    fn refusal(
+        &self,
+        action: &Bound<PyAny>,
+        translate: Option<&Bound<PyAny>>,
+    ) -> PyResult<Option<String>> {
+        let action = action::read(action)?;
+        spoken(translate, |language| self.0.refusal(action, language))
+    }
+
+    /// A tuple of actions for each position in which the mover's turn can end, the shortest first.
+    /// A turn that leaves actions unused ends in `end`, unless it wins.
+    fn legal_turns<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        action::tuples(py, &self.0, &py.detach(|| turns::legal_turns(&self.0)))
     }
 
     /// The legal actions, in order of id. A won position has none.
@@ -237,10 +289,32 @@ impl Position {
         Ok((action.ride().is_none() && self.0.costly_actions().contains(action)).into())
     }
 
-    /// The position after an `Action`, its id or its name. An illegal one raises, and says why.
+    /// The position after an `Action`, its id or its name; or after several, as in "k+ k+" or in
+    /// a tuple. It adds no `end`. An illegal action raises, and says why.
     fn play(&self, action: &Bound<PyAny>) -> PyResult<Position> {
-        let action = action::read_in(action, &self.0)?;
-        action.and_then(|action| self.0.play(action)).map(Position).map_err(illegal)
+        if action.is_exact_instance_of::<Action>() {
+            return self.after(action);
+        }
+        match action::several(action)? {
+            Some(actions) => actions.iter().try_fold(Position(self.0), |now, one| now.after(one)),
+            None => self.after(action),
+        }
+    }
+
+    /// Its images under the 12 symmetries, in the order of `transformed`.
+    fn symmetries(&self) -> Vec<Position> {
+        SYMMETRIES.iter().map(|symmetry| Position(self.0.transformed(symmetry))).collect()
+    }
+
+    /// The one of those images that stands for all of them.
+    fn canonical(&self) -> Position {
+        Position(self.0.transformed(&SYMMETRIES[self.canonical_symmetry()]))
+    }
+
+    /// The first symmetry that gives it.
+    #[getter]
+    fn canonical_symmetry(&self) -> usize {
+        frame::to_canonical(&self.0)[0]
     }
 
     /// The same game on a board turned by 0 to 5 sixths clockwise; 6 to 11 flip it over first.
@@ -254,21 +328,23 @@ impl Position {
     }
 
     /// The board drawn in SVG. `colours` names each seat's, as in ["red", "black"].
-    #[pyo3(signature = (colours=None))]
-    fn svg(&self, colours: Option<Vec<String>>) -> PyResult<String> {
-        let (names, players) = (rules::COLOURS.map(|(name, _)| name), self.0.players());
-        let place = |colour: &String| names.iter().position(|name| name == colour);
-        let places: Option<Vec<usize>> = match colours {
-            Some(colours) => colours.iter().map(place).collect(),
-            None => Some((0..players).collect()),
-        };
-        let wrong = || format!("give each seat one of the colours {}", names.join(", "));
-        let places = places.filter(|places| places.len() == players);
-        places.map(|places| self.0.svg(&places)).ok_or_else(|| SettingError::new_err(wrong()))
+    ///
+    /// `arrows` are actions, or texts such as "k+" and "18>k". `marks` are cells and towers. A capital
+    /// G, R, B or Y before such a text chooses its paint.
+    #[pyo3(signature = (colours=None, *, arrows=None, marks=None))]
+    fn svg(
+        &self,
+        colours: Option<Vec<String>>,
+        arrows: Option<&Bound<PyAny>>,
+        marks: Option<&Bound<PyAny>>,
+    ) -> PyResult<String> {
+        let mut drawn = drawing::marks(marks, false)?;
+        drawn.extend(drawing::marks(arrows, true)?);
+        Ok(self.0.svg(&drawing::paints(colours, self.0.players())?, &drawn))
     }
 
     fn _repr_svg_(&self) -> PyResult<String> {
-        self.svg(None)
+        self.svg(None, None, None)
     }
 
     fn __str__(&self) -> String {

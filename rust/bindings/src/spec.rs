@@ -4,10 +4,10 @@ use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
 use pyo3::prelude::*;
-use tactrics_core::bots::{self, Bot};
+use tactrics_core::bots::{self, Bot, Label};
 use tactrics_core::rules;
 
-use crate::convert::{SettingError, misspelt, parsed, text};
+use crate::convert::{SettingError, misspelt, text};
 use crate::game::GameState;
 
 /// A bot's name, parsed: `name`, `name:key=value,key=value`, `py:module:name` or `ugi:COMMAND`.
@@ -15,11 +15,11 @@ use crate::game::GameState;
 /// `str` gives its one canonical form. A network's file is read once, when it is first needed, so
 /// the bot stays the same whatever happens to the file afterwards.
 #[pyclass(frozen, eq, hash, module = "tactrics")]
-pub struct BotSpec(bots::BotSpec, OnceLock<Bot>);
+pub struct BotSpec(bots::BotSpec, OnceLock<Bot>, Label);
 
 impl PartialEq for BotSpec {
     fn eq(&self, other: &BotSpec) -> bool {
-        self.0 == other.0
+        self.0 == other.0 && self.2 == other.2
     }
 }
 
@@ -51,7 +51,14 @@ impl BotSpec {
 impl BotSpec {
     #[new]
     fn new(name: &Bound<PyAny>) -> PyResult<BotSpec> {
-        Ok(BotSpec(parsed(name, "a bot's name")?, OnceLock::new()))
+        let (spec, label) = Label::parted(&text(name, "a bot's name")?).map_err(misspelt)?;
+        Ok(BotSpec(spec, OnceLock::new(), label))
+    }
+
+    /// What its option `name` says, if it has that.
+    #[getter]
+    fn label(&self) -> Option<&str> {
+        self.2.0.as_deref()
     }
 
     /// The kind of bot, as "search" for level10; "py" or "ugi" for one of the user's own.
@@ -89,7 +96,8 @@ impl BotSpec {
     fn with_option(&self, key: &str, value: Option<&Bound<PyAny>>) -> PyResult<BotSpec> {
         let value = value.map(Bound::str).transpose()?;
         let value = value.as_ref().map(|value| text(value, key)).transpose()?;
-        Ok(BotSpec(self.0.with(key, value.as_deref()).map_err(misspelt)?, OnceLock::new()))
+        let spec = self.0.with(key, value.as_deref()).map_err(misspelt)?;
+        Ok(BotSpec(spec, OnceLock::new(), self.2.clone()))
     }
 
     /// The checksum of the network in its file, if it has one. Raises if that cannot be read.
@@ -113,7 +121,7 @@ impl BotSpec {
     }
 
     fn __str__(&self) -> String {
-        self.0.to_string()
+        self.2.joined(&self.0)
     }
 
     fn __repr__(&self) -> String {

@@ -67,9 +67,9 @@ impl Network {
     }
 }
 
-/// The slope and the two log odds of each fit to `forecasts`, by rule and number of players.
+/// The numbers of each fit to `forecasts`, by rule and number of players.
 #[pyfunction]
-pub fn fits(forecasts: &[u8]) -> [[[f32; 3]; 5]; 2] {
+pub fn fits(forecasts: &[u8]) -> [[[f32; 5]; 5]; 2] {
     bytemuck::cast(train::calibration(&pod_collect_to_vec(forecasts)))
 }
 

@@ -3,16 +3,15 @@
 import re
 from functools import cached_property
 
-from tactrics._native import Action, GameState
-from tactrics.errors import IllegalActionError, NotationError
-from tactrics.game._names import SEATS
+from tactrics.errors import NotationError
+from tactrics.game._lines import MAX_NESTING, Place
 from tactrics.game._records import header, writing
 from tactrics.game._records import record as limits
 from tactrics.game._records.header import DERIVED_TAGS, KNOWN_TAGS, RULE_TAGS, TagError, spelling
+from tactrics.game._records.moves import TOO_DEEP, Moves
 from tactrics.game._records.record import Record
 from tactrics.game._records.tokens import MOVES, Token, not_a_word, reads_as_moves
 
-_END = Action("end")
 _SET_UP_TAGS = {*DERIVED_TAGS, *RULE_TAGS} - {"Result"}
 _SET_UP_WORDS = {
     "Players": r"\b([13-6]|one|three|four|five|six)[ -]?players?\b|^players\W*[13-6]\b",
@@ -42,9 +41,10 @@ class Draft:
         self._hidden_moves: Token | None = None
         """The first comment, before any action, that looks like moves."""
         self._size = self._own_tags = 0
-        self._label: Token | None = None
-        """The last seat named, as in `A:`."""
-        self._labelled_turn = self._numbered_turn = 0
+        self._actions = 0
+        self.brackets: list[Token] = []
+        """Those that are open. The last may still wait for its variation's first word."""
+        self._nesting = 0
 
     @property
     def has_actions(self) -> bool:
@@ -65,8 +65,9 @@ class Draft:
         return header.begun({name: tag.value for name, tag in self.tags.items()})
 
     @cached_property
-    def _state(self) -> GameState:
-        return self._record.states()[0]
+    def _moves(self) -> Moves:
+        """The line that is being read."""
+        return Moves(self._record.states()[0], self._record.line)
 
     def line_of(self, error: Exception) -> int:
         tag = self.tags.get(error.name) if isinstance(error, TagError) else None
@@ -74,12 +75,14 @@ class Draft:
 
     def take(self, token: Token) -> None:
         kind, self.line = token.kind, token.line
-        if kind == "action":
-            self._action(Action(token.word))
-        elif kind == "number":
-            self._number(int(token.word))
-        elif kind == "seat":
-            self._seat(token)
+        if kind in ("action", "number", "seat"):
+            self._move(token)
+        elif kind == "nag" and self._nesting == len(self.brackets):
+            self._moves.nag(token.word)
+        elif kind in ("open", "close", "nag"):
+            self._bracket(token)
+        elif self.brackets and kind in ("result", "tag", "position"):
+            self._check_closed()
         elif kind == "result":
             self._result(token)
         elif kind in ("tag", "position"):
@@ -135,59 +138,47 @@ class Draft:
             raise NotationError(f"the chess-style result {token.word} disagrees with Result")
         self.tags["Result"], self.stopped = token._replace(value=token.word), True
 
-    def _number(self, number: int) -> None:
-        now = self._state.position
-        if number == now.turn + 1:
-            self._play(_END)
-        elif number != now.turn:
-            raise NotationError(f"turn number {number}, but the game is in turn {now.turn}")
-        elif number == self._numbered_turn:
-            raise NotationError(f"turn number {number} is given twice")
-        elif now.actions_used > 0 and self._record.actions:
-            raise NotationError(
-                f"turn {number} has already begun: the turn before has too many actions"
-            )
-        self._numbered_turn, self._label = number, None
-
-    def _seat(self, token: Token) -> None:
-        now, seat = self._state.position, SEATS.index(token.word)
-        has_acted = now.actions_used > 0 and bool(self._record.actions)
-        if seat >= now.players:
-            raise NotationError(f"a game of {now.players} players has no seat {token.word}")
-        if seat == (now.mover + 1) % now.players and (
-            has_acted or (seat != now.mover and now.is_legal(_END))
-        ):
-            self._play(_END)
-        elif seat != now.mover:
-            raise NotationError(f"{token.word} is named, but it is {SEATS[now.mover]}'s turn")
-        elif has_acted and self._label and self._labelled_turn != now.turn:
-            raise NotationError(
-                f"{token.word}'s turn has already begun: the turn before has too many actions"
-            )
-        self._label, self._labelled_turn = token, self._state.position.turn
-
-    def _action(self, action: Action) -> None:
-        label = self._label
-        if label and label.line == self.line and self._labelled_turn != self._state.position.turn:
-            raise NotationError(f"{action} is one action too many for {label.word}'s turn")
-        self._play(action)
-
-    def _play(self, action: Action) -> None:
-        if len(self._record.actions) == limits.MAX_ACTIONS:
+    def _move(self, token: Token) -> None:
+        if self._nesting < len(self.brackets):
+            self._moves, self._nesting = self._moves.variation(token), self._nesting + 1
+            self._place_comment(0)
+        elif self._comment:
+            self._place_comment(len(self._moves.line.actions))
+        if token.kind == "number":
+            self._moves.number(int(token.word))
+        elif token.kind == "seat":
+            self._moves.seat(token)
+        else:
+            self._moves.action(token)
+        self._actions += token.kind == "action"
+        if max(self._actions, len(self._moves.line.actions)) > limits.MAX_ACTIONS:
             raise NotationError(f"more actions than the limit of {limits.MAX_ACTIONS:,}")
-        if action.places and self._record.start.variant == "crossing":
-            raise IllegalActionError(
-                f'{action} is illegal: only Crossing Advanced has riders; add [Variant "advanced"]'
-            )
-        self._state = self._state.play(action)
-        self._place_comment()
-        self._record.actions.append(action)
 
-    def _place_comment(self) -> None:
-        if self._comment:
-            if text := " ".join(filter(None, self._comment)):
-                self._record.comments[len(self._record.actions)] = text
-            self._comment.clear()
+    def _bracket(self, token: Token) -> None:
+        moves = self._moves
+        if self._nesting < len(self.brackets) or (moves.parent and not moves.line.actions):
+            raise NotationError(
+                f"a variation must begin with an action, not with {token.word[:12]}"
+            )
+        self._place_comment(len(moves.line.actions))
+        if token.kind == "open":
+            self.brackets.append(token)
+            if len(self.brackets) > MAX_NESTING:
+                raise NotationError(TOO_DEEP)
+        elif moves.parent is None:
+            raise NotationError("a ) closes no variation")
+        else:
+            self._moves, self._nesting = moves.parent, self._nesting - 1
+            self.brackets.pop()
+
+    def _check_closed(self) -> None:
+        if self.brackets:
+            self.line = self.brackets[-1].line
+            raise NotationError("a variation opens here, and no ) closes it")
+
+    def _place_comment(self, at: int) -> None:
+        Place(self._moves.line, at).note(" ".join(filter(None, self._comment)), None)
+        self._comment.clear()
 
     def _check_nothing_is_hidden(self) -> None:
         """A game may have no moves, but not because all of them were taken for text."""
@@ -205,12 +196,18 @@ class Draft:
 
     def finished(self) -> Record | None:
         """The record, unless there was nothing but comments."""
+        self._check_closed()
         if not self.has_actions:
             self._check_nothing_is_hidden()
             if not self.tags:
                 return None
-        self._place_comment()
-        header.finish(self._record, self._state, {n: tag.value for n, tag in self.tags.items()})
-        if self._size > _SURELY_SAVED:
+        moves = self._moves
+        self._place_comment(len(moves.line.actions))
+        if moves.variations:
+            moves.graft([Place(moves.line, at) for at in range(len(moves.states))])
+        header.finish(
+            self._record, moves.states[-1], {n: tag.value for n, tag in self.tags.items()}
+        )
+        if self._size > _SURELY_SAVED or moves.variations:
             writing.text(self._record)  # Whatever loads can be saved.
         return self._record

@@ -35,6 +35,9 @@ class _Reader:
 
     def read(self, token: Token | None) -> Iterator[Record]:
         """Takes the next token, or None at the end, and gives the games that it completes."""
+        if token and self.draft.brackets:
+            self.draft.take(token)
+            return
         if token and self._can_wait(token):
             if token.kind != "blank" or not self.gap or self.gap[-1].kind != "blank":
                 self.gap.append(token)
@@ -95,6 +98,8 @@ class _Reader:
         header = [t for t in self.gap if t.kind == "tag" and not self._is_ending(t)]
         if token is None or token.kind == "result":
             return self._heads_an_empty_game(header)
+        if token.kind in ("nag", "open", "close") and not (draft.stopped or header):
+            return False
         if draft.stopped or any(tag_key(t) == "Position" for t in header):
             return True
         if token.kind == "number":

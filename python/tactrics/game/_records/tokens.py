@@ -12,6 +12,9 @@ Kind = Literal[
     "number",
     "seat",  # as in `A:`
     "result",  # `*`, or one in the manner of chess
+    "nag",  # as `?!` or `$14`
+    "open",  # a variation's brackets
+    "close",
     "tag",
     "position",  # position text on a line of its own
     "comment",  # one that follows something on its line
@@ -20,7 +23,7 @@ Kind = Literal[
     "title",  # a line of prose
     "blank",
 ]
-MOVES = ("action", "number", "seat", "result")
+MOVES = ("action", "number", "seat", "result", "nag", "open", "close")
 
 
 class Token(NamedTuple):
@@ -56,8 +59,10 @@ _WORD = re.compile(
     rf"|(?P<seat>[a-f]){_SPACE}*:",
     re.IGNORECASE,
 )
+_ANNOTATION = re.compile(r"[()]|[!?]+|\$[0-9]+")
+_BRACKETS: dict[str, Kind] = {"(": "open", ")": "close"}
 _ONLY_MOVES = re.compile(
-    rf"(?:[\s,;{_UNSEEN}]*(?:(?:[0-9]+[.):]+ *)?(?:[a-f] ?: *)?(?:{_ACTION})|\{{[^{{}}]*\}}))+"
+    rf"(?:[\s,;{_UNSEEN}]*(?:(?:[0-9]+[.):]+ *)?(?:[a-f] ?: *)?(?:{_ACTION})[!?]{{0,2}}|\{{[^{{}}]*\}}))+"
     rf"[\s,;*{_UNSEEN}]*",
     re.IGNORECASE,
 )
@@ -148,12 +153,15 @@ class Tokens:
                 tag = self._tag(text, at)
                 yield Token("tag", self.line, tag[1], _unescaped(tag[2]))
                 at = tag.end()
+            elif mark := _ANNOTATION.match(text, at):
+                yield Token(_BRACKETS.get(mark[0], "nag"), self.line, mark[0])
+                at = mark.end()
             elif text[at] in "#;":
                 yield self._rest_of_line(text[at], text[at + 1 :].strip())
                 return
             else:
                 raise not_a_word(text[at : at + 24])
-            at, is_first = _after(_GAP, text, at), False
+            at, is_first = _after(_GAP, text, at), text[at - 1] == "("
 
     def _move(self, word: re.Match[str], is_first: bool) -> Token:
         if word["action"]:

@@ -1,10 +1,15 @@
 """The one form in which records are written."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 
+from tactrics._native import Position
 from tactrics._util.checks import instance
 from tactrics.errors import NotationError, TactricsError
+from tactrics.game._annotations import nags_text
+from tactrics.game._lines import Line
 from tactrics.game._records import foreign, header
 from tactrics.game._records import record as limits
 from tactrics.game._records.header import (
@@ -75,28 +80,48 @@ def _keeping(record: Record, tags: Tags, odd: list[str]) -> Tags:
     raise NotationError(f"the tag {odd[0]} would be read as a start, a rule or a result: rename it")
 
 
-def _moves(record: Record) -> list[str]:
-    def comment(place: int) -> list[str]:
-        text = tidy_comment(instance(record.comments.get(place, ""), str, "a comment"))
-        return ["{" + _escaped(text, "}") + "}"] if text else []
+def _comment(line: Line, at: int) -> list[str]:
+    text = tidy_comment(instance(line.comments.get(at, ""), str, "a comment"))
+    return ["{" + _escaped(text, "}") + "}"] if text else []
 
-    rows, position, turn = [comment(0)], record.start, 0
-    for place, action in enumerate(record.actions, 1):
-        if position.turn != turn:
-            turn = position.turn
-            rows.append([f"{turn}."])
-        rows[-1].append(str(action))
-        if place in record.comments:
-            rows[-1] += comment(place)
-        position = position.play(action)
-    return [" ".join(row) for row in rows if row]
+
+def _turns(line: Line, position: Position, begun: list[str]) -> list[str]:
+    """Each turn of `line`, and after it its variations. `begun` are the turn's actions so far."""
+    rows, row, played, variations = list[str](), [f"{position.turn}.", *begun], begun, list[str]()
+    for at, action in enumerate([*line.actions, None]):
+        for branch in line.branches.get(at, ()):
+            variations.append(f"({' '.join(_turns(branch, position, played))})")
+        turn = position.turn
+        if action is not None:
+            row.append(f"{action}{nags_text(line.nags[at + 1]) if at + 1 in line.nags else ''}")
+            row += _comment(line, at + 1) if at + 1 in line.comments else ()
+            position, played = position.play(action), [*played, str(action)]
+        if action is None or position.turn != turn:
+            rows += [" ".join(row)] * (len(row) > 1) + variations
+            row, played, variations = [f"{position.turn}."], [], []
+    return rows
+
+
+def _moves(record: Record) -> list[str]:
+    turns = _turns(record.line, record.start, [])
+    return [*_comment(record.line, 0), *("  " * row.startswith("(") + row for row in turns)]
+
+
+def _lines(line: Line) -> Iterator[Line]:
+    yield line
+    for branch in chain.from_iterable(line.branches.values()):
+        yield from _lines(branch)
 
 
 def text(record: Record) -> str:
     """The record, ending in a newline. What could not be read back is refused."""
     tags = ['[{} "{}"]'.format(name, _escaped(v, '"\n')) for name, v in _tags(record).items()]
     written = "\n".join([*tags, "", *_moves(record)]).rstrip("\n") + "\n"
-    notes = record.comments.values()
+    lines = list(_lines(record.line))
+    notes = [note for line in lines for note in line.comments.values()]
+    # A variation says the beginning of its turn again, which is three actions at most.
+    if sum(len(line.actions) + 3 for line in lines) - 3 > limits.MAX_ACTIONS:
+        raise NotationError(f"the game's lines pass the limit of {limits.MAX_ACTIONS:,} actions")
     size = sum(len(note) + limits.LINE_WEIGHT * (1 + note.count("\n")) for note in notes)
     if (
         len(record.tags.keys() - KNOWN_TAGS) > limits.MAX_TAGS

@@ -9,10 +9,11 @@ use crate::distance;
 use crate::platform::cpu::fast;
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
-use crate::rules::{GameState, Variant};
+use crate::rules::{GameState, Outcome, Reason, Variant};
 
 /// How many games in a row may end before the learner moves.
 const MOST_RESTARTS: usize = 100;
+const ABANDONED: Outcome = Outcome { winner: None, reason: Reason::Abandoned };
 pub const MAX_GAMES: usize = 1 << 20;
 
 /// Where a step is written. Each slice has one row for each game.
@@ -76,14 +77,16 @@ impl Environment {
         Ok(())
     }
 
-    /// Plays one action in each game. After an error no game has moved.
-    pub fn step(&mut self, ids: &[i64], out: &mut Outputs, stop: &Stop) -> Result<(), StepError> {
-        crate::shaped!(self.options.starts[0], |N, V| self.step_as::<N, V>(ids, out, stop))
+    /// Plays one action in each game. After an error no game has moved. `rests` may have a byte for
+    /// each game: with 1 the game takes no action, and with 2 it is abandoned.
+    pub fn step(&mut self, ids: &[i64], rests: &[u8], out: &mut Outputs, stop: &Stop) -> Result<(), StepError> {
+        crate::shaped!(self.options.starts[0], |N, V| self.step_as::<N, V>(ids, rests, out, stop))
     }
 
     fn step_as<const N: usize, V: Variant>(
         &mut self,
         ids: &[i64],
+        rests: &[u8],
         out: &mut Outputs,
         stop: &Stop,
     ) -> Result<(), StepError> {
@@ -91,6 +94,7 @@ impl Environment {
         fast!({
             for (row, (slot, &id)) in self.slots.iter().zip(ids).enumerate() {
                 let known = Action::from_id(id as usize).filter(|&a| slot.legal.contains(a));
+                let known = known.or_else(|| (rests.get(row) > Some(&0)).then_some(Action::END));
                 let action = known.map_or_else(|| checked(id, &slot.game), Ok);
                 actions.push(action.map_err(|cause| StepError::Learner(row, cause))?);
             }
@@ -99,7 +103,7 @@ impl Environment {
         // Only opponents and searched starts can fail halfway.
         let may_fail = self.options.opponent.is_some() || self.options.start_distance.is_some();
         let before = may_fail.then(|| self.slots.clone());
-        let result = fast!(self.advance::<N, V>(&actions, out, stop));
+        let result = fast!(self.advance::<N, V>(&actions, rests, out, stop));
         if let (Err(_), Some(before)) = (&result, before) {
             self.slots = before;
         }
@@ -110,15 +114,18 @@ impl Environment {
     fn advance<const N: usize, V: Variant>(
         &mut self,
         actions: &[Action],
+        rests: &[u8],
         out: &mut Outputs,
         stop: &Stop,
     ) -> Result<(), StepError> {
         out.rewards.fill(0.0);
         self.shape(1.0, out.rewards);
-        for (slot, &action) in self.slots.iter_mut().zip(actions) {
+        for (row, (slot, &action)) in self.slots.iter_mut().zip(actions).enumerate() {
             slot.ended = None;
-            match self.options.opponent {
-                Some(Opponent::Bot(_)) => slot.seen.play(&mut slot.game, action),
+            match (rests.get(row), &self.options.opponent) {
+                (Some(1), _) => {}
+                (Some(2), _) => slot.game = slot.game.declared(ABANDONED),
+                (_, Some(Opponent::Bot(_))) => slot.seen.play(&mut slot.game, action),
                 _ => slot.game.step::<N, V>(action),
             }
         }

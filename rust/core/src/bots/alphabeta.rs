@@ -10,7 +10,8 @@ use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
 use crate::rules::{GameState, RelativeSeat, Variant};
 use crate::search::greedy::{BestTurn, Objective};
-use crate::search::tactics::{LOST, REPETITION, TurnEnd, all_turns, winning_turn};
+use crate::search::tactics::{LOST, REPETITION, winning_turn};
+use crate::search::turns::{TurnEnd, all_turns};
 use crate::search::{Seen, SeenBoards, Variety};
 
 pub(super) fn turn<const N: usize, V: Variant>(

@@ -3,6 +3,7 @@
 mod alphabeta;
 mod amateur;
 pub mod answers;
+mod label;
 pub(crate) mod quick;
 mod spec;
 mod sprint;
@@ -17,6 +18,7 @@ use crate::rules::{GameState, Variant};
 use crate::search::beam::{Beam, Candidate};
 use crate::search::{self, Choice, SearchOptions, SeenBoards, TimeLeft, greedy};
 pub use amateur::Amateur;
+pub use label::Label;
 pub use spec::{BotSpec, LEVELS};
 pub use sprint::Sprint;
 
@@ -37,7 +39,7 @@ pub enum Bot {
 /// One thread's caches. They save time and never change a choice, so all bots can share them.
 #[derive(Default)]
 pub struct Caches {
-    pub(crate) gradients: GradientCache,
+    pub gradients: GradientCache,
     pub(crate) beam: Beam,
     found: Vec<Candidate>,
     pub search: search::Workers,

@@ -99,7 +99,7 @@ const INDEX_BITS: u32 = 18;
 const LARGE_INDEX_BITS: u32 = 20;
 
 /// A direct-mapped cache of gradients. Pages that are never touched cost nothing.
-pub(crate) struct GradientCache {
+pub struct GradientCache {
     entries: Pages<Entry>,
     shift: u32,
     probes: Vec<Probe>,

@@ -16,7 +16,8 @@ use std::time::Duration;
 
 pub use build::build as build_table;
 pub use cache::read as read_table;
-pub(crate) use gradient::{Gradient, GradientCache};
+pub(crate) use gradient::Gradient;
+pub use gradient::GradientCache;
 
 use crate::board::action::Action;
 use crate::board::symmetry::{Frame, KINDS, Symmetry};

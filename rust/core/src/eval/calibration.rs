@@ -15,6 +15,9 @@ pub struct Chances {
     pub share: f32,
 }
 
+/// A fit has one slope for scores within so many `UNIT`s of 0, and others beyond.
+const KNEE: f32 = 1.5;
+
 /// An ordered logistic fit: the log odds of a win, and those of a win or a draw, rise with the score.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -24,6 +27,8 @@ pub struct Fit {
     /// The two log odds at a score of 0.
     pub win: f32,
     pub no_loss: f32,
+    /// The slopes of a game that is lost, and of one that is won, unless something unusual happens.
+    pub outer_slopes: [f32; 2],
 }
 
 pub(crate) fn logistic(log_odds: f32) -> f32 {
@@ -34,12 +39,19 @@ impl Fit {
     /// What a network's score means in training, where nothing counts as a draw.
     pub(crate) fn plain(players: usize) -> Fit {
         let even = -(players.max(2) as f32 - 1.0).ln();
-        Fit { slope: 1.0, win: even, no_loss: even }
+        fit(1.0, even, even)
+    }
+
+    /// The parts of `score`, in `UNIT`s, that each of the three slopes applies to, the inner first.
+    pub(crate) fn parts(score: i32) -> [f32; 3] {
+        let units = score as f32 / UNIT as f32;
+        [units.clamp(-KNEE, KNEE), (units + KNEE).min(0.0), (units - KNEE).max(0.0)]
     }
 
     pub fn chances(self, score: i32, players: usize) -> Chances {
+        let ([inner, low, high], [below, above]) = (Fit::parts(score), self.outer_slopes);
         let chance = |at_zero: f32| match score.abs() {
-            0..=DECIDED => logistic(self.slope * score as f32 / UNIT as f32 + at_zero),
+            0..=DECIDED => logistic(self.slope * inner + below * low + above * high + at_zero),
             _ => f32::from(score > 0),
         };
         let (win, no_loss) = (chance(self.win), chance(self.no_loss));
@@ -61,14 +73,18 @@ impl Calibration {
     }
 
     pub(super) fn is_sound(&self) -> bool {
-        self.0.as_flattened().iter().all(|&Fit { slope, win, no_loss }| {
-            [slope, win, no_loss].iter().all(|number| number.abs() < 1e3) && win <= no_loss
-        })
+        self.0.as_flattened().iter().all(
+            |&Fit { slope, win, no_loss, outer_slopes: [below, above] }| {
+                [slope, win, no_loss, below, above].iter().all(|number| number.abs() < 1e3)
+                    && win <= no_loss
+            },
+        )
     }
 }
 
-const fn fit(slope: f32, win: f32, no_loss: f32) -> Fit {
-    Fit { slope, win, no_loss }
+/// With one slope throughout.
+pub(super) const fn fit(slope: f32, win: f32, no_loss: f32) -> Fit {
+    Fit { slope, win, no_loss, outer_slopes: [slope; 2] }
 }
 
 /// `benches/calibration.py hand` measures these.

@@ -107,11 +107,18 @@ impl<'a> Evaluator<'a> {
         Evaluator { unriding, ..self }
     }
 
-    /// The actions that the mover considers.
+    /// The actions but `end` that the mover considers, after its `last` one of this turn.
     #[inline(always)]
-    pub fn choices<const N: usize, V: Variant>(&self, position: &Position<N, V>) -> Choices<V> {
-        let rides = V::HAS_RIDERS && self.unriding != Some(position.mover());
-        if rides { position.choices() } else { Choices::of(position.legal_actions()) }
+    pub fn choices<const N: usize, V: Variant>(
+        &self,
+        position: &Position<N, V>,
+        last: Option<Action>,
+    ) -> Choices<V> {
+        if V::HAS_RIDERS && self.unriding != Some(position.mover()) {
+            position.purposeful(last)
+        } else {
+            Choices::of(position.legal_actions().rotations())
+        }
     }
 
     pub fn allows<const N: usize, V: Variant>(

@@ -5,25 +5,25 @@ use std::sync::OnceLock;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Calibration;
+use super::calibration::fit;
 use super::features::{MOUNTED, ROWS};
 use super::layer::{ALL_ROWS, HALF, HIDDEN, Layer, ONE};
+use super::{Calibration, Fit};
 use crate::board::bits;
 use crate::board::symmetry::{Frame, KINDS};
 use crate::rules::{House, Position, Variant};
 
 const MAGIC: [u8; 8] = *b"TACTRNET";
-/// Versions 1 and 2, for Crossing and Crossing Advanced, have no house rules.
+/// Versions 1 and 2, for Crossing and Crossing Advanced, have no `Extension`.
 const VERSION: u32 = 3;
 /// The bit of `Scope::players` that stands for Crossing Advanced.
 const ADVANCED: u32 = 1 << 8;
 const KIND_NAMES: [&str; KINDS.len()] = ["a corner", "an edge", "an inner tower", "the centre"];
 const DESCRIPTION_BYTES: usize = 512;
-/// The header ends in the text of the house rules, filled up with zeros.
-const HOUSE_BYTES: usize = 128;
+const FITS: usize = size_of::<Calibration>() / size_of::<Fit>();
 /// No network's file is longer.
 pub const MAX_BYTES: usize =
-    size_of::<Header>() + HOUSE_BYTES + KINDS.len() * ALL_ROWS * size_of::<PackedRow>();
+    size_of::<Header>() + size_of::<Extension>() + KINDS.len() * ALL_ROWS * size_of::<PackedRow>();
 
 /// The games that a network can play.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
@@ -73,15 +73,25 @@ struct Header {
     checksum: u32,
     shape: [u32; 2],
     scope: Scope,
-    calibration: Calibration,
+    /// Each fit's inner slope and its two log odds.
+    fits: [[f32; 3]; FITS],
     /// UTF-8, filled up with zeros.
     description: [u8; DESCRIPTION_BYTES],
+}
+
+/// It follows the header.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Extension {
+    /// The text of the house rules, filled up with zeros.
+    house: [u8; 128],
+    outer_slopes: [[f32; 2]; FITS],
 }
 
 impl Header {
     /// Where the weights begin.
     fn end(&self) -> usize {
-        size_of::<Header>() + if self.version < 3 { 0 } else { HOUSE_BYTES }
+        size_of::<Header>() + if self.version < 3 { 0 } else { size_of::<Extension>() }
     }
 }
 
@@ -126,6 +136,7 @@ pub struct Unusable(pub String);
 pub struct Network {
     header: Header,
     house: House,
+    calibration: Calibration,
     /// The file. Each kind of target in the scope has its weights there, in order.
     bytes: Vec<u8>,
     layers: [OnceLock<Layer>; KINDS.len()],
@@ -142,22 +153,32 @@ impl Network {
         let places = (0..scope.kinds().count())
             .flat_map(|kind| scope.stored_rows().map(move |row| (kind, row)));
         let rows: Vec<_> = places.map(|(kind, row)| PackedRow::of(weights(kind, row))).collect();
-        Network::sealed(header, house, "", bytemuck::cast_slice(&rows))
+        Network::sealed(header, house, Calibration::zeroed(), "", bytemuck::cast_slice(&rows))
     }
 
-    fn sealed(mut header: Header, house: House, description: &str, weights: &[u8]) -> Network {
+    fn sealed(
+        mut header: Header,
+        house: House,
+        calibration: Calibration,
+        description: &str,
+        weights: &[u8],
+    ) -> Network {
+        let fits: [Fit; FITS] = bytemuck::cast(calibration);
         (header.version, header.description) = (VERSION, filled(description));
-        let rules: [u8; HOUSE_BYTES] = filled(&house.to_string());
-        let mut bytes = [bytemuck::bytes_of(&header), &rules, weights].concat();
+        header.fits = fits.map(|fit| [fit.slope, fit.win, fit.no_loss]);
+        let outer_slopes = fits.map(|fit| fit.outer_slopes);
+        let extension = Extension { house: filled(&house.to_string()), outer_slopes };
+        let mut bytes =
+            [bytemuck::bytes_of(&header), bytemuck::bytes_of(&extension), weights].concat();
         header.checksum = crc32fast::hash(&bytes[CHECKED_FROM..]);
         bytes[..size_of::<Header>()].copy_from_slice(bytemuck::bytes_of(&header));
-        Network { header, house, bytes, layers: Default::default() }
+        Network { header, house, calibration, bytes, layers: Default::default() }
     }
 
     /// The same weights with their calibration, and with a line on what they were trained for.
     pub fn finished(&self, calibration: Calibration, description: &str) -> Network {
-        let header = Header { calibration, ..self.header };
-        Network::sealed(header, self.house, description, &self.bytes[self.header.end()..])
+        let weights = &self.bytes[self.header.end()..];
+        Network::sealed(self.header, self.house, calibration, description, weights)
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Network, Unusable> {
@@ -184,13 +205,27 @@ impl Network {
         }
         let is_sound = header.shape == scope.shape()
             && bytes.len() == header.end() + weights
-            && header.scope.kinds >> KINDS.len() == 0
-            && header.calibration.is_sound();
-        let house = || text_in(&bytes[size_of::<Header>()..header.end()]).parse();
-        let Some(house) = is_sound.then(house).and_then(Result::ok) else {
+            && header.scope.kinds >> KINDS.len() == 0;
+        let (mut fits, mut house) = (header.fits.map(|[a, b, c]| fit(a, b, c)), String::new());
+        if is_sound && header.version >= 3 {
+            let extension: Extension =
+                bytemuck::pod_read_unaligned(&bytes[size_of::<Header>()..header.end()]);
+            fits.iter_mut()
+                .zip(extension.outer_slopes)
+                .for_each(|(fit, own)| fit.outer_slopes = own);
+            house = text_in(&extension.house);
+        }
+        let calibration: Calibration = bytemuck::cast(fits);
+        let Some(house) = house.parse().ok().filter(|_| is_sound && calibration.is_sound()) else {
             return refuse("its header does not describe a network of this version");
         };
-        Ok(Network { header, house, bytes: bytes.to_vec(), layers: Default::default() })
+        Ok(Network {
+            header,
+            house,
+            calibration,
+            bytes: bytes.to_vec(),
+            layers: Default::default(),
+        })
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -206,7 +241,7 @@ impl Network {
     }
 
     pub fn calibration(&self) -> &Calibration {
-        &self.header.calibration
+        &self.calibration
     }
 
     pub fn description(&self) -> String {

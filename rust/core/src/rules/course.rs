@@ -6,7 +6,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::{Afterstate, Position, Progress, RelativeSeat, Variant};
+use super::{Afterstate, Position, Progress, Variant};
 use crate::board::action::Action;
 use crate::board::symmetry::{SYMMETRIES, SYMMETRY_COUNT, Symmetry};
 use crate::platform::rng::mix;
@@ -45,12 +45,7 @@ impl<const N: usize, V: Variant> Courses<N, V> {
     fn key_of(&self, board: &Afterstate<N, V>) -> u64 {
         let mut least = u64::MAX;
         for symmetry in &self.frames {
-            let mut image = **board;
-            image.variant = board.variant.with(board.variant.riders().transformed(symmetry));
-            for seat in 0..board.players() {
-                image.routers[seat] = symmetry.routers(board.placing(RelativeSeat(seat)).routers);
-            }
-            least = least.min(image.state_key());
+            least = least.min(board.image_key(symmetry));
         }
         least
     }

@@ -1,6 +1,7 @@
 //! Pictures of a position: plain text and SVG.
 
-use super::{Minority, Position, Seat};
+use super::marks::pixel as place;
+use super::{Mark, Minority, Position, Seat};
 use crate::board::shape::{Point, corners, point};
 use crate::board::{CELL_BITS, CELLS, Tower};
 
@@ -74,9 +75,8 @@ impl Position {
     }
 
     /// `colours` has each seat's place in [`COLOURS`].
-    pub fn svg(&self, colours: &[usize]) -> String {
+    pub fn svg(&self, colours: &[usize], marks: &[Mark]) -> String {
         let paint = |seat: Seat| COLOURS[colours[seat.index()]].1;
-        let place = |Point { x, y }| (10 + 30 * x, 10 + 52 * y);
         let label = |x: usize, y: usize, fill: &str, text: String| {
             format!(r#"<text x="{x}" y="{}" fill="{fill}">{text}</text>"#, y + 5)
         };
@@ -121,6 +121,7 @@ impl Position {
             svg += &format!(r##"<circle cx="{x}" cy="{y}" r="11" fill="#fff" stroke="#555"/>"##);
             svg += &label(x, y, "#000", tower.to_string());
         }
+        svg.extend(marks.iter().map(Mark::svg));
         svg + &label(190, 341, "#777", self.status()) + "</svg>"
     }
 }

@@ -93,6 +93,26 @@ impl Place {
     }
 }
 
+/// The actions' names in a text such as `k+ k+`, `k+,k+` or `k+k+`. A name may hold spaces itself.
+pub fn names_in(text: &str) -> Vec<&str> {
+    let (mut names, mut first, mut last, mut has_gap) = (Vec::new(), 0, ' ', false);
+    for (at, letter) in text.char_indices() {
+        if letter.is_whitespace() || letter == ',' {
+            has_gap = true;
+            continue;
+        }
+        let is_apart =
+            has_gap && last.is_alphanumeric() || matches!(last, '+' | '-' | '‐'..='―' | '−');
+        if letter.is_alphanumeric() && is_apart {
+            names.push(text[first..at].trim_end().trim_end_matches(','));
+            first = at;
+        }
+        (last, has_gap) = (letter, false);
+    }
+    names.push(&text[first..]);
+    names
+}
+
 impl FromStr for NamedAction {
     type Err = NotationError;
 

@@ -405,6 +405,17 @@ impl<const N: usize, V: Variant> Position<N, V> {
         self.board_key().wrapping_add(self.controllers.wrapping_mul(0xbf58_476d_1ce4_e5b9))
             ^ self.variant.riders().key()
     }
+
+    /// That of the board which `symmetry` makes of this one.
+    #[inline(always)]
+    pub(crate) fn image_key(&self, symmetry: &Symmetry) -> u64 {
+        let mut image = *self;
+        image.variant = self.variant.with(self.variant.riders().transformed(symmetry));
+        for seat in 0..self.players() {
+            image.routers[seat] = symmetry.routers(self.routers[seat]);
+        }
+        image.state_key()
+    }
 }
 
 impl<const N: usize, V: Variant> Afterstate<N, V> {

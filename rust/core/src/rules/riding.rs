@@ -104,11 +104,6 @@ impl<V: Variant> Choices<V> {
     }
 
     #[inline(always)]
-    pub(crate) fn without_end(self) -> Self {
-        self.beside(self.plain.rotations())
-    }
-
-    #[inline(always)]
     pub fn size(&self) -> usize {
         self.plain.len() + self.rides.iter().map(|word| word.count_ones() as usize).sum::<usize>()
     }
@@ -213,6 +208,15 @@ impl<const N: usize, V: Variant> Position<N, V> {
     #[inline(always)]
     pub fn choices(&self) -> Choices<V> {
         self.rides(true, true).beside(self.legal_actions())
+    }
+
+    /// The rotations and rides that are worth a search's time after the action `last`. A rider
+    /// moves only in order to claim, so that most actions go on the race, as in plain Crossing.
+    #[inline(always)]
+    pub(crate) fn purposeful(&self, last: Option<Action>) -> Choices<V> {
+        let has_moved = last.and_then(Action::ride).is_some_and(|slot| slot < CLAIMS);
+        let rides = self.rides(!has_moved && self.actions_left() > 1, true);
+        rides.beside(self.legal_actions().rotations().when(!has_moved))
     }
 
     /// The rides that can open a tower to the mover, if so many actions may follow them.

@@ -10,7 +10,7 @@ use crate::platform::cpu::fast;
 use crate::rules::{Afterstate, GameState, Placing, Position, Seat, Variant};
 
 /// Up to four rotations or rides in a word, the first lowest. No code of theirs is zero.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct PackedTurn(pub u32);
 
 impl PackedTurn {
@@ -19,6 +19,23 @@ impl PackedTurn {
 
     pub fn of(rotations: &[Action]) -> PackedTurn {
         PackedTurn(rotations.iter().rev().fold(0, |word, action| word << 8 | u32::from(action.0)))
+    }
+
+    /// With one more action, for which there must be room.
+    #[inline(always)]
+    pub fn then(self, action: Action) -> PackedTurn {
+        PackedTurn(self.0 | u32::from(action.0) << (8 * self.len()))
+    }
+
+    #[inline(always)]
+    fn len(self) -> u32 {
+        4 - self.0.leading_zeros() / 8
+    }
+
+    /// The last action, if there is one.
+    #[inline(always)]
+    fn last(self) -> Option<Action> {
+        Some(Action((self.0 >> (8 * self.len().checked_sub(1)?)) as u8))
     }
 
     #[inline(always)]
@@ -152,14 +169,14 @@ impl Beam {
                     let turn = self.open[parent].turn;
                     let now = turn.board(position);
                     let incremental = evaluator.incremental(game, &now, seat, gradients);
-                    for action in evaluator.choices(&now).without_end() {
+                    for action in evaluator.choices(&now, turn.last()) {
                         let board = now.acted(action);
                         let key = board.state_key();
                         let slot = &mut self.visited[(key >> (64 - VISITED_BITS)) as usize];
                         if std::mem::replace(slot, key ^ self.calls) == key ^ self.calls {
                             continue;
                         }
-                        let turn = PackedTurn(turn.0 | u32::from(action.0) << (8 * length));
+                        let turn = turn.then(action);
                         if board.is_won() {
                             found.push(Candidate { score: -WIN, turn });
                             continue;

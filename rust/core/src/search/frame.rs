@@ -8,24 +8,30 @@ use crate::board::symmetry::{SYMMETRIES, SYMMETRY_COUNT, Symmetry};
 use crate::platform::rng::Rng;
 use crate::rules::{Position, Variant};
 
-/// The symmetry that takes `position` to its canonical form, the least of its twelve images. If
-/// several do, `rng` picks one.
-pub(super) fn canonical<const N: usize, V: Variant>(
+/// The numbers of the symmetries that take `position` to its canonical form, the least of its
+/// twelve images.
+pub fn to_canonical<const N: usize, V: Variant>(
     position: &Position<N, V>,
-    rng: &mut Rng,
-) -> &'static Symmetry {
+) -> ArrayVec<usize, SYMMETRY_COUNT> {
     let images = SYMMETRIES.each_ref().map(|symmetry| {
         let image = position.transformed(symmetry);
         (image.homes, image.routers, image.variant.riders())
     });
     let least = images.iter().min();
-    let tied: ArrayVec<usize, SYMMETRY_COUNT> =
-        (0..SYMMETRY_COUNT).filter(|&number| Some(&images[number]) == least).collect();
+    (0..SYMMETRY_COUNT).filter(|&number| Some(&images[number]) == least).collect()
+}
+
+/// One of them, which `rng` picks.
+pub(super) fn canonical<const N: usize, V: Variant>(
+    position: &Position<N, V>,
+    rng: &mut Rng,
+) -> &'static Symmetry {
+    let tied = to_canonical(position);
     &SYMMETRIES[tied[rng.below(tied.len() as u64) as usize]]
 }
 
 /// The image of a legal turn. `position` goes on to where the turn leads, if rides need that.
-pub(super) fn transformed<const N: usize, V: Variant>(
+pub(crate) fn transformed<const N: usize, V: Variant>(
     position: &mut Position<N, V>,
     turn: &Turn,
     symmetry: &Symmetry,

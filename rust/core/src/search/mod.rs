@@ -2,16 +2,19 @@
 //! distance table is the whole truth.
 
 pub(crate) mod beam;
-mod frame;
+mod crowd;
+pub mod frame;
 pub(crate) mod greedy;
 mod options;
 mod patience;
+pub mod proof;
 mod rollouts;
 mod root;
 mod seen;
 pub(crate) mod tactics;
 mod transposition;
 mod tree;
+pub mod turns;
 mod variety;
 
 use std::time::{Duration, Instant};
@@ -27,7 +30,7 @@ pub(crate) use variety::Variety;
 
 use crate::board::action::Turn;
 use crate::board::symmetry::Symmetry;
-use crate::distance::{self, GradientCache};
+use crate::distance;
 use crate::eval::{Chances, Clock, DECIDED, Evaluator, Racing};
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
@@ -50,7 +53,7 @@ pub type Listener = Box<dyn Fn(SearchResult) + Send + Sync>;
 
 impl Workers {
     fn provide(&mut self, options: &SearchOptions) {
-        let bytes = (options.mb - options.threads * GradientCache::MEGABYTES) << 20;
+        let bytes = options.table_bytes().min(56 << 20);
         if self.table_bytes != bytes {
             (self.table, self.table_bytes) = (TranspositionTable::default(), 0);
             (self.table, self.table_bytes) = (TranspositionTable::new(bytes), bytes);
@@ -186,14 +189,18 @@ fn search<const N: usize, V: Variant>(
     report(&roots, &trees);
     let settled = |roots: &[RootTurn]| roots[0].score.abs() > DECIDED;
     let mut extra = None;
-    if position.players() > 2 && options.depth > 1 && !settled(&roots) {
+    if (position.players() > 2 || options.mb > 65) && options.mb != 65 && options.depth > 1 && !settled(&roots) {
         roots.truncate(MAX_LINES);
         let ranked = roots.len();
         roots.extend(played.and_then(|turn| root::measure(&mut trees[0], game, turn, 1)));
+        if options.mb == 64 {
         let plan = rollouts::Plan::new(options, position.players(), ranked, rng);
         rollouts::rank(&mut trees, game, &mut roots, plan, stop);
+        } else {
+        crowd::rank(&mut trees, game, &mut roots, [ranked, lines], options, stop);
+        }
         extra = roots.split_off(ranked).pop();
-    } else if position.players() == 2 {
+    } else if position.players() == 2 || options.mb == 65 {
         for depth in 2..=options.depth {
             if settled(&roots) || !root::deepen(&mut trees, game, &mut roots, depth, lines, stop) {
                 break;

@@ -107,6 +107,11 @@ impl SearchOptions {
         SearchOptions { time: self.time.map(limit), ..self.clone() }
     }
 
+    /// The memory that the threads' own caches leave.
+    pub(super) fn table_bytes(&self) -> usize {
+        (self.mb - self.threads * GradientCache::MEGABYTES) << 20
+    }
+
     pub(super) fn with_half_the_time(&self) -> SearchOptions {
         SearchOptions { time: self.time.map(|time| time / 2), ..self.clone() }
     }

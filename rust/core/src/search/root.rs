@@ -6,8 +6,9 @@ use std::sync::Mutex;
 use rustc_hash::FxHashSet;
 
 use super::beam::{PackedTurn, Request, best_first};
-use super::tactics::{all_turns, winning_turn};
+use super::tactics::winning_turn;
 use super::tree::{Step, Tree, Window, Worker};
+use super::turns::all_turns;
 use crate::board::action::{Action, Turn};
 use crate::eval::{DECIDED, WIN};
 use crate::platform::rng::Rng;
@@ -18,6 +19,8 @@ use crate::rules::{GameState, Variant};
 const LOOKED_AT: usize = 4;
 /// The beam's width at the root, in percent of the tree's breadth.
 const WIDTH_PERCENT: usize = 40;
+/// A guess at alpha lies so far below the score that the last depth gave.
+const DOUBT: i32 = 20;
 
 #[derive(Clone)]
 pub(super) struct RootTurn {
@@ -137,6 +140,20 @@ struct Iteration<'a> {
     next: usize,
     /// The scores found at this depth, best first.
     scores: Vec<i32>,
+    /// The ranks of the roots that failed to beat a guess at alpha, each with that guess.
+    unsettled: Vec<(usize, i32)>,
+}
+
+impl Iteration<'_> {
+    /// The rank of the next root to search. One that failed against too high a guess comes again.
+    fn take(&mut self, alpha: Option<i32>) -> usize {
+        let is_due = |&(_, guess): &(usize, i32)| alpha.is_some_and(|alpha| alpha < guess);
+        if let Some(place) = self.unsettled.iter().position(is_due) {
+            return self.unsettled.remove(place).0;
+        }
+        self.next += 1;
+        self.next - 1
+    }
 }
 
 /// Searches every root to `depth`, the best `lines` of them exactly, and ranks them anew.
@@ -150,32 +167,43 @@ pub(super) fn deepen<const N: usize, V: Variant>(
     stop: &Stop,
 ) -> bool {
     let before = roots.to_vec();
-    let iteration = Mutex::new(Iteration { roots, next: 0, scores: Vec::new() });
+    let iteration =
+        Mutex::new(Iteration { roots, next: 0, scores: Vec::new(), unsettled: Vec::new() });
     let lock = || iteration.lock().expect("nothing panics under the lock");
     let finished = in_parallel(trees, stop, |tree| {
         loop {
             let (rank, alpha) = {
                 let mut iteration = lock();
-                iteration.next += 1;
-                (iteration.next - 1, iteration.scores.get(lines - 1).copied())
+                let alpha = iteration.scores.get(lines - 1).copied();
+                (iteration.take(alpha), alpha)
             };
             let Some(former) = before.get(rank) else { return true };
-            let rank_for_pruning = if alpha.is_some() { rank } else { 0 };
-            let window = Window { alpha: alpha.unwrap_or(Window::FULL.alpha), ..Window::FULL };
             let step = former.step(game);
-            let Ok(score) = tree.probe(game, &step, depth - 1, rank_for_pruning, window) else {
-                return false;
+            let mut probe = |rank, alpha| {
+                let window = Window { alpha, ..Window::FULL };
+                tree.probe(game, &step, depth - 1, rank, window).ok().map(|score| (score, alpha))
             };
+            // While another thread searches the favourite, its last score stands in for alpha.
+            let guess = (alpha.is_none() && rank >= lines).then(|| before[lines - 1].score - DOUBT);
+            let found = match alpha.or(guess) {
+                Some(alpha) => probe(rank, alpha),
+                None => probe(0, Window::FULL.alpha),
+            };
+            let Some((score, alpha)) = found else { return false };
             // A turn that failed to beat alpha keeps its place behind those that did.
             let mut root =
                 RootTurn { score: Window::FULL.alpha, depth, replies: Vec::new(), ..*former };
-            if score > window.alpha {
+            if score > alpha {
                 root.score = score;
                 root.replies = tree.principal_variation(game.after_turn(&step.board), depth - 1);
             }
             let mut iteration = lock();
-            iteration.scores.push(root.score);
-            iteration.scores.sort_by_key(|&score| Reverse(score));
+            if score > alpha {
+                iteration.scores.push(score);
+                iteration.scores.sort_by_key(|&score| Reverse(score));
+            } else if guess.is_some() {
+                iteration.unsettled.push((rank, alpha));
+            }
             iteration.roots[rank] = root;
         }
     });

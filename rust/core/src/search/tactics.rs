@@ -1,11 +1,9 @@
 //! Exact answers about one turn.
 
-use rustc_hash::FxHashSet;
-
-use crate::board::action::{Action, Actions, Turn};
+use crate::board::action::{Actions, Turn};
 use crate::distance::GradientCache;
 use crate::platform::cpu::fast;
-use crate::rules::{Afterstate, Position, RelativeSeat, Variant};
+use crate::rules::{Position, RelativeSeat, Variant};
 
 /// The score of a turn that lets another seat win.
 pub(crate) const LOST: i32 = -1_000_000;
@@ -59,36 +57,4 @@ fn win_within<const N: usize, V: Variant>(
             Some(turn)
         })
     })
-}
-
-/// A board on which the mover's turn can end, with the fewest rotations that lead to it.
-#[derive(Clone)]
-pub(crate) struct TurnEnd<const N: usize, V: Variant> {
-    pub board: Afterstate<N, V>,
-    pub rotations: Turn,
-}
-
-/// Every different way in which the mover's turn can end.
-pub(crate) fn all_turns<const N: usize, V: Variant>(
-    position: &Position<N, V>,
-) -> Vec<TurnEnd<N, V>> {
-    let mut ends = vec![TurnEnd { board: position.left_by(&[]), rotations: Turn::new() }];
-    let (mut visited, mut next) = (FxHashSet::default(), 0);
-    while let Some(TurnEnd { board: now, rotations }) = ends.get(next).cloned() {
-        next += 1;
-        // A rider's move changes nothing for the next turn, unless a claim follows it.
-        let left = now.actions_left();
-        let choices = now.rides(left > 1, true).beside(now.legal_actions().rotations());
-        for action in choices.take_while(|_| left > 0) {
-            let board = now.acted(action);
-            if visited.insert(board.state_key()) {
-                let rotations = rotations.iter().copied().chain([action]).collect();
-                ends.push(TurnEnd { board, rotations });
-            }
-        }
-    }
-    if !position.legal_actions().contains(Action::END) {
-        ends.swap_remove(0);
-    }
-    ends
 }

@@ -221,7 +221,11 @@ impl StoredGame<'_> {
             visit(&game, action, &next);
             game = next;
         }
-        let fits = game.outcome() == Some(self.outcome) && game.turns_played() == self.turns.into();
+        // A game from a record may have ended away from the board.
+        let is_declared =
+            !matches!(self.outcome.reason, Reason::Home | Reason::Standoff | Reason::Cap);
+        let fits = game.outcome().map_or(is_declared, |outcome| outcome == self.outcome)
+            && game.turns_played() == self.turns.into();
         if fits { Ok(()) } else { Err(Unplayable) }
     }
 

@@ -3,6 +3,7 @@
 //! Game number k depends on the seed, k and the settings alone.
 
 pub mod census;
+pub mod explorer;
 mod flight;
 mod games;
 mod interleaved;

@@ -4,18 +4,15 @@ use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxHashSet;
 
 use super::Recipe;
-use super::teacher::SLOPPY;
 use crate::bots::Caches;
-use crate::eval::{Calibration, Clock, DECIDED, Evaluation, Fit, UNIT, logistic};
+use crate::eval::{Calibration, Clock, DECIDED, Evaluation, Fit, logistic};
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
 use crate::rules::Course;
 use crate::search::{self, Query, SearchOptions, SeenBoards};
 
 const STALLED_ROUNDS: u16 = 10;
-const NODES: u64 = 3000;
-/// Up to so many rounds are sloppy, so that not every game is even.
-const OPENING_ROUNDS: u64 = 4;
+const NODES: u64 = 500;
 /// A slope that the games cannot tell from 0 stands as this, so that a better score is a better chance.
 const LEAST_SLOPE: f32 = 0.02;
 
@@ -51,11 +48,11 @@ pub fn forecasts(
         ..SearchOptions::default()
     };
     let (start, mut actions) = (*game.position(), Vec::new());
-    let opening = rng.below(OPENING_ROUNDS * game.players() as u64);
+    let (opener, opening) = super::recipe::opening(game.players(), rng);
     crate::distance::prepare(game.position(), stop)?;
     while !game.is_over() {
         let turn = if game.turns_played() < opening {
-            SLOPPY.turn(&game, &seen, rng, caches, stop)?.turn
+            opener.turn(&game, &seen, rng, caches, stop)?.turn
         } else {
             let query =
                 Query { game: &game, seen: seen.view(), lines: 1, played: None, varies: true };
@@ -92,26 +89,30 @@ pub fn calibration(forecasts: &[Forecast]) -> Calibration {
     calibration
 }
 
-/// Two logistic regressions with one slope, by damped Newton steps on each number in turn.
+/// Two logistic regressions that share their slopes, by damped Newton steps on each number in turn.
 fn fitted(sample: &[Forecast], players: usize) -> Fit {
     /// The plain meaning of a score counts as much as about ten times so many forecasts.
     const PRIOR: f64 = 2.0;
     let plain = Fit::plain(players);
-    let prior = [plain.slope, plain.win, plain.no_loss];
-    let mut numbers = [0.5, plain.win, plain.no_loss];
-    for moved in (0..3).cycle().take(90) {
+    let prior = [plain.slope, plain.slope, plain.slope, plain.win, plain.no_loss];
+    let mut numbers = [0.5, 0.5, 0.5, plain.win, plain.no_loss];
+    for moved in (0..numbers.len()).cycle().take(30 * numbers.len()) {
         let (mut slope, mut curvature) = (PRIOR * f64::from(prior[moved] - numbers[moved]), PRIOR);
         for forecast in sample {
-            let score = forecast.score as f32 / UNIT as f32;
-            for (threshold, happened) in [(1, forecast.result > 0), (2, forecast.result >= 0)] {
-                let chance = logistic(numbers[0] * score + numbers[threshold]);
-                let input = if moved == 0 { score } else { f32::from(moved == threshold) };
-                slope += f64::from(input * (f32::from(happened) - chance));
-                curvature += f64::from(input * input * chance * (1.0 - chance));
+            let parts = Fit::parts(forecast.score);
+            let rise: f32 = parts.iter().zip(numbers).map(|(part, slope)| part * slope).sum();
+            for (threshold, happened) in [(3, forecast.result > 0), (4, forecast.result >= 0)] {
+                let input = parts.get(moved).copied().unwrap_or(f32::from(moved == threshold));
+                if input != 0.0 {
+                    let chance = logistic(rise + numbers[threshold]);
+                    slope += f64::from(input * (f32::from(happened) - chance));
+                    curvature += f64::from(input * input * chance * (1.0 - chance));
+                }
             }
         }
         numbers[moved] += ((slope / curvature) as f32).clamp(-0.5, 0.5);
     }
-    let [slope, win, no_loss] = numbers;
-    Fit { slope: slope.max(LEAST_SLOPE), win, no_loss: no_loss.max(win) }
+    let [slope, below, above, win, no_loss] = numbers;
+    let outer_slopes = [below, above].map(|slope| slope.max(LEAST_SLOPE));
+    Fit { slope: slope.max(LEAST_SLOPE), win, no_loss: no_loss.max(win), outer_slopes }
 }

@@ -2,6 +2,7 @@
 
 use crate::board::symmetry::{KINDS, SYMMETRIES, SYMMETRY_COUNT};
 use crate::board::{TOWERS, Tower};
+use crate::bots::Bot;
 use crate::eval::Clock;
 use crate::eval::network::Scope;
 use crate::platform::rng::Rng;
@@ -9,8 +10,11 @@ use crate::rules::{GameState, Limits, Minority, Position, Rules, Standoff};
 
 /// The share of games under the other kind of rule, so that a network is lost under neither.
 const OTHER_RULE: f64 = 0.2;
+/// Where the targets vary, the share of the set-ups that people are most likely to choose.
+const EVEN_DUELS: f64 = 0.6;
 const USUAL_ROUNDS: u16 = 10;
 const MOST_ROUNDS: u64 = 100;
+pub(super) const SLOPPY: Bot = Bot::Quick { slip: 0.3 };
 
 /// What changes from game to game.
 #[derive(Clone, Copy, Default)]
@@ -32,6 +36,26 @@ pub struct Recipe {
 
 fn pick<T: Copy>(choices: &[T], rng: &mut Rng) -> T {
     choices[rng.below(choices.len() as u64) as usize]
+}
+
+/// Who plays a game's first turns, and how many: mostly a careless racer, and sometimes chance.
+pub(super) fn opening(players: usize, rng: &mut Rng) -> (&'static Bot, u64) {
+    let (bot, rounds) = pick(
+        &[(&Bot::Random, 4), (&Bot::Random, 4), (&SLOPPY, 3), (&SLOPPY, 3), (&SLOPPY, 8)],
+        rng,
+    );
+    (bot, rng.below(rounds * players as u64))
+}
+
+/// The rulebook's two starts, with targets that lie alike for both.
+fn even_duel(rules: Rules, rng: &mut Rng) -> Position {
+    loop {
+        let target = SYMMETRIES[rng.below(6) as usize].tower(pick(&KINDS, rng));
+        let targets = format!("{target}{}", target.opposite());
+        if let Ok(start) = rules.start(Some(2), None, Some(&targets)) {
+            return start;
+        }
+    }
 }
 
 /// Starts at the rim if there are many, and targets of all four kinds equally often.
@@ -73,7 +97,9 @@ impl Recipe {
         let is_possible = any != Minority::Off || !self.start.house().needs_minority_rule();
         let minority = if self.varied.rules && is_possible { any } else { self.start.minority() };
         let rules = Rules { minority, ..Rules::default().on(&self.start) };
-        if self.varied.targets {
+        if self.varied.targets && rng.chance(EVEN_DUELS) {
+            even_duel(rules, rng)
+        } else if self.varied.targets {
             improvised(pick(&[2, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4, 5, 6], rng), rules, rng)
         } else if self.varied.players {
             let players = pick(&[3, 3, 3, 4, 4, 5, 6], rng);

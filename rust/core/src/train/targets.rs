@@ -22,6 +22,9 @@ const GUIDANCE_WITHOUT_CLOCK: f32 = 0.025;
 /// lead is worth nearly as much as a win.
 const HEAD_START: f32 = 6.0;
 
+/// A board is taught twice where the reply to it changed the mover's share by more than this.
+const TURNING: f32 = 0.1;
+
 /// Each seat's expected share of the game.
 type Shares<const N: usize> = [f32; N];
 
@@ -106,8 +109,9 @@ impl Teacher<'_> {
         let (position, mover) = (game.position(), game.position().mover());
         let kept = rng.below(position.actions_left().saturating_sub(1)) as usize;
         let mut actions = turn.actions();
-        let before = position.left_by(&actions.by_ref().take(kept).collect::<Turn>());
-        let others = before.choices().without_end();
+        let prefix: Turn = actions.by_ref().take(kept).collect();
+        let before = position.left_by(&prefix);
+        let others = evaluator.choices(&before, prefix.last().copied());
         if others.size() == 0 || before.actions_left() == 0 {
             return;
         }
@@ -120,7 +124,7 @@ impl Teacher<'_> {
         let best = fast!({
             let incremental = evaluator.incremental(game, &board, mover, gradients);
             let mut best = incremental.scores(Action::END, &board).end;
-            for action in board.choices().without_end() {
+            for action in evaluator.choices(&board, Some(last)) {
                 let next = board.acted(action);
                 let scores = incremental.scores(action, &next);
                 best = best.max(match next.winner() {
@@ -159,14 +163,19 @@ impl Teacher<'_> {
         let lambda = LAMBDA.powf(2.0 / players as f32);
         let score = evaluator.score(before, board, board.mover(), &mut self.caches.gradients);
         let mut future = self.shares(before, board, score, evaluator);
-        for (Step { before, board, .. }, next) in steps.iter().zip(&steps[1..]).rev() {
+        for (Step { before, board, best, .. }, next) in steps.iter().zip(&steps[1..]).rev() {
             let outlook = blend(next.best, future, if next.follows { lambda } else { 0.0 });
             future = self.guided(before, board, outlook);
+            let mover = board.mover().index();
+            let has_turned = (next.best[mover] - best[mover]).abs() > TURNING;
             let other = 1 + rng.below(players as u64 - 1) as usize;
             for seat in board.seats() {
                 let relative = board.relative(seat);
                 if relative == RelativeSeat::MOVER || players > 2 && relative.index() == other {
                     self.add(before, board, seat, 0, future[seat.index()]);
+                    if has_turned {
+                        self.examples.extend_from_within(self.examples.len() - 1..);
+                    }
                 }
             }
         }

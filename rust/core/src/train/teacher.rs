@@ -1,5 +1,6 @@
 //! Training games. At each turn the network's beam finds its best turn, whatever is then played.
 
+use super::recipe::{SLOPPY, opening};
 use super::targets::Step;
 use super::{Example, Recipe};
 use crate::board::action::Turn;
@@ -24,7 +25,10 @@ const NOISE: u64 = 160;
 const TOLERANCE: i32 = 70;
 const PROMISES_A_TURN: usize = 2;
 const STALLED_ROUNDS: u16 = 7;
-pub(super) const SLOPPY: Bot = Bot::Quick { slip: 0.3 };
+/// Where one seat's share is above this, a game stops with the chance `GIVING_UP` in each round.
+/// Most turns of a whole game come after it is decided, and they teach little.
+static SETTLED: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| std::env::var("SETTLED").map_or(0.9, |k| k.parse().unwrap()));
+const GIVING_UP: f64 = 0.3;
 /// The score of a turn after which the next seat wins.
 pub(super) const FATAL: i32 = -WIN + 1;
 
@@ -43,8 +47,7 @@ impl Teacher<'_> {
     pub fn play(&mut self, recipe: &Recipe, rng: &mut Rng, stop: &Stop) -> Result<(), Stopped> {
         let start = recipe.game(STALLED_ROUNDS, rng);
         crate::distance::prepare(start.position(), stop)?;
-        let rounds = if rng.chance(0.2) { 8 } else { 3 };
-        let opening = rng.below(rounds * start.players() as u64);
+        let (opener, opening) = opening(start.players(), rng);
         // Some seats only race and some only block, so that the network has met both.
         let blocking = Evaluation::Hand(Weights { own: 0, rival: 100 });
         let blocker = SearchOptions {
@@ -63,8 +66,16 @@ impl Teacher<'_> {
         let slips = if Clock::runs_under(start.standoff()) { 0.01 } else { 0.03 };
         narrowed!(start, |start| self.learn_from(start, rng, |game, seen, rng, caches| {
             let stand_in = stand_ins[game.position().mover().index()].as_ref();
-            let is_sloppy = game.turns_played() < opening || rng.chance(slips);
-            let bot = if is_sloppy { &SLOPPY } else { stand_in? };
+            let bot = match game.turns_played() < opening {
+                true => opener,
+                false => {
+                    if rng.chance(slips) {
+                        &SLOPPY
+                    } else {
+                        stand_in?
+                    }
+                }
+            };
             Some((bot.turn(&game.resized(), seen, rng, caches, &Stop::never()).ok()?.turn, false))
         }));
         Ok(())
@@ -119,6 +130,10 @@ impl Teacher<'_> {
             });
             steps.push(Step { before: game, board: position.left_by(&turn), best, follows });
             turn.into_iter().for_each(|action| seen.play(&mut game, action));
+            let is_settled = best.iter().any(|&share| share > *SETTLED) && game.clock() > Some(2);
+            if is_settled && rng.chance(GIVING_UP / game.players() as f64) {
+                break;
+            }
         }
         self.add_returns(&steps, evaluator, rng);
     }

@@ -1,0 +1,97 @@
+"""The language in which the front ends speak. The library and the other commands speak English.
+
+A language is one gettext catalogue in `tactrics/locale`. `make texts` collects what is passed to
+`tr`, `trn` and `marked`.
+"""
+
+import gettext
+import io
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+ENGLISH = "en"
+_FOLDER = Path(__file__).parents[1] / "locale"
+_SPOKEN = ContextVar[str | None]("language", default=None)
+_usual = ENGLISH
+
+
+@cache
+def languages() -> list[str]:
+    return [ENGLISH, *sorted(path.stem for path in _FOLDER.glob("*.po"))]
+
+
+def chosen(wishes: str) -> str:
+    """The first known language in a list such as `de-AT,en;q=0.8` or `de_DE.UTF-8:en`."""
+    codes = (re.split(r"[\W_]", wish.strip().lower())[0] for wish in re.split("[,:]", wishes[:200]))
+    return next((code for code in codes if code in languages()), ENGLISH)
+
+
+def of_the_terminal() -> str:
+    names = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
+    return chosen(next(filter(None, map(os.environ.get, names)), ""))
+
+
+def use(language: str) -> None:
+    """For the whole process, as a game in a terminal needs."""
+    global _usual
+    _usual = language
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    """For one task or thread, as a server needs."""
+    token = _SPOKEN.set(language)
+    try:
+        yield
+    finally:
+        _SPOKEN.reset(token)
+
+
+def spoken() -> str:
+    return _SPOKEN.get() or _usual
+
+
+@cache
+def entries(language: str) -> Any:
+    import polib
+
+    return polib.pofile(str(_FOLDER / f"{language}.po"))
+
+
+@cache
+def catalogue(language: str) -> gettext.NullTranslations:
+    if language == ENGLISH:
+        return gettext.NullTranslations()
+    return gettext.GNUTranslations(io.BytesIO(entries(language).to_binary()))
+
+
+def translator() -> Any:
+    """What `Position.why` and `Position.refusal` take."""
+    return None if spoken() == ENGLISH else catalogue(spoken()).gettext
+
+
+def tr(text: str, /, **values: object) -> str:
+    """`text` in the language that is spoken, with its `{names}` filled in."""
+    found = text and catalogue(spoken()).gettext(text)
+    return found.format(**values) if values else found
+
+
+def trn(one: str, many: str, count: int, /, **values: object) -> str:
+    """The same for a text that depends on a `{count}`."""
+    return catalogue(spoken()).ngettext(one, many, count).format(count=count, **values)
+
+
+def marked(text: str) -> str:
+    """A text that `tr` will be given later."""
+    return text
+
+
+def name_of(language: str) -> str:
+    with speaking(language):
+        return tr("English")

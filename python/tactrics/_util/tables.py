@@ -1,0 +1,42 @@
+"""Results as tables: for Arrow, and for a notebook."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from tactrics._util.extras import extra
+from tactrics._util.intervals import Estimate
+
+Column = tuple[str, Sequence[object]]
+"""The name of an Arrow type, and the values."""
+_SHOWN_ROWS = 60
+
+
+def arrow_table(**columns: Column) -> Any:
+    with extra("data"):
+        import pyarrow as pa
+    arrays = {
+        name: pa.array(cells, pa.type_for_alias(kind)) for name, (kind, cells) in columns.items()
+    }
+    return pa.table(arrays)
+
+
+def with_interval(name: str, estimates: Sequence[Estimate | None]) -> dict[str, Column]:
+    """The columns `name`, `name_low` and `name_high`."""
+    names = name, f"{name}_low", f"{name}_high"
+    return {n: ("double", [e and e[part] for e in estimates]) for part, n in enumerate(names)}
+
+
+def html_table(rows: Sequence[Sequence[str]], caption: str = "") -> str:
+    """The first row is the heading. All cells stay text."""
+    from html import escape
+
+    def row(cells: Sequence[str], tag: str) -> str:
+        return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
+
+    heading, *body = rows
+    more = [[f"and {len(body) - _SHOWN_ROWS:,} more"]] * (len(body) > _SHOWN_ROWS)
+    shown = "".join(row(cells, "td") for cells in [*body[:_SHOWN_ROWS], *more])
+    title = f"<caption>{escape(caption)}</caption>" * bool(caption)
+    # The classes keep a notebook from reading a name's dollar signs as mathematics.
+    opening = '<table class="tex2jax_ignore mathjax_ignore">'
+    return f"{opening}{title}<thead>{row(heading, 'th')}</thead><tbody>{shown}</tbody></table>"

@@ -1,0 +1,19 @@
+"""What the search thinks of a position, and of each turn of a game."""
+
+from tactrics.analysis._position import Analysis, Line, Proof, analyse, as_judged, proof_of
+from tactrics.analysis._review import MARKS, Review, TurnReview, review, reviewed, turning_point
+
+__all__ = [
+    "MARKS",
+    "Analysis",
+    "Line",
+    "Proof",
+    "Review",
+    "TurnReview",
+    "analyse",
+    "as_judged",
+    "proof_of",
+    "review",
+    "reviewed",
+    "turning_point",
+]
