@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 
 os.environ["TACTRICS_CACHE"] = str(Path(__file__).parents[1] / "target" / "test-cache")
 os.environ.pop("NO_COLOR", None)
+os.environ["LANGUAGE"] = "en"
 # A shell's background job ignores Ctrl-C, and the processes that the tests interrupt would too.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile(
@@ -23,3 +24,4 @@ settings.load_profile("seeded")
 def _own_folders(tmp_path, monkeypatch):
     monkeypatch.setenv("TACTRICS_HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("tactrics._util.language._usual", "en")

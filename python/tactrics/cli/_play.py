@@ -8,12 +8,13 @@ from pathlib import Path
 
 from tactrics import _native
 from tactrics._util import checks
-from tactrics.cli._setups import SETUP_FLAGS, game_of, start_of
+from tactrics.cli._setups import SETUP_FLAGS, chosen_game, game_of, start_of
 from tactrics.coach.puzzles import PARS
 from tactrics.errors import SettingError
 from tactrics.game import Game, Position, checked_start, position_in, start_towers
 from tactrics.play.seats import in_order_of_play, make_seats, seats_of
 from tactrics.play.session import Session
+from tactrics.play.study import Study
 
 _GAME_FLAGS = (
     *SETUP_FLAGS,
@@ -73,27 +74,45 @@ def play(options: Namespace) -> None:
 
     gc.freeze()
     gc.enable()
-    if options.file is not None and options.position is None and position_in(options.file):
+    if (
+        options.file is not None
+        and options.position is None
+        and options.game is None
+        and position_in(options.file)
+    ):
         options.file, options.position = None, options.file
     given = {name for name in _GAME_FLAGS if getattr(options, name) is not None}
     given |= {"anticlockwise"} if options.anticlockwise else set()
     games, session = None, None
+    if options.file is None and options.game is not None:
+        raise SettingError("--game chooses among the games of a record or a run")
+    if options.study and given & {"seats", "puzzle"}:
+        raise SettingError("on the analysis board you play all seats: give no --seats or --puzzle")
+    chosen = options.file and chosen_game(options.file, options.game)
     if options.file is None:
         session = _session(options) if given else None
     elif given - {"seats"}:
         raise SettingError("a record has its own set-up: with a file, only --seats can be given")
     elif given:
-        session = _reseated(Game.load(options.file), options.seats)
+        session = _reseated(chosen or Game.load(options.file), options.seats)
     else:
-        games = listed_games(Path(options.file))
+        games = [chosen] if chosen else listed_games(Path(options.file))
+    if options.study:
+        if games and len(games) > 1:
+            raise SettingError(f"{options.file} holds several games: choose one with --game")
+        session, games = Study(games[0] if games else session.game if session else Game()), None
     if not (sys.stdin and sys.stdin.isatty() and sys.stdout and sys.stdout.isatty()):
         raise SettingError(
             "the game needs a terminal; for selfplay and the other commands, see tactrics --help"
         )
     app = TactricsApp(session, games)
+    if options.explore:
+        from tactrics.explorer import Explorer
+
+        app.explorer = Explorer(*options.explore)
     app.run()
     if app.session and app.session.save_error:
-        print(app.session.game)
+        print(app.session.record())
         raise OSError(
             f"the game could not be saved, so its record is printed above: {app.session.save_error}"
         )

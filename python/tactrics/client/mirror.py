@@ -55,6 +55,9 @@ class Mirror(RefereedSession):
     def fetched(link: Link) -> "Mirror":
         return asyncio.run(Mirror.of(link))
 
+    def could_be_replaced(self, seat: int) -> bool:
+        return len(self.seats) > 2 and sum(not other.is_bot for other in self.seats) > 1
+
     def thinking(self) -> None:
         """The server thinks for the bots."""
 

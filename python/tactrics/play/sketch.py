@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from tactrics._util.language import tr, trn
 from tactrics.errors import NotationError
-from tactrics.game import SEATS, TOWERS, Position
+from tactrics.game import SEATS, TOWERS, Position, Rules
 
 Place = int | str
 """A cell, or a tower's letter."""
@@ -46,15 +46,23 @@ class Sketch:
     turn: int
     minority: str
     house: str
+    used: int = 0
+    controllers: str = ""
+    """As in position text. They and `used` hold until the seats, the turn or the rule change."""
     winner: None = None
     ring = staticmethod(Position.ring)
 
     @staticmethod
     def of(position: Position) -> "Sketch":
-        given = position
+        given, controllers = position, str(position).split()[4].partition(":")[2]
+        board = given.cells, given.targets, given.riders
         return Sketch(
-            given.cells, given.targets, given.riders, given.turn, given.minority, given.house
+            *board, given.turn, given.minority, given.house, given.actions_used, controllers
         )
+
+    def with_counters(self, turn: int, minority: str) -> "Sketch":
+        kept = self.controllers.rstrip("!") * (minority == self.minority)
+        return replace(self, turn=max(turn, 1), minority=minority, used=0, controllers=kept)
 
     def _without_rider(self, place: Place) -> "Sketch":
         return replace(
@@ -82,20 +90,28 @@ class Sketch:
 
     def with_players(self, players: int) -> "Sketch":
         """A new seat has no routers yet."""
+        if players == len(self.targets):
+            return self
         cells = tuple(None if seat is None or seat >= players else seat for seat in self.cells)
         targets = (self.targets + Position.start(players).targets[len(self.targets) :])[:players]
         return replace(
-            self, cells=cells, targets=targets, riders=(*self.riders, *[()] * players)[:players]
+            self,
+            cells=cells,
+            targets=targets,
+            riders=(*self.riders, *[()] * players)[:players],
+            controllers="",
         )
 
     def __str__(self) -> str:
         letters = ["." if seat is None else SEATS[seat] for seat in self.cells]
         board = "/".join("".join(letters[row.start : row.stop]) for row in ROWS)
-        rules = str(Position.start(len(self.targets), self.minority, house=self.house)).split()[4:]
+        usual = Rules(minority="action", house=self.house).start().controllers[0]
+        controllers = self.controllers or str(usual) * len(self.targets)
+        rule = self.minority + f":{controllers}" * (self.minority != "off")
 
         def order(place: Place) -> int:
             return place if isinstance(place, int) else len(letters) + TOWERS.index(place)
 
         riders = "/".join(",".join(map(str, sorted(own, key=order))) or "-" for own in self.riders)
-        fields = [board, self.targets, str(self.turn), "0", rules[0]]
-        return " ".join([*fields, *[riders] * any(self.riders), *rules[1:]])
+        fields = [board, self.targets, str(self.turn), str(self.used), rule]
+        return " ".join([*fields, *[riders] * any(self.riders), self.house]).strip()

@@ -8,11 +8,12 @@ from tactrics.play.seats import HUMAN, Seat, seats_of
 from tactrics.play.session import Session
 from tactrics.play.storage import Storage
 
-_EVENT, _ANALYSIS = "Event", "Analysis"
+_STUDY = "Study"
+"""The tag of a record that opens on the analysis board."""
 
 
 def is_study(game: Game) -> bool:
-    return game.tags.get(_EVENT) == _ANALYSIS
+    return game.tags.get(_STUDY) == "yes"
 
 
 class Study(Session):
@@ -67,5 +68,5 @@ class Study(Session):
 
     def record(self) -> Game:
         record = self.tree.copy()
-        record.tags.setdefault(_EVENT, _ANALYSIS)
+        record.tags[_STUDY] = "yes"
         return record

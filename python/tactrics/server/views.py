@@ -63,6 +63,8 @@ def options(url: str, has_explorer: bool) -> dict[str, Any]:
         "cells": shape["cells"],
         "towers": {tower: {"at": at, "ring": Position.ring(tower)} for tower, at in towers},
         "colours": COLOURS,
+        "colour_names": list(map(tr, COLOURS)),
+        "start": preview(Game()),
         "levels": {level: seat_kind(level) for level in LEVELS},
         "opponents": [
             {"level": level, "name": tr(name), "manner": tr(manner), "rating": RATINGS.get(level)}
@@ -96,7 +98,12 @@ def step(position: Position, action: Action | None = None, before: Position | No
 
 def preview(game: Game) -> dict[str, Any]:
     start, text = game.start, wording.house_rules(game.rules)
-    return {"step": step(start), "targets": start.targets, "house_text": text}
+    return {
+        "step": step(start),
+        "position": str(start),
+        "targets": start.targets,
+        "house_text": text,
+    }
 
 
 def steps(game: Game, first: int) -> Iterator[msgspec.Raw]:

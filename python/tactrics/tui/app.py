@@ -11,8 +11,10 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
+from tactrics._util.language import tr
 from tactrics._util.text import explain
 from tactrics._util.threads import Tick
+from tactrics.coach.lessons import ADVANCED, CROSSING
 from tactrics.coach.puzzles import PARS, SOLITAIRE, TACTICS, Puzzle, daily_puzzle, make_puzzle
 from tactrics.errors import NotationError, SettingError
 from tactrics.game import Game, Position, read_games
@@ -20,6 +22,7 @@ from tactrics.play import wording
 from tactrics.play.seats import make_seats
 from tactrics.play.session import Session
 from tactrics.play.storage import FileStorage, games_folder
+from tactrics.play.study import Study, is_study
 from tactrics.tui.dialogs import Choice, Options, Rulebook
 from tactrics.tui.game_screen import GameScreen
 from tactrics.tui.home import Home
@@ -45,6 +48,10 @@ def _kept(session: Session) -> Session:
 
 
 def _screen_for(session: Session) -> Page:
+    if isinstance(session, Study):
+        from tactrics.tui.study import StudyScreen
+
+        return StudyScreen(session)
     is_alone = len(session.seats) == 1 and session.people
     return PuzzleScreen(Puzzle(session.game.start), session) if is_alone else GameScreen(session)
 
@@ -87,6 +94,14 @@ class TactricsApp(Shell):
 
         self.ask(Review(game, self.reviewer))
 
+    def study(self, game: Game, actions: int | None = None) -> None:
+        self.play(Study(game.copy(), actions=actions))
+
+    def edit(self, position: Position) -> None:
+        from tactrics.tui.editor import Editor
+
+        self.ask(Editor(position))
+
     def action_home(self) -> None:
         self.go(Home())
 
@@ -98,12 +113,12 @@ class TactricsApp(Shell):
     def action_tutorial(self) -> None:
         from tactrics.tui.tutorial import Tutorial
 
-        self.go(Tutorial())
+        self.go(Tutorial(CROSSING))
 
     def action_rider_tutorial(self) -> None:
-        from tactrics.tui.tutorial import RIDER_LESSONS, Tutorial
+        from tactrics.tui.tutorial import Tutorial
 
-        self.go(Tutorial(0, RIDER_LESSONS))
+        self.go(Tutorial(ADVANCED))
 
     def action_progress(self) -> None:
         from tactrics.tui.progress import Progress
@@ -120,15 +135,20 @@ class TactricsApp(Shell):
             self._pose(partial(make_puzzle, SOLITAIRE, rank, random.getrandbits(64)), None)
 
         whole = Session(Game(Position.start(1)), make_seats(1))
-        pars = [(f"A puzzle of par {par}", partial(free, rank)) for rank, par in enumerate(PARS)]
-        options: Options = [
-            ("Alone, against par", partial(self.pose, SOLITAIRE)),
-            ("Tactics for two", partial(self.pose, TACTICS)),
-            ("The puzzle of the day", self._pose_daily),
-            ("Choose a par…", partial(self.ask, Choice("The fewest actions needed", pars))),
-            ("The whole crossing", partial(self.play, whole)),
+        pars = [
+            (tr("A puzzle of par {par}", par=par), partial(free, rank))
+            for rank, par in enumerate(PARS)
         ]
-        self.ask(Choice(f"Puzzles. Your streak is {self.profile.streak}.", options))
+        options: Options = [
+            (tr("Alone, against par"), partial(self.pose, SOLITAIRE)),
+            (tr("Tactics for two"), partial(self.pose, TACTICS)),
+            (tr("The puzzle of the day"), self._pose_daily),
+            (tr("Choose a par…"), partial(self.ask, Choice(tr("The fewest actions needed"), pars))),
+            (tr("The whole crossing"), partial(self.play, whole)),
+        ]
+        self.ask(
+            Choice(tr("Puzzles. Your streak is {streak}.", streak=self.profile.streak), options)
+        )
 
     def pose(self, series: str) -> None:
         def count(is_solved: bool) -> None:
@@ -154,7 +174,7 @@ class TactricsApp(Shell):
             waiting.close(lambda: self.go(PuzzleScreen(puzzle, count=count)))
 
         thinker = Thinker(self.screen)
-        waiting = Choice("Finding a puzzle…", [("Cancel", thinker.cancel)], thinker.cancel)
+        waiting = Choice(tr("Finding a puzzle…"), [(tr("Cancel"), thinker.cancel)], thinker.cancel)
         self.push_screen(waiting)
         thinker.start(make, show)
 
@@ -168,9 +188,9 @@ class TactricsApp(Shell):
             try:
                 session.record().save(path)
             except (OSError, ValueError) as error:
-                self.complain(f"Not saved. {explain(error)}")
+                self.complain(tr("Not saved. {cause}", cause=explain(error)))
             else:
-                self.notify(harmless(f"Saved as {path}"), markup=False)
+                self.notify(harmless(tr("Saved as {path}", path=path)), markup=False)
 
         def named(session: Session, name: str) -> None:
             path = Path(
@@ -178,10 +198,10 @@ class TactricsApp(Shell):
             )
             if os.path.lexists(path):
                 options: Options = [
-                    ("Keep it", lambda: None),
-                    ("Replace it", partial(save, session, path)),
+                    (tr("Keep it"), lambda: None),
+                    (tr("Replace it"), partial(save, session, path)),
                 ]
-                self.ask(Choice(f"{path} exists.", options))
+                self.ask(Choice(tr("{path} exists.", path=path), options))
             else:
                 save(session, path)
 
@@ -190,35 +210,38 @@ class TactricsApp(Shell):
         if self.session:
             storage = self.session.storage
             name = storage.path.name if isinstance(storage, FileStorage) else ""
-            self.ask(Prompt("Save the game as", name, partial(named, self.session)))
+            self.ask(Prompt(tr("Save the game as"), name, partial(named, self.session)))
 
-    def action_open(self) -> None:
+    def action_open(self, to_study: bool = False) -> None:
         from tactrics.tui.library import Library
 
-        self.ask(Library(self.open))
+        self.ask(Library(partial(self.open, to_study=to_study)))
 
-    def open(self, path: Path) -> None:
+    def open(self, path: Path, to_study: bool = False) -> None:
         def failed(error: Exception) -> None:
             self.complain(explain(error))
 
         Thinker(self.screen).start(
-            lambda _: listed_games(path), lambda games: self._offer(games, path), failed
+            lambda _: listed_games(path), lambda games: self._offer(games, path, to_study), failed
         )
 
-    def _offer(self, games: list[Game], path: Path | None) -> None:
+    def _offer(self, games: list[Game], path: Path | None, to_study: bool = False) -> None:
         """Resumes an unfinished game, and reviews any other. Only autosaves are written over."""
         if len(games) > 1:
             titles = (
                 f"{n}. {' v '.join(game.names)}" for n, game in enumerate(games[:_MOST_LISTED], 1)
             )
             options = [
-                (title, partial(self.review, game))
+                (title, partial(self.study if to_study else self.review, game))
                 for title, game in zip(titles, games, strict=False)
             ]
-            more = f" (the first {_MOST_LISTED})" * (len(games) > _MOST_LISTED)
-            self.ask(Choice(f"Which game?{more}", options))
+            more = tr("Which of the first {count} games?", count=_MOST_LISTED)
+            self.ask(Choice(more if len(games) > _MOST_LISTED else tr("Which game?"), options))
             return
         storage = FileStorage(path if path and path.parent == games_folder() else None)
+        if to_study or is_study(games[0]):
+            self.play(Study(games[0].copy(), storage if is_study(games[0]) else None))
+            return
         try:
             session = Session(games[0].copy(), storage=storage)
         except SettingError as error:

@@ -1,7 +1,6 @@
 """The small screens: a choice, a question, the rules."""
 
 from collections.abc import Callable, Sequence
-from importlib.resources import files
 from typing import ClassVar
 
 from rich.text import Text
@@ -11,8 +10,11 @@ from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import OptionList, Static
 
+from tactrics._util.language import tr
+from tactrics.coach.lessons import RULES
 from tactrics.tui.looks import harmless
 from tactrics.tui.panels import button
+from tactrics.tui.phrases import controls
 from tactrics.tui.shell import Page
 
 Options = Sequence[tuple[str, Callable[[], object]]]
@@ -78,7 +80,7 @@ class Result(Choice):
             yield Static(Text(harmless(self._headline)), id="headline")
             yield Static(Text("\n".join(map(harmless, self._details))), id="details")
             yield Menu(self._options)
-            yield Static("Choose with ↓, or click", classes="credit")
+            yield Static(tr("Choose with ↓, or click"), classes="credit")
 
     def on_mount(self) -> None:
         self.query_one(Menu).highlighted = None
@@ -91,7 +93,13 @@ class Rulebook(Dialog):
 
     def content(self) -> ComposeResult:
         with VerticalScroll(id="rulebook"):
-            if self._house_rules:
-                yield Static(f"[b]House rules in this game[/b]  {self._house_rules}\n")
-            yield Static(files(__package__).joinpath("rules.txt").read_text("utf-8"))
-        yield Horizontal(button("Back Esc", "close", True), classes="buttons")
+            house = [(tr("House rules in this game"), self._house_rules)] * bool(self._house_rules)
+            yield Static(tr("Crossing, the basic game of Tactrics Vortex by Hans Beeftink") + "\n")
+            for title, text in [
+                *house,
+                *((tr(rule.title), tr(rule.text)) for rule in RULES),
+                *controls(),
+            ]:
+                yield Static(Text.assemble((title, "bold"), "  ", text, "\n"))
+            yield Static(tr("This is an unofficial implementation."))
+        yield Horizontal(button(tr("Back Esc"), "close", True), classes="buttons")

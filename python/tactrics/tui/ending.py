@@ -3,6 +3,7 @@
 import time
 from functools import partial
 
+from tactrics._util.language import tr
 from tactrics.coach.levels import next_level
 from tactrics.coach.profile import level_of
 from tactrics.play import wording
@@ -22,22 +23,27 @@ def counted_result(app: Shell, session: Session) -> list[str]:
         is_rated = profile.count_game(session, now)
     app.complain_if_unsaved(session.save())
     (wins, losses, _), rating = profile.results.get(level, (0, 0, 0)), profile.rating(now)
-    change = f"Rating {rating} ({rating.value - before.value:+.0f})"
-    return [f"Against {level}: {wins} won, {losses} lost", change if is_rated else "Not rated"]
+    change = tr(
+        "Rating {rating} ({change})", rating=rating, change=f"{rating.value - before.value:+.0f}"
+    )
+    return [
+        tr("Against {level}: {wins} won, {losses} lost", level=level, wins=wins, losses=losses),
+        change if is_rated else tr("Not rated"),
+    ]
 
 
 def result_of(app: Shell, session: Session, progress: list[str]) -> Result:
     options: Options = [
-        ("Rematch", lambda: app.play(session.rematch())),
-        ("Review the game", lambda: app.review(session.game.copy())),
-        ("Save as…", app.action_save_as),
-        ("Look at the board", lambda: None),
-        ("Main menu", app.action_home),
+        (tr("Rematch"), lambda: app.play(session.rematch())),
+        (tr("Review the game"), lambda: app.review(session.game.copy())),
+        (tr("Save as…"), app.action_save_as),
+        (tr("Look at the board"), lambda: None),
+        (tr("Main menu"), app.action_home),
     ]
     level = level_of(session)
     if level and session.game.winner in session.people and (harder := next_level(level)):
         options = [
-            (f"Next level: {harder}", partial(_play_against, app, session, harder)),
+            (tr("Next level: {level}", level=harder), partial(_play_against, app, session, harder)),
             *options,
         ]
     return Result(phrases.headline(session), [wording.ending(session), *progress], options)

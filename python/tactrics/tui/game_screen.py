@@ -6,11 +6,12 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
-from tactrics._util.text import counted
+from tactrics._util.language import tr
 from tactrics.analysis import Analysis, analyse, as_judged
 from tactrics.errors import BotError
 from tactrics.play.messages import (
     AnswerDraw,
+    AnswerStandIn,
     DrawDeclined,
     DrawOffered,
     Ended,
@@ -45,7 +46,8 @@ class GameScreen(Page):
         self._scores = Scoreboard(self.area)
         self._finale = Finale(self.area, lambda: result_of(self.app, session, self._progress))
         self.area.side = self._scores, self.bar, self.hint, self.area.moves
-        self._bot, self._evaluator = Thinker(self), Thinker(self)
+        self._bot, self._evaluator, self._ponderer = Thinker(self), Thinker(self), Thinker(self)
+        self._pondered: object = None
         self._shows_bar = self._is_thinking = False
         self._progress: list[str] = []
 
@@ -59,8 +61,8 @@ class GameScreen(Page):
             self._report([Stalled(self.session.game.stalled // len(self.session.seats))])
 
     def on_unmount(self) -> None:
-        self._bot.cancel()
-        self._evaluator.cancel()
+        for thinker in (self._bot, self._evaluator, self._ponderer):
+            thinker.cancel()
 
     def on_screen_resume(self) -> None:
         self.call_later(self._finale.announce)
@@ -73,10 +75,12 @@ class GameScreen(Page):
     def _changed(self) -> None:
         self.hint.follow()
         self._ask_about_offer()
+        self._ask_about_stand_in()
 
     def _drawn(self) -> None:
         self._scores.show()
         self._evaluate()
+        self._let_bot_ponder()
         self._let_bots_think()
         self._finale.follow()
 
@@ -114,18 +118,21 @@ class GameScreen(Page):
         self.app.complain_if_unsaved(events)
         for event in events:
             if isinstance(event, DrawOffered):
-                self.area.message.show("A draw is offered…")
+                self.area.message.show(tr("A draw is offered…"))
             elif isinstance(event, DrawDeclined):
-                said = f"{self.session.called(event.seat)} declines the draw."
+                said = tr("{name} declines the draw.", name=self.session.called(event.seat))
                 self.area.say(said)
             elif isinstance(event, Ended):
                 self._progress = counted_result(self.app, self.session)
                 self._finale.stop_asking()
             elif isinstance(event, Stalled):
                 self.notify(
-                    f"Nobody has come nearer to home for {counted(event.rounds, 'round')}, and the "
-                    "rulebook does not end such a game. You can offer a draw in the menu (Esc).",
-                    title="The game has stalled",
+                    tr(
+                        "Nobody has come nearer to home for {rounds} rounds, and the rulebook does "
+                        "not end such a game. You can offer a draw in the menu (Esc).",
+                        rounds=event.rounds,
+                    ),
+                    title=tr("The game has stalled"),
                     timeout=15,
                 )
 
@@ -135,11 +142,34 @@ class GameScreen(Page):
             return
         options: Options = [
             (label, partial(self.area.attempt, AnswerDraw(accept), session.undecided[0]))
-            for label, accept in (("Play on", False), ("Accept the draw", True))
+            for label, accept in ((tr("Play on"), False), (tr("Accept the draw"), True))
         ]
         offerer, asked = map(session.called, (session.seat_in_hand, session.undecided[0]))
-        question = f"{offerer} offers a draw. Does {asked} accept?"
+        question = tr("{name} offers a draw. Does {other} accept?", name=offerer, other=asked)
         self.app.push_screen(Choice(question, options, dismissed=options[0][1]))
+
+    def _ask_about_stand_in(self) -> None:
+        if leaving := self.session.leaving:
+            asked, called = leaving.undecided[0], self.session.called
+            options: Options = [
+                (label, partial(self.area.attempt, AnswerStandIn(accept), asked))
+                for label, accept in ((tr("Play on"), True), (tr("End the game"), False))
+            ]
+            question = tr(
+                "{name} has left. Does {other} play on against the computer?",
+                name=called(leaving.seat),
+                other=called(asked),
+            )
+            self.app.push_screen(Choice(question, options, dismissed=options[0][1]))
+
+    def _let_bot_ponder(self) -> None:
+        session = self.session
+        turn = session.ponderer and session.game.actions[: session.turn_began]
+        if turn != self._pondered:
+            self._pondered = turn
+            self._ponderer.cancel()
+            if session.ponderer and (ponder := session.pondering()):
+                self._ponderer.start(ponder, lambda _: None)
 
     def _evaluate(self) -> None:
         def show(found: Analysis) -> None:
@@ -179,18 +209,22 @@ class GameScreen(Page):
         app, session = self.app, self.session
         may_end = bool(session.people) and not session.game.outcome
         offer = partial(self.area.attempt, OfferDraw())
-        endings: Options = [("Offer a draw", offer), ("Resign", self._finale.ask_to_resign)]
+        endings: Options = [(tr("Offer a draw"), offer), (tr("Resign"), self._finale.ask_to_resign)]
         options: Options = [
-            ("Back to the game", lambda: None),
-            ("Evaluation bar on or off (v)", self.action_bar),
-            (f"Speed: {app.profile.speed} (z)", self.area.action_speed),
-            ("Review the game so far", self._review),
-            ("Save as… (Ctrl-S)", app.action_save_as),
-            ("Copy the position text", lambda: app.copy_position(self.area.playback.game.position)),
+            (tr("Back to the game"), lambda: None),
+            (tr("Evaluation bar on or off (v)"), self.action_bar),
+            (tr("Speed: {speed} (z)", speed=tr(app.profile.speed)), self.area.action_speed),
+            (tr("Review the game so far"), self._review),
+            (tr("Save as… (Ctrl-S)"), app.action_save_as),
+            (
+                tr("Copy the position text"),
+                lambda: app.copy_position(self.area.playback.game.position),
+            ),
             *(endings if may_end else ()),
-            ("New game…", app.action_new_game),
-            ("Light or dark", app.action_toggle_dark),
-            ("Main menu", app.action_home),
-            ("Save and quit (Ctrl-Q)", app.leave),
+            (tr("New game…"), app.action_new_game),
+            app.warnings_option,
+            (tr("Light or dark"), app.action_toggle_dark),
+            (tr("Main menu"), app.action_home),
+            (tr("Save and quit (Ctrl-Q)"), app.leave),
         ]
-        self._finale.ask("Menu", options)
+        self._finale.ask(tr("Menu"), options)

@@ -4,8 +4,7 @@ from dataclasses import dataclass, replace
 
 from rich.text import Text
 
-from tactrics._util.text import counted
-from tactrics.errors import IllegalActionError
+from tactrics._util.language import tr, translator, trn
 from tactrics.game import TOWERS, Action
 from tactrics.play import wording
 from tactrics.play.draft import END
@@ -81,45 +80,66 @@ class Hand:
         )
         seat = session.seats[index]
         cap = session.game.max_turns
-        last = "" if cap is None else f" of {session.game.start.turn + cap - 1}"
+        turn = tr("Turn {turn}", turn=position.turn - session.unconfirmed)
+        turn += (
+            "" if cap is None else " " + tr("of {count}", count=session.game.start.turn + cap - 1)
+        )
+        doing = (
+            tr("{name} to move", name=seat.label)
+            if session.awaits_person
+            else tr("{name} is playing", name=seat.label)
+        )
         return Text.assemble(
-            f" Turn {position.turn - session.unconfirmed}{last}  ",
+            f" {turn}  ",
             chip(session.seats, index),
-            (f" {seat.label} {'to move' if session.awaits_person else 'is playing'}  ", "bold"),
-            f"{'● ' * left}{'○ ' * used} {counted(left, 'action')} left",
-            ", minority paid for" * position.paid,
+            (f" {doing}  ", "bold"),
+            f"{'● ' * left}{'○ ' * used} ",
+            trn("{count} action left", "{count} actions left", left),
+            (", " + tr("minority paid for")) * position.paid,
         )
 
     def advice(self) -> str:
         if not self.picked:
             offers = self.chosen.tower is None and self.rides(())
-            return self._tower_advice() + " * picks a rider." * bool(offers)
+            return self._tower_advice() + (" " + tr("* picks a rider.")) * bool(offers)
         if len(self.picked) > 1:
-            return "Where does the ousted rider go? Type a router's number, or click it."
+            return tr("Where does the ousted rider go? Type a router's number, or click it.")
         if isinstance(self.picked[0], str):
-            return "Withdraw to a router: type its number, or click it. That ends your turn."
-        return "Type a router's number or a tower's letter, or click. * picks another rider."
+            return tr("Withdraw to a router: type its number, or click it. That ends your turn.")
+        return tr("Type a router's number or a tower's letter, or click. * picks another rider.")
 
     def _tower_advice(self) -> str:
         session, tower = self.session, self.chosen.tower
         if not session.awaits_person:
             return ""
         if session.unconfirmed and session.game.outcome:
-            return "This turn ends the game. Confirm it with Enter, or take an action back with u."
+            return tr(
+                "This turn ends the game. Confirm it with Enter, or take an action back with u."
+            )
         if session.unconfirmed:
-            return "Confirm the turn with Enter, or take an action back with u."
+            return tr("Confirm the turn with Enter, or take an action back with u.")
         if all(action.tower is None for action in session.position.legal_actions()):
-            return "No tower is free: pass with Enter."
+            return tr("No tower is free: pass with Enter.")
         if tower is None and (turns := self.scene().marked):
-            return f"{phrases.recent(list(turns))}. Choose a tower like (j), or w to see it again."
+            return tr(
+                "{recent}. Choose a tower like (j), or w to see it again.",
+                recent=phrases.recent(list(turns)),
+            )
         if tower is None:
             if session.position.house:
-                return "This game has house rules, which ? explains. Choose a tower like (j)."
-            return "Choose a free tower, shown as (j): type its letter, use the arrows, or click."
-        try:
-            price = "; it costs a controller" * session.cost(self.person, self.chosen)
-        except IllegalActionError as error:
-            return f"Tower {tower} is locked: {str(error).partition(': ')[2]}."
-        if session.position.house:
-            return f"Tower {session.position.why(tower)} + or - turns it."
-        return f"Tower {tower}: + turns it clockwise, - anticlockwise{price}."
+                return tr("This game has house rules, which ? explains. Choose a tower like (j).")
+            return tr(
+                "Choose a free tower, shown as (j): type its letter, use the arrows, or click."
+            )
+        position = session.position
+        why = tr("Tower {why}", why=position.why(tower, translator()))
+        if not position.is_legal(self.chosen):
+            return why
+        if position.house:
+            return f"{why} {tr('+ or - turns it.')}"
+        if position.cost(self.chosen):
+            return tr(
+                "Tower {tower}: + turns it clockwise, - anticlockwise; it costs a controller.",
+                tower=tower,
+            )
+        return tr("Tower {tower}: + turns it clockwise, - anticlockwise.", tower=tower)

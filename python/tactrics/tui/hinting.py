@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from rich.text import Text
 
+from tactrics._util.language import tr
 from tactrics._util.threads import Tick
 from tactrics.coach.advice import Hint, hint
 from tactrics.game import Game
@@ -20,6 +21,8 @@ class HintPanel(Caption):
         self._turn: int | None = None
         """The turn in which a hint was asked for."""
         self._hint: Hint | None = None
+        self._tells_all = False
+        """The first step of a hint only says where to look."""
 
     def on_unmount(self) -> None:
         self._thinker.cancel()
@@ -28,7 +31,7 @@ class HintPanel(Caption):
         session = self._area.session
         self._area.is_ready()
         if session.awaits_person and not session.unconfirmed:
-            self._turn = session.position.turn
+            self._tells_all, self._turn = self._turn == session.position.turn, session.position.turn
             session.mark_helped()
             self.follow()
 
@@ -44,14 +47,31 @@ class HintPanel(Caption):
             return
         rest = self._hint and self._hint.rest(session.game)
         if session.unconfirmed:
-            self.show("Enter confirms the turn.")
+            self.show(tr("Enter confirms the turn."))
+        elif self._hint and rest and not self._tells_all:
+            place = rest[0].tower or next(iter(rest[0].places), None)
+            first = (
+                tr("Hint: look at tower {tower}.", tower=place)
+                if rest[0].tower
+                else tr("Hint: look at a rider.")
+            )
+            said = first if place is not None else tr("Hint: do not do too much.")
+            self.show(Text.assemble((said, "bold"), "\n", tr("t again shows the turn.")))
         elif self._hint and rest:
-            how = f"Space plays {rest[0]}." if rest[0].kind != "end" else "Enter ends the turn."
-            said = f"Hint: {phrases.actions(rest)}", "bold"
-            self.show(Text.assemble(said, f"\nIt {self._hint.reason}.\n{how}"))
+            how = (
+                tr("Enter ends the turn.")
+                if rest[0].kind == "end"
+                else tr("Space plays {action}.", action=rest[0])
+            )
+            said = tr("Hint: {actions}", actions=phrases.actions(rest))
+            self.show(
+                Text.assemble(
+                    (said, "bold"), "\n", tr("It {reason}.", reason=self._hint.reason), "\n", how
+                )
+            )
             self._area.choose(rest[0])
         else:
-            self.show("Thinking of a hint…")
+            self.show(tr("Thinking of a hint…"))
             game = session.game.copy()
             self._thinker.start(lambda tick: self._find(game, tick), self._found)
 

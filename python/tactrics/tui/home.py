@@ -1,19 +1,22 @@
 """The first screen."""
 
 import time
+from functools import partial
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Static
 
+from tactrics._util.language import languages, name_of, tr
 from tactrics._util.text import explain
 from tactrics.errors import TactricsError
 from tactrics.game import Game, Position
 from tactrics.play.seats import COLOURS
 from tactrics.play.session import Session
 from tactrics.play.storage import FileStorage, kept_games
+from tactrics.play.study import Study, is_study
 from tactrics.tui.board import Board
-from tactrics.tui.dialogs import Menu, Options
+from tactrics.tui.dialogs import Choice, Menu, Options
 from tactrics.tui.painting import Scene
 from tactrics.tui.shell import Page
 
@@ -24,27 +27,39 @@ class Home(Page):
         session = self.app.session
         if session is None and (kept := kept_games()):
             try:
-                session = Session(Game.load(kept[0]), storage=FileStorage(kept[0]))
+                game, storage = Game.load(kept[0]), FileStorage(kept[0])
+                session = Study(game, storage) if is_study(game) else Session(game, storage=storage)
             except (TactricsError, OSError) as error:
-                self.app.complain(f"The last game cannot be resumed. {explain(error)}")
+                self.app.complain(
+                    tr("The last game cannot be resumed. {cause}", cause=explain(error))
+                )
         return session if session and session.game.actions and not session.is_over else None
+
+    def _ask_for_language(self) -> None:
+        options: Options = [(name_of(code), partial(self.app.speak, code)) for code in languages()]
+        self.app.ask(Choice(tr("Language"), options))
 
     def content(self) -> ComposeResult:
         app, scene = self.app, Scene(Position.start(6), COLOURS)
         options: Options = [
-            ("Play the computer", lambda: app.quick_game(app.fitting_level)),
-            ("Learn in two minutes", app.action_tutorial),
-            ("New game…", app.action_new_game),
-            ("Puzzles…", app.action_puzzles),
-            ("Open a game…", app.action_open),
-            ("Your progress", app.action_progress),
-            ("Learn Advanced", app.action_rider_tutorial),
-            ("Rules", app.action_rules),
-            ("Quit", app.leave),
+            (tr("Play the computer"), lambda: app.quick_game(app.fitting_level)),
+            (tr("Learn in two minutes"), app.action_tutorial),
+            (tr("New game…"), app.action_new_game),
+            (tr("Puzzles…"), app.action_puzzles),
+            (tr("Open a game…"), app.action_open),
+            (tr("Your progress"), app.action_progress),
+            (tr("Learn Advanced"), app.action_rider_tutorial),
+            (tr("Rules"), app.action_rules),
+            (tr("Analysis board"), lambda: app.study(Game())),
+            (tr("Language…"), self._ask_for_language),
+            (tr("Quit"), app.leave),
         ]
         if session := self._unfinished():
             options = [
-                (f"Resume at turn {session.position.turn}", lambda: app.play(session)),
+                (
+                    tr("Resume at turn {turn}", turn=session.position.turn),
+                    lambda: app.play(session),
+                ),
                 *options,
             ]
             scene = Scene(session.position, tuple(seat.colour for seat in session.seats))
@@ -53,8 +68,9 @@ class Home(Page):
             with Vertical(id="side", classes="home"):
                 yield Static("[b]T A C T R I C S[/b]\nVortex: Crossing", classes="question")
                 yield Menu(options)
-                rating = f"Your rating: {app.profile.rating(time.time())}\n" * any(
-                    app.profile.rated[2:]
+                rating = tr("Your rating: {rating}", rating=app.profile.rating(time.time()))
+                opponent = tr("The computer is {level}.", level=app.fitting_level)
+                yield Static("\n".join(["", *[rating] * any(app.profile.rated[2:]), opponent]))
+                yield Static(
+                    "\n" + tr("A game by Hans Beeftink.\nUnofficial version."), classes="credit"
                 )
-                yield Static(f"\n{rating}The computer is {app.fitting_level}.")
-                yield Static("\nA game by Hans Beeftink.\nUnofficial version.", classes="credit")

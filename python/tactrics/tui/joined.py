@@ -1,6 +1,7 @@
 """A seat at a served table: the usual game, with the other seats far away."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 from typing import ClassVar
 
@@ -8,13 +9,14 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
 
+from tactrics._util.language import marked, tr
 from tactrics.client.mirror import Mirror
 from tactrics.errors import TactricsError
 from tactrics.game import SEATS
 from tactrics.play import wording
-from tactrics.play.messages import AnswerDraw, OfferDraw
+from tactrics.play.messages import AnswerDraw, AnswerStandIn, OfferDraw
 from tactrics.play.protocol import Refused, Rematch, State, TableCommand, Told, shared_length
-from tactrics.play.refereed import DRAW, AnswerTakeBack, Offer, OfferTakeBack
+from tactrics.play.refereed import DRAW, STAND_IN, TAKE_BACK, AnswerTakeBack, Offer, OfferTakeBack
 from tactrics.tui import phrases
 from tactrics.tui.dialogs import Choice, Options, Result
 from tactrics.tui.looks import chip, harmless
@@ -24,6 +26,11 @@ from tactrics.tui.shell import Page
 from tactrics.tui.surroundings import Finale, Scoreboard
 
 _CLOCKS_A_ROW = 2
+_OFFERS: dict[str, tuple[Callable[[bool], TableCommand], str]] = {
+    DRAW: (AnswerDraw, marked("{name} offers a draw.")),
+    TAKE_BACK: (AnswerTakeBack, marked("{name} asks to take a turn back.")),
+    STAND_IN: (AnswerStandIn, marked("{name} has left. Play on, with the computer in that seat?")),
+}
 
 
 def _shown_time(seconds: float) -> str:
@@ -114,7 +121,7 @@ class JoinedScreen(Page):
         self._seen = self.session.game.actions
 
     def _refused(self, _: object) -> str | None:
-        return self._refusal or (None if self.session.people else "You are watching this game.")
+        return self._refusal or (None if self.session.people else tr("You are watching this game."))
 
     # What is shown
 
@@ -135,20 +142,26 @@ class JoinedScreen(Page):
     def _advice(self) -> str | None:
         session, state = self.session, self.session.state
         if self._refusal:
-            return f"The server has closed this table: {self._refusal}. Ctrl-Q quits."
+            return tr(
+                "The server has closed this table: {cause}. Ctrl-Q quits.", cause=self._refusal
+            )
         if not session.is_connected:
-            return "The connection is lost. Trying again…"
+            return tr("The connection is lost. Trying again…")
         if self.area.playback.lag or self.area.hand.picked:
             return None
         if session.is_over:
-            wishes = " and ".join(SEATS[seat] for seat in state.rematch)
-            return f"{wishes} would like a rematch. " * bool(wishes) + "Enter shows the choices."
+            wishes = ", ".join(SEATS[seat] for seat in state.rematch)
+            return (tr("{seats} would like a rematch.", seats=wishes) + " ") * bool(wishes) + tr(
+                "Enter shows the choices."
+            )
         if session.offer and session.offer.seat in session.people:
-            return f"You have offered a {session.offer.kind}."
+            return tr("The others have yet to answer.")
         if session.awaits_person:
             return None
-        away = "" if state.seats[session.seat_in_hand].present else ", who is not connected"
-        return f"Waiting for {session.called(session.seat_in_hand)}{away}."
+        name = session.called(session.seat_in_hand)
+        if state.seats[session.seat_in_hand].present:
+            return tr("Waiting for {name}.", name=name)
+        return tr("Waiting for {name}, who is not connected.", name=name)
 
     def _ask_about_offer(self) -> None:
         session = self.session
@@ -159,32 +172,33 @@ class JoinedScreen(Page):
         if self._question:
             self._question.close()
         if offer:
-            answer = AnswerDraw if offer.kind == DRAW else AnswerTakeBack
+            answer, asks = _OFFERS[offer.kind]
             decline, accept = (partial(self._send, answer(yes)) for yes in (False, True))
-            asks = "offers a draw" if offer.kind == DRAW else "asks to take a turn back"
-            options: Options = [("Decline", decline), ("Accept", accept)]
-            self._question = Result(f"{session.called(offer.seat)} {asks}", [], options)
-            self._question.dismissed = decline
+            options: Options = [(tr("Decline"), decline), (tr("Accept"), accept)]
+            self._question = Result(tr(asks, name=session.called(offer.seat)), [], options)
+            self._question.dismissed = accept if offer.kind == STAND_IN else decline
             self.app.push_screen(self._question)
 
     def _afterwards(self) -> Options:
-        rematch: Options = [("Rematch", partial(self._send, Rematch()))] * len(self.session.people)
+        rematch: Options = [(tr("Rematch"), partial(self._send, Rematch()))] * len(
+            self.session.people
+        )
         return [
-            *([("Go to the rematch", self._go_to_rematch)] if self._next else rematch),
-            ("Review the game", lambda: self.app.review(self.session.game.copy())),
+            *([(tr("Go to the rematch"), self._go_to_rematch)] if self._next else rematch),
+            (tr("Review the game"), lambda: self.app.review(self.session.game.copy())),
         ]
 
     def _result(self) -> Result:
         options: Options = [
             *self._afterwards(),
-            ("Save as…", self.app.action_save_as),
-            ("Look at the board", lambda: None),
-            ("Quit", self.app.leave),
+            (tr("Save as…"), self.app.action_save_as),
+            (tr("Look at the board"), lambda: None),
+            (tr("Quit"), self.app.leave),
         ]
         return Result(phrases.headline(self.session), [wording.ending(self.session)], options)
 
     def action_hint(self) -> None:
-        self.area.say("At a served table the engine gives no advice.")
+        self.area.say(tr("At a served table the engine gives no advice."))
 
     def action_confirm(self) -> None:
         self._finale.confirm()
@@ -192,17 +206,18 @@ class JoinedScreen(Page):
     def action_menu(self) -> None:
         app, session = self.app, self.session
         offers: Options = [
-            ("Offer a draw", partial(self._send, OfferDraw())),
-            ("Ask to take back", partial(self._send, OfferTakeBack())),
-            ("Resign", self._finale.ask_to_resign),
+            (tr("Offer a draw"), partial(self._send, OfferDraw())),
+            (tr("Ask to take back"), partial(self._send, OfferTakeBack())),
+            (tr("Resign"), self._finale.ask_to_resign),
         ]
         is_past = session.is_over or session.is_record
         options: Options = [
-            ("Back to the game", lambda: None),
+            (tr("Back to the game"), lambda: None),
             *(self._afterwards() if is_past else offers if session.people else ()),
-            (f"Speed: {app.profile.speed} (z)", self.area.action_speed),
-            ("Save as… (Ctrl-S)", app.action_save_as),
-            ("Light or dark", app.action_toggle_dark),
-            ("Quit (Ctrl-Q)", app.leave),
+            (tr("Speed: {speed} (z)", speed=tr(app.profile.speed)), self.area.action_speed),
+            (tr("Save as… (Ctrl-S)"), app.action_save_as),
+            app.warnings_option,
+            (tr("Light or dark"), app.action_toggle_dark),
+            (tr("Quit (Ctrl-Q)"), app.leave),
         ]
-        self._finale.ask("Menu", options)
+        self._finale.ask(tr("Menu"), options)

@@ -13,7 +13,7 @@ from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.widget import Widget
 
-from tactrics._util.text import counted
+from tactrics._util.language import tr, trn
 from tactrics.game import Position
 from tactrics.play.listing import entry_of
 from tactrics.play.storage import games_folder, kept_games, records_in
@@ -35,7 +35,7 @@ class _Lines(Widget):
     def render(self) -> Text:
         library, height = self._library, max(self.size.height - 1, 1)
         self._top = max(min(self._top, library.cursor), library.cursor - height + 1)
-        rows = [self._row("Date", "Players", "Result", "Turns", "dim")]
+        rows = [self._row(tr("Date"), tr("Players"), tr("Result"), tr("Turns"), "dim")]
         for place in range(self._top, min(self._top + height, len(library.paths))):
             entry, look = library.entry(library.paths[place]), "reverse" * (place == library.cursor)
             turns = "" if entry.turns is None else str(entry.turns)
@@ -91,11 +91,11 @@ class Library(Page):
         yield self.status
         yield Horizontal(self._lines, self.board, id="table")
         yield self.message
-        buttons = button("Open ⏎", "open", True), button("Type a path p", "path")
-        yield Horizontal(*buttons, button("Back Esc", "close"), classes="buttons")
+        buttons = button(tr("Open ⏎"), "open", True), button(tr("Type a path p"), "path")
+        yield Horizontal(*buttons, button(tr("Back Esc"), "close"), classes="buttons")
 
     def on_mount(self) -> None:
-        self.status.show(f" {counted(len(self.paths), 'saved game')}")
+        self.status.show(" " + trn("{count} saved game", "{count} saved games", len(self.paths)))
         self.action_move(0)
 
     def action_move(self, step: int) -> None:
@@ -112,7 +112,9 @@ class Library(Page):
             self._open(Path(self.paths[self.cursor]))
 
     def action_path(self) -> None:
-        self.app.ask(Prompt("Open the file", "", lambda n: self._open(Path(os.path.expanduser(n)))))
+        self.app.ask(
+            Prompt(tr("Open the file"), "", lambda n: self._open(Path(os.path.expanduser(n))))
+        )
 
     def action_close(self) -> None:
         self.app.back(self)

@@ -11,6 +11,7 @@ from textual.widget import Widget
 from textual.widgets import Input, Label, OptionList, Select
 from textual.widgets.select import InvalidSelectValueError
 
+from tactrics._util.language import marked, tr
 from tactrics.bots import LEVELS
 from tactrics.coach.levels import seat_kind
 from tactrics.errors import TactricsError
@@ -29,20 +30,41 @@ _STANDOFF_RULES = ["off", *(f"{mode}:{n}" for mode in ("nearest", "draw") for n 
 
 _HOUSES = ["rulebook", "tournament"]
 _EXPLANATIONS = {
-    "players": "How many seats there are. Alone, you play against par.",
-    "colour": "Each seat needs a colour of its own.",
-    "name": "A name for this seat, if you like. Yours is remembered.",
-    "first": "The seat that makes the first turn.",
-    "direction": "The way in which the turn passes round the board.",
-    "preset": "The rulebook's start: the seats begin in the corners.",
-    "starts": "A tower's letter for each seat. These replace the preset's.",
-    "targets": "A tower's letter for each seat. By default each heads for the opposite tower.",
+    "players": marked("How many seats there are. Alone, you play against par."),
+    "colour": marked("Each seat needs a colour of its own."),
+    "name": marked("A name for this seat, if you like. Yours is remembered."),
+    "first": marked("The seat that makes the first turn."),
+    "direction": marked("The way in which the turn passes round the board."),
+    "preset": marked("The rulebook's start: the seats begin in the corners."),
+    "starts": marked("A tower's letter for each seat. These replace the preset's."),
+    "targets": marked(
+        "A tower's letter for each seat. By default each heads for the opposite tower."
+    ),
 }
 
 
+_WORDS = (
+    *(marked("human"), marked("clockwise"), marked("anticlockwise"), marked("off"), marked("turn")),
+    *(
+        marked("action"),
+        marked("standard"),
+        marked("fair"),
+        marked("rulebook"),
+        marked("tournament"),
+    ),
+    *COLOURS,
+)
+
+
+def _label(option: str) -> str:
+    if option.startswith("seat "):
+        return tr("seat {number}", number=option[-1])
+    return tr(option) if option in _WORDS else option
+
+
 def _select(id: str, options: Iterable[str], value: str | None = None) -> Select[str]:
-    pairs = [(option, option) for option in options]
-    return Select(pairs, value=value or pairs[0][0], allow_blank=False, compact=True, id=id)
+    pairs = [(_label(option), option) for option in options]
+    return Select(pairs, value=value or pairs[0][1], allow_blank=False, compact=True, id=id)
 
 
 def _row(label: str, *fields: Widget, id: str | None = None) -> Horizontal:
@@ -64,37 +86,38 @@ class NewGame(Page):
             Caption(id="message"),
         )
         yield Label(
-            " New game: Enter starts it, Tab moves between the fields, Space opens a list",
+            " " + tr("New game: Enter starts it, Tab moves between the fields, Space opens a list"),
             id="status",
         )
         with Horizontal(id="table"):
             with Vertical(id="form"):
-                yield _row("Players", _select("players", _NUMBERS, "2"))
+                yield _row(tr("Players"), _select("players", _NUMBERS, "2"))
                 for number, who, colour in zip(_NUMBERS, usual_whos(6), COLOURS, strict=True):
                     name = Input(
-                        placeholder="name", max_length=60, compact=True, id=f"name{number}"
+                        placeholder=tr("name"), max_length=60, compact=True, id=f"name{number}"
                     )
                     fields = (
                         _select(f"who{number}", [HUMAN, *LEVELS], who),
                         _select(f"colour{number}", COLOURS, colour),
                     )
                     yield _row(number, *fields, name, id=f"seat{number}")
-                yield _row("First", _select("first", (f"seat {number}" for number in _NUMBERS)))
-                yield _row("Direction", _select("direction", ["clockwise", "anticlockwise"]))
-                yield _row("Minority", _select("minority", ["off", "turn", "action"]))
-                yield _row("Standoff", _select("standoff", _STANDOFF_RULES))
-                yield _row("Preset", _select("preset", ["standard", "fair"]))
+                yield _row(tr("First"), _select("first", (f"seat {number}" for number in _NUMBERS)))
+                yield _row(tr("Direction"), _select("direction", ["clockwise", "anticlockwise"]))
+                yield _row(tr("Minority"), _select("minority", ["off", "turn", "action"]))
+                yield _row(tr("Standoff"), _select("standoff", _STANDOFF_RULES))
+                yield _row(tr("Preset"), _select("preset", ["standard", "fair"]))
                 yield _row(
-                    "Starts", Input(placeholder="standard, or as in hc", compact=True, id="starts")
+                    tr("Starts"),
+                    Input(placeholder=tr("standard, or as in hc"), compact=True, id="starts"),
                 )
                 yield _row(
-                    "Targets",
-                    Input(placeholder="opposite, or as in lq", compact=True, id="targets"),
+                    tr("Targets"),
+                    Input(placeholder=tr("opposite, or as in lq"), compact=True, id="targets"),
                 )
-                yield _row("Variant", _select("variant", VARIANTS), _select("house", _HOUSES))
-                start = button("Start ⏎", "start", primary=True)
+                yield _row(tr("Variant"), _select("variant", VARIANTS), _select("house", _HOUSES))
+                start = button(tr("Start ⏎"), "start", primary=True)
                 start.can_focus = True
-                yield Horizontal(start, button("Back Esc", "close"), classes="buttons")
+                yield Horizontal(start, button(tr("Back Esc"), "close"), classes="buttons")
             yield self.board
         yield self.message
 
@@ -118,19 +141,26 @@ class NewGame(Page):
         field, value = self.focused, None
         if isinstance(field, OptionList) and (option := field.highlighted_option):
             field, value = field.parent, str(option.prompt)  # type: ignore[assignment]
+            value = next((word for word in _WORDS if _label(word) == value), value)
         if not isinstance(field, Input | Select) or not field.id:
             return ""
         kind, value = field.id.rstrip(_NUMBERS), value or self._value(field.id)
         if kind == "preset" and value == "fair" and players > 1:
             towers = start_towers(preset(f"fair{players}"))
-            return f"fair{players}: the towers {towers}, from which bots win most evenly."
+            return tr(
+                "{preset}: the towers {towers}, from which bots win most evenly.",
+                preset=f"fair{players}",
+                towers=towers,
+            )
         if kind == "who":
             return seat_kind(value)
         if kind == "house":
-            return wording.house_rules(Rules(house=value)) or "The rulebook's game: no house rule."
+            return wording.house_rules(Rules(house=value)) or tr(
+                "The rulebook's game: no house rule."
+            )
         if kind == "standoff":
             return wording.standoff_rule(Rules(standoff=value))
-        return _EXPLANATIONS.get(kind) or wording.RULES[value]
+        return tr(_EXPLANATIONS.get(kind) or wording.RULES[value])
 
     def on_descendant_focus(self) -> None:
         around = self.focused.ancestors if self.focused else []
@@ -157,7 +187,9 @@ class NewGame(Page):
             for what in ("who", "name", "colour")
         )
         if first >= players:
-            self.message.show(f"Seat {first + 1} cannot start: there is no such seat.")
+            self.message.show(
+                tr("Seat {number} cannot start: there is no such seat.", number=first + 1)
+            )
             return None
         try:
             seats = in_order_of_play(make_seats(players, *columns), first, clockwise)

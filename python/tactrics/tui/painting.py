@@ -41,6 +41,8 @@ class Scene:
     """The rider in hand, and the tower that it captures."""
     offered: tuple[Place, ...] = ()
     """Where it may go."""
+    lit: tuple[Place, ...] = ()
+    """Places that stand out, such as an editor's cursor."""
 
 
 def rider_mark(raster: Raster, place: Place) -> tuple[int, int]:
@@ -96,6 +98,8 @@ def _tower_label(scene: Scene, tower: str) -> tuple[str, str, str, str]:
         form, ink, paper, manner = ">{}<", _BLACK, _MARKED, "bold"
     if position.winner is not None and position.targets[position.winner] == tower:
         form, ink, paper, manner = "★{}★", _BLACK, _GOLD, "bold"
+    if tower in scene.lit:
+        ink, paper, manner = _BLACK, _MARKED, "bold reverse"
     if tower in scene.picked or (scene.chosen and scene.chosen.tower == tower):
         ink, paper, manner = "#ffffff", _CHOSEN, "bold underline"
     return form.format(tower), ink, paper, manner
@@ -174,6 +178,8 @@ class _Canvas:
         offered = (cell for cell in self.scene.offered if isinstance(cell, int))
         for number, cell in enumerate(offered, 1):
             self.mark_cell(cell, f">{number}<", paper=_MARKED)
+        for cell in (place for place in self.scene.lit if isinstance(place, int)):
+            self.mark_cell(cell, f"[{labels.get(cell, ' ')}]", paper=_MARKED)
 
     def _rider_paper(self, place: Place) -> str:
         return _CHOSEN if place in self.scene.picked[:1] else _GOLD

@@ -12,6 +12,7 @@ from textual.widgets import Button
 from textual.widgets.button import ButtonVariant
 
 from tactrics import _native
+from tactrics._util.language import tr
 from tactrics.game import Game, Turn
 from tactrics.play.seats import Seat
 from tactrics.tui.looks import PAINTS, chip, harmless
@@ -52,7 +53,7 @@ def seat_table(game: Game, seats: list[Seat], in_hand: int | None, tells: bool =
     ready, buys = _native.tables_ready(position), position.minority != "off"
     has_rule = game.clock is not None
     most = max(game.start.controllers) if position.house else 2
-    heading = "to go pips" + " best" * has_rule + " ◆".ljust(1 + max(most, 1)) * buys
+    heading = tr("to go pips") + (" " + tr("best")) * has_rule + " ◆".ljust(1 + max(most, 1)) * buys
     rows = [Text(heading.rjust(_SIDE_WIDTH), "dim")]
     for index, seat in enumerate(seats):
         to_go = _native.distance(position, index) if ready and tells else "…?"[not tells]
@@ -69,7 +70,8 @@ def seat_table(game: Game, seats: list[Seat], in_hand: int | None, tells: bool =
 def house_lines(game: Game) -> list[str]:
     """The house rules in force, as lines of the side panel."""
     return wrap(
-        f"House: {game.start.house.replace(',', ' ')}" * bool(game.start.house), _SIDE_WIDTH - 1
+        tr("House: {rules}", rules=game.start.house.replace(",", " ")) * bool(game.start.house),
+        _SIDE_WIDTH - 1,
     )
 
 

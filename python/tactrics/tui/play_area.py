@@ -3,7 +3,7 @@
 A screen holds one, fills its side, and hooks into it. The screen has the keys of `SCREEN_KEYS`.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
@@ -13,9 +13,10 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
+from tactrics._util.language import tr
 from tactrics.coach.profile import SPEEDS
 from tactrics.errors import IllegalActionError
-from tactrics.game import TOWERS, Action
+from tactrics.game import TOWERS, Action, Game
 from tactrics.play.draft import END
 from tactrics.play.messages import Command, Confirm, Event, Play, Redo, Undo
 from tactrics.play.session import Session
@@ -86,15 +87,17 @@ class PlayArea(Vertical, can_focus=True):
         yield self.status
         yield Horizontal(self.board, Vertical(*self.side, id="side"), id="table")
         yield self.message
-        with Horizontal(classes="buttons"):
-            yield button("↺ -", "focused.anticlockwise")
-            yield button("↻ +", "focused.clockwise")
-            yield button("Confirm ⏎", "confirm", primary=True)
-            yield button("Undo u", "focused.undo")
-            yield button("Redo y", "focused.redo")
-            yield button("Hint t", "hint")
-            yield button("Rules ?", "app.rules")
-            yield button("Menu Esc", "menu")
+        yield Horizontal(*self.buttons(), classes="buttons")
+
+    def buttons(self) -> Iterator[Widget]:
+        yield button("↺ -", "focused.anticlockwise")
+        yield button("↻ +", "focused.clockwise")
+        yield button(tr("Confirm ⏎"), "confirm", primary=True)
+        yield button(tr("Undo u"), "focused.undo")
+        yield button(tr("Redo y"), "focused.redo")
+        yield button(tr("Hint t"), "hint")
+        yield button(tr("Rules ?"), "app.rules")
+        yield button(tr("Menu Esc"), "menu")
 
     # Showing
 
@@ -112,8 +115,11 @@ class PlayArea(Vertical, can_focus=True):
         self._advise()
         # The list must not tell what the board has yet to show.
         game = self.session.game if playback.is_looking_back else playback.game
-        self.moves.show(game.turns(), self.session.seats, playback.shown, {})
+        self.show_moves(game)
         self._hooks.drawn()
+
+    def show_moves(self, game: Game) -> None:
+        self.moves.show(game.turns(), self.session.seats, self.playback.shown, {})
 
     def _advise(self) -> None:
         self.message.show(self._hooks.advice() or self.playback.advice() or self.hand.advice())
@@ -132,7 +138,7 @@ class PlayArea(Vertical, can_focus=True):
     def _is_refused(self, command: Command | None) -> bool:
         cause = self._hooks.refusal(command)
         if cause is None and not self.session.people:
-            cause = "Only bots play in this game."
+            cause = tr("Only bots play in this game.")
         if cause:
             self.say(cause)
         return cause is not None
@@ -201,7 +207,7 @@ class PlayArea(Vertical, can_focus=True):
         if not self.is_ready() or self._is_refused(None):
             return
         if hand.chosen.tower is None:
-            self.say("Choose a tower first: type its letter, or click it.")
+            self.say(tr("Choose a tower first: type its letter, or click it."))
             return
         hand.chosen = action = Action(hand.chosen.tower + sign)
 
@@ -217,9 +223,14 @@ class PlayArea(Vertical, can_focus=True):
         if not costs:
             play()
         elif self.screen.is_active:
-            buys = "the rest of this turn" if before.minority == "turn" else "this one action"
-            question = f"{action} costs a controller, which buys {buys}."
-            self.app.push_screen(Choice(question, [("Spend it", play), ("Keep it", _nothing)]))
+            question = tr("{action} costs a controller, which buys this one action.", action=action)
+            if before.minority == "turn":
+                question = tr(
+                    "{action} costs a controller, which buys the rest of this turn.", action=action
+                )
+            self.app.push_screen(
+                Choice(question, [(tr("Spend it"), play), (tr("Keep it"), _nothing)])
+            )
 
     # Riders
 
@@ -247,7 +258,7 @@ class PlayArea(Vertical, can_focus=True):
             held = self.hand.picked[:1]
             self.pick([*riders, ()][riders.index(held) + 1 if held else 0])
         elif any(self.session.position.riders):
-            self.say("No rider of yours can move now.")
+            self.say(tr("No rider of yours can move now."))
 
     def action_put(self, number: int) -> None:
         cells = [place for place in self.board.scene.offered if isinstance(place, int)]
@@ -288,7 +299,7 @@ class PlayArea(Vertical, can_focus=True):
         speeds = list(SPEEDS)
         with self.app.remembering() as profile:
             profile.speed = speeds[(speeds.index(profile.speed) + 1) % len(speeds)]
-        self.say(f"Speed: {profile.speed}")
+        self.say(tr("Speed: {speed}", speed=tr(profile.speed)))
 
     def action_skip(self) -> None:
         self.playback.skip()

@@ -10,6 +10,7 @@ from typing import cast
 from rich.text import Text
 from textual.widget import Widget
 
+from tactrics._util.language import tr
 from tactrics.game import Action, Game
 from tactrics.play.draft import END
 from tactrics.play.recent import recent_turns
@@ -94,12 +95,24 @@ class Playback:
     def status(self) -> Text:
         position, seats = self.game.position, self._session.seats
         if self.is_looking_back:
-            return Text(f" Looking back: action {self.shown} of {self.shown + self.lag}", "bold")
-        playing = f" {seats[position.mover].label} is playing", "bold"
-        return Text.assemble(f" Turn {position.turn}  ", chip(seats, position.mover), playing)
+            return Text(
+                " "
+                + tr(
+                    "Looking back: action {action} of {count}",
+                    action=self.shown,
+                    count=self.shown + self.lag,
+                ),
+                "bold",
+            )
+        playing = " " + tr("{name} is playing", name=seats[position.mover].label), "bold"
+        return Text.assemble(
+            " ", tr("Turn {turn}", turn=position.turn), "  ", chip(seats, position.mover), playing
+        )
 
     def advice(self) -> str | None:
         if self.is_looking_back:
-            return "[ and ] step by an action, PgUp and PgDn by a turn. x goes back to the game."
+            return tr(
+                "[ and ] step by an action, PgUp and PgDn by a turn. x goes back to the game."
+            )
         is_watching = self.lag or self._session.awaits_bot
-        return "x skips ahead, and z changes the speed." if is_watching else None
+        return tr("x skips ahead, and z changes the speed.") if is_watching else None

@@ -6,6 +6,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Input, Static
 
+from tactrics._util.language import tr
 from tactrics.tui.dialogs import Dialog
 from tactrics.tui.panels import button
 
@@ -20,7 +21,9 @@ class Prompt(Dialog):
             yield Static(self.question, classes="question")
             yield Input(self._answer, compact=True)
             yield Horizontal(
-                button("OK ⏎", "submit", True), button("Cancel Esc", "close"), classes="buttons"
+                button(tr("OK ⏎"), "submit", True),
+                button(tr("Cancel Esc"), "close"),
+                classes="buttons",
             )
 
     def on_input_submitted(self) -> None:

@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 
 from tactrics import _native
-from tactrics._util.text import counted
+from tactrics._util.language import tr, trn
 from tactrics._util.threads import Tick
 from tactrics.coach.advice import Hint, hint, reason_for
 from tactrics.coach.puzzles import SOLITAIRE, TACTICS, Puzzle, rotations
@@ -45,7 +45,7 @@ class PuzzleScreen(Page):
         self.puzzle, self._count, self._tells = puzzle, count, False
         hooks = Hooks(changed=self._changed, drawn=self._drawn, status=self._status)
         hooks.report = lambda events: self.app.complain_if_unsaved(events)
-        hooks.advice = lambda: None if self._verdict is None else "u takes an action back."
+        hooks.advice = lambda: None if self._verdict is None else tr("u takes an action back.")
         hooks.refusal = lambda c: (
             None if self._verdict is None or isinstance(c, Undo | Redo) else ""
         )
@@ -81,16 +81,20 @@ class PuzzleScreen(Page):
     def _drawn(self) -> None:
         game, mover = self.area.playback.game, self.puzzle.start.mover
         self.table.show(seat_table(game, self.session.seats, mover, self._tells))
-        streak = f" Streak: {self.app.profile.streak}\n" * bool(self._count)
-        self.note.show(Text(streak + " v shows what is to go" * (not self._tells), "dim"))
+        streak = (" " + tr("Streak: {streak}", streak=self.app.profile.streak) + "\n") * bool(
+            self._count
+        )
+        self.note.show(
+            Text(streak + (" " + tr("v shows what is to go")) * (not self._tells), "dim")
+        )
 
     def _status(self) -> Text:
         start, used = self.puzzle.start, rotations(self.area.playback.game.actions)
-        goal = self.puzzle.goal if _native.tables_ready(start) else "Get home"
-        left = f"  {counted(max(start.actions_left - used, 0), 'action')} left"
-        progress = f"  {used} used" if self.puzzle.kind == SOLITAIRE else left
+        goal = self.puzzle.goal if _native.tables_ready(start) else tr("Get home")
+        left = trn("{count} action left", "{count} actions left", max(start.actions_left - used, 0))
+        progress = tr("{count} used", count=used) if self.puzzle.kind == SOLITAIRE else left
         seat = chip(self.session.seats, start.mover)
-        return Text.assemble(" ", seat, (f" {goal}", "bold"), progress)
+        return Text.assemble(" ", seat, (f" {goal}", "bold"), "  ", progress)
 
     def action_confirm(self) -> None:
         if self._verdict is None:
@@ -113,42 +117,55 @@ class PuzzleScreen(Page):
         game, details = self.session.game, []
         if self.puzzle.kind == SOLITAIRE:
             used, par = rotations(game.actions), _native.distance(game.start)
-            how = "That is par: it cannot be done in fewer!" if is_solved else f"Par is {par}."
-            details.append(f"You used {counted(used, 'action')}. {how}")
+            how = (
+                tr("That is par: it cannot be done in fewer!")
+                if is_solved
+                else tr("Par is {par}.", par=par)
+            )
+            details.append(
+                trn("You used {count} action.", "You used {count} actions.", used) + " " + how
+            )
         elif not is_solved:
-            details.append(f"The goal: {self.puzzle.goal[0].lower()}{self.puzzle.goal[1:]}.")
+            details.append(tr("The goal: {goal}.", goal=self.puzzle.goal))
         if count := self._count:
             self._count = None
             count(is_solved and HELPED not in game.tags)
-            details += ["Help ends a streak."] * (is_solved and HELPED in game.tags)
+            details += [tr("Help ends a streak.")] * (is_solved and HELPED in game.tags)
             details.append(
-                f"Streak: {self.app.profile.streak} (best {self.app.profile.best_streak})"
+                tr(
+                    "Streak: {streak} (best {best})",
+                    streak=self.app.profile.streak,
+                    best=self.app.profile.best_streak,
+                )
             )
         if (winner := game.position.winner) is not None:
             self.area.board.spin(game.position.targets[winner])
-        headline = "★ Solved! ★" if is_solved else "Not quite"
+        headline = tr("★ Solved! ★") if is_solved else tr("Not quite")
         self.app.push_screen(Result(headline, details, self._options()))
 
     def _options(self) -> Options:
         app, series = self.app, SOLITAIRE if self.puzzle.kind == SOLITAIRE else TACTICS
         return [
-            ("Next puzzle", partial(app.pose, series)),
-            ("Try again", lambda: app.go(PuzzleScreen(self.puzzle))),
-            ("Look at the board", lambda: None),
-            ("Other puzzles…", app.action_puzzles),
-            ("Main menu", app.action_home),
+            (tr("Next puzzle"), partial(app.pose, series)),
+            (tr("Try again"), lambda: app.go(PuzzleScreen(self.puzzle))),
+            (tr("Look at the board"), lambda: None),
+            (tr("Other puzzles…"), app.action_puzzles),
+            (tr("Main menu"), app.action_home),
         ]
 
     def action_menu(self) -> None:
         app, kept = self.app, self.session is self.app.session
         options: Options = [
-            ("Back to the puzzle", lambda: None),
-            *(option for option in self._options() if option[0] != "Look at the board"),
-            *[("Review", lambda: app.review(self.session.game.copy()))] * kept,
-            *[("Save as…", app.action_save_as)] * kept,
-            ("Copy the position text", lambda: app.copy_position(self.area.playback.game.position)),
+            (tr("Back to the puzzle"), lambda: None),
+            *(option for option in self._options() if option[0] != tr("Look at the board")),
+            *[(tr("Review"), lambda: app.review(self.session.game.copy()))] * kept,
+            *[(tr("Save as…"), app.action_save_as)] * kept,
+            (
+                tr("Copy the position text"),
+                lambda: app.copy_position(self.area.playback.game.position),
+            ),
         ]
-        app.ask(Choice("Menu", options))
+        app.ask(Choice(tr("Menu"), options))
 
     def action_save(self) -> None:
         if self.session is self.app.session:

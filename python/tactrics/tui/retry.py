@@ -3,10 +3,11 @@
 from rich.text import Text
 from textual.app import ComposeResult
 
+from tactrics._util.language import tr
 from tactrics._util.threads import Tick
 from tactrics.analysis import TurnReview
 from tactrics.coach.advice import Hint, hint
-from tactrics.coach.reviewing import GameReview
+from tactrics.coach.reviewing import GameReview, verdict_on_a_try
 from tactrics.game import Action, Game
 from tactrics.play.messages import Command, Undo
 from tactrics.play.seats import HUMAN, Seat
@@ -61,28 +62,22 @@ class Retry(Page):
         return None if is_allowed else ""
 
     def _say(self, verdict: str) -> None:
-        played = f"In the game: {phrases.actions(self._played.actions)}\n\n"
-        self.text.show(Text.assemble(("Try again\n\n", "bold"), played, verdict))
+        played = tr("In the game: {actions}", actions=phrases.actions(self._played.actions))
+        self.text.show(Text.assemble((tr("Try again"), "bold"), "\n\n", played, "\n\n", verdict))
 
     def _changed(self) -> None:
         self.hint.follow()
         self._judge.cancel()
-        self._say("Judging…" if self._is_done else "Find a better turn.")
+        self._say(tr("Judging…") if self._is_done else tr("Find a better turn."))
         if self._is_done:
-            self.area.message.show("u takes it back, and Enter returns to the review.")
+            self.area.message.show(tr("u takes it back, and Enter returns to the review."))
             tried = self._tried
             self._judge.start(
                 lambda tick: self._review.judge(self._place, tried, tick), self._judged
             )
 
     def _judged(self, found: TurnReview) -> None:
-        chance, best = f"{found.played.chance:.0%}", f"{found.best.chance:.0%}"
-        if found.verdict == "slow":
-            self._say("Not yet: there is a quicker win.")
-        elif found.verdict:
-            self._say(f"Not yet: that leaves a chance of {chance}, and the best turn {best}.")
-        else:
-            self._say(f"Well found! That keeps a chance of {chance}.")
+        self._say(verdict_on_a_try(found))
 
     def action_confirm(self) -> None:
         if self._is_done:

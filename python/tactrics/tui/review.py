@@ -7,9 +7,11 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 
+from tactrics._util.language import tr
+from tactrics.analysis import MARKS
 from tactrics.coach.reviewing import GameReview
 from tactrics.errors import SettingError
-from tactrics.game import Action, Game
+from tactrics.game import Action, Comment, Game
 from tactrics.play import wording
 from tactrics.play.seats import HUMAN, called, make_seats, seats_of
 from tactrics.play.session import Session
@@ -23,7 +25,6 @@ from tactrics.tui.shell import Page
 from tactrics.tui.thinking import Thinker
 from tactrics.tui.timing import later
 
-_MARKS = {"slow": "?!", "inaccuracy": "?!", "mistake": "?", "blunder": "??"}
 _BETTER_PACE = 0.5
 
 
@@ -43,6 +44,7 @@ class Review(Page):
         ("s", "seat"),
         ("i", "summary"),
         ("enter", "play_on"),
+        ("a", "study"),
         ("c", "copy"),
         ("escape", "close"),
     ]
@@ -74,12 +76,12 @@ class Review(Page):
         with Horizontal(classes="buttons"):
             yield button("◀", "back")
             yield button("▶", "forward")
-            yield button("Mistake m", "mistake", primary=True)
-            yield button("Better b", "better")
-            yield button("Try t", "retry")
-            yield button("Summary i", "summary")
-            yield button("Play on ⏎", "play_on")
-            yield button("Back Esc", "close")
+            yield button(tr("Mistake m"), "mistake", primary=True)
+            yield button(tr("Better b"), "better")
+            yield button(tr("Try t"), "retry")
+            yield button(tr("Summary i"), "summary")
+            yield button(tr("Play on ⏎"), "play_on")
+            yield button(tr("Back Esc"), "close")
 
     def on_mount(self) -> None:
         self._advanced()
@@ -110,15 +112,18 @@ class Review(Page):
     def _draw(self, arriving: Action | None = None) -> None:
         game, review = self._better or self.game.until(self.played), self.review
         self.board.show(self._scene(game), arriving)
-        busy = f", {len(review.turns)} of {len(self._turns)} turns analysed" * (
-            not review.is_complete
+        where = tr(
+            "Review: action {action} of {count}", action=self.played, count=self.game.action_count
+        )
+        busy = ", " + tr(
+            "{done} of {count} turns analysed", done=len(review.turns), count=len(self._turns)
         )
         self.status.show(
-            f" Review: action {self.played} of {len(self.game.actions)}{busy}. Arrows step."
+            f" {where}{busy * (not review.is_complete)}. {tr('Arrows step; a analyses.')}"
         )
         self.table.show(seat_table(game, self.seats, game.position.mover))
         self.clock.show(wording.clock(game))
-        marks = {found.turn: _MARKS[found.verdict] for found in review.turns if found.verdict}
+        marks = {found.turn: MARKS[found.verdict] for found in review.turns if found.verdict}
         self.moves.show(self._turns, self.seats, self.played, marks)
         chances, place = review.chances(self._viewer), self._place
         self.graph.show(chances, place)
@@ -131,32 +136,62 @@ class Review(Page):
 
     def _summary(self) -> Text:
         review, accuracy = self.review, self.review.accuracy(self._viewer)
-        marks = [_MARKS[review.turns[i].verdict or ""] for i in review.mistakes(self._viewer)]
-        sizes = {"?!": "Inaccuracies", "?": "Mistakes", "??": "Blunders"}
-        lines = [f"{'Accuracy':16}{'…' if accuracy is None else f'{accuracy:.0%}':>5}"]
+        marks = [MARKS[review.turns[i].verdict or ""] for i in review.mistakes(self._viewer)]
+        sizes = {"?!": tr("Inaccuracies"), "?": tr("Mistakes"), "??": tr("Blunders")}
+        lines = [f"{tr('Accuracy'):16}{'…' if accuracy is None else f'{accuracy:.0%}':>5}"]
         lines += [f"{f'{size} {mark}':16}{marks.count(mark):5}" for mark, size in sizes.items()]
         if (place := review.turning_point()) is not None:
-            lines.append(f"Turning point: turn {review.turns[place].turn}")
+            lines.append(tr("Turning point: turn {turn}", turn=review.turns[place].turn))
         return Text.assemble((called(self.seats, self._viewer), "bold"), "\n", "\n".join(lines))
 
     def _lesson(self, place: int) -> Text:
         found = self.review.turns[place]
-        title = f"Turn {found.turn}: {found.verdict or 'a small loss'}\n"
-        played = f"{phrases.actions(found.played.turns[0])} left {found.played.chance:.0%}.\n"
-        better = f"{phrases.actions(found.best.turns[0])} keeps {found.best.chance:.0%}. "
-        told = f"{better}It {self.review.reason(place)}." if self._better else "What is better?"
-        return Text.assemble((title, "bold"), played, told)
+        title = tr(
+            "Turn {turn}: {verdict}",
+            turn=found.turn,
+            verdict=tr(found.verdict or "") or tr("a small loss"),
+        )
+        played, best = (
+            {"actions": phrases.actions(line.turns[0]), "chance": f"{line.chance:.0%}"}
+            for line in (found.played, found.best)
+        )
+        told = tr("What is better?")
+        if self._better:
+            told = (
+                tr("{actions} keeps {chance}.", **best)
+                + " "
+                + tr("It {reason}.", reason=self.review.reason(place))
+            )
+        return Text.assemble(
+            (title, "bold"), "\n", tr("{actions} left {chance}.", **played), "\n", told
+        )
 
     def _remark(self, place: int) -> Text:
         if self._shows_summary:
-            return Text("m: your next mistake.  p: the turning point.  s: another seat's summary.")
+            return Text(
+                tr("m: your next mistake.  p: the turning point.  s: another seat's summary.")
+            )
         if self._fault is not None:
-            return Text("t: try again.  b: see the better turn.  →: the turn as played.  m: next.")
-        comment, turns = harmless(self.game.comments.get(self.played, "")), self.review.turns
+            return Text(
+                tr("t: try again.  b: see the better turn.  →: the turn as played.  m: next.")
+            )
+        comment, turns = (
+            harmless(Comment.parse(self.game.comments.get(self.played, "")).text),
+            self.review.turns,
+        )
         if not 0 <= place < len(turns) or not (found := turns[place]).verdict:
             return Text(comment, "italic")
         better = phrases.actions(found.best.turns[0])
-        verdict = f"Turn {found.turn}: {found.verdict}, loses {found.loss:.0%}. Better: {better}. "
+        verdict = (
+            tr(
+                "Turn {turn}: {verdict}, loses {loss}. Better: {better}.",
+                turn=found.turn,
+                verdict=tr(found.verdict),
+                loss=f"{found.loss:.0%}",
+                better=better,
+            )
+            + " "
+        )
         return Text.assemble((verdict, "bold"), (comment, "italic"))
 
     def action_back(self) -> None:
@@ -192,17 +227,17 @@ class Review(Page):
         faults = self.review.mistakes(self._viewer)[::step]
         now = self._place + 0.5 if self._fault is None else self._fault
         later = [place for place in faults if step * place > step * now]
-        none = f"No mistake of {called(self.seats, self._viewer)} has been found."
+        none = tr("No mistake of {name} has been found.", name=called(self.seats, self._viewer))
         self._study(next(iter(later + faults), None), none)
 
     def action_turning_point(self) -> None:
-        self._study(self.review.turning_point(), "No single turn decided this game.")
+        self._study(self.review.turning_point(), tr("No single turn decided this game."))
 
     def _studied(self) -> int | None:
         """The turn in question, which is the last one shown unless the board stands before one."""
         place = max(self._place, 0) if self._fault is None else self._fault
         is_known = place < len(self.review.turns)
-        self._study(place if is_known else None, "This turn has not been analysed.")
+        self._study(place if is_known else None, tr("This turn has not been analysed."))
         return place if is_known else None
 
     def action_better(self) -> None:
@@ -232,7 +267,7 @@ class Review(Page):
         game, seats = self.game.until(self.played), self.seats.copy()
         position = game.position
         if game.outcome:
-            self.message.show("The game is over here: step back first.")
+            self.message.show(tr("The game is over here: step back first."))
             return
         if all(seat.who != HUMAN for seat in seats):
             seats[position.mover] = make_seats(1, colours=[seats[position.mover].colour])[0]
@@ -242,6 +277,11 @@ class Review(Page):
             self.message.show(str(error))
         else:
             session.mark_helped()
+
+    def action_study(self) -> None:
+        if self.app.session and not self.app.session.is_over:
+            self.app.session.mark_helped()
+        self.app.study(self.game, self.played)
 
     def action_copy(self) -> None:
         self.app.copy_position(self.board.scene.position)

@@ -2,7 +2,7 @@
 
 import time
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -11,6 +11,8 @@ from textual.app import App, ComposeResult
 from textual.screen import Screen
 from textual.widgets import Static
 
+from tactrics._util import language
+from tactrics._util.language import tr
 from tactrics.coach.profile import SPEEDS, Profile
 from tactrics.coach.profile_file import ProfileFile
 from tactrics.game import Game, Position
@@ -18,6 +20,9 @@ from tactrics.play.messages import Event, SaveFailed
 from tactrics.play.seats import HUMAN, make_seats
 from tactrics.play.session import Session
 from tactrics.tui.looks import harmless
+
+if TYPE_CHECKING:
+    from tactrics.explorer import Explorer
 
 MIN_WIDTH, MIN_HEIGHT = 80, 22
 
@@ -30,7 +35,10 @@ class Page(Screen[None]):
 
     def compose(self) -> ComposeResult:
         yield from self.content()
-        notice = f"The window is too small: it needs {MIN_WIDTH}x{MIN_HEIGHT}. Ctrl-Q quits."
+        notice = tr(
+            "The window is too small: it needs {size}. Ctrl-Q quits.",
+            size=f"{MIN_WIDTH}x{MIN_HEIGHT}",
+        )
         yield Static(notice, id="too-small")
 
     def content(self) -> ComposeResult:
@@ -40,10 +48,13 @@ class Page(Screen[None]):
 class Shell(App[None]):
     reviewer = "search:ms=100"
     session: Session | None = None
+    explorer: "Explorer | None" = None
 
     def __init__(self) -> None:
         super().__init__()
+        language.use(language.of_the_terminal())
         self._profile_file = ProfileFile()
+        language.use(language.chosen(self.profile.language or language.spoken()))
         self.theme = f"textual-{self.profile.theme}"
 
     @property
@@ -69,6 +80,21 @@ class Shell(App[None]):
         with self.remembering() as profile:
             profile.theme = "light" if self.current_theme.dark else "dark"
         self.theme = f"textual-{profile.theme}"
+
+    def speak(self, code: str) -> None:
+        with self.remembering() as profile:
+            profile.language = code
+        language.use(code)
+        self.action_home()
+
+    def toggle_warnings(self) -> None:
+        with self.remembering() as profile:
+            profile.is_careful = not profile.is_careful
+
+    @property
+    def warnings_option(self) -> tuple[str, Callable[[], None]]:
+        label = tr("Warn of a loss: on") if self.profile.is_careful else tr("Warn of a loss: off")
+        return label, self.toggle_warnings
 
     async def on_event(self, event: events.Event) -> None:
         """Behind the notice that the window is too small, only quitting works."""
@@ -106,14 +132,16 @@ class Shell(App[None]):
     def complain_if_unsaved(self, happened: list[Event]) -> None:
         for event in happened:
             if isinstance(event, SaveFailed):
-                self.complain(f"The game cannot be saved, but it goes on. {event.cause}")
+                self.complain(
+                    tr("The game cannot be saved, but it goes on. {cause}", cause=event.cause)
+                )
 
     def _save(self) -> None:
         self.complain_if_unsaved(self.session.save() if self.session else [])
 
     def copy_position(self, position: Position) -> None:
         self.copy_to_clipboard(str(position))
-        self.notify(str(position), title="Copied", markup=False)
+        self.notify(str(position), title=tr("Copied"), markup=False)
 
     @property
     def fitting_level(self) -> str:
@@ -123,11 +151,26 @@ class Shell(App[None]):
         game = Game(Position.start(variant=variant))
         self.play(Session(game, make_seats(2, [HUMAN, level], [self.profile.name, ""])))
 
+    def play_from(self, game: Game) -> None:
+        """The person takes the mover's seat, and the computer all others."""
+        whos = [
+            HUMAN if seat == game.position.mover else self.fitting_level
+            for seat in range(game.start.players)
+        ]
+        self.play(session := Session(game, make_seats(len(whos), whos)))
+        session.mark_helped()
+
     @abstractmethod
     def play(self, session: Session) -> None: ...
 
     @abstractmethod
     def review(self, game: Game) -> None: ...
+
+    @abstractmethod
+    def study(self, game: Game, actions: int | None = None) -> None: ...
+
+    @abstractmethod
+    def edit(self, position: Position) -> None: ...
 
     @abstractmethod
     def pose(self, series: str) -> None: ...
@@ -148,7 +191,7 @@ class Shell(App[None]):
     def action_new_game(self) -> None: ...
 
     @abstractmethod
-    def action_open(self) -> None: ...
+    def action_open(self, to_study: bool = False) -> None: ...
 
     @abstractmethod
     def action_puzzles(self) -> None: ...

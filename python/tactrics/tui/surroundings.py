@@ -7,6 +7,8 @@ from rich.text import Text
 from textual.containers import Vertical
 
 from tactrics import _native
+from tactrics._util.language import tr
+from tactrics.coach.advice import danger, may_be_near
 from tactrics.play import wording
 from tactrics.play.messages import Resign
 from tactrics.tui.dialogs import Choice, Options, Result
@@ -74,8 +76,27 @@ class Finale:
         if self._is_due:
             self._is_announced = False
             self.announce()
+        elif warning := self._warning():
+            self.ask(
+                warning,
+                [(tr("Think again"), lambda: None), (tr("End the turn"), self._area.confirm)],
+            )
         else:
             self._area.confirm()
+
+    def _warning(self) -> str | None:
+        area, session = self._area, self._area.session
+        if (
+            not area.app.profile.is_careful
+            or area.playback.lag
+            or not session.awaits_person
+            or session.game.outcome
+        ):
+            return None
+        if not (session.unconfirmed or session.position.is_legal("end")):
+            return None
+        end = session.position if session.unconfirmed else session.position.play("end")
+        return danger(end, session.seat_in_hand) if may_be_near(end) else None
 
     def ask(self, question: str, options: Options) -> None:
         if self._area.app.screen is self._area.screen:
@@ -84,7 +105,8 @@ class Finale:
 
     def ask_to_resign(self) -> None:
         resign = partial(self._area.attempt, Resign())
-        self.ask("Resign this game?", [("Play on", lambda: None), ("Resign", resign)])
+        question = f"{tr('Resign this game?')} {wording.resigning(self._area.session, self._area.hand.person)}"
+        self.ask(question.strip(), [(tr("Play on"), lambda: None), (tr("Resign"), resign)])
 
     def stop_asking(self) -> None:
         if self._asking:

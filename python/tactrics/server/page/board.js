@@ -1,7 +1,8 @@
 // Drawing the board, and moving what is on it. It is told what to show, and knows no rule.
 
 import { SEATS, fill, svg } from "./dom.js";
-import { SIDE, around, arrow, hexagon, parts, star } from "./shape.js";
+import { tr } from "./language.js";
+import { SIDE, around, arrow, circle, hexagon, parts, star, straightArrow } from "./shape.js";
 
 const KNOB = 17;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
@@ -34,14 +35,14 @@ export class Board {
     this.shape = shape;
     /** @type {string[]} */
     this.colours = [];
-    for (const name of ["targets", "ghosts", "routers", "ring", "marks", "towers", "offers"]) {
+    for (const name of ["targets", "ghosts", "routers", "ring", "marks", "notes", "towers", "offers"]) {
       this.#layers[name] = svg("g", { class: name === "ring" ? null : name });
     }
     for (const tower of shape.towers) {
-      this.#towers[tower] = at(shape.centres[tower], { role: "button", "data-tower": tower });
+      this.#towers[tower] = at(shape.centres[tower], { role: element.getAttribute("role") === "group" && "button", "data-tower": tower });
     }
     fill(this.#layers.towers, Object.values(this.#towers));
-    for (const name of ["targets", "routers", "marks"]) this.#layers[name].ariaHidden = "true";
+    for (const name of ["targets", "routers", "marks", "notes"]) this.#layers[name].ariaHidden = "true";
     const cells = shape.corners.map((corners, cell) => {
       const isDown = corners.filter(([, y]) => y < shape.centres[cell][1]).length === 2;
       return polygon(shape.triangle(cell, 0.84), isDown ? "cell down" : "cell");
@@ -95,27 +96,52 @@ export class Board {
     fill(element, svg("circle", { r: KNOB }), svg("text", { y: -1 }, tower), flag);
     element.classList.remove("claimed", ...this.colours);
     element.classList.add("tower", ...(flag ? ["claimed", this.colours[owner]] : []));
-    const holds = (cell) => (this.step.cells[cell] + (this.#riderOn(cell) >= 0 ? " with a rider" : "")).replace(".", "empty");
-    const claim = flag ? `, claimed by ${SEATS[owner]}` : "";
-    element.ariaLabel = `Tower ${tower}${claim}. Its ring, clockwise: ${this.shape.rings[tower].map(holds).join(", ")}`;
+    const holds = (cell) => {
+      const seat = this.step.cells[cell];
+      return seat === "." ? tr("empty") : this.#riderOn(cell) >= 0 ? tr("{seat} with a rider", { seat }) : seat;
+    };
+    const name = flag ? tr("Tower {tower}, claimed by {seat}.", { tower, seat: SEATS[owner] }) : tr("Tower {tower}.", { tower });
+    if (element.hasAttribute("role")) element.ariaLabel = `${name} ${tr("Its ring, clockwise: {cells}", { cells: this.shape.rings[tower].map(holds).join(", ") })}`;
   }
 
   /** An arrow at each tower that was turned, a line for each rider, and the actions' order. */
   #marks(recent) {
     const numbers = new Map(), lines = [];
-    recent.filter((step) => step.action !== "end").forEach(({ action, seat }, i) => {
+    const played = recent.filter((step) => step.action !== "end"), hasSeveral = played.some(({ seat }) => seat !== played[0].seat);
+    played.forEach(({ action, seat }, i) => {
+      const number = (hasSeveral ? SEATS[seat] : "") + (1 + i - played.findIndex((step) => step.seat === seat));
       const { tower, way, places } = parts(action), place = tower ?? places[1];
       const turn = { d: arrow(27, way, 130), transform: `translate(${this.shape.centres[place]}) rotate(${way > 0 ? 0 : 180})` };
       const path = tower ? turn : { d: `M${places.map((p) => this.shape.centres[p]).join("L")}`, opacity: 0.7 };
       lines.push(["arc halo", "arc"].map((kind) => svg("path", { ...path, class: `${kind} ${this.colours[seat]}` })));
-      numbers.set(place, [...(numbers.get(place) ?? []), i + 1]);
+      numbers.set(place, [...(numbers.get(place) ?? []), number]);
     });
     const labels = [...numbers].map(([place, order]) => {
-      const text = order.join(" "), width = 11 + 7 * text.length;
+      const text = order.join(" "), width = 11 + 8 * text.length;
       const box = svg("rect", { x: -width / 2, y: -10, width, height: 20, rx: 10 });
       return at(around(this.shape.centres[place], 22 + width / 2, 0), { class: "order" }, box, svg("text", {}, text));
     });
     return [lines, labels];
+  }
+
+  /** Draws arrows and marks as a record writes them: k+, 18>k, 18 or k, after any paint's letter. */
+  annotate(texts) {
+    const { centres } = this.shape;
+    const drawn = (text) => {
+      const [, paint, name] = text.match(/^([GRBY]?)(.*)$/), { tower, way, places } = parts(name);
+      const [from, to] = places.map((place) => centres[place]);
+      const path = tower
+        ? { d: arrow(38, way, 150), transform: `translate(${centres[tower]}) rotate(${way > 0 ? 0 : 180})` }
+        : { d: from ? straightArrow(from, to) : circle(centres[name], 28) };
+      return ["drawn halo", `drawn paint-${paint || "G"}`].map((kind) => svg("path", { ...path, class: kind }));
+    };
+    fill(this.#layers.notes, texts.filter((text) => text !== "end").map(drawn));
+  }
+
+  /** Where a pointer's event is, in the picture's units. */
+  pointOf({ clientX, clientY }) {
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(/** @type {SVGSVGElement} */ (this.element).getScreenCTM().inverse());
+    return [x, y];
   }
 
   /** What the person may do: `costs` by tower, the `chosen` one, and a rider's way so far and on. */
@@ -133,14 +159,14 @@ export class Board {
     const offer = (centre, attributes, face) =>
       at(centre, { class: "offer", role: "button", ...attributes }, svg("circle", { r: 31, class: "reach" }), svg("circle", { r: 20 }), face);
     const turns = (chosen in costs ? [-1, 1] : []).map((way) => {
-      const names = { "data-way": way, "aria-label": `Turn ${chosen} ${way > 0 ? "" : "anti"}clockwise` };
+      const names = { "data-way": way, "aria-label": way > 0 ? tr("Turn {tower} clockwise", { tower: chosen }) : tr("Turn {tower} anticlockwise", { tower: chosen }) };
       return offer(around(centres[chosen], 54 * way, 0), names, svg("path", { d: arrow(10, way, 250) }));
     });
     const cells = offered.filter(Number.isInteger);
     const puts = offered.map((place) => {
       const key = String(cells.indexOf(place) + 1 || place);
-      const name = cells.includes(place) ? `${key}: the router on cell ${place}` : `tower ${place}`;
-      return offer(centres[place], { "data-place": place, "aria-label": `Put the rider on ${name}` }, svg("text", {}, key));
+      const name = cells.includes(place) ? tr("Put the rider on {key}: the router on cell {place}", { key, place }) : tr("Put the rider on tower {place}", { place });
+      return offer(centres[place], { "data-place": place, "aria-label": name }, svg("text", {}, key));
     });
     const held = picked.map((place) => at(centres[place], {}, svg("circle", { r: 26, class: "picked" })));
     fill(this.#layers.ring, chosen && !this.#twisted && polygon(hexagon(centres[chosen], SIDE), "ring"));

@@ -1,5 +1,8 @@
 // Talking to the server, as docs/protocol.md defines it.
 
+import { tr } from "./language.js";
+import { recall } from "./memory.js";
+
 export const API = "/api/v1";
 const FIRST_WAIT = 100, LONGEST_WAIT = 1000, REFUSED_WAIT = 3000, PING = 10000;
 
@@ -8,10 +11,11 @@ export async function request(path, body) {
   const sent = body instanceof Blob ? body : JSON.stringify(body);
   let response, answer;
   try {
-    response = await fetch(`${API}/${path}`, body ? { method: "POST", body: sent } : {});
+    const headers = recall("language") ? { "accept-language": recall("language") } : {};
+    response = await fetch(`${API}/${path}`, body ? { method: "POST", body: sent, headers } : { headers });
     answer = await response.json();
   } catch {
-    throw new Error("The server does not answer.");
+    throw new Error(tr("The server does not answer."));
   }
   if (!response.ok) throw new Error(sentence(answer.error));
   return answer;
@@ -19,7 +23,7 @@ export async function request(path, body) {
 
 /** With a capital and a full stop. An action's name, such as h+, keeps its small letter. */
 export const sentence = (text) =>
-  text.replace(/^[a-z](?=[a-z ])/, (letter) => letter.toUpperCase()).replace(/[^.?]$/, "$&.");
+  text.replace(/^\p{Ll}(?=\p{Ll})/u, (letter) => letter.toUpperCase()).replace(/[^.?]$/, "$&.");
 
 /**
  * It outlives its sockets, and sends each command until it is answered. `listen` gets the server's
@@ -61,7 +65,7 @@ export class Connection {
   #open() {
     const socket = (this.#socket = new WebSocket(this.#url));
     this.#isSilent = false;
-    socket.onopen = () => socket.send(JSON.stringify({ type: "hello", token: this.#token }));
+    socket.onopen = () => socket.send(JSON.stringify({ type: "hello", token: this.#token, language: document.documentElement.lang }));
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     socket.onclose = (event) => this.#lost(event.code, event.reason);
   }
@@ -97,6 +101,7 @@ export class Connection {
     }
     if (message.n && message.n === this.#waiting[0]?.n) {
       // The commands after a refused one counted on it.
+      message.command = this.#waiting[0];
       this.#waiting = message.type === "done" ? this.#waiting.slice(1) : [];
       this.#sendFirst();
     }

@@ -39,7 +39,28 @@ export const button = (text, onclick, attributes = {}) =>
 
 export const chip = (seat, colour) => html("span", { class: `chip ${colour}` }, SEATS[seat]);
 
-export const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
+/** Shows one of index.html's `main` elements, and names the tab. */
+export function reveal(id, title) {
+  byId(id).hidden = false;
+  if (title) document.title = `${title} · Tactrics`;
+  return byId(id);
+}
+
+export const link = (text, href, attributes = {}) => html("a", { class: "button", href, ...attributes }, text);
+
+export const card = (title, ...children) => html("section", { class: "card" }, title && html("h2", {}, title), children);
+
+export const row = (...children) => html("div", { class: "row wrap" }, children);
+
+/** A handler whose failure is shown in the banner. */
+export const guarded = (work) => async (...given) => {
+  try {
+    warn("");
+    await work(...given);
+  } catch (error) {
+    warn(error.message);
+  }
+};
 
 export function warn(text) {
   fill(byId("banner"), text).hidden = !text;

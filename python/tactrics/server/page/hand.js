@@ -1,10 +1,11 @@
 // From clicks, drags and keys to commands. What is allowed is read off the server's legal actions.
 
+import { tr } from "./language.js";
 import { SIDE, degrees, distance, parts } from "./shape.js";
 
 const DRAG_PIXELS = 7, TURNING_DEGREES = 18, ON_KNOB = 27;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const COMMANDS = { Enter: "confirm", u: "undo", Backspace: "undo", y: "redo" };
+const COMMANDS = { Enter: "confirm", u: "undo", Backspace: "undo", y: "redo", t: "hint" };
 const WAYS = { "+": 1, "=": 1, ".": 1, "-": -1, ",": -1 };
 
 export class Hand {
@@ -17,7 +18,7 @@ export class Hand {
 
   /**
    * @param {import("./board.js").Board} board
-   * @param {import("./table.js").Table} table It gets the commands, and hears when the choice changes.
+   * @param {{ command: (command: any) => void, changed: () => void, letGo: () => void }} table It gets the commands, and hears when the choice changes.
    */
   constructor(board, table) {
     this.board = board;
@@ -51,6 +52,21 @@ export class Hand {
     return Boolean(this.#drag?.tower);
   }
 
+  /** Whether the event is a key for the board, and not for a field, a button or the browser. */
+  static isForBoard(event) {
+    const isPressing = ["Enter", " "].includes(event.key) && event.target.closest("button, a, summary");
+    const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+    return !(isShortcut || isPressing || event.target.closest("input, select, textarea, dialog"));
+  }
+
+  /** What a person with so many actions left should be told. */
+  advice(left, why) {
+    if (this.picked.length > 1) return tr("Choose the router to which the ousted rider goes.");
+    if (this.picked.length) return tr("Choose where the rider goes.");
+    const how = Object.keys(this.costs).length ? tr("Drag a ring, or click a tower.") : tr("You can turn no tower.");
+    return `${left} ${this.chosen ? tr("Tower {why}", { why: why[this.chosen] }) : how}`;
+  }
+
   turn(way, tower = this.chosen) {
     if (tower) this.table.command({ type: "play", action: tower + (way > 0 ? "+" : "-") });
   }
@@ -78,22 +94,15 @@ export class Hand {
 
   // The pointer
 
-  #pointOf({ clientX, clientY }) {
-    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(/** @type {SVGSVGElement} */ (this.board.element).getScreenCTM().inverse());
-    return [x, y];
-  }
-
-  #cellAt = (point) => this.shape.nearest([...this.shape.corners.keys()], point);
-
   #press(event) {
     if (!this.#mayAct || event.button || !event.isPrimary) return;
-    this.#drag = { from: this.#pointOf(event), pixel: [event.clientX, event.clientY], target: event.target };
+    this.#drag = { from: this.board.pointOf(event), pixel: [event.clientX, event.clientY], target: event.target };
     this.board.element.setPointerCapture(event.pointerId);
   }
 
   /** Of the towers under the finger, the one round which it moves. */
   #towerDragged(from, to) {
-    const { centres, rings } = this.shape, cell = this.#cellAt(from);
+    const { centres, rings } = this.shape, cell = this.shape.cellAt(from);
     const towers = Object.keys(this.costs).filter((tower) => rings[tower].includes(cell));
     const isKnob = (tower) => distance(centres[tower], from) < ON_KNOB;
     const fit = (tower) => {
@@ -106,7 +115,7 @@ export class Hand {
   #move(event) {
     const drag = this.#drag;
     if (!drag || !event.isPrimary || this.picked.length) return;
-    const to = this.#pointOf(event);
+    const to = this.board.pointOf(event);
     drag.hasMoved ||= distance(drag.pixel, [event.clientX, event.clientY]) > DRAG_PIXELS;
     if (!drag.hasMoved || !(drag.tower ??= this.#towerDragged(drag.from, to))) return;
     const centre = this.shape.centres[drag.tower];
@@ -140,7 +149,7 @@ export class Hand {
     const { way, place, tower } = target.closest("[data-way], [data-place], [data-tower]")?.dataset ?? {};
     if (way) return this.turn(+way);
     if (place) return this.#goTo(isNaN(place) ? place : +place);
-    if (!tower && point && this.picked[0] !== this.#cellAt(point) && this.#goTo(this.#cellAt(point), [])) return;
+    if (!tower && point && this.picked[0] !== this.shape.cellAt(point) && this.#goTo(this.shape.cellAt(point), [])) return;
     const nearest = tower ?? (point && this.shape.nearest(this.shape.towers, point));
     if (!nearest || (point && distance(this.shape.centres[nearest], point) > 0.5 * SIDE)) return this.#choose(null);
     // A second click on a tower takes up the rider that stands on it.
@@ -151,8 +160,9 @@ export class Hand {
   // Keys
 
   /** Says whether the key meant anything here. */
-  key(key, target) {
+  key({ key: pressed, target }) {
     if (!this.#mayAct) return false;
+    const key = pressed.length === 1 ? pressed.toLowerCase() : pressed;
     const focused = target.dataset?.tower;
     if (key === " " && focused) this.#tap(target);
     else if (key === "Escape") this.#choose(null);

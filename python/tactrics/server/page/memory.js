@@ -1,4 +1,4 @@
-// What this browser keeps: its seats, the invitations that it has made, a name and the theme.
+// What this browser keeps: its seats, the invitations that it has made, settings, progress and analyses.
 
 const PREFIX = "tactrics/1/";
 
@@ -45,5 +45,8 @@ export function takeToken(id) {
   }
   return given ?? recall(`seat/${id}`, "sessionStorage") ?? recall(`table/${id}`)?.token ?? null;
 }
+
+export const randomToken = () =>
+  Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
 export const pathOf = (id, token) => `/t/${id}${token ? `#${token}` : ""}`;

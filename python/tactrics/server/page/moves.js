@@ -1,13 +1,16 @@
 // The move list.
 
 import { button, byId, chip, html, refill } from "./dom.js";
+import { marked, tr } from "./language.js";
 import { parts } from "./shape.js";
+
+export const VERDICTS = { slow: marked("slow"), inaccuracy: marked("inaccuracy"), mistake: marked("mistake"), blunder: marked("blunder") };
 
 /** An action, as a screen reader should say it. */
 export function spoken(action) {
   const { tower, way, places } = parts(action);
-  if (tower) return `${tower} ${way > 0 ? "" : "anti"}clockwise`;
-  return places.length ? `rider from ${places.join(" to ")}` : "end of the turn";
+  if (tower) return way > 0 ? tr("{tower} clockwise", { tower }) : tr("{tower} anticlockwise", { tower });
+  return places.length ? tr("rider from {from} to {to}", { from: places[0], to: places.slice(1).join(", ") }) : tr("end of the turn");
 }
 
 /** @param {import("./table.js").Table} table */
@@ -26,7 +29,7 @@ export function showMoves({ state, playback, review }) {
       steps.map(({ action }, i) =>
         button(action, () => playback.goTo(numbers[i]), { "aria-label": spoken(action), "data-step": numbers[i] }),
       ),
-      verdict && html("span", { class: "verdict" }, verdict),
+      verdict && html("span", { class: "verdict" }, tr(VERDICTS[verdict])),
       steps.map(({ comment }) => comment && html("span", { class: "note" }, comment)),
     ]);
   });

@@ -1,5 +1,7 @@
 // Which step of the game is on the board, and how the board gets from one step to another.
 
+import { sound } from "./sounds.js";
+
 const ACTION_MS = 260, HURRIED_MS = 130, LONGEST_CATCH_UP = 24;
 
 export class Playback {
@@ -84,10 +86,12 @@ export class Playback {
     this.#move(2 * ACTION_MS);
   }
 
-  /** The steps so far of the turn that is shown, and the step before them. */
+  /** The steps so far of the turn that is shown, or of all turns since one's own, and the step before them. */
   #recent() {
     const line = this.#line.slice(0, this.shown + 1), { turn } = line.at(-1);
-    const before = Math.max(line.findLastIndex((step) => step.turn !== turn), 0);
+    const { seat, state } = this.table, isOwn = (step) => step.seat === seat;
+    const followsOthers = this.isLive && seat !== null && !state.outcome && !isOwn(line.at(-1));
+    const before = Math.max(line.findLastIndex(followsOthers ? isOwn : (step) => step.turn !== turn), 0);
     return [line.slice(before + 1), line[before]];
   }
 
@@ -105,6 +109,7 @@ export class Playback {
       const isMine = this.isLive && step.seat === this.table.seat;
       if (Math.abs(ahead) <= LONGEST_CATCH_UP) {
         this.table.changed();
+        if (this.isLive && step.action !== "end") sound("action");
         await this.board.animate(step.action, isMine || Math.abs(ahead) > 4 ? HURRIED_MS : milliseconds, sense);
       }
       if (this.shown === from && this.#line[Math.max(from, from + sense)] === step) this.shown += sense;

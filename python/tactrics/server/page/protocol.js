@@ -6,14 +6,16 @@
  *   house_text: string }} Welcome
  * @typedef {{ action: ?string, seat: ?number, turn: ?number, cells: string, comment?: string,
  *   riders: (number | string)[][], pips: number[], controllers: number[] }} Step
- * @typedef {{ who: string, name: string, colour: string, present: boolean, commands: number }} Seat
+ * @typedef {{ who: string, name: string, colour: string, present: boolean, commands: number,
+ *   is_open: boolean }} Seat
  * @typedef {{ seconds: number[], increment: number, ticking: ?number }} Time
- * @typedef {{ kind: "draw" | "take-back", seat: number, undecided: number[] }} Offer
- * @typedef {{ winner: ?number, loser: ?number, reason: string, text: string }} Outcome
+ * @typedef {{ kind: "draw" | "take-back" | "stand-in", seat: number, undecided: number[] }} Offer
+ * @typedef {{ winner: ?number, loser: ?number, reason: string, text: string,
+ *   rated_against: ?string }} Outcome
  * @typedef {{ first: number, steps: Step[], seats: Seat[], watchers: number, in_hand: ?number,
  *   turn: number, drafted: number, actions_left: number, unconfirmed: boolean,
  *   legal: Record<string, number>, standoff: string, time: ?Time, offer: ?Offer, outcome: ?Outcome,
- *   rematch: number[], next: ?string, notice: string, why: Record<string, string> }} State
+ *   rematch: number[], next: ?string, notice: string, resigning: string, why: Record<string, string> }} State
  */
 
 export {};

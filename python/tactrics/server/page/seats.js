@@ -1,6 +1,7 @@
 // The seats, with their pips and clocks.
 
-import { byId, chip, counted, html, refill } from "./dom.js";
+import { byId, chip, html, refill } from "./dom.js";
+import { tr, trn } from "./language.js";
 
 const LOW_SECONDS = 20;
 
@@ -11,16 +12,17 @@ function shownTime(seconds) {
 }
 
 /** @param {import("./table.js").Table} table @param {import("./protocol.js").Step} step */
-export function showSeats({ state, seat: mine, welcome }, step) {
+export function showSeats(table, step) {
+  const { state, seat: mine, welcome, options } = table;
   const { seats, in_hand, outcome, time } = state;
-  const rows = seats.map(({ name, who, colour, present }, seat) => {
-    const facts = [
-      seat === mine && "you",
-      outcome?.winner === seat && "winner",
-      !present && !welcome.is_record && "away",
-      who !== "human" && who !== name && who,
-      counted(step.pips[seat], "pip"),
-      welcome.minority !== "off" && counted(step.controllers[seat], "controller"),
+  const rows = seats.map(({ who, colour, present, is_open }, seat) => {
+    const name = table.nameOf(seat), facts = [
+      seat === mine && tr("you"),
+      outcome?.winner === seat && tr("winner"),
+      is_open ? tr("free seat") : !present && !welcome.is_record && tr("away"),
+      options.opponents.find(({ level }) => level === who)?.rating,
+      trn("{count} pip", "{count} pips", step.pips[seat]),
+      welcome.minority !== "off" && trn("{count} controller", "{count} controllers", step.controllers[seat]),
     ];
     return [name, colour, facts.filter(Boolean).join(" · "), seat === in_hand, time && who === "human"];
   });

@@ -28,6 +28,14 @@ export function arrow(radius, way, sweep) {
   return `M${around([0, 0], radius, from)}${arc}M${barbs[0]}L${tip}L${barbs[1]}`;
 }
 
+export function straightArrow(from, to) {
+  const barbs = [-28, 28].map((angle) => around(to, 18, degrees(to, from) + angle));
+  return `M${from}L${to}M${barbs[0]}L${to}L${barbs[1]}`;
+}
+
+/** @param {number[]} centre @param {number} radius */
+export const circle = ([x, y], radius) => `M${x - radius} ${y}a${radius} ${radius} 0 1 0 0 -0.01z`;
+
 /** An action's name, taken apart: the tower and the way that it turns, or a rider's places. */
 export function parts(action) {
   const [, tower, sign] = action?.match(/^([a-s])([+-])$/) ?? [];
@@ -56,6 +64,16 @@ export class Shape {
   nearest(places, at) {
     const away = (place) => distance(this.centres[place], at);
     return places.reduce((best, place) => (away(place) < away(best) ? place : best));
+  }
+
+  cellAt(point) {
+    return this.nearest([...this.corners.keys()], point);
+  }
+
+  /** The tower whose knob is there, or else the cell. */
+  placeAt(point) {
+    const tower = this.nearest(this.towers, point);
+    return distance(this.centres[tower], point) < 0.25 * SIDE ? tower : this.cellAt(point);
   }
 
   /** The next tower in a direction. Up and down zigzag, and so keep to one column. */

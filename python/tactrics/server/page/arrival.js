@@ -1,0 +1,44 @@
+// Coming to a table: with a seat's own link, with an invitation, or to watch.
+
+import { request } from "./connection.js";
+import { card, fill, guarded, html, link, reveal } from "./dom.js";
+import { tr } from "./language.js";
+import { noteTable, pathOf, randomToken, recall, remember, takeToken } from "./memory.js";
+import { Table } from "./table.js";
+
+/** Asks for a name, and gives the token of the seat that was taken. */
+function join(id, invitation, { longest_name }) {
+  const name = html("input", { value: recall("name"), maxlength: longest_name, autocomplete: "nickname" });
+  // The browser makes the token, so that asking again after a lost answer takes no second seat.
+  const token = recall(`joining/${id}`) ?? randomToken();
+  return new Promise((joined) => {
+    const submit = guarded(async () => {
+      remember(`joining/${id}`, token);
+      await request(`tables/${id}/join`, { invitation, token, name: name.value });
+      if (name.value.trim()) remember("name", name.value.trim());
+      noteTable(id, { token, invitation });
+      main.hidden = true;
+      joined(token);
+    });
+    const onsubmit = (event) => submit(event.preventDefault());
+    const form = html("form", { class: "beside", onsubmit },
+      html("h1", {}, tr("You are invited to a game")),
+      html("label", {}, tr("Your name"), name),
+      html("button", { class: "primary" }, tr("Take a seat")),
+      link(tr("Only watch"), pathOf(id)));
+    const main = fill(reveal("text", tr("Invitation")), card(null, form));
+    name.focus();
+  });
+}
+
+export async function show(options) {
+  const id = location.pathname.split("/")[2], invitation = location.hash.match(/^#join-(\w+)/)?.[1];
+  const own = invitation ? recall(`table/${id}`)?.token : takeToken(id);
+  // The cookie has the seat, even if the browser's storage has been cleared since.
+  let token = own ?? (await request(`tables/${id}/seat`)).token;
+  if (invitation) {
+    token ??= await join(id, invitation, options);
+    history.replaceState(null, "", location.pathname);
+  }
+  new Table(id, token, options);
+}

@@ -1,0 +1,129 @@
+// A board without a table, on which one person plays every seat. The server says what is legal.
+
+import { Board } from "./board.js";
+import { request } from "./connection.js";
+import { Controls } from "./controls.js";
+import { SEATS, byId, fill, reveal } from "./dom.js";
+import { Hand } from "./hand.js";
+import { Hint } from "./hint.js";
+import { trn } from "./language.js";
+import { Shape } from "./shape.js";
+import { sound } from "./sounds.js";
+
+const ACTION_MS = 150;
+
+/** A view extends it, and fills the side when it has `arrived` at a position. */
+export class Practice {
+  /** The start, the rules and any task, as the server takes them. */
+  line = null;
+  actions = /** @type {string[]} */ ([]);
+  /** What the server has said of the position. */
+  view = null;
+  /** The actions that a hint gives, from the start or from `first`. */
+  solution = [];
+  first = 0;
+  hint = null;
+  #queue = Promise.resolve();
+
+  constructor(options, title) {
+    this.options = options;
+    this.colours = options.colours;
+    this.board = new Board(byId("board"), new Shape(options));
+    this.hand = new Hand(this.board, this);
+    this.controls = new Controls(this.hand);
+    this.title = title;
+    byId("seats").remove();
+    fill(byId("side"));
+    fill(byId("heading"), title);
+    addEventListener("keydown", (event) => this.view && Hand.isForBoard(event) && this.key(event) && event.preventDefault());
+  }
+
+  /** Whether actions can be played. */
+  get isOpen() {
+    return !this.view.ending && this.view.verdict === null;
+  }
+
+  /** Work waits its turn, so that keys typed ahead keep their order. */
+  later(work) {
+    const refused = (error) => {
+      this.controls.tell(error.message, true);
+      if (this.view) this.letGo();
+    };
+    return (this.#queue = this.#queue.then(work).catch(refused));
+  }
+
+  async begin(line, actions = []) {
+    this.view = await request("position", { ...line, actions });
+    Object.assign(this, { line, actions, hint: null });
+    this.hand.chosen = null;
+    this.controls.tell("");
+    this.board.setSeats(this.colours, this.view.targets);
+    reveal("table", this.title).classList.add("practice");
+    this.arrived();
+    this.letGo();
+  }
+
+  async go(actions) {
+    const view = await request("position", { ...this.line, actions }), before = this.view;
+    const isNext = actions.length === this.actions.length + 1 && this.actions.every((action, i) => action === actions[i]);
+    if (isNext) {
+      sound("action");
+      await this.board.animate(actions.at(-1), ACTION_MS);
+    }
+    Object.assign(this, { view, actions });
+    this.controls.tell("");
+    if (view.verdict !== null && before.verdict === null) sound(view.verdict ? "success" : "failure");
+    this.arrived(before);
+    this.letGo();
+  }
+
+  /** It is called at each new position, with the view before it. */
+  arrived(_before) {}
+
+  command({ type, action }) {
+    this.later(async () => {
+      if (type === "undo" && this.actions.length > this.first) await this.go(this.actions.slice(0, -1));
+      else if (type === "hint" && this.isOpen) await this.askHint();
+      else if (["play", "confirm"].includes(type) && this.isOpen) await this.go([...this.actions, action ?? "end"]);
+    });
+  }
+
+  /** The solution begins where the task does, so a wrong try is taken back. */
+  async askHint() {
+    const past = this.actions.slice(0, this.first);
+    if (this.hint) this.hint.tellMore();
+    else this.hint = new Hint(past, this.solution);
+    if (!this.hint.rest(this.actions).length) await this.go(past);
+    this.changed();
+  }
+
+  key(event) {
+    this.controls.forgetRefusal();
+    if (this.isOpen || !["u", "Backspace"].includes(event.key)) return this.hand.key(event);
+    this.command({ type: "undo", action: null });
+    return true;
+  }
+
+  letGo() {
+    const { step, recent, before, winner, targets } = this.view;
+    this.board.show(step, recent, before, targets[winner]);
+    this.changed();
+  }
+
+  get drawn() {
+    return this.hint?.shown(this.actions).drawn ?? [];
+  }
+
+  get advice() {
+    const { ending, mover, actions_left, why } = this.view;
+    const left = trn("{seat} to move: {count} action left.", "{seat} to move: {count} actions left.", actions_left, { seat: SEATS[mover] });
+    return ending ?? (this.hint?.shown(this.actions).text || this.hand.advice(left, why));
+  }
+
+  changed() {
+    const { isOpen, view } = this;
+    this.hand.allow(isOpen, isOpen ? view.legal : {});
+    this.board.annotate(this.drawn);
+    this.controls.show(this.advice, { undo: this.actions.length > this.first, hint: isOpen, confirm: isOpen && "end" in view.legal });
+  }
+}
