@@ -12,7 +12,7 @@ OLDEST := tests/test_env_endings.py tests/test_report.py tests/test_states.py te
 PAGE := python/tactrics/server/page
 RUST := Cargo.toml Cargo.lock $(shell find rust -type f)
 
-.PHONY: run play serve test oldest lint bench train
+.PHONY: run play serve test oldest lint bench texts puzzles train
 
 run: .venv/built
 	"$(BIN)/tactrics" selfplay --games 10000 --bots greedy
@@ -54,15 +54,26 @@ lint: .venv/test
 bench: .venv/bench
 	"$(BIN)/python" benches/speed.py
 
+# Collects the front ends' texts into each language's catalogue.
+texts: .venv/test
+	"$(BIN)/python" tools/texts.py
+
+puzzles: .venv/built
+	"$(BIN)/python" -m tactrics.coach.composing > target/puzzles.txt
+	mv target/puzzles.txt python/tactrics/coach/puzzles.txt
+
 # The shipped networks. A file that is already there is trained further, or left as it is.
 train: .venv/built
 	"$(BIN)/tactrics" train --out rust/core/nets/duel.tnn --vary rules --seed 1 --games 200000
-	"$(BIN)/tactrics" train --out rust/core/nets/crowd.tnn --vary rules players --seed 1 --games 50000
-	"$(BIN)/tactrics" train --out rust/core/nets/improvised.tnn --vary rules targets --seed 1 --games 50000
+	"$(BIN)/tactrics" train --out rust/core/nets/crowd.tnn --vary rules players --seed 1 --games 130000
 	"$(BIN)/tactrics" train --out rust/core/nets/improvised.tnn --vary rules targets --seed 1 --games 200000
+	"$(BIN)/tactrics" train --out rust/core/nets/edges.tnn --from rust/core/nets/improvised.tnn --targets pd --vary rules --seed 1 --games 20000
+	"$(BIN)/tactrics" train --out rust/core/nets/centre.tnn --from rust/core/nets/improvised.tnn --targets jj --vary rules --seed 1 --games 20000
 	test -e rust/core/nets/advanced.tnn || "$(BIN)/tactrics" train --out rust/core/nets/advanced.tnn --from rust/core/nets/duel.tnn --variant advanced --vary rules --seed 1 --games 30000
+	"$(BIN)/tactrics" train --out rust/core/nets/advanced-crowd.tnn --from rust/core/nets/crowd.tnn --variant advanced --vary rules players --seed 1 --games 12000
 	"$(BIN)/tactrics" train --out rust/core/nets/tournament-duel.tnn --from rust/core/nets/duel.tnn --house tournament --vary rules --seed 1 --games 200000
 	"$(BIN)/tactrics" train --out rust/core/nets/tournament-crowd.tnn --from rust/core/nets/crowd.tnn --house tournament --vary rules players --seed 1 --games 50000
+
 .venv/made:
 	@test -n "$(PYTHON)" || { echo "Missing: Python 3.10 to 3.14, with its venv module." \
 		"On Debian: apt install python3-venv. Or name one with: make PYTHON=..."; exit 1; }
@@ -84,10 +95,12 @@ train: .venv/built
 	$(INSTALL) --extra all -r pyproject.toml --group $*
 	@touch $@
 
-# The browser's tests take a Chromium that is there, or else Debian's, or else Playwright's own.
-.venv/browser: .venv/test
-	command -v $${CHROMIUM:-chromium} \
-		|| { $(AS_ROOT) apt-get update -qq && $(AS_ROOT) env DEBIAN_FRONTEND=noninteractive \
-			apt-get install -qq --no-install-recommends chromium && chromium --version; } \
-		|| "$(BIN)/playwright" install chromium --only-shell
+# The page's tests take the browsers that are there, or else Debian's.
+DEBIAN = { $(AS_ROOT) apt-get update -qq && $(AS_ROOT) env DEBIAN_FRONTEND=noninteractive \
+	apt-get install -qq --no-install-recommends $(1) >/dev/null; }
+.venv/browser: .venv/made
+	command -v $${CHROMIUM:-chromium} || $(call DEBIAN,chromium) \
+		|| { $(INSTALL) playwright && "$(BIN)/playwright" install chromium --only-shell; }
+	command -v $${FIREFOX:-firefox-esr} || command -v firefox || $(call DEBIAN,firefox-esr) \
+		|| { echo "Missing: Firefox. Install it, or name it with FIREFOX=..."; exit 1; }
 	@touch $@

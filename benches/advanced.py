@@ -25,11 +25,6 @@ def speed() -> None:
             row(f"`{bot}`", f"{rate:,.0f} {unit}/s", f"{base:,.0f}", f"{rate / base:.2f}")
 
 
-def riders() -> None:
-    heading(*COLUMNS)
-    play("search:ms=100", "search:ms=100,riders=off", 100, variant="advanced")
-
-
 def greedy() -> None:
     heading(*COLUMNS)
     play("search:ms=100", "greedy", 100, variant="advanced")
@@ -47,4 +42,4 @@ def fairness() -> None:
 
 
 if __name__ == "__main__":
-    chosen({part.__name__: part for part in (speed, riders, greedy, fairness)})
+    chosen({part.__name__: part for part in (speed, greedy, fairness)})

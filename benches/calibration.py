@@ -1,6 +1,6 @@
 """How well the search's chances match the results of fresh games.
 
-`hand` prints the fits of the hand-made evaluation, for rust/core/src/eval/calibration.rs.
+`hand` prints the numbers of each `Fit` of the hand-made evaluation, in eval/calibration.rs.
 A network carries its own, which `tactrics train` makes.
 """
 
@@ -69,7 +69,7 @@ def hand() -> None:
             )
             forecasts += _games.played(work, range(600), runner)
     for fits in _native.fits(forecasts):
-        print(", ".join("fit({:.2f}, {:.2f}, {:.2f})".format(*fit) for fit in fits))
+        print(*(" ".join(f"{number:.2f}" for number in fit) for fit in fits), sep="; ")
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ import gc
 import json
 import random
 import resource
+import shutil
 import subprocess
 import sys
 import time
@@ -197,11 +198,24 @@ def length() -> None:
 
 
 def page() -> None:
-    files = Path(tx.__file__).with_name("server").glob("page/*")
-    paths = [*(f"page/{file.name}" for file in files if file.suffix != ".html"), "api/v1/options"]
-    heading("Requests", "The whole page, uncompressed")
-    with server() as (url, _):
-        row(len(paths) + 1, f"{sum(len(fetch(url + path)) for path in ['', *paths]) / 1000:.0f} kB")
+    """A new browser profile each time, so that nothing is cached."""
+    from playwright.sync_api import sync_playwright
+
+    ready = "document.querySelector('.board .router') && performance.now()"
+    sent = "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)"
+    heading("Page", "Sent", "Board ready, median of 7")
+    with server() as (url, _), sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        made = json.loads(fetch(f"{url}api/v1/tables", {"seats": ["human", "level1"]}))
+        for name, path in (("home", ""), ("a game", f"t/{made['table']}#{made['tokens'][0]}")):
+            found = []
+            for _ in range(7):
+                with browser.new_context(locale="de") as context:
+                    (tab := context.new_page()).goto(url + path, wait_until="commit")
+                    wait = tab.wait_for_function(f"() => {ready}").json_value()
+                    found.append((tab.evaluate(sent), wait))
+            size, wait = np.median(found, axis=0)
+            row(name, f"{size / 1000:.0f} kB", f"{wait:.0f} ms")
 
 
 async def relay() -> None:

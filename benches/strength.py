@@ -3,7 +3,6 @@
 import sys
 from collections import defaultdict
 from itertools import pairwise
-from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
@@ -18,7 +17,6 @@ COLUMNS = ("Bot", "Against", "Rule", "Won", "Lost", "Neither", "Score", "Elo")
 RULE = "nearest:10"
 """The recommended standoff rule."""
 NO_CAP = 2000
-EDGES = "pd"
 SLIPS = 0.01
 """The share of random actions, so that a result does not hang on a bot's few favourite lines."""
 
@@ -45,14 +43,11 @@ def play(
     rule: str = RULE,
     targets: str | None = None,
     variant: str = "crossing",
-    threads: int | None = None,
 ) -> None:
     """One row: `bot` in one seat, and `other` in all the rest."""
     start = tx.Position.start(players, targets=targets, variant=variant)
     cap = None if rule == "off" else NO_CAP
-    result = tx.match(
-        [bot, other], games, start=start, standoff=rule, max_turns=cap, threads=threads
-    )
+    result = tx.match([bot, other], games, start=start, standoff=rule, max_turns=cap)
     if result.forfeits:
         sys.exit(f"a forfeit spoils the measurement: {result.forfeits[0]}")
     found, against = (result.standings[0], f"{players - 1} of " * (players > 2) + f"`{other}`")
@@ -60,35 +55,9 @@ def play(
     row(f"`{bot}`", against, f"`{rule}`", *results, shown(found.score), shown(found.elo, "+.0f"))
 
 
-def time() -> None:
-    heading(*COLUMNS)
-    play("search:ms=100", "search:ms=10")
-
-
-def threads() -> None:
-    heading(*COLUMNS)
-    play("search:ms=10,threads=2", "search:ms=10", threads=1)
-
-
 def blocker() -> None:
     heading(*COLUMNS)
     play("search:ms=100", "blocker", rule="off")
-
-
-def crowd() -> None:
-    heading(*COLUMNS)
-    for players in (3, 6):
-        play("search:nodes=2000", "search:nodes=2000,eval=hand", 120, players=players)
-
-
-def training() -> None:
-    """Ten minutes of training on one thread, for two edge towers as targets."""
-    with TemporaryDirectory() as folder:
-        start, file = tx.Position.start(targets=EDGES), Path(folder, "edges.tnn")
-        tx.train(file, minutes=10, start=start, standoff=RULE, threads=1)
-        heading(*COLUMNS)
-        for network in (f",net={file}", ""):
-            play(f"search:ms=10{network}", "search:ms=10,eval=hand", targets=EDGES)
 
 
 def levels() -> None:
@@ -179,5 +148,5 @@ def seats() -> None:
 
 
 if __name__ == "__main__":
-    matches = (time, threads, blocker, crowd, training, levels, names)
+    matches = (blocker, levels, names)
     chosen({part.__name__: part for part in (*matches, openings, controllers, fairness, seats)})

@@ -3,7 +3,7 @@ import signal
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 os.environ["TACTRICS_CACHE"] = str(Path(__file__).parents[1] / "target" / "test-cache")
 os.environ.pop("NO_COLOR", None)
@@ -15,6 +15,7 @@ settings.register_profile(
     derandomize=True,
     deadline=None,
     database=None,
+    phases=[Phase.explicit, Phase.generate],  # Shrinking a failure can take minutes.
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")

@@ -1,6 +1,7 @@
 """Driving the terminal game as a person would."""
 
 import asyncio
+import re
 
 import tactrics as tx
 from tactrics.session import Session, make_seats
@@ -14,7 +15,7 @@ def app_for(start, *whos, names=()):
 
 
 async def until(pilot, condition):
-    for _ in range(4000):
+    for _ in range(900):
         await pilot.pause(0)
         if condition():
             return
@@ -44,16 +45,27 @@ async def pick(pilot, label):
     await pilot.pause()
 
 
+async def despite_a_warning(pilot):
+    screen = pilot.app.screen
+    if isinstance(screen, Choice) and re.search(
+        "can win at once|brings the routers", screen.question
+    ):
+        await sees(pilot, "Think again")
+        await pilot.press("end", "enter")
+
+
 async def by_keyboard(pilot, action):
     await pilot.press(*(str(action) if action.tower else ["enter"]))
     if isinstance(pilot.app.screen, Choice) and "controller" in pilot.app.screen.question:
         await pick(pilot, "Spend it")
+    await despite_a_warning(pilot)
 
 
 async def by_mouse(pilot, action):
     screen = pilot.app.screen
     if not action.tower:
         await pilot.click("#confirm")
+        await despite_a_warning(pilot)
         return
     x, y = screen.area.board.offset_of(action.tower)
     if screen.area.hand.chosen.tower != action.tower:
@@ -62,6 +74,7 @@ async def by_mouse(pilot, action):
     if isinstance(pilot.app.screen, Choice) and "controller" in pilot.app.screen.question:
         await sees(pilot, "Spend it")
         await pilot.click(Menu, (2, 0))
+    await despite_a_warning(pilot)
 
 
 async def play_to_the_end(pilot, act):

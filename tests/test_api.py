@@ -36,7 +36,7 @@ def test_bad_integers(call):
         with pytest.raises(tx.TactricsError) as caught:
             call(value)
         assert isinstance(caught.value, ValueError)
-    for value in (1.0, True, np.True_, None, b"1", [1]):
+    for value in (1.0, True, np.True_, None, b"1", [1.0]):
         with pytest.raises(TypeError):
             call(value)
 

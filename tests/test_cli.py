@@ -88,7 +88,7 @@ def test_perft_solve_and_analyse():
         (["show", START.replace("A", ".", 1)], "A has 5 routers"),
         (["show", START.split()[0]], "5 fields"),
         (["show", "lost.tgn"], "lost.tgn: No such file"),
-        (["show", "."], "Is a directory"),
+        (["show", "."], "is a folder"),
         (["show", "file"], "holds no game"),
         (["report", "nowhere"], "No such file"),
         (["match", "quick"], "2 to 64 bots"),

@@ -57,3 +57,17 @@ def test_the_formats_examples():
 def test_links(page):
     links = re.findall(r"\]\(([^):#]+)[)#]", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_notebook_runs_and_is_stored_with_its_output():
+    import nbformat
+    from nbclient import execute
+
+    stored = nbformat.read(ROOT / "examples" / "study.ipynb", 4)
+
+    def shown(notebook):
+        return [[set(out["data"]) for out in cell.get("outputs", [])] for cell in notebook.cells]
+
+    before = shown(stored)
+    assert shown(execute(stored)) == before
+    assert "image/png" in before[-1][0]

@@ -242,3 +242,16 @@ def test_a_search_with_no_time_left_does_not_take_its_own_limit():
 def test_a_clock_that_is_none_is_refused(clock):
     with pytest.raises(tx.TactricsError, match="clock"):
         tx.match(["quick"] * 2, 2, clock=clock)
+
+
+def test_a_pondering_search_answers_only_after_the_hit():
+    said = []
+    engine = Engine(tx.Position.start(), tx.Rules(), said.append)
+    for line in ("setoption name Ponder value true", "position startpos", "go ponder depth 2"):
+        engine.obey(line)
+    wait_until(lambda: any(line.startswith("info depth 2") for line in said))
+    assert not any(line.startswith("bestmove") for line in said)
+    engine.obey("ponderhit")
+    engine.finish()
+    _, move, _, reply = said[-1].split()
+    assert tx.Position.start().play(f"{move},{reply}".split(",")).turn == 3

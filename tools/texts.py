@@ -71,6 +71,8 @@ def update(language: str) -> None:
     if path.exists():
         with path.open("rb") as file:
             catalogue = read_po(file)
+    catalogue.msgid_bugs_address = catalogue.last_translator = catalogue.language_team = "tactrics"
+    catalogue.revision_date = catalogue.creation_date
     catalogue.update(collected(), no_fuzzy_matching=True, update_creation_date=False)
     with path.open("wb") as file:
         write_po(file, catalogue, width=100, ignore_obsolete=True, include_lineno=False)

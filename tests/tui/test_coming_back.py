@@ -45,6 +45,9 @@ async def test_a_hint_stays_and_follows_the_turn():
             return [game.position.legal_actions()[0]] * game.position.actions_left
 
         await pilot.press("t")
+        await sees(pilot, "look at tower d")
+        assert "d+ d+" not in shown(app)
+        await pilot.press("t")
         await sees(pilot, "Hint: d+ d+ d+ d+")
         await pilot.press("space")
         await sees(pilot, "Hint: d+ d+ d+ ")
@@ -117,7 +120,7 @@ async def test_ten_thousand_games_are_listed_without_reading_them(monkeypatch):
     async with TactricsApp().run_test() as pilot:
         await pick(pilot, "Open")
         await pilot.press("end")
-        await sees(pilot, "10,000 saved games")
+        await sees(pilot, "10000 saved games")
         await sees(pilot, "v club")
     assert 20 < len(read) < 50
 

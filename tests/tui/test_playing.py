@@ -126,7 +126,7 @@ async def test_a_hint_solves_a_puzzle_at_par():
         await pick(pilot, "A puzzle of par 5")
         for used in range(5):
             await sees(pilot, f"Get home in 5 actions  {used} used")
-            await pilot.press("t")
+            await pilot.press("t", "t")
             await sees(pilot, "Space plays")
             await pilot.press("space")
         await sees(pilot, "That is par")
@@ -136,8 +136,9 @@ async def test_the_tutorial_can_be_finished_by_its_own_hints():
     app = TactricsApp()
     async with app.run_test() as pilot:
         await pick(pilot, "Learn")
-        for number, actions in enumerate(["k+ k+", "i+ i+ j+", "i+ end k+ k+ end h+ end", "j+"], 1):
-            await sees(pilot, f"{number} of 4")
+        lessons = ["k+ k+", "i+ i+ j+", "i+ end k+ k+ end h+ end", "j+", "k+ k+"]
+        for number, actions in enumerate(lessons, 1):
+            await sees(pilot, f"{number} of 5")
             for action in actions.split():
                 await by_keyboard(pilot, tx.Action(action))
             await sees(pilot, "Well done")

@@ -16,7 +16,7 @@ from tactrics.tui.puzzle_screen import PuzzleScreen
     [
         (None, "Quit"),
         ("New game", "Targets"),
-        ("Learn", "1 of 4"),
+        ("Learn", "1 of 5"),
         ("Rules", "Aim"),
         ("Your progress", "Drawn"),
         ("Puzzles", "of the day"),

@@ -4,7 +4,6 @@ import fcntl
 import os
 import pty
 import re
-import shutil
 import struct
 import subprocess
 import termios
@@ -15,46 +14,21 @@ from pathlib import Path
 import pytest
 import tactrics as tx
 from hosting import COMMAND, until
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
 MARKUP = "<img src=x onerror=alert(1)>[b]"
 expect.set_options(timeout=30_000)
 
 
-@pytest.fixture(scope="module")
-def browser():
-    found = os.environ.get("CHROMIUM") or shutil.which("chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens an address in a browser that shares nothing with the others."""
-    contexts, faults = [], []
-
-    def note(message):
-        if message.type == "error" and not re.search("WebSocket|Failed to load", message.text):
-            faults.append(message.text)
-
-    def open_page(url, **options):
-        contexts.append(browser.new_context(**{"reduced_motion": "reduce"} | options))
-        page = contexts[-1].new_page()
-        page.on("pageerror", faults.append)
-        page.on("console", note)
-        page.on("request", lambda r: r.url.startswith("http://127.0.0.1") or faults.append(r.url))
-        page.goto(url)
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert faults == []
-
-
 def link(server, table, token=None):
     return f"{server.url}t/{table}" + (f"#{token}" if token else "")
+
+
+def accept(visit, host, **options):
+    guest = visit(host.get_by_label("Invitation", exact=True).input_value(), **options)
+    guest.get_by_role("button", name="Take a seat").click()
+    return guest
 
 
 def race(house=None):
@@ -77,6 +51,7 @@ def middle(locator):
 
 def wait_for_turn(page):
     expect(page.locator("#status")).to_contain_text("Your turn")
+    page.evaluate("localStorage['tactrics/1/careful'] = false")  # The racers walk into losses.
 
 
 def by_keys(page, actions):
@@ -106,10 +81,10 @@ def shows(page, position):
 
 def test_two_browsers_play_a_whole_game_through_a_killed_server(serve, visit):
     server, (game, turns) = serve("--limit", "messages=200"), race()
-    ada = visit(server.url)
+    ada = visit(f"{server.url}new")
     ada.get_by_label("Name of seat A").fill(MARKUP)
     ada.get_by_role("button", name="Create the table").click()
-    ben = visit(ada.get_by_label("Invite a friend to seat B").input_value(), **PHONE)
+    ben = accept(visit, ada, **PHONE)
     watcher = visit(ada.url)
     expect(watcher.locator("#seats b").first).to_have_text(MARKUP)
     expect(watcher.locator("#controls")).to_be_hidden()
@@ -142,14 +117,14 @@ def test_two_browsers_play_a_whole_game_through_a_killed_server(serve, visit):
 
 def test_a_tournament_game_is_explained_and_played_to_its_end(serve, visit):
     server, (game, turns) = serve("--limit", "messages=200"), race("tournament")
-    first = visit(server.url)
+    first = visit(f"{server.url}new")
     first.locator("[name=rules]").select_option("mix")
     first.locator("[name=house]").fill("goal=9")
     expect(first.locator("#setup-error")).to_contain_text("goal must be 3, 4, 5 or 6")
     first.locator("[name=rules]").select_option("tournament")
     expect(first.locator("#house-help")).to_contain_text("are enough to win")
     first.get_by_role("button", name="Create the table").click()
-    pages = first, visit(first.get_by_label("Invite a friend to seat B").input_value())
+    pages = first, accept(visit, first)
     expect(pages[1].locator("#house")).to_contain_text("is safe")
     wait_for_turn(first)
     for name, why in [("j", "locked: A has no router at j"), ("h", "free: A has 6 routers")]:
@@ -187,6 +162,8 @@ class Terminal:
 def test_a_browser_plays_a_whole_game_against_join_through_a_killed_server(serve, visit):
     server, (game, turns) = serve("--limit", "messages=200"), race()
     table, tokens = server.table()
+    Path("home").mkdir()
+    Path("home/profile.json").write_text('{"tactrics-profile": 1, "is_careful": false}')
     ada, ben = (
         visit(link(server, table, tokens[0])),
         Terminal(link(server, table, tokens[1]), "--name", "Ben"),
@@ -253,13 +230,13 @@ def test_riders_offers_and_looking_back(server, visit):
     ben.get_by_role("button", name="Take back").click()
     ada.get_by_role("button", name="Accept").click()
     wait_for_turn(ben)
-    for text in ("Resign", "Really resign?"):
+    for text in ("Resign", "Yes, resign"):
         ben.get_by_role("button", name=text).click()
     expect(ada.locator("#question h2")).to_have_text("You win")
 
 
 def test_a_record_opens_for_review(server, visit, tmp_path):
-    page, blunder = visit(server.url), tmp_path / "two.tgn"
+    page, blunder = visit(f"{server.url}new"), tmp_path / "two.tgn"
     page.get_by_label("Open a record").set_input_files(Path(__file__))
     expect(page.locator("#record-error")).to_contain_text("is not an action")
     game = tx.Game()

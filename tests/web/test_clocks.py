@@ -20,6 +20,11 @@ from hosting import until
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+from tactrics.play.protocol import Rematch
+from tactrics.play.refereed import AnswerTakeBack, OfferTakeBack
+from tactrics.server.lobby import Lobby
+from tactrics.server.seating import seating_of
+from tactrics.session import AnswerStandIn, Confirm, Play, Undo
 
 SEATS = st.integers(0, 2)
 
@@ -30,7 +35,6 @@ class Tables(RuleBasedStateMachine):
     @initialize(players=st.integers(2, 3), seconds=st.sampled_from([4, 20]), gain=st.integers(0, 3))
     def open(self, players, seconds, gain):
         from tactrics.server import uptime
-        from tactrics.server.seating import seating_of
 
         self.stack, self.running, self.loop = ExitStack(), ExitStack(), asyncio.new_event_loop()
         self.folder = Path(self.stack.enter_context(tempfile.TemporaryDirectory()))
@@ -53,7 +57,6 @@ class Tables(RuleBasedStateMachine):
     def start_server(self):
         from tactrics.server import store
         from tactrics.server.limits import Limits
-        from tactrics.server.lobby import Lobby
 
         kept = self.running.enter_context(store.opened(self.folder))
         commit = kept._commit
@@ -114,21 +117,15 @@ class Tables(RuleBasedStateMachine):
 
     @rule(choice=st.integers(0, 40))
     def act(self, choice):
-        from tactrics.session import Play
-
         if legal := [action for action in self.state()["legal"] if action != "end"]:
             self.obey(self.mover, Play(legal[choice % len(legal)]))
 
     @rule()
     def undo(self):
-        from tactrics.session import Undo
-
         self.obey(self.mover, Undo())
 
     @rule(turns=st.integers(1, 3))
     def hand_on(self, turns):
-        from tactrics.session import Confirm
-
         for choice in range(turns):
             self.act(choice)
             if self.obey(self.mover, Confirm()):
@@ -138,8 +135,6 @@ class Tables(RuleBasedStateMachine):
 
     @rule(seat=SEATS, accept=st.booleans())
     def take_back(self, seat, accept):
-        from tactrics.play.refereed import AnswerTakeBack, OfferTakeBack
-
         if self.is_full or not self.obey(seat := seat % self.players, OfferTakeBack()):
             return
         self.wait(1)
@@ -158,6 +153,8 @@ class Tables(RuleBasedStateMachine):
             if self.has_started and self.loser is None and not self.is_full:
                 self.left[self.mover] = max(self.left[self.mover] - 0.5, 0)
                 self.loser = None if self.left[self.mover] else self.mover
+                if self.loser is not None and self.players > 2:
+                    assert self.obey((self.loser + 1) % self.players, AnswerStandIn(False))
 
     @rule(down=st.integers(0, 1000))
     def kill_and_restart(self, down):
@@ -173,8 +170,6 @@ class Tables(RuleBasedStateMachine):
     @precondition(lambda self: self.loser is not None)
     @rule(seat=SEATS)
     def ask_for_a_rematch(self, seat):
-        from tactrics.play.protocol import Rematch
-
         if self.obey(seat := seat % self.players, Rematch()):
             self.wishes.add(seat)
         following = self.state()["next"]

@@ -73,7 +73,7 @@ def test_an_offer_lapses_when_the_other_plays_on(server):
     ada.turn("i+")
     assert ben.sync()["offer"] == {"kind": "draw", "seat": 0, "undecided": [1]}
     ben.turn("k+")
-    assert "No offer" in ben.tries("answer-draw", accept=True)
+    assert "No such offer" in ben.tries("answer-draw", accept=True)
 
 
 def test_the_loser_starts_the_rematch(server):

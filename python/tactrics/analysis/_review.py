@@ -68,13 +68,14 @@ class Review(Iterator[TurnReview]):
         return self._given
 
     def annotated(self) -> Game:
-        """A copy of the game in which each fault has its glyph, and a better turn as a variation."""
+        """A copy of the game with a glyph on each fault, and the better turn as a variation."""
         game = self._game.copy()
         nodes = [game.root, *game.root.line()]
         for found, (_, actions, first) in zip(self.turns, game.turns(), strict=False):
             if verdict := found.verdict:
                 last = nodes[first + len(actions)]
-                said = f"{verdict}: the chance falls from {found.best.chance:.0%} to {found.played.chance:.0%}"
+                before, after = found.best.chance, found.played.chance
+                said = f"{verdict}: the chance falls from {before:.0%} to {after:.0%}"
                 said = "slow: there is a quicker win" if verdict == "slow" else said
                 last.nags = (
                     last.nags

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from tactrics.arena._ratings import Result, fitted
+from tactrics.arena._ratings import Result
 from tactrics.arena._referee import Played
 from tactrics.arena._results import Forfeit, MatchResult, Standing
 from tactrics.arena._statistics import Sample, Sprt, log_likelihood_ratio, verdict
@@ -137,7 +137,7 @@ class Ledger:
             forfeits=self._forfeits.copy(),
             llr=log_likelihood_ratio(self._sprt, self._pairings[0].sample) if self._sprt else None,
             verdict=self.verdict,
-            ratings=fitted(len(self._names), self._sets),
+            _sets=tuple(sorted(self._sets.items())),
             crosstable=self._crosstable(),
             **{name: self._counts[name] for name in counted},
         )

@@ -1,12 +1,15 @@
 """What a match gives back."""
 
 import math
+from collections import Counter
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any
 
 from tactrics._util.intervals import Estimate
 from tactrics._util.tables import arrow_table, html_table, with_interval
 from tactrics._util.text import counted
+from tactrics.arena._ratings import Result, fitted
 from tactrics.errors import BotError
 
 
@@ -16,9 +19,11 @@ def _for_json(result: "Standing | MatchResult") -> dict[str, Any]:
     def plain(value: object) -> object:
         if isinstance(value, Estimate):
             return {k: v if math.isfinite(v) else None for k, v in value._asdict().items()}
-        return list(map(plain, value)) if isinstance(value, list) else value
+        return value
 
-    return asdict(result, dict_factory=lambda items: {k: plain(v) for k, v in items})
+    return asdict(
+        result, dict_factory=lambda items: {k: plain(v) for k, v in items if k != "_sets"}
+    )
 
 
 @dataclass(frozen=True)
@@ -77,13 +82,17 @@ class MatchResult:
     """The games in which a bot gave up a hold."""
     resumed: int
     """The games that were already in the match's file."""
-    ratings: list[Estimate]
-    """Each bot's Elo in one fit to all games, with a mean of 0. It is finite for any score."""
     crosstable: list[list[float | None]]
-    """By bot and opponent: the bot's share of the points that a seat of each took where they met."""
+    """By bot and opponent: the bot's share of the points that one seat of each took together."""
+    _sets: tuple[tuple[Result, int], ...]
+
+    @cached_property
+    def ratings(self) -> list[Estimate]:
+        """Each bot's Elo in one fit to all games, with a mean of 0. It is finite for any score."""
+        return fitted(len(self.standings), Counter(dict(self._sets)))
 
     def as_dict(self) -> dict[str, Any]:
-        return _for_json(self)
+        return _for_json(self) | {"ratings": [rating._asdict() for rating in self.ratings]}
 
     def table(self) -> list[list[str]]:
         """The crosstable in words, the best bot first, under its heading."""

@@ -157,8 +157,13 @@ class Balance:
 
     def _repr_html_(self) -> str:
         rows = [
-            [s.label or s.starts, s.targets, " ".join(f"{share:.0%}" for share in s.shares)]
-            + [f"{s.trials[-1].games:,}", "yes" * s.is_confirmed]
+            [
+                s.label or s.starts,
+                s.targets,
+                " ".join(f"{share:.0%}" for share in s.shares),
+                f"{s.trials[-1].games:,}",
+                "yes" * s.is_confirmed,
+            ]
             for s in self.setups
         ]
         return html_table(

@@ -34,7 +34,7 @@ class _Turns(NamedTuple):
         return _Turns(self.roots[rows], self.slots[rows], self.states[rows], self.values[rows])
 
     def best(self, movers: Any, count: int) -> Indices:
-        """The rows of the best so many from each root, for its mover. No position is there twice."""
+        """The rows of each root's `count` best positions for its mover, none of them twice."""
         own = self.values[np.arange(len(self.roots)), movers[self.roots]]
         boards = np.packbits(self.states.observation != 0, axis=1)
         keys = np.column_stack([self.roots[:, None].view(np.uint8), boards])

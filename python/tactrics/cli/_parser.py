@@ -324,8 +324,8 @@ def _serve(command: argparse.ArgumentParser) -> None:
         action="extend",
         default=[],
         metavar="NAME=N",
-        help="tables, bot_tables, reviews, studies, connections, watchers, messages, requests, megabytes "
-        "or unplayed_hours",
+        help="tables, bot_tables, reviews, studies, connections, watchers, messages, "
+        "requests, megabytes or unplayed_hours",
     )
 
 

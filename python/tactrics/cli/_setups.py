@@ -38,7 +38,7 @@ def game_of(options: Namespace, start: Position) -> Game:
 
 
 def records_of(options: Namespace) -> Iterator[tuple[int, Game]] | None:
-    """The source's games with their numbers, if it is a run, a file of records, or no position text."""
+    """The source's games with their numbers, unless it is a position."""
     text = options.source
     if text is None or not (os.path.exists(text) or _PATH.fullmatch(text)) or position_in(text):
         if options.game is not None:

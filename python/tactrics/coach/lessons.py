@@ -169,21 +169,22 @@ RULES = [
     Rule(
         marked("Standoffs (our rule)"),
         marked(
-            "Two good players can block each other for ever. You may then offer a draw, or choose a "
-            "standoff rule for a new game. A seat's pips are the steps from cell to cell that its "
-            "routers still need, and its record is the fewest that it has had after any turn. Each "
-            "turn that improves nobody's record takes one off the clock, and any other turn resets "
-            "it. At 0 the game is drawn, or goes to the seat that first reached the lowest record."
+            "Two good players can block each other for ever. You may then offer a draw, or choose "
+            "a standoff rule for a new game. A seat's pips are the steps from cell to cell that "
+            "its routers still need, and its record is the fewest that it has had after any turn. "
+            "Each turn that improves nobody's record takes one off the clock, and any other "
+            "turn resets it. At 0 the game is drawn, or goes to the seat that first reached the "
+            "lowest record."
         ),
     ),
     Rule(
         marked("Riders"),
         marked(
             "In Crossing Advanced two of your routers carry a rider. For an action, a rider moves "
-            "along a chain of your routers, or claims a tower next to it where you have more routers "
-            "than anyone. No other seat may turn a claimed tower. A rider can capture one in the same "
-            "way, and sends the other rider back to a router. Withdrawing a rider from a tower takes "
-            "a whole turn."
+            "along a chain of your routers, or claims a tower next to it where you have more "
+            "routers than anyone. No other seat may turn a claimed tower. A rider can capture one "
+            "in the same way, and sends the other rider back to a router. Withdrawing a rider "
+            "from a tower takes a whole turn."
         ),
         ADVANCED[0].start,
         "20>i",

@@ -76,11 +76,8 @@ class CrossingVectorEnv(gymnasium.vector.VectorEnv[Array, Array, Array]):
             counts[gives_up] = 0
         else:
             step = self.batch.step(ids)
-        self._last, self._illegal, info = (
-            step,
-            counts,
-            {"illegal": is_illegal, "_illegal": is_illegal},
-        )
+        self._last, self._illegal = step, counts
+        info: dict[str, Any] = {"illegal": is_illegal, "_illegal": is_illegal}
         if (ended := step.terminated | step.truncated).any():
             info |= {"final_obs": step.final_observation, "_final_obs": ended}
         rewards = step.rewards[rows, before.mover].astype(np.float64)

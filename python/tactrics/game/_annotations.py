@@ -26,7 +26,7 @@ def nags_of(given: Iterable[int | str]) -> frozenset[int]:
             return int(nag[1:])
         if nag not in GLYPHS:
             raise NotationError(
-                f"{nag[:12]!r} is no mark of an action: write {' '.join(GLYPHS)} or $0 to ${MAX_NAG}"
+                f"{nag[:12]!r} is no mark: write {' '.join(GLYPHS)} or $0 to ${MAX_NAG}"
             )
         return GLYPHS[nag]
 

@@ -30,9 +30,9 @@ GIVING_UP = {
 
 def legal(position: Position, action: Action | int | str) -> Action:
     """The action, or else its refusal in the language that is spoken."""
-    if (translate := translator()) and not isinstance(action, int):
-        if cause := position.refusal(action, translate):
-            raise IllegalActionError(tr("{action} is illegal: {cause}", action=action, cause=cause))
+    translate = translator()
+    if translate and not isinstance(action, int) and (cause := position.refusal(action, translate)):
+        raise IllegalActionError(tr("{action} is illegal: {cause}", action=action, cause=cause))
     return position.action(action)
 
 
@@ -306,7 +306,7 @@ class Session:
         return next(firsts, self.game.action_count)
 
     def pondering(self) -> Pondering | None:
-        """If there is a `ponderer`: work for any thread, by which it may answer sooner and better."""
+        """Work for any thread, by which the `ponderer` may answer sooner and better."""
         self._prepared = {}
         who = self.ponderer
         return Pondering(who, self.game.until(self.turn_began), self._prepared) if who else None

@@ -181,7 +181,7 @@ def _of_records(path: StrPath) -> list[Report]:
                         names[kind, seat] = {*sorted({name, *names[kind, seat]})[: _NAMED + 1]}
     if not counts:
         raise DataError(f"{path} holds no games")
-    reports = []
+    reports = list[Report]()
     for kind, counted in counts.items():
         (players, rules), starts = kind, list(counted.winners)
         each = [sorted(names[kind, seat]) for seat in range(players)]

@@ -64,7 +64,7 @@ def _columns(games: list[Game]) -> _native.Games:
 
 
 def shards_of(games: Iterable[Game]) -> Iterator[tuple[list[Game], _native.Games]]:
-    """Some games at a time that have the same seats and variant. One that never began is left out."""
+    """Batches of games with the same seats and variant, without those over from the start."""
     for some in chunks((game for game in games if not game.first_state.outcome), _AT_ONCE):
         alike = dict[object, list[Game]]()
         for game in some:

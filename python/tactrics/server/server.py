@@ -99,7 +99,7 @@ def serve(
     explorer: Explorer | None,
     ready: Callable[[list[str]], object],
 ) -> None:
-    """Runs until Ctrl-C. `ready` gets the server's URLs, the likeliest first, once it takes connections."""
+    """Runs until Ctrl-C. Once it listens, `ready` gets its URLs, the likeliest first."""
     url, port = None if url is None else _public(url), checks.whole(port, "--port", 0, 65535)
     _allow_files(most.connections + 2 * _PAGE_LOADS)
     logging.basicConfig(format="tactrics: %(message)s", level=logging.ERROR)

@@ -23,7 +23,7 @@ def digest(token: str) -> str:
 def seat_of(token: str, digests: list[str | None]) -> int | None:
     given = digest(token)
     return next(
-        (s for s, kept in enumerate(digests) if hmac.comparedigest(kept or "", given)), None
+        (s for s, kept in enumerate(digests) if hmac.compare_digest(kept or "", given)), None
     )
 
 

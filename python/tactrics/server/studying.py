@@ -1,5 +1,5 @@
 """Boards without a table: lessons, puzzles and the analysis board. The server keeps nothing of
-them, so each request brings its line of actions. The functions that take `tick` are the worker's."""
+them, so each request brings its line of actions. Functions that take `tick` are the worker's."""
 
 from collections.abc import Iterator
 from typing import Annotated, Any
@@ -54,7 +54,8 @@ class Line(Struct):
 
 def view(line: Line, game: Game) -> dict[str, Any]:
     """All that a page needs to show where `game`, which is the line's, stands."""
-    position, last, verdict = game.position, game.turns(1), None
+    position, last = game.position, game.turns(1)
+    verdict: bool | None = None
     if line.lesson is not None:
         verdict = LESSONS[line.lesson].is_done(game) or None
     elif line.puzzle is not None:

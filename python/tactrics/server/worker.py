@@ -40,7 +40,7 @@ class Worker:
         self._answers: dict[int, asyncio.Queue[tuple[str, Any]]] = {}
 
     async def run(self, job: Callable[..., Iterator[T]], *arguments: object) -> AsyncIterator[T]:
-        """What `job(*arguments, tick)` yields, in the caller's language. Leaving early cancels it."""
+        """What `job(*arguments, tick)` yields, in the caller's language. Leaving cancels it."""
         async with self._starting:
             if self._process is None:
                 self._process = await self._start()

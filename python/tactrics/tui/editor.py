@@ -67,8 +67,9 @@ class Editor(Page):
 
     def on_mount(self) -> None:
         keys = tr(
-            "arrows  move\nTab     cells or towers\na to f  a seat's router,\n        or its target\n"
-            "Space   empty the cell\n*       a rider\n1 to 6  seats\n+ -     the turn\nm       minority rule"
+            "arrows  move\nTab     cells or towers\na to f  a seat's router,\n"
+            "        or its target\nSpace   empty the cell\n*       a rider\n"
+            "1 to 6  seats\n+ -     the turn\nm       minority rule"
         )
         self.keys.show(Text("\n" + keys))
         self._show(self.sketch)

@@ -40,7 +40,7 @@ class GameScreen(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        hooks = Hooks(self._drop_thought, self._changed, self._drawn, self._report)
+        hooks = Hooks(self._drop_thought, self._changed, self._drawn, self._report, is_contest=True)
         self.session, self.area = session, PlayArea(session, hooks)
         self.hint, self.bar = HintPanel(self.area), Caption(id="bar")
         self._scores = Scoreboard(self.area)

@@ -42,7 +42,13 @@ class JoinedScreen(Page):
 
     def __init__(self, session: Mirror) -> None:
         super().__init__()
-        hooks = Hooks(self._note, drawn=self._drawn, advice=self._advice, refusal=self._refused)
+        hooks = Hooks(
+            self._note,
+            drawn=self._drawn,
+            advice=self._advice,
+            refusal=self._refused,
+            is_contest=True,
+        )
         self.session, self.area = session, PlayArea(session, hooks)
         self._scores, self._finale = Scoreboard(self.area), Finale(self.area, self._result)
         self.times = Caption()

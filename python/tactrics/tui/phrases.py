@@ -39,9 +39,9 @@ def recent(turns: list[Turn]) -> str:
 def controls() -> list[tuple[str, str]]:
     """The terminal's own part of the rules page."""
     board = tr(
-        "A free tower shows as (j), and one that costs a controller as [j]. ⌂ flags a home, ◆ is a "
-        "controller and A* a rider. A mark such as B13+ says that B's first and third actions turned "
-        "that tower. To go is the fewest actions that a seat would need on an empty board."
+        "A free tower shows as (j), and one that costs a controller as [j]. ⌂ flags a home, ◆ is "
+        "a controller and A* a rider. A mark such as B13+ says that B's first and third actions "
+        "turned that tower. To go is the fewest actions that a seat would need on an empty board."
     )
     keys = tr(
         "\n  a to s, arrows   choose a tower     Enter   confirm or end the turn"
@@ -53,7 +53,7 @@ def controls() -> list[tuple[str, str]]:
         "\n  Ctrl-Q           save and quit"
     )
     mouse = tr(
-        "Click a tower to choose it. Then click just right of it to turn it clockwise, or just left "
-        "of it for anticlockwise. The arrows show what a click will do."
+        "Click a tower to choose it. Then click just right of it to turn it clockwise, or just "
+        "left of it for anticlockwise. The arrows show what a click will do."
     )
     return [(tr("The board"), board), (tr("Keys"), keys), (tr("Mouse"), mouse)]

@@ -14,6 +14,7 @@ from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
 from tactrics._util.language import tr
+from tactrics.coach.advice import danger
 from tactrics.coach.profile import SPEEDS
 from tactrics.errors import IllegalActionError
 from tactrics.game import TOWERS, Action, Game
@@ -49,6 +50,8 @@ class Hooks:
     advice: Callable[[], str | None] = _nothing
     refusal: Callable[[Command | None], str | None] = _nothing
     """Why nobody may give this command here. An empty text refuses in silence."""
+    is_contest: bool = False
+    """Whether somebody can lose here, and so deserves a warning."""
 
 
 class PlayArea(Vertical, can_focus=True):
@@ -220,7 +223,15 @@ class PlayArea(Vertical, can_focus=True):
         except IllegalActionError as error:
             self.say(str(error))
             return
-        if not costs:
+        is_careful, end = (
+            self._hooks.is_contest and self.app.profile.is_careful,
+            before.play(action),
+        )
+        if is_careful and end.winner is not None and (warning := danger(end, before.mover)):
+            options = [(tr("Think again"), _nothing), (tr("Do it anyway"), play)]
+            if self.screen.is_active:
+                self.app.push_screen(Choice(warning, options))
+        elif not costs:
             play()
         elif self.screen.is_active:
             question = tr("{action} costs a controller, which buys this one action.", action=action)

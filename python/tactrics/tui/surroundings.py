@@ -105,7 +105,8 @@ class Finale:
 
     def ask_to_resign(self) -> None:
         resign = partial(self._area.attempt, Resign())
-        question = f"{tr('Resign this game?')} {wording.resigning(self._area.session, self._area.hand.person)}"
+        follows = wording.resigning(self._area.session, self._area.hand.person)
+        question = f"{tr('Resign this game?')} {follows}"
         self.ask(question.strip(), [(tr("Play on"), lambda: None), (tr("Resign"), resign)])
 
     def stop_asking(self) -> None:

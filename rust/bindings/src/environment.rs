@@ -120,7 +120,12 @@ impl Environment {
         out.fill(|out, stop| self.0.reset(games, seed, out, stop))
     }
 
-    fn step(&mut self, actions: PyReadonlyArray1<i64>, rests: &[u8], mut out: Buffers) -> PyResult<()> {
+    fn step(
+        &mut self,
+        actions: PyReadonlyArray1<i64>,
+        rests: &[u8],
+        mut out: Buffers,
+    ) -> PyResult<()> {
         let actions = actions.as_slice()?;
         out.fill(|out, stop| self.0.step(actions, rests, out, stop))
     }

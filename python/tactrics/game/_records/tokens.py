@@ -62,7 +62,8 @@ _WORD = re.compile(
 _ANNOTATION = re.compile(r"[()]|[!?]+|\$[0-9]+")
 _BRACKETS: dict[str, Kind] = {"(": "open", ")": "close"}
 _ONLY_MOVES = re.compile(
-    rf"(?:[\s,;{_UNSEEN}]*(?:(?:[0-9]+[.):]+ *)?(?:[a-f] ?: *)?(?:{_ACTION})[!?]{{0,2}}|\{{[^{{}}]*\}}))+"
+    rf"(?:[\s,;{_UNSEEN}]*(?:(?:[0-9]+[.):]+ *)?(?:[a-f] ?: *)?(?:{_ACTION})[!?]{{0,2}}"
+    r"|\{[^{}]*\}))+"
     rf"[\s,;*{_UNSEEN}]*",
     re.IGNORECASE,
 )

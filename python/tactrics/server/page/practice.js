@@ -124,6 +124,8 @@ export class Practice {
     const { isOpen, view } = this;
     this.hand.allow(isOpen, isOpen ? view.legal : {});
     this.board.annotate(this.drawn);
-    this.controls.show(this.advice, { undo: this.actions.length > this.first, hint: isOpen, confirm: isOpen && "end" in view.legal });
+    // A puzzle begins in the middle of a turn, but is never solved by ending it there.
+    const undo = this.actions.length > this.first, confirm = isOpen && "end" in view.legal && (undo || !("puzzle" in this.line));
+    this.controls.show(this.advice, { undo, hint: isOpen, confirm });
   }
 }

@@ -79,7 +79,13 @@ impl Environment {
 
     /// Plays one action in each game. After an error no game has moved. `rests` may have a byte for
     /// each game: with 1 the game takes no action, and with 2 it is abandoned.
-    pub fn step(&mut self, ids: &[i64], rests: &[u8], out: &mut Outputs, stop: &Stop) -> Result<(), StepError> {
+    pub fn step(
+        &mut self,
+        ids: &[i64],
+        rests: &[u8],
+        out: &mut Outputs,
+        stop: &Stop,
+    ) -> Result<(), StepError> {
         crate::shaped!(self.options.starts[0], |N, V| self.step_as::<N, V>(ids, rests, out, stop))
     }
 

@@ -22,6 +22,8 @@ macro_rules! shipped {
 
 static TOURNAMENT: LazyLock<House> = LazyLock::new(|| "tournament".parse().expect("it is tested"));
 const CORNERS_ONLY: u32 = 1;
+const EDGES_ONLY: u32 = 2;
+const CENTRE_ONLY: u32 = 8;
 
 /// Python names a bot anew for each turn, so the last few files stay in memory.
 const FILES_KEPT: usize = 6;
@@ -36,25 +38,30 @@ struct Stamp {
     first_bytes: Vec<u8>,
 }
 
-/// The set-ups that have networks of their own.
+/// The set-ups that have networks of their own. A network does not see its opponent's target, so
+/// it plays far better where that is always the same.
 enum Layout {
     /// Two seats that head for opposite corners.
     Duel,
     /// More seats that head for corners.
     Crowd,
+    /// Two seats that head for opposite edges.
+    Edges,
+    /// Two seats that both head for the centre.
+    Centre,
     Improvised,
 }
 
 impl Layout {
     fn of<const N: usize, V: Variant>(position: &Position<N, V>) -> Layout {
         let target = |seat| position.placing(seat).target;
-        match (Scope::of(position).kinds, position.players()) {
-            (CORNERS_ONLY, 3..) => Layout::Crowd,
-            (CORNERS_ONLY, 2)
-                if target(RelativeSeat::MOVER) == target(RelativeSeat::NEXT).opposite() =>
-            {
-                Layout::Duel
-            }
+        let is_duel = position.players() == 2
+            && target(RelativeSeat::MOVER) == target(RelativeSeat::NEXT).opposite();
+        match Scope::of(position).kinds {
+            CORNERS_ONLY if position.players() > 2 => Layout::Crowd,
+            CORNERS_ONLY if is_duel => Layout::Duel,
+            EDGES_ONLY if is_duel => Layout::Edges,
+            CENTRE_ONLY if is_duel => Layout::Centre,
             _ => Layout::Improvised,
         }
     }
@@ -64,7 +71,10 @@ impl Layout {
         match self {
             Layout::Duel if is_advanced => shipped!("advanced.tnn"),
             Layout::Duel => shipped!("duel.tnn"),
+            Layout::Crowd if is_advanced => shipped!("advanced-crowd.tnn"),
             Layout::Crowd => shipped!("crowd.tnn"),
+            Layout::Edges => shipped!("edges.tnn"),
+            Layout::Centre => shipped!("centre.tnn"),
             Layout::Improvised => shipped!("improvised.tnn"),
         }
     }
@@ -82,7 +92,7 @@ impl Network {
             _ if position.house() != *TOURNAMENT || position.is_advanced() => None,
             Layout::Duel => Some(shipped!("tournament-duel.tnn")),
             Layout::Crowd => Some(shipped!("tournament-crowd.tnn")),
-            Layout::Improvised => None,
+            Layout::Edges | Layout::Centre | Layout::Improvised => None,
         }
     }
 

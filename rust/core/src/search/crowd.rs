@@ -18,14 +18,13 @@ use crate::eval::{DECIDED, Fit, UNIT};
 use crate::platform::threads::{Stop, in_parallel};
 use crate::rules::{Afterstate, GameState, Seat, Variant};
 
-#[derive(Clone, Copy)]
-struct Knobs { reach: f32, children: usize, width: usize, warmth: f32, spite: f32 }
-static KNOBS: std::sync::LazyLock<Vec<Knobs>> = std::sync::LazyLock::new(|| {
-    (64..80).map(|n| {
-        let k: Vec<f32> = std::env::var(format!("G{n}")).unwrap_or("0.25,6,3,60,0".into()).split(',').map(|x| x.parse().unwrap()).collect();
-        Knobs { reach: k[0], children: k[1] as usize, width: k[2] as usize, warmth: k[3], spite: k[4] }
-    }).collect()
-});
+/// How far the search strays from the turns that have done best so far.
+const REACH: f32 = 0.25;
+/// The turns kept of a position, and the width of the beam that finds them.
+const CHILDREN: usize = 6;
+const BEAM_WIDTH: usize = 3;
+/// A turn that scores so much less than the best has a prior that is smaller by the factor e.
+const WARMTH: f32 = 60.0;
 /// Without a limit in time or nodes, the visits for each turn of depth.
 const VISITS_A_TURN: u64 = 100;
 /// A turn whose score is wanted gets this share of the visits of the favourite, at least.
@@ -60,7 +59,6 @@ struct Forest {
     roots: usize,
     ranked: usize,
     lines: usize,
-    knobs: Knobs,
 }
 
 fn share_of(score: i32, players: usize) -> f32 {
@@ -72,7 +70,7 @@ impl Forest {
     fn plant(&mut self, turns: impl Iterator<Item = Candidate>, players: usize) -> Range<u32> {
         let (first, mut best) = (self.nodes.len(), None);
         for Candidate { score, turn } in turns {
-            let prior = ((score - *best.get_or_insert(score)).min(0) as f32 / self.knobs.warmth).exp();
+            let prior = ((score - *best.get_or_insert(score)).min(0) as f32 / WARMTH).exp();
             let total = share_of(score, players);
             self.nodes.push(Node { turn, visits: 1, total, prior, price: 0.0, children: 0..0 });
         }
@@ -87,9 +85,13 @@ impl Forest {
         // A step in log odds moves a share least where it is near 0 or 1.
         let mean = (nodes.iter().map(|node| node.total).sum::<f32>() / visits).clamp(0.01, 0.99);
         let slope = mean * (1.0 - mean);
-        let reach = 4.0 * self.knobs.reach * visits.sqrt();
-        let urge = |node: &Node| node.mean() + slope * (reach * node.prior / node.visits as f32 - node.price);
-        among.max_by(|&a, &b| urge(&self.nodes[a]).total_cmp(&urge(&self.nodes[b])).then(b.cmp(&a))).expect("a position has a turn")
+        let reach = 4.0 * REACH * visits.sqrt();
+        let urge = |node: &Node| {
+            node.mean() + slope * (reach * node.prior / node.visits as f32 - node.price)
+        };
+        among
+            .max_by(|&a, &b| urge(&self.nodes[a]).total_cmp(&urge(&self.nodes[b])).then(b.cmp(&a)))
+            .expect("a position has a turn")
     }
 
     fn next_root(&self) -> usize {
@@ -97,7 +99,10 @@ impl Forest {
         let most = (0..self.ranked).map(|root| visits(&root)).max().unwrap_or(0);
         let shown = 0..if self.lines > 1 { self.lines.min(self.ranked) } else { 0 };
         let is_neglected = |root: &usize| (visits(root) as f32) < LEAST_SHARE * most as f32;
-        shown.chain(self.ranked..self.roots).find(is_neglected).unwrap_or_else(|| self.most_urgent(0..self.ranked))
+        shown
+            .chain(self.ranked..self.roots)
+            .find(is_neglected)
+            .unwrap_or_else(|| self.most_urgent(0..self.ranked))
     }
 
     /// The way to a leaf. Its visits count at once, so that another thread goes elsewhere.
@@ -112,9 +117,14 @@ impl Forest {
     }
 
     /// The turns most visited after `node`, which leads to `game`.
-    fn line<const N: usize, V: Variant>(&self, node: &Node, mut game: GameState<N, V>) -> Vec<Turn> {
+    fn line<const N: usize, V: Variant>(
+        &self,
+        node: &Node,
+        mut game: GameState<N, V>,
+    ) -> Vec<Turn> {
         let (mut turns, mut node) = (Vec::new(), node);
-        let children = |node: &Node| &self.nodes[node.children.start as usize..node.children.end as usize];
+        let children =
+            |node: &Node| &self.nodes[node.children.start as usize..node.children.end as usize];
         while let Some(next) = children(node).iter().min_by_key(|child| Reverse(child.visits)) {
             turns.push(next.turn.unpacked(game.position()));
             (game, node) = (game.after_turn(&next.turn.board(game.position())), next);
@@ -139,7 +149,9 @@ fn shares<const N: usize, V: Variant>(
 }
 
 fn decided<const N: usize>(winner: Option<Seat>, players: usize) -> Shares<N> {
-    std::array::from_fn(|seat| winner.map_or(1.0 / players as f32, |won| f32::from(won.index() == seat)))
+    std::array::from_fn(|seat| {
+        winner.map_or(1.0 / players as f32, |won| f32::from(won.index() == seat))
+    })
 }
 
 /// What it is worth if the turn in `game` ends on `board`. With `grows`, the turns that may follow
@@ -149,7 +161,6 @@ fn leaf<const N: usize, V: Variant>(
     game: &GameState<N, V>,
     board: &Afterstate<N, V>,
     grows: bool,
-    knobs: Knobs,
 ) -> Shares<N> {
     let (next, Worker { beam, gradients }) = (game.after_turn(board), &mut *tree.worker);
     let mover = next.position().mover();
@@ -163,9 +174,9 @@ fn leaf<const N: usize, V: Variant>(
     if !grows {
         return shares(tree, game, board);
     }
-    beam.grow(&next, Request::full(mover, knobs.width), &tree.evaluator, gradients, &mut tree.stack);
+    beam.grow(&next, Request::full(mover, BEAM_WIDTH), &tree.evaluator, gradients, &mut tree.stack);
     tree.nodes += tree.stack.len() as u64;
-    let kept = best_first(&mut tree.stack, knobs.children);
+    let kept = best_first(&mut tree.stack, CHILDREN);
     tree.stack.truncate(kept);
     shares(tree, &next, &tree.stack[0].turn.board(next.position()))
 }
@@ -180,16 +191,19 @@ pub(super) fn rank<const N: usize, V: Variant>(
     stop: &Stop,
 ) {
     let (players, own) = (game.players(), game.position().mover());
-    let knobs = KNOBS[options.mb.clamp(64, 79) - 64];
-    let mut forest = Forest { nodes: Vec::new(), roots: roots.len(), ranked, lines, knobs };
-    forest.plant(roots.iter().map(|root| Candidate { score: root.score, turn: root.turn }), players);
-    for (node, root) in forest.nodes.iter_mut().zip(&*roots).filter(|(_, root)| root.score.abs() < DECIDED) {
+    let mut forest = Forest { nodes: Vec::new(), roots: roots.len(), ranked, lines };
+    forest
+        .plant(roots.iter().map(|root| Candidate { score: root.score, turn: root.turn }), players);
+    for (node, root) in
+        forest.nodes.iter_mut().zip(&*roots).filter(|(_, root)| root.score.abs() < DECIDED)
+    {
         node.price = (root.estimate - root.score) as f32 / UNIT as f32;
         node.total = share_of(root.estimate, players);
     }
     let is_limited = options.time.is_some() || options.nodes < MAX_NODES;
     let visits = if is_limited { u64::MAX } else { VISITS_A_TURN * u64::from(options.depth) };
-    let (room, threads) = ((options.table_bytes() / size_of::<Node>() / 2) as u64, trees.len() as u64);
+    let (room, threads) =
+        ((options.table_bytes() / size_of::<Node>() / 2) as u64, trees.len() as u64);
     let forest = Mutex::new(forest);
     let lock = || forest.lock().expect("nothing panics under the lock");
     in_parallel(trees, stop, |tree| {
@@ -205,10 +219,12 @@ pub(super) fn rank<const N: usize, V: Variant>(
                 (forest.nodes.len() as u64) < room
             };
             let (&(last, turn), before) = path.split_last().expect("it begins at a root");
-            let step = |now: GameState<N, V>, &(_, turn): &(usize, PackedTurn)| now.after_turn(&turn.board(now.position()));
+            let step = |now: GameState<N, V>, &(_, turn): &(usize, PackedTurn)| {
+                now.after_turn(&turn.board(now.position()))
+            };
             let now = before.iter().fold(*game, step);
             let grows = has_room && path.len() < options.depth as usize;
-            let found = leaf(tree, &now, &turn.board(now.position()), grows, knobs);
+            let found = leaf(tree, &now, &turn.board(now.position()), grows);
             tree.nodes += 4 * path.len() as u64;
             let mut forest = lock();
             if forest.nodes[last].children.is_empty() {
@@ -216,8 +232,7 @@ pub(super) fn rank<const N: usize, V: Variant>(
             }
             for (ply, &(index, _)) in path.iter().enumerate() {
                 let seat = (own.index() + ply) % players;
-                let spite = if seat == own.index() { 0.0 } else { knobs.spite };
-                forest.nodes[index].total += found[seat] + spite * (roots_share(&roots[0], players) - found[own.index()]);
+                forest.nodes[index].total += found[seat];
             }
         }
     });
@@ -229,13 +244,11 @@ pub(super) fn rank<const N: usize, V: Variant>(
         let (node, root) = (&forest.nodes[index], &before[index]);
         let share = node.mean().clamp(DOUBT, 1.0 - DOUBT);
         let log_odds = (share / (1.0 - share)).ln() - Fit::plain(players).win;
-        let score = if root.score.abs() < DECIDED { (log_odds * UNIT as f32) as i32 } else { root.score };
+        let score =
+            if root.score.abs() < DECIDED { (log_odds * UNIT as f32) as i32 } else { root.score };
         ceiling = if rank < ranked { ceiling.min(score) } else { score };
         let replies = forest.line(node, game.after_turn(&root.turn.board(game.position())));
-        roots[rank] = RootTurn { score: ceiling, depth: 1 + replies.len() as u32, replies, ..*root };
+        roots[rank] =
+            RootTurn { score: ceiling, depth: 1 + replies.len() as u32, replies, ..*root };
     }
-}
-
-fn roots_share(root: &RootTurn, players: usize) -> f32 {
-    share_of(root.estimate, players)
 }

@@ -15,9 +15,6 @@ use crate::platform::cpu::fast;
 use crate::platform::rng::Rng;
 use crate::rules::{Afterstate, MAX_ACTIONS, Position, RelativeSeat, Variant};
 
-/// A turn costs about as much time as a search spends on this many boards.
-pub(super) const USUAL_NODES: u64 = 300;
-
 /// The turn of the bot `greedy`.
 pub(crate) fn turn<const N: usize, V: Variant>(
     position: &Position<N, V>,

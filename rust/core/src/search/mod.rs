@@ -1,4 +1,4 @@
-//! `search`: the best turns at the root, then a tree for two seats or rollouts for more. Alone, the
+//! `search`: the best turns at the root, then alpha-beta for two seats or PUCT for more. Alone, the
 //! distance table is the whole truth.
 
 pub(crate) mod beam;
@@ -8,7 +8,6 @@ pub(crate) mod greedy;
 mod options;
 mod patience;
 pub mod proof;
-mod rollouts;
 mod root;
 mod seen;
 pub(crate) mod tactics;
@@ -53,7 +52,7 @@ pub type Listener = Box<dyn Fn(SearchResult) + Send + Sync>;
 
 impl Workers {
     fn provide(&mut self, options: &SearchOptions) {
-        let bytes = options.table_bytes().min(56 << 20);
+        let bytes = options.table_bytes();
         if self.table_bytes != bytes {
             (self.table, self.table_bytes) = (TranspositionTable::default(), 0);
             (self.table, self.table_bytes) = (TranspositionTable::new(bytes), bytes);
@@ -161,7 +160,7 @@ fn search<const N: usize, V: Variant>(
     };
     let mut trees: Vec<Tree> = workers.workers.iter_mut().map(tree).collect();
 
-    // A handicap chooses the turn, but is no part of its worth. Rollouts have averaged it away.
+    // A handicap chooses the turn, but is no part of its worth. A crowd's tree leaves it out.
     let score = |root: &RootTurn| {
         let has_paid = root.score.abs() < DECIDED && (position.players() == 2 || root.depth == 1);
         root.score + if has_paid { variety.handicap(&root.turn.board(position)) } else { 0 }
@@ -189,18 +188,13 @@ fn search<const N: usize, V: Variant>(
     report(&roots, &trees);
     let settled = |roots: &[RootTurn]| roots[0].score.abs() > DECIDED;
     let mut extra = None;
-    if (position.players() > 2 || options.mb > 65) && options.mb != 65 && options.depth > 1 && !settled(&roots) {
+    if position.players() > 2 && options.depth > 1 && !settled(&roots) {
         roots.truncate(MAX_LINES);
         let ranked = roots.len();
         roots.extend(played.and_then(|turn| root::measure(&mut trees[0], game, turn, 1)));
-        if options.mb == 64 {
-        let plan = rollouts::Plan::new(options, position.players(), ranked, rng);
-        rollouts::rank(&mut trees, game, &mut roots, plan, stop);
-        } else {
         crowd::rank(&mut trees, game, &mut roots, [ranked, lines], options, stop);
-        }
         extra = roots.split_off(ranked).pop();
-    } else if position.players() == 2 || options.mb == 65 {
+    } else if position.players() == 2 {
         for depth in 2..=options.depth {
             if settled(&roots) || !root::deepen(&mut trees, game, &mut roots, depth, lines, stop) {
                 break;

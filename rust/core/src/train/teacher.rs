@@ -25,10 +25,6 @@ const NOISE: u64 = 160;
 const TOLERANCE: i32 = 70;
 const PROMISES_A_TURN: usize = 2;
 const STALLED_ROUNDS: u16 = 7;
-/// Where one seat's share is above this, a game stops with the chance `GIVING_UP` in each round.
-/// Most turns of a whole game come after it is decided, and they teach little.
-static SETTLED: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| std::env::var("SETTLED").map_or(0.9, |k| k.parse().unwrap()));
-const GIVING_UP: f64 = 0.3;
 /// The score of a turn after which the next seat wins.
 pub(super) const FATAL: i32 = -WIN + 1;
 
@@ -130,10 +126,6 @@ impl Teacher<'_> {
             });
             steps.push(Step { before: game, board: position.left_by(&turn), best, follows });
             turn.into_iter().for_each(|action| seen.play(&mut game, action));
-            let is_settled = best.iter().any(|&share| share > *SETTLED) && game.clock() > Some(2);
-            if is_settled && rng.chance(GIVING_UP / game.players() as f64) {
-                break;
-            }
         }
         self.add_returns(&steps, evaluator, rng);
     }

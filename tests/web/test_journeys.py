@@ -1,0 +1,141 @@
+"""A newcomer's way through the page, in both browsers, by touch and by keyboard alone."""
+
+import pytest
+import tactrics as tx
+from browsers import LAPTOP, PHONE, ChromiumTab, Firefox, FirefoxTab, Visitor
+from hosting import until
+from tactrics.coach.lessons import LESSONS
+from tactrics.coach.puzzles import book
+
+NAME = "<i>Bo</i>"
+
+
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    started = Firefox(tmp_path_factory.mktemp("firefox"))
+    yield started
+    started.close()
+
+
+@pytest.fixture(params=["chromium-touch", "chromium-keys", "firefox-touch", "firefox-keys"])
+def come(request):
+    """Gives a new visitor at an address."""
+    touches, tabs = request.param.endswith("touch"), []
+    size, is_firefox = PHONE if touches else LAPTOP, request.param.startswith("firefox")
+    opener = request.getfixturevalue("firefox" if is_firefox else "visit")
+
+    def visitor(url):
+        if is_firefox:
+            tabs.append(tab := FirefoxTab(opener, size))
+            tab.go(url)
+            return Visitor(tab, touches)
+        viewport = {"width": size[0], "height": size[1]}
+        return Visitor(ChromiumTab(opener(url, viewport=viewport, has_touch=touches)), touches)
+
+    yield visitor
+    for tab in tabs:
+        tab.close()
+    assert not is_firefox or opener.faults == []
+
+
+def game_of(server, visitor):
+    return tx.Game.parse(server.record(visitor.read("location.pathname").split("/")[2]))
+
+
+def finish_turn(server, visitor, actions):
+    turns = game_of(server, visitor).turns_played
+    for action in actions:
+        if action.tower:
+            visitor.play(str(action))
+    if not visitor.has("#question h2"):
+        visitor.play("end")
+
+    def is_played():
+        if visitor.has("#question button", "Do it anyway"):
+            visitor.use("Do it anyway")
+        game = game_of(server, visitor)
+        return game.outcome or game.turns_played > turns
+
+    until(is_played)
+
+
+def test_a_lesson_and_a_puzzle(server, come):
+    visitor = come(server.url)
+    visitor.use("Learn")
+    visitor.sees("#task", LESSONS[0].title)
+    for action in LESSONS[0].solution.split():
+        visitor.play(action)
+    visitor.use("Next lesson")
+    visitor.sees("#task", LESSONS[1].title)
+    visitor.use("tactrics")
+    visitor.sees("#to-learn", "1 lesson done")
+    visitor.use("Puzzles")
+    visitor.sees("#task", "Win in this turn")
+    shown = "[...document.querySelectorAll('.router')].map((r) => r.dataset.cell + r.textContent)"
+    routers = set(visitor.read(shown))
+    (action,) = next(
+        puzzle.solution
+        for puzzle in book()
+        if routers == {f"{cell}{'AB'[s]}" for s in (0, 1) for cell in puzzle.start.routers(s)}
+        and (puzzle.kind, puzzle.grade) == ("win", 1)
+    )
+    visitor.play(str(action))
+    visitor.sees("#status", "Solved!")
+    visitor.sees("#streak", "Streak: 1")
+
+
+def test_a_rated_game_and_its_review(server, come):
+    visitor = come(server.url)
+    visitor.use("Play the computer")
+    visitor.sees("#status", "Your turn")
+    assert visitor.read("document.title").startswith("Your turn")
+    if visitor.touches:
+        visitor.use("", "#board [data-way='1']")
+        visitor.sees("#moves button")
+        assert visitor.taps == 2
+        visitor.use("Undo")
+        visitor.sees("#status", "Your turn")
+    while not (game := game_of(server, visitor)).outcome:
+        # The second turn goes back, so that the review has a fault to find.
+        legal = game.position.legal_actions()
+        worst = max(legal, key=lambda action: tx.distance(game.position.play(action), 0))
+        is_careless = game.turns_played in (2, 4)
+        turn = [worst] if is_careless else tx.make_bot("level7", 1).choose(game)
+        finish_turn(server, visitor, turn)
+        until(lambda: visitor.has("#status", "Your turn") or visitor.has("#question h2"))
+    visitor.sees("#rated", "(+" if game.winner == 0 else "(-")
+    visitor.use("Review")
+    visitor.sees("#review h3", "Turning points")
+    until(lambda: not visitor.has("#review h2", "Reviewing"))
+    visitor.use("gave away")
+    visitor.use("Find the better turn")
+    visitor.sees("#task", "In the game")
+    for action in visitor.read("JSON.parse(sessionStorage['tactrics/1/retry']).better"):
+        visitor.play(action)
+    visitor.sees("#status", "Well found!")
+    visitor.use("Back to the review")
+    visitor.sees("#review .graph")
+    assert visitor.read("JSON.parse(localStorage['tactrics/1/rating']).length") == 1
+
+
+def test_three_friends_by_invitation_play_on_after_a_resignation(server, come):
+    _, made = server.ask("tables", {"seats": ["human"] * 3, "invite": True})
+    host = come(f"{server.url}t/{made['table']}#{made['tokens'][0]}")
+    guests = []
+    for name in (NAME, "Cy"):
+        guests.append(guest := come(f"{server.url}t/{made['table']}#join-{made['invitation']}"))
+        guest.sees("h1", "You are invited")
+        guest.type(name)
+        guest.use("Take a seat")
+        guest.sees("#seats b", name)
+    host.sees("#seats b", NAME)
+    finish_turn(server, host, [tx.Action("h+")])
+    guests[0].use("Resign")
+    guests[0].use("Yes, resign")
+    for person in (host, guests[1]):
+        person.sees("#question", f"{NAME} (B) has left")
+        person.use("Play on")
+    guests[1].sees("#status", "Your turn")
+    game = game_of(server, host)
+    assert not game.outcome
+    assert NAME in game.tags["Replaced"]
