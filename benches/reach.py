@@ -9,6 +9,7 @@ import argparse
 import shlex
 import subprocess
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import calibration
@@ -56,16 +57,12 @@ def matches(options: argparse.Namespace) -> dict[str, Callable[[], None]]:
         )
         row(name, players, found.games, shown(found.score), elo)
 
-    def before(*tables: tuple[int, str | None]) -> None:
-        rival = Before(options.before, options.ms)
-        for players, targets in tables:
-            play(
-                f"before, targets {targets or 'opposite'}", [ours, rival], players, targets=targets
-            )
+    def before(players: int, targets: str | None = None) -> None:
+        bots = [ours, Before(options.before, options.ms)]
+        play(f"before, targets {targets or 'opposite'}", bots, players, targets=targets)
 
-    def riders() -> None:
-        for players in (2, 4):
-            play("`riders=off`", [ours, f"{ours},riders=off"], players, variant="advanced")
+    def riders(players: int) -> None:
+        play("`riders=off`", [ours, f"{ours},riders=off"], players, variant="advanced")
 
     def time() -> None:
         short = max(options.ms // 10, 1)
@@ -93,10 +90,10 @@ def matches(options: argparse.Namespace) -> dict[str, Callable[[], None]]:
             )
 
     return {
-        "duel": lambda: before((2, None)),
-        "crowds": lambda: before((3, None), (4, None), (6, None)),
-        "targets": lambda: before((2, "pd"), (2, "jj")),
-        "riders": riders,
+        **{f"seats-{players}": partial(before, players) for players in (2, 3, 4, 6)},
+        "edges": partial(before, 2, "pd"),
+        "centre": partial(before, 2, "jj"),
+        **{f"riders-{players}": partial(riders, players) for players in (2, 4)},
         "time": time,
         "threads": threads,
         "field": field,

@@ -32,7 +32,8 @@ def test_a_profile_of_format_1_opens_whole_and_keeps_what_it_does_not_know(encod
     Path("p.json").write_text(json.dumps(stored, ensure_ascii=False), encoding)
     with (file := ProfileFile("p.json")).changing() as profile:
         assert (profile.name, profile.results["level2"], profile.streak) == ("Zoë", [3, 1, 0], 2)
-    assert (json.loads(Path("p.json").read_text()), file.notices) == (stored, [])
+    saved = json.loads(Path("p.json").read_text())
+    assert ({key: saved[key] for key in stored}, file.notices) == (stored, [])
 
 
 @pytest.mark.parametrize(

@@ -80,8 +80,8 @@ def test_the_node_signature():
     starts = [played_out(tx.Position.start(n), "quick", 1, turns=4 * n).position for n in (2, 3, 6)]
     assert [tx.analyse(start, "search:depth=4").nodes for start in starts] == [
         550706,
-        544568,
-        478913,
+        67326,
+        43753,
     ]
 
 

@@ -4,7 +4,7 @@ from tactrics._util.language import marked, tr
 from tactrics.bots import LEVELS
 from tactrics.play.seats import HUMAN
 
-_RUNGS = (600, 780, 1070, 1290, 1470, 1710, 1950, 2180, 2430, 2620, 2840, 3030)
+_RUNGS = (600, 780, 1030, 1290, 1470, 1710, 1950, 2180, 2430, 2620, 2840, 3030)
 RATINGS = {
     **{f"level{n}": rating for n, rating in enumerate(_RUNGS, 1)},
     **{"beginner": 410, "casual": 1110, "club": 1250, "strong": 1690, "expert": 2840},

@@ -35,7 +35,7 @@ class _Reader:
 
     def read(self, token: Token | None) -> Iterator[Record]:
         """Takes the next token, or None at the end, and gives the games that it completes."""
-        if token and self.draft.brackets:
+        if token and (self.draft.brackets or self._goes_on(token)):
             self.draft.take(token)
             return
         if token and self._can_wait(token):
@@ -63,6 +63,11 @@ class _Reader:
                 yield from self.read(later)
         elif token:
             self.draft.take(token)
+
+    def _goes_on(self, token: Token) -> bool:
+        """Most tokens plainly follow a move of the same game, and this spares them the rest."""
+        is_plain = token.kind == "action" or (token.kind == "number" and int(token.word) != 1)
+        return is_plain and self.draft.in_moves and not (self.gap or self.draft.stopped)
 
     def _can_wait(self, token: Token) -> bool:
         if token.kind in (*MOVES, "position") or self._gap_size > MAX_TEXT:

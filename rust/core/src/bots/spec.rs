@@ -22,7 +22,7 @@ pub const LEVELS: [Level; 18] = [
     Level { name: "beginner", bot: "quick:slip=0.3" },
     Level { name: "level1", bot: "amateur:sense=0,width=1,error=1000" },
     Level { name: "level2", bot: "amateur:sense=0,width=1,error=480" },
-    Level { name: "level3", bot: "amateur:sense=15,width=1,error=420" },
+    Level { name: "level3", bot: "amateur:sense=12,width=1,error=470" },
     Level { name: "casual", bot: "quick" },
     Level { name: "club", bot: "greedy" },
     Level { name: "level4", bot: "amateur:sense=40,width=1,error=150" },
