@@ -36,13 +36,7 @@ oldest: .venv/built
 	$(UV) --python target/oldest/bin/python hypothesis pytest pytest-asyncio pytest-xdist duckdb
 	PYTHONPATH=$(CURDIR)/python target/oldest/bin/pytest -q -n 2 $(OLDEST)
 
-lint: .venv/test
-	cargo fmt --all --check
-	cargo fmt --check --manifest-path fuzz/Cargo.toml
-	rustfmt --check --edition 2021 benches/yardstick.rs
-	cargo clippy --locked --quiet --workspace --all-targets -- -D warnings
-	cargo clippy --locked --quiet --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
-	clippy-driver --edition 2021 --emit=metadata --out-dir target -D warnings benches/yardstick.rs
+lint: .venv/test .venv/lint-rust
 	"$(BIN)/ruff" check
 	"$(BIN)/ruff" format --check
 	"$(BIN)/mypy"
@@ -50,6 +44,15 @@ lint: .venv/test
 	"$(BIN)/lint-imports"
 	"$(BIN)/deno" lint --quiet
 	"$(BIN)/deno" check --quiet $(PAGE)/main.js
+
+.venv/lint-rust: .venv/made $(RUST) $(wildcard fuzz/Cargo.* fuzz/*/*.rs benches/*.rs *.toml)
+	cargo fmt --all --check
+	cargo fmt --check --manifest-path fuzz/Cargo.toml
+	rustfmt --check --edition 2021 benches/yardstick.rs
+	cargo clippy --locked --quiet --workspace --all-targets -- -D warnings
+	cargo clippy --locked --quiet --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
+	clippy-driver --edition 2021 --emit=metadata --out-dir target -D warnings benches/yardstick.rs
+	@touch $@
 
 bench: .venv/bench
 	"$(BIN)/python" benches/speed.py

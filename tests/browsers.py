@@ -140,15 +140,19 @@ class Visitor:
 
     def play(self, action):
         """A rotation, or the end of the turn."""
-        before = self._board()
         if action == "end":
             return self.use("", "#confirm") if self.touches else self.tab.press("Enter")
+        tower, way = f"#board [data-tower={action[0]}]", f'[data-way="{int(action[1] + "1")}"]'
         if not self.touches:
-            self.type(action)
+            self.type(action[0])
+        elif not self.has(f"{tower}[aria-pressed=true]"):
+            self.use("", tower)
+        self.sees(f"{tower}[aria-pressed=true]")
+        before = self._board()
+        if self.touches:
+            self.use("", way)
         else:
-            if not self.has(f"#board [data-tower={action[0]}][aria-pressed=true]"):
-                self.use("", f"#board [data-tower={action[0]}]")
-            self.use("", f'#board [data-way="{int(action[1] + "1")}"]')
+            self.type(action[1])
         return until(lambda: self._board() != before)
 
     def _board(self):

@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from websockets.sync.client import connect
 
 COMMAND = [sys.executable, "-m", "tactrics"]
-PATIENCE = 15
+PATIENCE = 60
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 

@@ -59,6 +59,15 @@ def finish_turn(server, visitor, actions):
     until(is_played)
 
 
+def is_due(server, visitor):
+    """Whether the page has caught up with a game that is over, or awaits seat A."""
+    game, shown = game_of(server, visitor), visitor.read("document.querySelectorAll('#moves button').length")
+    if game.outcome:
+        return visitor.has("#question h2")
+    is_shown = shown >= sum(bool(action.tower) for action in game.actions)
+    return game.position.mover == 0 and is_shown and visitor.has("#status", "Your turn")
+
+
 def test_a_lesson_and_a_puzzle(server, come):
     visitor = come(server.url)
     visitor.use("Learn")
@@ -96,13 +105,13 @@ def test_a_rated_game_and_its_review(server, come):
         visitor.use("Undo")
         visitor.sees("#status", "Your turn")
     while not (game := game_of(server, visitor)).outcome:
-        # The second turn goes back, so that the review has a fault to find.
+        # Two turns go the wrong way, so that the review has a fault to find.
         legal = game.position.legal_actions()
         worst = max(legal, key=lambda action: tx.distance(game.position.play(action), 0))
         is_careless = game.turns_played in (2, 4)
-        turn = [worst] if is_careless else tx.make_bot("level7", 1).choose(game)
+        turn = [worst] if is_careless else tx.make_bot("greedy", 1).choose(game)
         finish_turn(server, visitor, turn)
-        until(lambda: visitor.has("#status", "Your turn") or visitor.has("#question h2"))
+        until(lambda: is_due(server, visitor))
     visitor.sees("#rated", "(+" if game.winner == 0 else "(-")
     visitor.use("Review")
     visitor.sees("#review h3", "Turning points")
@@ -129,7 +138,9 @@ def test_three_friends_by_invitation_play_on_after_a_resignation(server, come):
         guest.use("Take a seat")
         guest.sees("#seats b", name)
     host.sees("#seats b", NAME)
+    host.sees("#status", "Your turn")
     finish_turn(server, host, [tx.Action("h+")])
+    guests[0].sees("#status", "Your turn")
     guests[0].use("Resign")
     guests[0].use("Yes, resign")
     for person in (host, guests[1]):
