@@ -8,7 +8,13 @@ from hosting import Server
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    shared = Server(tmp_path_factory.mktemp("served") / "data", "--limit", "messages=1000", "--limit", "requests=10000")
+    shared = Server(
+        tmp_path_factory.mktemp("served") / "data",
+        "--limit",
+        "messages=1000",
+        "--limit",
+        "requests=10000",
+    )
     yield shared
     shared.close()
 

@@ -61,7 +61,10 @@ def finish_turn(server, visitor, actions):
 
 def is_due(server, visitor):
     """Whether the page has caught up with a game that is over, or awaits seat A."""
-    game, shown = game_of(server, visitor), visitor.read("document.querySelectorAll('#moves button').length")
+    game, shown = (
+        game_of(server, visitor),
+        visitor.read("document.querySelectorAll('#moves button').length"),
+    )
     if game.outcome:
         return visitor.has("#question h2")
     is_shown = shown >= sum(bool(action.tower) for action in game.actions)
