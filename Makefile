@@ -51,7 +51,7 @@ lint: .venv/test .venv/lint-rust
 	rustfmt --check --edition 2021 benches/yardstick.rs
 	cargo clippy --locked --quiet --workspace --all-targets -- -D warnings
 	cargo clippy --locked --quiet --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
-	clippy-driver --edition 2021 --emit=metadata --out-dir target -D warnings benches/yardstick.rs
+	MAKEFLAGS= clippy-driver --edition 2021 --emit=metadata --out-dir target -D warnings benches/yardstick.rs
 	@touch $@
 
 bench: .venv/bench
