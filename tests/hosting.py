@@ -16,10 +16,11 @@ _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 def until(check):
-    deadline = time.monotonic() + PATIENCE
+    """It asks less and less often, since asking takes the CPU from the bots that it waits for."""
+    began = time.monotonic()
     while not (found := check()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
+        assert (waited := time.monotonic() - began) < PATIENCE, "it never happened"
+        time.sleep(0.02 + waited / 5)
     return found
 
 

@@ -22,7 +22,8 @@ from tactrics.errors import ServerError, SettingError, TactricsError
 
 T = TypeVar("T")
 
-_NICENESS = 19
+_NICENESS = 10
+"""Any lower a priority, and a bot all but stops while other programs keep the machine busy."""
 _LENGTH = 4
 
 
