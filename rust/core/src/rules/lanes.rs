@@ -89,7 +89,16 @@ macro_rules! in_each_mode {
             in_each_mode!(Minority::Off, $position, $rules, $body)
         } else if V::HAS_HOUSE {
             // One loop for both modes keeps the build short.
-            in_each_mode!($position.minority, $position, $rules, $body)
+            in_each_mode!(
+                if $position.minority == Minority::Turn {
+                    Minority::Turn
+                } else {
+                    Minority::Action
+                },
+                $position,
+                $rules,
+                $body
+            )
         } else if $position.minority == Minority::Turn {
             in_each_mode!(Minority::Turn, $position, $rules, $body)
         } else {

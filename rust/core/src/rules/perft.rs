@@ -125,14 +125,24 @@ fn pairs<const N: usize, V: Variant>(
         for lane in 0..LANES {
             let (position, at) =
                 (lanes.get(lane, rules), towers[lane] & towers[lane].wrapping_neg());
-            for anticlockwise in [false, true] {
-                let acted = position.acted_at(at, anticlockwise);
-                // If the action wins, nobody has a reply either way.
-                let next = if ends_turn { acted.handed_on() } else { *acted };
-                totals[lane] += next.legal_actions().len() as u64;
-            }
+            // A loop over both ways could stay a loop, and only an innermost one is vectorised.
+            totals[lane] += replies(&position, at, false, ends_turn);
+            totals[lane] += replies(&position, at, true, ends_turn);
             towers[lane] ^= at;
         }
     }
     totals[..waiting].iter().sum()
+}
+
+#[inline(always)]
+fn replies<const N: usize, V: Variant>(
+    position: &Position<N, V>,
+    at: u64,
+    anticlockwise: bool,
+    ends_turn: bool,
+) -> u64 {
+    let acted = position.acted_at(at, anticlockwise);
+    // If the action wins, nobody has a reply either way.
+    let next = if ends_turn { acted.handed_on() } else { *acted };
+    next.legal_actions().len() as u64
 }
