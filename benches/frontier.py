@@ -17,7 +17,6 @@ BOTS = (
     "sprint:width=24,sure=900",
     "level9",
     "search:nodes=1",
-    "search:nodes=300",
 )
 GAMES = 600
 
@@ -33,10 +32,12 @@ def draw(points: dict[str, tuple[float, Estimate]]) -> None:
     figure = Figure((7, 4.2), layout="constrained")
     axes = figure.subplots()
     for bot, (speed, (elo, low, high)) in points.items():
-        colour = "#3b6fb6" if bot.startswith("sprint") else "#888888"
+        colour, side = ("#3b6fb6", 1) if bot.startswith("sprint") else ("#888888", -1)
         axes.errorbar(speed, elo, [[elo - low], [high - elo]], fmt="o", color=colour, lw=0.8)
-        axes.annotate(bot, (speed, elo), (6, 3), textcoords="offset points", fontsize=8)
-    axes.set(xscale="log", xlim=(0.8, 90), xlabel=f"Games a second, where {MARK} is 1")
+        align = "left" if side > 0 else "right"
+        axes.annotate(bot, (speed, elo), (7 * side, -3), textcoords="offset points", ha=align)
+    axes.set(xscale="log", xlim=(0.5, 90), xlabel=f"Games a second, where {MARK} is 1")
+    axes.xaxis.set_major_formatter("{x:g}")
     axes.set_ylabel(f"Elo against {MARK}, with 95% intervals")
     figure.savefig(Path(__file__).parents[1] / "docs" / "frontier.png", dpi=90)
 

@@ -28,6 +28,7 @@ def terminal(size: tuple[int, int], *words: str, **env: str) -> Iterator[int]:
             "COLUMNS": str(size[0]),
             "LINES": str(size[1]),
             "COLORTERM": "truecolor",
+            "PYTHONDONTWRITEBYTECODE": "",  # An installed package has its bytecode.
         }
         process = subprocess.Popen(
             [*COMMAND, *words], stdin=theirs, stdout=theirs, stderr=theirs, env=os.environ | env
