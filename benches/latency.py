@@ -119,6 +119,8 @@ def interruption(*words: str) -> float:
 
 
 if __name__ == "__main__":
+    # A shell's background job ignores Ctrl-C, and so would the commands that it starts.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     tx.distance(tx.Position.start())
     heading("Wait", "Median ms", "Worst ms", "Tries")
     for cached in (True, False):

@@ -53,10 +53,14 @@ pub fn tuples<'py>(
 ) -> PyResult<Bound<'py, PyList>> {
     let (plain, list) = (all(py)?, PyList::empty(py));
     for turn in turns {
-        list.append(match turn.iter().any(|action| action.ride().is_some()) {
+        let tuple = match turn.iter().any(|action| action.ride().is_some()) {
             true => PyTuple::new(py, objects(py, &mut { *position }, turn)?)?,
             false => PyTuple::new(py, turn.iter().map(|action| &plain[usize::from(action.id())]))?,
-        })?;
+        };
+        // The collector would walk each tuple once before it untracks it: a third of all the time.
+        // SAFETY: it is a live tuple, and an `Action` refers to nothing, so it is in no cycle.
+        unsafe { pyo3::ffi::PyObject_GC_UnTrack(tuple.as_ptr().cast()) };
+        list.append(tuple)?;
     }
     Ok(list)
 }
