@@ -19,7 +19,8 @@ def until(check):
     """It asks less and less often, since asking takes the CPU from the bots that it waits for."""
     began = time.monotonic()
     while not (found := check()):
-        assert (waited := time.monotonic() - began) < PATIENCE, "it never happened"
+        waited = time.monotonic() - began
+        assert waited < PATIENCE, "it never happened"
         time.sleep(0.02 + waited / 5)
     return found
 
