@@ -183,3 +183,10 @@ def test_undo_and_redo():
     game.play("h-")
     with pytest.raises(tx.IllegalActionError):
         game.redo()
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_reader_leaves_no_file_open(tmp_path):
+    (path := tmp_path / "two.tgn").write_text(f"{tx.Game.parse('1. i+')}\n" * 2)
+    assert len(list(tx.read_games(path))) == 2
+    assert next(tx.read_games(path)).turns_played == 1

@@ -114,8 +114,9 @@ def replacing(path: StrPath, mark: str | None = None) -> Iterator[BinaryIO]:
 
 @contextmanager
 def utf8(file: BinaryIO) -> Iterator[TextIO]:
-    """The text of a user's file, which may begin with a byte-order mark."""
+    """The text of a user's file, which may begin with a byte-order mark. It closes `file`."""
     try:
-        yield io.TextIOWrapper(file, "utf-8-sig")
+        with io.TextIOWrapper(file, "utf-8-sig") as text:
+            yield text
     except UnicodeDecodeError:
         raise NotationError(NOT_UTF8) from None
