@@ -5,6 +5,8 @@ PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.1
 	/usr/bin/python3; do $$name -c '$(SUITS)' 2>/dev/null && echo $$name && break; done)
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH):$(HOME)/.cargo/bin
+# The tests start hundreds of processes, and each would compile its libraries anew.
+unexport PYTHONDONTWRITEBYTECODE
 UV := "$(BIN)/uv" pip install --quiet --native-tls
 INSTALL := $(UV) --python "$(BIN)/python"
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo -n)
@@ -24,8 +26,9 @@ serve: .venv/serve
 	"$(BIN)/tactrics" serve
 
 test: lint .venv/browser
-	cargo test --locked --quiet --release -p tactrics-core --test core --test layers
-	cargo test --locked --quiet --release -p tactrics-core --doc
+	@# With the whole workspace's features, cargo takes the core that maturin has built.
+	cargo test --locked --quiet --release --workspace --test core --test layers
+	cargo test --locked --quiet --release --workspace --doc
 	"$(BIN)/pytest" -q -n 3 --dist worksteal --ignore tests/test_jax.py
 	@# JAX keeps threads, so it runs apart from the tests that fork.
 	"$(BIN)/pytest" -q -n 2 tests/test_jax.py
