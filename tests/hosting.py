@@ -16,12 +16,10 @@ _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 def until(check):
-    """It asks less and less often, since asking takes the CPU from the bots that it waits for."""
     began = time.monotonic()
     while not (found := check()):
-        waited = time.monotonic() - began
-        assert waited < PATIENCE, "it never happened"
-        time.sleep(0.02 + waited / 5)
+        assert time.monotonic() - began < PATIENCE, "it never happened"
+        time.sleep(0.02)
     return found
 
 

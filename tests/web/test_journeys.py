@@ -54,7 +54,8 @@ def finish_turn(server, visitor, actions):
         if visitor.has("#question button", "Do it anyway"):
             visitor.use("Do it anyway")
         game = game_of(server, visitor)
-        return game.outcome or game.turns_played > turns
+        # A full turn is in the record before it is confirmed, and so before any warning shows.
+        return game.outcome or (game.turns_played > turns and "Unconfirmed" not in game.tags)
 
     until(is_played)
 
