@@ -14,7 +14,7 @@ OLDEST := tests/test_env_endings.py tests/test_report.py tests/test_states.py te
 PAGE := python/tactrics/server/page
 RUST := Cargo.toml Cargo.lock $(shell find rust -type f)
 
-.PHONY: run play serve test oldest lint bench texts puzzles train
+.PHONY: run play serve test oldest lint lint-source bench texts puzzles train
 
 run: .venv/built
 	"$(BIN)/tactrics" selfplay --games 10000 --bots greedy
@@ -25,7 +25,7 @@ play: .venv/built
 serve: .venv/serve
 	"$(BIN)/tactrics" serve
 
-test: lint .venv/browser
+test: .venv/built .venv/browser lint
 	@# With the whole workspace's features, cargo takes the core that maturin has built.
 	cargo test --locked --quiet --release --workspace --test core --test layers
 	cargo test --locked --quiet --release --workspace --doc
@@ -39,12 +39,14 @@ oldest: .venv/built
 	$(UV) --python target/oldest/bin/python hypothesis pytest pytest-asyncio pytest-xdist duckdb
 	PYTHONPATH=$(CURDIR)/python target/oldest/bin/pytest -q -n 2 $(OLDEST)
 
-lint: .venv/test .venv/lint-rust
+lint: .venv/built .venv/lint-rust lint-source
+	"$(BIN)/python" -m mypy.stubtest tactrics._native
+
+lint-source: .venv/test
 	"$(BIN)/ruff" check
 	"$(BIN)/ruff" format --check
 	"$(BIN)/mypy"
-	"$(BIN)/python" -m mypy.stubtest tactrics._native
-	"$(BIN)/lint-imports"
+	PYTHONPATH=python "$(BIN)/lint-imports"
 	"$(BIN)/deno" lint --quiet
 	"$(BIN)/deno" check --quiet $(PAGE)/main.js
 
@@ -57,11 +59,11 @@ lint: .venv/test .venv/lint-rust
 	MAKEFLAGS= clippy-driver --edition 2021 --emit=metadata --out-dir target -D warnings benches/yardstick.rs
 	@touch $@
 
-bench: .venv/bench
+bench: .venv/built .venv/bench
 	"$(BIN)/python" benches/speed.py
 
 # Collects the front ends' texts into each language's catalogue.
-texts: .venv/test
+texts: .venv/built .venv/test
 	"$(BIN)/python" tools/texts.py
 
 puzzles: .venv/built
@@ -97,7 +99,7 @@ train: .venv/built
 	$(INSTALL) --extra serve -r pyproject.toml
 	@touch $@
 
-.venv/test .venv/bench: .venv/%: .venv/built
+.venv/test .venv/bench: .venv/%: .venv/made pyproject.toml
 	$(INSTALL) --extra all -r pyproject.toml --group $*
 	@touch $@
 

@@ -142,7 +142,7 @@ def test_an_object_stores_faults_are_named(bucket):
             claim.write(b"another")
 
     with pytest.raises(tx.DataError, match="taken over"):
-        selfplay.run(50, tx.make_bot("quick"), out="s3://games/run", progress=intrude)
+        selfplay.run(2, tx.make_bot("quick"), max_turns=3, out="s3://games/run", progress=intrude)
 
 
 def test_workers_check_and_count_the_shards_of_a_run_that_goes_on(cluster, monkeypatch):
