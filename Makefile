@@ -29,7 +29,7 @@ test: .venv/built .venv/browser lint
 	@# With the whole workspace's features, cargo takes the core that maturin has built.
 	cargo test --locked --quiet --release --workspace --test core --test layers
 	cargo test --locked --quiet --release --workspace --doc
-	"$(BIN)/pytest" -q -n 3 --dist worksteal --ignore tests/test_jax.py
+	"$(BIN)/pytest" -q -n 4 --dist worksteal --ignore tests/test_jax.py
 	@# JAX keeps threads, so it runs apart from the tests that fork.
 	"$(BIN)/pytest" -q -n 2 tests/test_jax.py
 # The oldest releases of the libraries that pyproject.toml allows.
@@ -107,7 +107,8 @@ train: .venv/built
 DEBIAN = { $(AS_ROOT) apt-get update -qq && $(AS_ROOT) env DEBIAN_FRONTEND=noninteractive \
 	apt-get install -qq --no-install-recommends $(1) >/dev/null; }
 .venv/browser: .venv/made
-	command -v $${CHROMIUM:-chromium} || $(call DEBIAN,chromium) \
+	command -v $${CHROMIUM:-chromium-headless-shell} || command -v chromium \
+		|| $(call DEBIAN,chromium-headless-shell) \
 		|| { $(INSTALL) playwright && "$(BIN)/playwright" install chromium --only-shell; }
 	command -v $${FIREFOX:-firefox-esr} || command -v firefox || $(call DEBIAN,firefox-esr) \
 		|| { echo "Missing: Firefox. Install it, or name it with FIREFOX=..."; exit 1; }

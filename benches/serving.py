@@ -205,7 +205,8 @@ def page() -> None:
     sent = "performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0)"
     heading("Page", "Sent", "Board ready, median of 7")
     with server() as (url, _), sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        program = shutil.which("chromium") or shutil.which("chromium-headless-shell")
+        browser = playwright.chromium.launch(executable_path=program)
         made = json.loads(fetch(f"{url}api/v1/tables", {"seats": ["human", "level1"]}))
         for name, path in (("home", ""), ("a game", f"t/{made['table']}#{made['tokens'][0]}")):
             found = []

@@ -37,7 +37,9 @@ def serve(tmp_path):
 def browser():
     from playwright.sync_api import sync_playwright
 
-    found = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    # The shell needs half the CPU time of the whole browser.
+    found = os.environ.get("CHROMIUM") or shutil.which("chromium-headless-shell")
+    found = found or shutil.which("chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=found)
 
