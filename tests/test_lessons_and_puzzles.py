@@ -20,7 +20,8 @@ def test_a_lesson_is_done_by_its_solution_and_no_sooner(lesson):
 
 
 def test_each_puzzle_has_one_solution_up_to_order():
-    assert len({puzzle.start for puzzle in book()}) == len(book()) == 480
+    boards = {(p.start.mover, p.start.routers(0), p.start.routers(1)) for p in book()}
+    assert len(boards) == len(book()) == 480
     for puzzle in book():
         found = [puzzle.start.play(turn) for turn in solutions(puzzle.start, puzzle.kind)]
         assert found == [puzzle.start.play(puzzle.solution)]

@@ -91,6 +91,7 @@ def test_a_lesson_and_a_puzzle(server, come):
         for puzzle in book()
         if routers == {f"{cell}{'AB'[s]}" for s in (0, 1) for cell in puzzle.start.routers(s)}
         and (puzzle.kind, puzzle.grade) == ("win", 1)
+        and visitor.has("#task", f"You are {'AB'[puzzle.start.mover]}.")
     )
     visitor.play(str(action))
     visitor.sees("#status", "Solved!")

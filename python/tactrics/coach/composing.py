@@ -44,16 +44,17 @@ def _puzzle(position: Position, kind: str, grade: int) -> Puzzle | None:
 
 def composed() -> Iterator[Puzzle]:
     """A game gives one puzzle of a kind at most, so that no two look alike."""
-    counts, seen = Counter[tuple[str, int]](), set[Position]()
+    counts, seen = Counter[tuple[str, int]](), set[tuple[int, ...]]()
     for seed in range(_MOST_GAMES):
         wanted = [sort for sort in product(KINDS, GRADES[::-1]) if counts[sort] < _EACH]
         game, bot = Game(max_turns=40), Bot("level4" if seed % 2 else "level6", seed)
         for position in play_on(game, bot) if wanted else ():
+            board = (position.mover, *position.routers(0), *position.routers(1))
             for kind, grade in wanted if game.turns_played > 4 and not game.outcome else ():
-                if (puzzle := _puzzle(position, kind, grade)) and position not in seen:
+                if (puzzle := _puzzle(position, kind, grade)) and board not in seen:
                     wanted = [sort for sort in wanted if sort[0] != kind]
                     counts[kind, grade] += 1
-                    seen.add(position)
+                    seen.add(board)
                     yield puzzle
                     break
 
