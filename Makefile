@@ -29,7 +29,7 @@ test: .venv/built .venv/browser lint
 	@# With the whole workspace's features, cargo takes the core that maturin has built.
 	cargo test --locked --quiet --release --workspace --test core --test layers
 	cargo test --locked --quiet --release --workspace --doc
-	"$(BIN)/pytest" -q -n 4 --dist worksteal --ignore tests/test_jax.py
+	"$(BIN)/pytest" -q -n 3 --dist worksteal --ignore tests/test_jax.py
 	@# JAX keeps threads, so it runs apart from the tests that fork.
 	"$(BIN)/pytest" -q -n 2 tests/test_jax.py
 # The oldest releases of the libraries that pyproject.toml allows.

@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, Phase, settings
 os.environ["TACTRICS_CACHE"] = str(Path(__file__).parents[1] / "target" / "test-cache")
 os.environ.pop("NO_COLOR", None)
 os.environ["LANGUAGE"] = "en"
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Its idle threads spin in every process that starts.
 # A shell's background job ignores Ctrl-C, and the processes that the tests interrupt would too.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile(

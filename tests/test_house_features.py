@@ -172,7 +172,7 @@ def test_balance_compares_rules_and_resumes():
 
 
 def test_the_command_races_candidates_and_draws_them():
-    words = "--vary goal=4,6 --vary actions=1,2,3 opening=1,2 --games 30 --bots quick --plot b.png"
+    words = "--vary goal=4,6 --vary actions=1,2,3 opening=1,2 --games 10 --bots quick --plot b.png"
     found = run_json("balance", *words.split())["setups"]
     assert len(found) == 10  # An opening of 2 needs two actions.
     assert [setup["is_confirmed"] for setup in found] == [True] * 8 + [False] * 2

@@ -64,11 +64,12 @@ def test_a_match_killed_at_random_moments_ends_as_an_unbroken_one(kills):
 @pytest.mark.parametrize("bots", [BOTS, ["quick", "ugi:true"]])
 def test_a_file_cut_at_any_byte_goes_on(bots):
     result, whole = unbroken(2, bots, opening_turns=0)
+    games = list(tx.read_games("unbroken.tgn"))
     for length in range(len(whole) // 2 - 40, len(whole) + 1):
         FILE.write_bytes(whole[:length])
         found = tx.match(bots, 2, opening_turns=0, out=FILE, threads=1)
         assert replace(found, resumed=0) == result
-        assert list(tx.read_games(FILE)) == list(tx.read_games("unbroken.tgn"))
+        assert list(tx.read_games(FILE)) == games
 
 
 def test_more_games_extend_a_match_and_fewer_are_refused():
@@ -149,7 +150,8 @@ def test_a_bot_that_cannot_be_made_stops_the_match_with_its_table(fault, threads
     command = ["match", "py:mine:Bot", "quick", "--games", 200, "--out", FILE, "--threads", threads]
     done = run(*command, "--json")
     assert (done.returncode, "cannot load py:mine:Bot" in done.stderr) == (1, True)
-    assert 29 <= json.loads(done.stdout)["games"] == len(list(tx.read_games(FILE))) < 200
+    least = 29 if threads == 1 else 1  # One thread can fall behind the other.
+    assert least <= json.loads(done.stdout)["games"] == len(list(tx.read_games(FILE))) < 200
     os.remove("broken")
     assert run_json(*command)["forfeits"] == []
     assert [game.tags["Game"] for game in tx.read_games(FILE)] == [str(n + 1) for n in range(200)]

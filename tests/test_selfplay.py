@@ -59,8 +59,7 @@ def test_many_python_threads_get_what_one_gets():
         assert list(pool.map(work, range(16))) == list(map(work, range(16)))
 
 
-@pytest.mark.parametrize("level", ["portable", "avx2"])
-def test_every_instruction_set_gives_the_same_results(level):
+def test_every_instruction_set_gives_the_same_results():
     def results(env):
         runs = [
             ("random", 2, "off"),
@@ -78,7 +77,8 @@ def test_every_instruction_set_gives_the_same_results(level):
             found.append(files_of(folder))
         return found
 
-    assert results({"TACTRICS_CPU": level}) == results({"TACTRICS_CPU": "best"})
+    portable, avx2, best = (results({"TACTRICS_CPU": cpu}) for cpu in ("portable", "avx2", "best"))
+    assert portable == avx2 == best
 
 
 @pytest.mark.parametrize("minority", MODES)
