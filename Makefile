@@ -7,6 +7,8 @@ BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH):$(HOME)/.cargo/bin
 # The tests start hundreds of processes, and each would compile its libraries anew.
 unexport PYTHONDONTWRITEBYTECODE
+# Rust's tools would look for make's job server, which they are not given.
+unexport MAKEFLAGS
 UV := "$(BIN)/uv" pip install --quiet --native-tls
 INSTALL := $(UV) --python "$(BIN)/python"
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo -n)
@@ -14,7 +16,7 @@ OLDEST := tests/test_env_endings.py tests/test_report.py tests/test_states.py te
 PAGE := python/tactrics/server/page
 RUST := Cargo.toml Cargo.lock $(shell find rust -type f)
 
-.PHONY: run play serve test oldest lint lint-source bench texts puzzles train
+.PHONY: run play serve test test-python test-jax test-rust oldest lint lint-source bench texts puzzles train
 
 run: .venv/built
 	"$(BIN)/tactrics" selfplay --games 10000 --bots greedy
@@ -25,19 +27,26 @@ play: .venv/built
 serve: .venv/serve
 	"$(BIN)/tactrics" serve
 
-test: .venv/built .venv/browser lint
-	@# With the whole workspace's features, cargo takes the core that maturin has built.
+test: .venv/built .venv/browser lint test-python test-jax test-rust
+
+test-python: .venv/built .venv/test .venv/browser
+	"$(BIN)/pytest" -q -n 3 --dist worksteal --ignore tests/test_jax.py
+
+# JAX keeps threads, so it runs apart from the tests that fork.
+test-jax: .venv/built .venv/test
+	"$(BIN)/pytest" -q tests/test_jax.py
+
+# With the whole workspace's features, cargo takes the core that maturin has built.
+test-rust: .venv/built
 	cargo test --locked --quiet --release --workspace --test core --test layers
 	cargo test --locked --quiet --release --workspace --doc
-	"$(BIN)/pytest" -q -n 3 --dist worksteal --ignore tests/test_jax.py
-	@# JAX keeps threads, so it runs apart from the tests that fork.
-	"$(BIN)/pytest" -q -n 2 tests/test_jax.py
+
 # The oldest releases of the libraries that pyproject.toml allows.
 oldest: .venv/built
 	"$(BIN)/python" -m venv target/oldest
 	$(UV) --python target/oldest/bin/python --resolution lowest-direct --extra all -r pyproject.toml
-	$(UV) --python target/oldest/bin/python hypothesis pytest pytest-asyncio pytest-xdist duckdb
-	PYTHONPATH=$(CURDIR)/python target/oldest/bin/pytest -q -n 2 $(OLDEST)
+	$(UV) --python target/oldest/bin/python hypothesis pytest pytest-asyncio duckdb
+	PYTHONPATH=$(CURDIR)/python target/oldest/bin/pytest -q $(OLDEST)
 
 lint: .venv/built .venv/lint-rust lint-source
 	"$(BIN)/python" -m mypy.stubtest tactrics._native
@@ -54,9 +63,9 @@ lint-source: .venv/test
 	cargo fmt --all --check
 	cargo fmt --check --manifest-path fuzz/Cargo.toml
 	rustfmt --check --edition 2021 benches/yardstick.rs
-	cargo clippy --locked --quiet --workspace --all-targets -- -D warnings
-	cargo clippy --locked --quiet --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
-	MAKEFLAGS= clippy-driver --edition 2021 --emit=metadata --out-dir target -D warnings benches/yardstick.rs
+	nice cargo clippy --locked --quiet --workspace --all-targets -- -D warnings
+	nice cargo clippy --locked --quiet --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
+	clippy-driver --edition 2021 --emit=metadata --out-dir target -D warnings benches/yardstick.rs
 	@touch $@
 
 bench: .venv/built .venv/bench

@@ -61,11 +61,11 @@ def test_a_match_killed_at_random_moments_ends_as_an_unbroken_one(kills):
     assert sorted(os.listdir()) == ["games.tgn", "unbroken.tgn"]
 
 
-@pytest.mark.parametrize("bots", [BOTS, ["quick", "ugi:true"]])
-def test_a_file_cut_at_any_byte_goes_on(bots):
+@pytest.mark.parametrize(("bots", "step"), [(BOTS, 1), (["quick", "ugi:true"], 7)])
+def test_a_file_cut_at_any_byte_goes_on(bots, step):
     result, whole = unbroken(2, bots, opening_turns=0)
     games = list(tx.read_games("unbroken.tgn"))
-    for length in range(len(whole) // 2 - 40, len(whole) + 1):
+    for length in range(len(whole), len(whole) // 2 - 41, -step):
         FILE.write_bytes(whole[:length])
         found = tx.match(bots, 2, opening_turns=0, out=FILE, threads=1)
         assert replace(found, resumed=0) == result

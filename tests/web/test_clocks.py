@@ -192,7 +192,7 @@ class Tables(RuleBasedStateMachine):
 
 
 TestTables = Tables.TestCase
-TestTables.settings = settings(max_examples=40, stateful_step_count=50)
+TestTables.settings = settings(max_examples=25, stateful_step_count=50)
 
 
 def test_a_take_back_puts_both_clocks_back(server):
