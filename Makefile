@@ -8,7 +8,7 @@ export PATH := $(BIN):$(PATH):$(HOME)/.cargo/bin
 # The tests start hundreds of processes, and each would compile its libraries anew.
 unexport PYTHONDONTWRITEBYTECODE
 # Rust's tools would look for make's job server, which they are not given.
-unexport MAKEFLAGS
+unexport MAKEFLAGS MFLAGS
 UV := "$(BIN)/uv" pip install --quiet --native-tls
 INSTALL := $(UV) --python "$(BIN)/python"
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo -n)

@@ -14,6 +14,7 @@ from tactrics import reference
 from tactrics.env import observe
 from tactrics.env.jax import Crossing
 
+jax.config.update("jax_disable_most_optimizations", True)  # Compiling is most of the time here.
 GAMES = 12
 KEYS = jax.random.split(jax.random.key(0), GAMES)
 
