@@ -61,11 +61,11 @@ def test_a_match_killed_at_random_moments_ends_as_an_unbroken_one(kills):
     assert sorted(os.listdir()) == ["games.tgn", "unbroken.tgn"]
 
 
-@pytest.mark.parametrize(("bots", "step"), [(BOTS, 1), (["quick", "ugi:true"], 7)])
-def test_a_file_cut_at_any_byte_goes_on(bots, step):
+@pytest.mark.parametrize("bots", [BOTS, ["quick", "ugi:true"]])
+def test_a_file_cut_at_any_byte_goes_on(bots):
     result, whole = unbroken(2, bots, opening_turns=0)
     games = list(tx.read_games("unbroken.tgn"))
-    for length in range(len(whole), len(whole) // 2 - 41, -step):
+    for length in range(len(whole) // 2 - 40, len(whole) + 1):
         FILE.write_bytes(whole[:length])
         found = tx.match(bots, 2, opening_turns=0, out=FILE, threads=1)
         assert replace(found, resumed=0) == result
@@ -150,7 +150,7 @@ def test_a_bot_that_cannot_be_made_stops_the_match_with_its_table(fault, threads
     command = ["match", "py:mine:Bot", "quick", "--games", 200, "--out", FILE, "--threads", threads]
     done = run(*command, "--json")
     assert (done.returncode, "cannot load py:mine:Bot" in done.stderr) == (1, True)
-    least = 29 if threads == 1 else 1  # One thread can fall behind the other.
+    least = 30 - threads  # Each thread can have one game under way.
     assert least <= json.loads(done.stdout)["games"] == len(list(tx.read_games(FILE))) < 200
     os.remove("broken")
     assert run_json(*command)["forfeits"] == []
