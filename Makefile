@@ -9,14 +9,21 @@ export PATH := $(BIN):$(PATH):$(HOME)/.cargo/bin
 unexport PYTHONDONTWRITEBYTECODE
 # Rust's tools would look for make's job server, which they are not given.
 unexport MAKEFLAGS MFLAGS
-UV := "$(BIN)/uv" pip install --quiet --native-tls
-INSTALL := $(UV) --python "$(BIN)/python"
+# Everything is installed at the versions in the lock files, so no new release can break a target.
+LOCK := requirements.lock
+RUST_VERSION := $(shell cat rust-version.lock)
+# Where rustup is missing or cannot fetch that version, the Rust that is installed serves.
+export RUSTUP_TOOLCHAIN ?= $(shell PATH="$(PATH)" rustup run $(RUST_VERSION) true 2>/dev/null && echo $(RUST_VERSION))
+UV := "$(BIN)/uv" --quiet --system-certs
+INSTALL := $(UV) pip install --constraints $(LOCK) --python "$(BIN)/python"
+OLDEST_INSTALL := $(UV) pip install --python target/oldest/bin/python
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo -n)
 OLDEST := tests/test_env_endings.py tests/test_report.py tests/test_states.py tests/web/test_join.py
 PAGE := python/tactrics/server/page
 RUST := Cargo.toml Cargo.lock $(shell find rust -type f)
 
-.PHONY: run play serve test test-python test-jax test-rust oldest lint lint-source bench texts puzzles train
+.PHONY: run play serve test quick test-python test-jax test-rust lock oldest newest lint lint-source
+.PHONY: bench texts puzzles train
 
 run: .venv/built
 	"$(BIN)/tactrics" selfplay --games 10000 --bots greedy
@@ -41,12 +48,28 @@ test-rust: .venv/built
 	cargo test --locked --quiet --release --workspace --test core --test layers
 	cargo test --locked --quiet --release --workspace --doc
 
-# The oldest releases of the libraries that pyproject.toml allows.
+# Renews the lock files, to the newest releases that pyproject.toml and Cargo.toml allow.
+COMPILE := $(UV) pip compile pyproject.toml --universal --python-version 3.10 --no-header --no-annotate
+lock: .venv/made
+	$(COMPILE) --upgrade --all-extras $(addprefix --group ,build test bench fuzz) -o $(LOCK)
+	rm -f oldest.lock
+	$(COMPILE) --resolution lowest-direct --extra all --group oldest -o oldest.lock
+	-rustup update stable --no-self-update
+	RUSTUP_TOOLCHAIN=stable rustc --version | cut -d ' ' -f 2 > rust-version.lock
+	cargo update --quiet
+	cargo update --quiet --manifest-path fuzz/Cargo.toml
+
+# Tests with the oldest releases of the libraries that pyproject.toml allows.
 oldest: .venv/built
 	"$(BIN)/python" -m venv target/oldest
-	$(UV) --python target/oldest/bin/python --resolution lowest-direct --extra all -r pyproject.toml
-	$(UV) --python target/oldest/bin/python hypothesis pytest pytest-asyncio duckdb
+	$(OLDEST_INSTALL) --constraints oldest.lock --extra all -r pyproject.toml --group oldest
 	PYTHONPATH=$(CURDIR)/python target/oldest/bin/pytest -q $(OLDEST)
+
+# Tests with the newest releases of everything, in a copy, so that the lock files here stay.
+newest:
+	rm -rf target/newest && mkdir -p target/newest
+	git ls-files -z --cached --others --exclude-standard | xargs -0 tar -c | tar -x -C target/newest
+	cd target/newest && git init -q && unset RUSTUP_TOOLCHAIN && $(MAKE) lock && $(MAKE) test
 
 lint: .venv/built .venv/lint-rust lint-source
 	"$(BIN)/python" -m mypy.stubtest tactrics._native
@@ -60,6 +83,8 @@ lint-source: .venv/test
 	"$(BIN)/deno" check --quiet $(PAGE)/main.js
 
 .venv/lint-rust: .venv/made $(RUST) $(wildcard fuzz/Cargo.* fuzz/*/*.rs benches/*.rs *.toml)
+	@cargo fmt --version >/dev/null 2>&1 || rustup component add rustfmt
+	@cargo clippy --version >/dev/null 2>&1 || rustup component add clippy
 	cargo fmt --all --check
 	cargo fmt --check --manifest-path fuzz/Cargo.toml
 	rustfmt --check --edition 2021 benches/yardstick.rs
@@ -91,13 +116,16 @@ train: .venv/built
 	"$(BIN)/tactrics" train --out rust/core/nets/tournament-duel.tnn --from rust/core/nets/duel.tnn --house tournament --vary rules --seed 1 --games 200000
 	"$(BIN)/tactrics" train --out rust/core/nets/tournament-crowd.tnn --from rust/core/nets/crowd.tnn --house tournament --vary rules players --seed 1 --games 50000
 
-.venv/made:
+.venv/made: $(LOCK) rust-version.lock
 	@test -n "$(PYTHON)" || { echo "Missing: Python 3.10 to 3.14, with its venv module." \
 		"On Debian: apt install python3-venv. Or name one with: make PYTHON=..."; exit 1; }
 	@cargo --version >/dev/null 2>&1 || { echo "Missing: Rust 1.89 or later, from https://rustup.rs"; exit 1; }
 	@cc --version >/dev/null 2>&1 || { echo "Missing: a C linker. On Debian: apt install gcc"; exit 1; }
-	$(PYTHON) -m venv .venv
-	"$(BIN)/python" -m pip install --quiet maturin uv
+	@! command -v rustup >/dev/null || rustup run $(RUST_VERSION) true 2>/dev/null \
+		|| rustup toolchain install $(RUST_VERSION) --profile minimal --no-self-update \
+		|| echo "Rust $(RUST_VERSION) cannot be fetched, so the installed Rust is used."
+	test -x "$(BIN)/python" || $(PYTHON) -m venv .venv
+	"$(BIN)/python" -m pip install --quiet --constraint $(LOCK) maturin uv
 	@touch $@
 
 .venv/built: .venv/made pyproject.toml $(RUST)
