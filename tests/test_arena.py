@@ -30,7 +30,7 @@ def test_intervals_cover_the_true_elo_95_times_in_100(elo, lopsided, pairs):
     for _ in range(1000):
         sample = Sample()
         for _ in range(pairs):
-            sample.add(pair(rng, elo, lopsided))
+            sample.add(sample.sets, pair(rng, elo, lopsided))
         covered += sample.elo().low <= elo <= sample.elo().high
     assert 930 <= covered <= (975 if pairs >= 100 else 1000)
 
@@ -41,7 +41,7 @@ def test_the_sprt_errs_as_often_as_it_says(elo, wrong):
     for _ in range(300):
         sample = Sample()
         while not verdict(test, sample):
-            sample.add(pair(rng, elo, 0.3))
+            sample.add(sample.sets, pair(rng, elo, 0.3))
         verdicts[verdict(test, sample)] += 1
     assert 4 <= verdicts[wrong] <= 25
 
@@ -164,7 +164,7 @@ def test_the_sprt_keeps_its_error_rate_far_from_0(low, high):
     for _ in range(600):
         sample = Sample()
         while not (found := verdict(test, sample)):
-            sample.add(pair(rng, low, 0))
+            sample.add(sample.sets, pair(rng, low, 0))
         wrong += found == "H1"
     assert 10 <= wrong <= 40
 
@@ -174,7 +174,7 @@ def test_the_likelihood_ratio_is_exact():
     for won, lost in [(10, 0), (0, 10), (7, 3)]:
         sample, high = Sample(), score_of(20, 0.5)
         for score in [1.0] * won + [0.0] * lost:
-            sample.add(score)
+            sample.add(sample.sets, score)
         exact = won * math.log(2 * high) + lost * math.log(2 * (1 - high))
         assert log_likelihood_ratio(Sprt(0, 20), sample) == pytest.approx(exact)
         assert verdict(Sprt(0, 20), sample) is None

@@ -23,7 +23,7 @@ def test_the_joint_fits_intervals_cover_known_strengths(sets, alike):
                 rng.random() < 1 / (1 + 10 ** ((elos[b] - elos[a]) / 400)) for _ in "12"
             )
             won = first + (first if rng.random() < alike else second)
-            results[(a, b), (won, 2 - won)] += 1
+            results[(((a, b), (won, 2 - won)),)] += 1
         covered += [r.low <= elo <= r.high for r, elo in zip(fitted(5, results), elos, strict=True)]
     assert 0.92 <= sum(covered) / len(covered) <= 0.98
 
@@ -46,4 +46,11 @@ def test_openings_from_a_file():
     assert run(*words, "--out", "games.tgn").returncode == 0
     opened = Counter(" ".join(map(str, game.actions[:3])) for game in tx.read_games("games.tgn"))
     assert opened == {"i+ k+ k+": 2, "h- l+ l+": 2}
-    assert "--players does not go" in run(*words, "--players", 3).stderr
+    assert "--players 3 does not go" in run(*words, "--players", 3).stderr
+
+
+def test_flags_that_agree_with_the_openings_are_taken():
+    Path("book.tgn").write_text('[House "tournament"]\n\n1. i+\n')
+    words = "match", "quick", "greedy", "--games", 2, "--openings", "book.tgn"
+    assert run(*words, "--house", "tournament", "--players", 2, "--starts", "hl").returncode == 0
+    assert "--house goal=4 does not go" in run(*words, "--house", "goal=4").stderr

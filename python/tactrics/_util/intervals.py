@@ -13,6 +13,10 @@ class Estimate(NamedTuple):
     low: float
     high: float
 
+    def as_dict(self) -> dict[str, float | None]:
+        """For JSON, in which a number that is infinite or unknown is None."""
+        return {name: n if math.isfinite(n) else None for name, n in self._asdict().items()}
+
 
 def wilson(share: float, trials: float) -> Estimate:
     if trials == 0:

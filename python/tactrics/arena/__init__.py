@@ -3,6 +3,7 @@
 from tactrics._util.intervals import Estimate
 from tactrics.arena._match import RATED_UNDER, match
 from tactrics.arena._results import Forfeit, MatchFailed, MatchInterrupted, MatchResult, Standing
+from tactrics.arena._schedule import read_openings
 from tactrics.arena._statistics import Sprt
 
 __all__ = [
@@ -15,4 +16,5 @@ __all__ = [
     "Sprt",
     "Standing",
     "match",
+    "read_openings",
 ]

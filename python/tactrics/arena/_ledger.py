@@ -2,12 +2,17 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import chain
 
-from tactrics.arena._ratings import Result
+from tactrics.arena._ratings import Lineup, Opening
 from tactrics.arena._referee import Played
 from tactrics.arena._results import Forfeit, MatchResult, Standing
 from tactrics.arena._statistics import Sample, Sprt, log_likelihood_ratio, verdict
-from tactrics.game import Reason
+from tactrics.game import Position, Reason
+
+_MOST_FORFEITS = 0.1
+"""A program that forfeits a larger share of its games is not ranked: those that it plays out may be
+the ones that it wins."""
 
 
 @dataclass
@@ -27,6 +32,7 @@ class _Account:
         self.counts["yielded"] += self.bot in played.yielded
         if played.outcome.reason == Reason.FORFEIT:
             self.counts["forfeited"] += 1
+            self.counts["own_forfeits"] += bool(played.forfeit and played.forfeit[0] == self.bot)
             return
         result = {1.0: "wins", 0.0: "losses"}.get(played.points(self.bot), shared)
         self.counts[result] += 1
@@ -44,8 +50,8 @@ class Ledger:
         self.verdict: str | None = None
         self._forfeits: list[Forfeit] = []
         self._open_sets: dict[tuple[int, int], list[Played]] = defaultdict(list)
-        self._seen: set[int] = set()
-        self._sets = Counter[Result]()
+        self._points = defaultdict[Position, dict[Lineup, tuple[float, ...]]](dict)
+        """By opening and lineup, the points of each of its seats."""
         self._pairings = [_Account(lineup[0], Sample(1 / len(lineup))) for lineup in lineups]
         self._bots = []
         for bot in range(len(names)):
@@ -74,20 +80,21 @@ class Ledger:
             self._close(self._open_sets.pop(key), accounts)
 
     def _close(self, games: list[Played], accounts: list[_Account]) -> None:
-        """A set is evidence only if all of its games were played out, and are new."""
+        """A set is evidence only if all of its games were played out."""
         if any(played.outcome.reason == Reason.FORFEIT for played in games):
             return
-        keys = {hash((played.fixture.seats, played.course)) for played in games}
-        if not self._seen.isdisjoint(keys):
-            self._counts["repeated"] += len(games)
-            return
-        self._seen |= keys
+        opening = games[0].fixture.opening.position.canonical()
         lineup = tuple(sorted(games[0].fixture.seats))
-        points = (sum(played.points(bot) for played in games) / lineup.count(bot) for bot in lineup)
-        self._sets[lineup, tuple(points)] += 1
+        if lineup in self._points[opening]:
+            self._counts["repeated"] += len(games)
+        before = self._points[opening].get(lineup, [0.0] * len(lineup))
+        self._points[opening][lineup] = tuple(
+            earlier + sum(played.points(bot) for played in games) / lineup.count(bot)
+            for earlier, bot in zip(before, lineup, strict=True)
+        )
         for account in accounts:
             score = sum(played.points(account.bot) for played in games) / len(games)
-            account.sample.add(score)
+            account.sample.add(opening, score)
             account.pentanomial[round(4 * score)] += 1
         if self._sprt:
             self.verdict = verdict(self._sprt, self._pairings[0].sample)
@@ -106,7 +113,10 @@ class Ledger:
         return Standing(
             bot=self._names[account.bot],
             against=[self._names[other] for other in sorted(account.against)],
-            sets=account.sample.count,
+            sets=account.sample.sets,
+            openings=len(account.sample.openings),
+            is_ranked=account.sample.sets > 0
+            and account.counts["own_forfeits"] <= _MOST_FORFEITS * account.counts["games"],
             score=account.sample.score(),
             elo=account.sample.elo(),
             pentanomial=account.pentanomial.copy() if self._players == 2 else None,
@@ -115,10 +125,10 @@ class Ledger:
 
     def _crosstable(self) -> list[list[float | None]]:
         points = defaultdict[tuple[int, int], float](float)
-        for (lineup, scored), count in self._sets.items():
+        for lineup, scored in chain.from_iterable(map(dict.items, self._points.values())):
             for bot, own in zip(lineup, scored, strict=True):
                 for other in set(lineup) - {bot}:
-                    points[bot, other] += count * own / lineup.count(bot)
+                    points[bot, other] += own / lineup.count(bot)
 
         def share(bot: int, other: int) -> float | None:
             both = points[bot, other] + points[other, bot]
@@ -129,6 +139,7 @@ class Ledger:
 
     def result(self) -> MatchResult:
         counted = ("unfinished", "repeated", "draws", "standoffs", "yielded", "resumed")
+        openings = Counter[Opening](tuple(sorted(each.items())) for each in self._points.values())
         return MatchResult(
             standoff=self._standoff,
             games=self.games,
@@ -137,7 +148,7 @@ class Ledger:
             forfeits=self._forfeits.copy(),
             llr=log_likelihood_ratio(self._sprt, self._pairings[0].sample) if self._sprt else None,
             verdict=self.verdict,
-            _sets=tuple(sorted(self._sets.items())),
+            _openings=tuple(sorted(openings.items())),
             crosstable=self._crosstable(),
             **{name: self._counts[name] for name in counted},
         )

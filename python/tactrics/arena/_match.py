@@ -65,7 +65,7 @@ def match(
     `client` is a Dask client or a scheduler's address, whose workers then play the games.
     """
     stated = stated_rules(rules, house=house, standoff=standoff, max_turns=max_turns)
-    book = None if openings is None else _schedule.book(openings)
+    book = None if openings is None else _schedule.read_openings(openings)
     if book and (start is not None or opening_turns is not None):
         raise SettingError("openings bring their own start and turns: give no other")
     start = [game.start for game in book] if book else start
@@ -92,8 +92,8 @@ def match(
         rounds = cycle(booked) if booked else _schedule.openings(blanks, opening, seed)
         return islice(_schedule.fixtures(lineups, rounds), planned)
 
-    ledger = Ledger([bot.label for bot in entered], lineups, sprt, rules.standoff)
-    job = _Job(Referee(entered, seed, opening, time), ledger)
+    referee = Referee(entered, seed, opening, time)
+    job = _Job(referee, Ledger(referee.labels, lineups, sprt, rules.standoff))
     with ExitStack() as stack:
         runner = stack.enter_context(running(threads_for(threads, client, entered), client))
         if out is not None:

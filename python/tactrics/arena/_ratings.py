@@ -1,36 +1,46 @@
 """One rating for each bot, fitted to all games together.
 
 The model is Bradley and Terry's, widened to any number of seats: each seat wins in proportion to
-its bot's strength. The games of one set share an opening, so the intervals rest on sets.
+its bot's strength. Games from one opening hang together, so the intervals rest on openings.
 """
 
 import math
 from collections import Counter
+from itertools import combinations
 
 from tactrics._util.intervals import Estimate, Z
 
-Result = tuple[tuple[int, ...], tuple[float, ...]]
-"""A set: its lineup, and each seat's points over all its games."""
+Lineup = tuple[int, ...]
+Opening = tuple[tuple[Lineup, tuple[float, ...]], ...]
+"""Each lineup that played from one opening, with each seat's points over all its games there."""
 
 _ELO = 400 / math.log(10)
 _PRIOR_GAMES = 1.0
 """Each bot is taken to have drawn so many more games, spread over all the others. That keeps the
 rating of a perfect score finite."""
-_PRIOR_SETS = 2
-"""Imagined sets of independent games. They keep a few equal results from looking like certainty."""
+_PRIOR_OPENINGS = 2
+"""Imagined ones, of independent games. They keep a few equal results from looking certain."""
 
 
-def fitted(bots: int, sets: Counter[Result]) -> list[Estimate]:
-    """In Elo, with a mean of 0, and with 95% intervals."""
+def fitted(bots: int, openings: Counter[Opening]) -> list[Estimate]:
+    """In Elo, with a mean of 0, and with 95% intervals. A bot with no games has NaN."""
+    playing = sorted({bot for opening in openings for lineup, _ in opening for bot in lineup})
+    ratings = dict(zip(playing, _fitted(playing, openings), strict=True)) if playing else {}
+    return [ratings.get(bot, Estimate(math.nan, -math.inf, math.inf)) for bot in range(bots)]
+
+
+def _fitted(playing: list[int], openings: Counter[Opening]) -> list[Estimate]:
     import numpy as np
 
-    pairs = [(a, b) for a in range(bots) for b in range(a)]
+    bots, columns = len(playing), {bot: column for column, bot in enumerate(playing)}
     drawn = _PRIOR_GAMES / (bots - 1) / 2
-    rows = [*sets.items(), *(((pair, (drawn, drawn)), 1) for pair in pairs)]
+    rows = [(result, count) for opening, count in openings.items() for result in opening]
+    real = len(rows)
+    rows += [((pair, (drawn, drawn)), 1) for pair in combinations(playing, 2)]
     seats, points = np.zeros((2, len(rows), bots))
     for row, ((lineup, scored), _) in enumerate(rows):
-        np.add.at(seats[row], list(lineup), 1)
-        np.add.at(points[row], list(lineup), scored)
+        np.add.at(seats[row], [columns[bot] for bot in lineup], 1)
+        np.add.at(points[row], [columns[bot] for bot in lineup], scored)
     counts, games = np.array([count for _, count in rows], float), points.sum(1)
     strengths = np.zeros(bots)
     for _ in range(200):
@@ -44,17 +54,19 @@ def fitted(bots: int, sets: Counter[Result]) -> list[Estimate]:
         strengths += (step := np.clip(inverse @ (counts @ surprises), -1, 1))
         if abs(step).max() < 1e-9:
             break
-    # Each set's pull on each rating gives that rating's variance, however its games hang together.
-    pulls, real = (surprises @ inverse) ** 2, len(sets)
-    measured, own = counts[:real] @ pulls[:real], counts[:real] @ (seats[:real] > 0)
-    trust = np.maximum(own - bots + 1, 0) / (own + _PRIOR_SETS)
-    is_perfect = (counts[:real] @ points[:real] == 0) | (
-        counts[:real] @ points[:real] == (counts * games)[:real] @ (seats[:real] > 0)
-    )
-    trust[is_perfect] = 0
-    variances = trust * measured * own / np.maximum(own - bots + 1, 1) + (1 - trust) * np.diag(
-        inverse
-    )
+    # Each opening's pull on a rating gives that rating's variance, however its games hang together.
+    firsts, repeats = np.cumsum([0, *map(len, openings)])[:-1], np.array([*openings.values()])
+    pulls = np.add.reduceat(surprises[:real] @ inverse, firsts) ** 2
+    own = repeats @ (np.add.reduceat(seats[:real], firsts) > 0)
+    freedom = np.maximum(own - 1, 0)
+    trust = freedom / (own + _PRIOR_OPENINGS)
+    scored = counts[:real] @ points[:real]
+    trust[(scored == 0) | (scored == (counts * games)[:real] @ (seats[:real] > 0))] = 0
+    measured = (repeats @ pulls) * own / np.maximum(freedom, 1)
+    # The model takes each game for independent, which those of a repeated opening are not.
+    sets = (games / seats.sum(1))[:real]
+    modelled = np.diag(inverse) * (counts[:real] @ sets**2) / (counts[:real] @ sets)
+    variances = trust * measured + (1 - trust) * modelled
     values, reaches = _ELO * (strengths - strengths.mean()), _ELO * Z * np.sqrt(variances)
     return [
         Estimate(float(v), float(v - r), float(v + r)) for v, r in zip(values, reaches, strict=True)

@@ -1,6 +1,7 @@
 """One game of a match: playing it, and what it is worth to each bot."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
@@ -10,22 +11,20 @@ from typing import NamedTuple
 from tactrics import _native
 from tactrics._util.threads import Tick
 from tactrics.arena._schedule import Fixture
-from tactrics.bots import YIELDED, Contest, Entrant, fingerprints, history, play_turns, seated
-from tactrics.errors import BotError
+from tactrics.bots import YIELDED, Contest, Entrant, fingerprints, play_turns, seated
+from tactrics.errors import BotError, SettingError
 from tactrics.game import SEATS, TERMINATION, Game, Outcome, Reason, TimeLeft
 
 OPENING_ENDS = "end of the random opening"
 FINGERPRINTS = "Fingerprints"
 BOTS = "Bots"
-"""The tag that says which bots are behind the seats' names, if any has the option `name`."""
+"""The tag that says which bots are behind the seats' names, if those are not the bots' own."""
 
 
 class Played(NamedTuple):
     """What the standings need of a finished game."""
 
     fixture: Fixture
-    course: int
-    """The same for two games that are the same up to their last progress, in any symmetry."""
     outcome: Outcome
     forfeit: tuple[int, str] | None
     """The bot that forfeited or ran out of time, and what the record says of that."""
@@ -42,7 +41,7 @@ class Played(NamedTuple):
             cause = "it ran out of time" if outcome.reason == Reason.TIME else said
             forfeit = fixture.seats[game.loser], cause
         yielded = frozenset(bots[seat] for seat in game.tags.get(YIELDED, "") if seat in bots)
-        return Played(fixture, _native.course(history(game)), outcome, forfeit, yielded)
+        return Played(fixture, outcome, forfeit, yielded)
 
     def points(self, bot: int) -> float:
         """A win is 1. Seats share the point of any other game, but for a forfeiting bot's."""
@@ -57,11 +56,21 @@ class Played(NamedTuple):
         return self.outcome.is_unfinished and self.forfeit is None
 
 
+def _labels(bots: list[Entrant]) -> list[str]:
+    """What the results call each bot. Those that would be called alike are numbered."""
+    counts, labels = Counter(bot.label for bot in bots), []
+    for number, bot in enumerate(bots, 1):
+        if counts[bot.label] > 1 and bot.label != bot.name:
+            raise SettingError(f"two bots are called {bot.label}: give each a name of its own")
+        labels.append(f"{bot.label} #{number}" if counts[bot.label] > 1 else bot.label)
+    return labels
+
+
 class Referee:
     def __init__(
         self, bots: list[Entrant], seed: int, opening_turns: int, clock: TimeLeft | None
     ) -> None:
-        self.bots = bots
+        self.bots, self.labels = bots, _labels(bots)
         self._seed, self._time, self.fingerprints = seed, clock, fingerprints(bots)
         self.description = f"seed {seed}, {opening_turns} opening turns"
         """What a record says of the match, besides its names and its rules."""
@@ -99,14 +108,15 @@ class Referee:
     def _contest(self, fixture: Fixture, stack: ExitStack) -> Contest:
         bots, game = [self._loaded[bot] for bot in fixture.seats], fixture.opening.copy()
         label = f"game {fixture.number + 1}"
+        names = [self.labels[bot] for bot in fixture.seats]
         game.tags = {
-            **{seat: bot.label for seat, bot in zip(SEATS, bots, strict=False)},
+            **dict(zip(SEATS, names, strict=False)),
             "Round": str(fixture.round + 1),
             "Game": str(fixture.number + 1),
             "Match": self.description,
             "Release": _native.VERSION,
         }
-        if any(bot.label != bot.name for bot in bots):
+        if names != [bot.name for bot in bots]:
             game.tags[BOTS] = json.dumps([bot.name for bot in bots])
         if any(self.fingerprints.values()):
             game.tags[FINGERPRINTS] = json.dumps(self.fingerprints)

@@ -1,6 +1,5 @@
 """What a match gives back."""
 
-import math
 from collections import Counter
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -9,21 +8,15 @@ from typing import Any
 from tactrics._util.intervals import Estimate
 from tactrics._util.tables import arrow_table, html_table, with_interval
 from tactrics._util.text import counted
-from tactrics.arena._ratings import Result, fitted
+from tactrics.arena._ratings import Opening, fitted
 from tactrics.errors import BotError
 
 
 def _for_json(result: "Standing | MatchResult") -> dict[str, Any]:
-    """An infinite Elo is None."""
+    def fields(items: list[tuple[str, object]]) -> dict[str, object]:
+        return {k: v.as_dict() if isinstance(v, Estimate) else v for k, v in items if k[0] != "_"}
 
-    def plain(value: object) -> object:
-        if isinstance(value, Estimate):
-            return {k: v if math.isfinite(v) else None for k, v in value._asdict().items()}
-        return value
-
-    return asdict(
-        result, dict_factory=lambda items: {k: plain(v) for k, v in items if k != "_sets"}
-    )
+    return asdict(result, dict_factory=fields)
 
 
 @dataclass(frozen=True)
@@ -35,7 +28,7 @@ class Forfeit:
 
 @dataclass(frozen=True)
 class Standing:
-    """One bot's results `against` others. `score` and `elo` rest on `sets` distinct sets."""
+    """One bot's results `against` others. `score` and `elo` are NaN if no game was scored."""
 
     bot: str
     against: list[str]
@@ -44,6 +37,11 @@ class Standing:
     losses: int
     unfinished: int
     sets: int
+    """A set is one game in each seating, from one opening."""
+    openings: int
+    """The different openings of those sets. The intervals rest on these."""
+    is_ranked: bool
+    """False for a bot that has no scored game, or has forfeited more than a tenth of its games."""
     score: Estimate
     elo: Estimate
     pentanomial: list[int] | None
@@ -66,7 +64,7 @@ class MatchResult:
     games: int
     unfinished: int
     repeated: int
-    """Games in sets of which a game repeats an earlier one. They add nothing to the intervals."""
+    """Games from an opening that their bots had played before. They count in the scores."""
     standings: list[Standing]
     """Each bot against all that it met, in the order in which they were given."""
     pairings: list[Standing]
@@ -84,29 +82,40 @@ class MatchResult:
     """The games that were already in the match's file."""
     crosstable: list[list[float | None]]
     """By bot and opponent: the bot's share of the points that one seat of each took together."""
-    _sets: tuple[tuple[Result, int], ...]
+    _openings: tuple[tuple[Opening, int], ...]
 
     @cached_property
     def ratings(self) -> list[Estimate]:
         """Each bot's Elo in one fit to all games, with a mean of 0. It is finite for any score."""
-        return fitted(len(self.standings), Counter(dict(self._sets)))
+        return fitted(len(self.standings), Counter(dict(self._openings)))
 
     def as_dict(self) -> dict[str, Any]:
-        return _for_json(self) | {"ratings": [rating._asdict() for rating in self.ratings]}
+        return _for_json(self) | {"ratings": [rating.as_dict() for rating in self.ratings]}
 
     def table(self) -> list[list[str]]:
         """The crosstable in words, the best bot first, under its heading."""
-        order = sorted(range(len(self.ratings)), key=lambda bot: -self.ratings[bot].value)
-        rows = [["", "Bot", "Rating (95% interval)", "Score", *map(str, range(1, len(order) + 1))]]
-        for rank, bot in enumerate(order, 1):
-            standing, shares = self.standings[bot], (self.crosstable[bot][other] for other in order)
+        ranked = [bot for bot, standing in enumerate(self.standings) if standing.is_ranked]
+        ranked.sort(key=lambda bot: -self.ratings[bot].value)
+        rows = [["", "Bot", "Rating (95% interval)", "Score", *map(str, range(1, len(ranked) + 1))]]
+        for rank, bot in enumerate(ranked, 1):
+            standing, shares = (
+                self.standings[bot],
+                (self.crosstable[bot][other] for other in ranked),
+            )
             rating = "{:+.0f} ({:+.0f} to {:+.0f})".format(*self.ratings[bot])
             cells = ["-" if share is None else f"{share:.0%}" for share in shares]
             rows.append([str(rank), standing.bot, rating, f"{standing.score.value:.1%}", *cells])
+        for standing in self.standings:
+            if not standing.is_ranked:
+                cause = f"not ranked: {standing.forfeited} of {standing.games} games forfeited"
+                rows.append(["-", standing.bot, cause, *["-"] * (1 + len(ranked))])
         return rows
 
     def __repr__(self) -> str:
-        scores = [f"{standing.bot} {standing.score.value:.1%}" for standing in self.standings[:4]]
+        scores = [
+            f"{s.bot} {s.score.value:.1%}" if s.is_ranked else f"{s.bot} not ranked"
+            for s in self.standings[:4]
+        ]
         more = ", ..." * (len(self.standings) > 4)
         return f"<MatchResult of {counted(self.games, 'game')}: {', '.join(scores)}{more}>"
 

@@ -33,7 +33,7 @@ def lineups_of(bots: int, players: int) -> list[tuple[int, ...]]:
     return [(one, *[other] * (players - 1)) for one, other in combinations(range(bots), 2)]
 
 
-def book(given: StrPath | Sequence[Game | Position]) -> list[Game]:
+def read_openings(given: StrPath | Sequence[Game | Position]) -> list[Game]:
     """Openings from a list, or from a file of records or of position text on each line."""
     if isinstance(given, str | os.PathLike):
         given = list(islice(read_games(given), _MOST_OPENINGS + 1))

@@ -1,11 +1,12 @@
 """Scores, Elo and the sequential test.
 
-The unit of evidence is a set: all the seatings on one opening. With two players that is a pair,
-whose five possible scores make the pentanomial model.
+The unit of evidence is an opening, with all the games that were played from it. With two players
+and one game from each side, its five possible scores make the pentanomial model.
 """
 
 import math
 from collections import Counter
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from tactrics._util.checks import real
@@ -13,38 +14,46 @@ from tactrics._util.intervals import Estimate, wilson
 from tactrics.errors import SettingError
 
 _PRIOR = 2
-"""Imagined sets of the widest spread. They keep a few equal results from looking like certainty."""
+"""Imagined openings of the widest spread. They keep a few equal results from looking certain."""
 _BISECTIONS = 45
 
 
 @dataclass
 class Sample:
-    """The scores of sets, each from 0 to 1. `par` is the score of equal bots."""
+    """The scores of sets of games, each from 0 to 1, by their openings. `par` is the score of
+    equal bots."""
 
     par: float = 0.5
-    count: int = 0
+    sets: int = 0
     total: float = 0.0
-    squares: float = 0.0
+    openings: dict[Hashable, tuple[int, float]] = field(default_factory=dict)
+    """Each one's sets, and the sum of their scores."""
     counts: Counter[float] = field(default_factory=Counter)
+    """The openings by their mean scores."""
 
-    def add(self, score: float) -> None:
-        self.counts[round(score, 12)] += 1
-        self.count += 1
+    def add(self, opening: Hashable, score: float) -> None:
+        sets, total = self.openings.get(opening, (0, 0.0))
+        if sets:
+            self.counts -= Counter([round(total / sets, 12)])
+        self.openings[opening] = sets + 1, total + score
+        self.counts[round((total + score) / (sets + 1), 12)] += 1
+        self.sets += 1
         self.total += score
-        self.squares += score * score
-
-    @property
-    def mean(self) -> float:
-        return self.total / self.count if self.count else self.par
-
-    def variance(self, widest: float) -> float:
-        spread = max(self.squares - self.count * self.mean**2, 0.0)
-        return (spread + _PRIOR * widest) / (max(self.count - 1, 0) + _PRIOR)
 
     def score(self) -> Estimate:
-        """Wilson's interval, on as many coin tosses as would vary as much as these sets do."""
-        widest = self.mean * (1 - self.mean)
-        return wilson(self.mean, self.count * (widest / self.variance(widest) if widest > 0 else 1))
+        """Wilson's interval, on as many coin tosses as would vary as much as these openings do."""
+        if not self.sets:
+            return Estimate(math.nan, 0.0, 1.0)
+        mean, openings = self.total / self.sets, self.openings.values()
+        weights = sum(sets**2 for sets, _ in openings)
+        # Openings that were played unequally often are worth this many that were played alike.
+        count = self.sets**2 / weights
+        widest = mean * (1 - mean)
+        if widest <= 0:
+            return wilson(mean, count)
+        spread = count * sum((total - sets * mean) ** 2 for sets, total in openings) / weights
+        variance = (spread + _PRIOR * widest) / (count - 1 + _PRIOR)
+        return wilson(mean, count * widest / variance)
 
     def elo(self) -> Estimate:
         return Estimate(*(elo_of(score, self.par) for score in self.score()))
@@ -52,7 +61,7 @@ class Sample:
 
 def elo_of(score: float, par: float) -> float:
     """The lead in Elo that wins this share, if each seat wins in proportion to its strength."""
-    if not 0 < score < 1:
+    if score <= 0 or score >= 1:
         return math.copysign(math.inf, score - 0.5)
     return 400 * math.log10(score / (1 - score) * (1 - par) / par)
 
@@ -82,19 +91,19 @@ class Sprt:
 
 
 def _misfit(sample: Sample, mean: float) -> float:
-    """The log-likelihood that the sample loses if its sets must score `mean` on average.
+    """The log-likelihood that the sample loses if its openings must score `mean` on average.
 
     The likeliest distribution with that mean divides the observed share of each score by
     `1 + tilt * (score - mean)`. The tilt is the one that makes the loss largest, within the range
     that keeps the divisor positive for all scores from 0 to 1.
     """
-    offsets = [(score - mean, sets) for score, sets in sample.counts.items()]
+    offsets = [(score - mean, count) for score, count in sample.counts.items()]
     low, high, tilt = -1 / (1 - mean), 1 / mean, 0.0
     for _ in range(_BISECTIONS):
         tilt = (low + high) / 2
-        slope = sum(sets * offset / (1 + tilt * offset) for offset, sets in offsets)
+        slope = sum(count * offset / (1 + tilt * offset) for offset, count in offsets)
         low, high = (tilt, high) if slope > 0 else (low, tilt)
-    return sum(sets * math.log1p(tilt * offset) for offset, sets in offsets)
+    return sum(count * math.log1p(tilt * offset) for offset, count in offsets)
 
 
 def log_likelihood_ratio(test: Sprt, sample: Sample) -> float:

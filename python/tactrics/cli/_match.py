@@ -8,7 +8,7 @@ from tactrics import arena
 from tactrics._util.intervals import percent
 from tactrics._util.text import aligned, counted, printable
 from tactrics.cli._output import bots_off_stdout, emit, progress_bar
-from tactrics.cli._setups import SETUP_FLAGS, starts_of
+from tactrics.cli._setups import agreeing, starts_of
 from tactrics.errors import SettingError
 
 _MOST_CAUSES = 5
@@ -54,7 +54,8 @@ def _described(result: arena.MatchResult) -> str:
     if result.standoffs:
         lines.append(f"The standoff rule ended {result.standoffs:,} of them")
     if result.repeated:
-        lines.append(f"{result.repeated} games are in sets that repeat a game, and are not scored")
+        openings = counted(max(standing.openings for standing in result.standings), "opening")
+        lines.append(f"The intervals rest on just {openings}; repeats count in the scores")
     if len(result.standings) == 2 or len(result.pairings) > 1:
         lines += [line for pairing in result.pairings for line in _standing(pairing)]
     if len(result.standings) > 2:
@@ -77,11 +78,11 @@ def _described(result: arena.MatchResult) -> str:
 
 def match(options: Namespace) -> None:
     passed = ("seed", "threads", "standoff", "max_turns", "clock", "opening_turns", "out")
-    for name in (*SETUP_FLAGS, "position") if options.openings else ():
-        if getattr(options, name) is not None:
-            raise SettingError(
-                f"--{name} does not go with --openings, which bring their own set-up"
-            )
+    if options.openings and options.position is not None:
+        raise SettingError("--position does not go with --openings, which bring their own set-up")
+    if options.openings:
+        for opening in arena.read_openings(options.openings):
+            agreeing(opening.start, options, "these openings")
     try:
         with bots_off_stdout(options), progress_bar() as show:
             result = arena.match(

@@ -18,6 +18,7 @@ from tactrics.game import (
     preset,
     read_games,
     rules_from,
+    start_towers,
     stated_rules,
 )
 
@@ -77,21 +78,32 @@ def _flags(options: Namespace) -> dict[str, Any]:
     return {name: value for name in SETUP_FLAGS if (value := getattr(options, name)) is not None}
 
 
-def _agreeing(position: Position, flags: dict[str, Any], source: str) -> Position:
-    for name, value in flags.items():
-        if name == "house":
-            value = Rules(minority="action", house=value).house
-        if str(getattr(position, name, None)) != str(value).strip().lower():
-            raise SettingError(f"--{name} {flags[name]} does not go with {source}")
+def agreeing(position: Position, options: Namespace, source: str) -> Position:
+    """The position, unless a set-up flag says something else of the game than it does."""
+    for name, value in _flags(options).items():
+        if not _has(position, name, value):
+            raise SettingError(f"--{name} {value} does not go with {source}")
     return position
+
+
+def _has(position: Position, flag: str, value: Any) -> bool:
+    if flag == "house":
+        return position.house == Rules(minority="action", house=value).house
+    if flag == "preset":
+        return (start_towers(position), position.targets) == (
+            start_towers(preset(value)),
+            preset(value).targets,
+        )
+    own = start_towers(position) if flag == "starts" else getattr(position, flag)
+    return str(own) == str(value).strip().lower()
 
 
 def starts_of(options: Namespace, players: int = 2) -> list[Position]:
     """As `start_of`, but a file may hold many."""
     if options.position is None or not os.path.exists(options.position):
         return [start_of(options, players=players)]
-    flags, starts = _flags(options), listed_starts(options.position)
-    return [_agreeing(start, flags, "this position text") for start in starts]
+    starts = listed_starts(options.position)
+    return [agreeing(start, options, "this position text") for start in starts]
 
 
 def start_of(options: Namespace, text: str | None = None, players: int = 2) -> Position:
@@ -101,9 +113,8 @@ def start_of(options: Namespace, text: str | None = None, players: int = 2) -> P
         raise SettingError("give the position once, with or without --position")
     if (text := options.position if text is None else text) is None:
         if "preset" in given:
-            rules = {name: given.pop(name) for name in CARRIED if name in given}
-            start = preset(given.pop("preset"), **rules)
-            return _agreeing(start, given, "this preset")
+            rules = {name: given[name] for name in CARRIED if name in given}
+            return agreeing(preset(given["preset"], **rules), options, "this preset")
         counted = given.keys() & {"players", "starts", "targets"}
         return Position.start(**given if counted else {"players": players, **given})
-    return _agreeing(_position(text), given, "this position text")
+    return agreeing(_position(text), options, "this position text")
