@@ -111,7 +111,8 @@ def train(minutes: float) -> Weights:
     weights: Weights = {name: jnp.zeros(shape) for name, shape in shapes.items()}
     weights["first"], optimiser = jnp.array(first), optax.adamw(1.0, weight_decay=0.3)
     state, began, rounds = optimiser.init(weights), time.monotonic(), 0
-    while (left := 1 - (time.monotonic() - began) / (60 * minutes)) > 0:
+    left = 1.0
+    while left > 0:
         with tempfile.TemporaryDirectory() as folder:
             options: dict[str, Any] = {"standoff": RULE, "epsilon": 0.03, "random_turns": 3}
             played = tx.selfplay.run(
@@ -124,6 +125,7 @@ def train(minutes: float) -> Weights:
                     np.put_along_axis(policy, IMAGES[used], batch.policy, axis=1)
                     examples = features(turned), turned.legal, policy, batch.outcome
                     weights, state = learn(optimiser, weights, state, 5e-4 * left, *examples)
+        left = 1 - (time.monotonic() - began) / (60 * minutes)
         if (rounds := rounds + 1) % 20 == 0:
             home = 1 - (played.standoffs + played.unfinished) / GAMES
             print(f"{rounds * GAMES:,} games; of the last, {home:.0%} ended at home", flush=True)
@@ -133,5 +135,7 @@ def train(minutes: float) -> Weights:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Trains a network by self-play.")
     parser.add_argument("--minutes", type=float, default=20, help="how long (default: 20)")
-    np.savez(FILE, **train(parser.parse_args().minutes))
+    if not (minutes := parser.parse_args().minutes) > 0:
+        parser.error("--minutes must be more than 0")
+    np.savez(FILE, **train(minutes))
     print(f"Saved {FILE}")

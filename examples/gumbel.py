@@ -39,9 +39,9 @@ def network(weights: Weights, observation: Any) -> tuple[Any, Any]:
 
 def paid(before: Any, after: Any) -> tuple[Any, Any]:
     """The mover's reward, and the factor that turns the next mover's value into its own."""
-    for_a = (after.rewards[:, 0] - after.rewards[:, 1]) / 2
+    for_first = (after.rewards[:, 0] - after.rewards[:, 1]) / 2
     sign = jnp.where(after.current_player == before.current_player, 1, -1)
-    return for_a * (1 - 2 * before.current_player), DISCOUNT * sign * ~after.terminated
+    return for_first * (1 - 2 * before.current_player), DISCOUNT * sign * ~after.terminated
 
 
 def search(weights: Weights, state: Any, key: Any, simulations: int, noise: float) -> Any:
@@ -97,13 +97,16 @@ def generation(weights: Weights, moments: Any, state: Any, key: Any) -> Any:
 def train(minutes: float) -> Weights:
     shapes = {"bias": HIDDEN, "value": HIDDEN, "policy": (HIDDEN, ENV.num_actions)}
     weights: Weights = {name: jnp.zeros(shape) for name, shape in shapes.items()}
-    key, began, actions = jax.random.key(0), time.monotonic(), 0
+    key, actions = jax.random.key(0), 0
     weights["first"] = 0.1 * jax.random.normal(key, (*ENV.observation_shape, HIDDEN))
     moments, state = OPTIMISER.init(weights), jax.vmap(ENV.init)(jax.random.split(key, GAMES))
     compiled = jax.jit(generation)
-    while time.monotonic() < began + 60 * minutes:
+    deadline = None
+    while deadline is None or time.monotonic() < deadline:
         key, actions = jax.random.fold_in(key, 1), actions + GAMES * STEPS
         weights, moments, state = jax.block_until_ready(compiled(weights, moments, state, key))
+        # The first generation compiles the loop, which does not count as learning.
+        deadline = deadline or time.monotonic() + 60 * minutes
     print(f"Learned from {actions:,} actions")
     return weights
 
@@ -128,5 +131,7 @@ class Agent:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Trains a network by self-play.")
     parser.add_argument("--minutes", type=float, default=2, help="how long (default: 2)")
-    np.savez(FILE, **train(parser.parse_args().minutes))
+    if not (minutes := parser.parse_args().minutes) > 0:
+        parser.error("--minutes must be more than 0")
+    np.savez(FILE, **train(minutes))
     print(f"Saved {FILE}")

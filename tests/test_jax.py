@@ -1,6 +1,9 @@
 """The JAX game, held to the core action for action."""
 
+import pickle
 import random
+from pathlib import Path
+from xml.etree import ElementTree
 
 import jax
 import jax.numpy as jnp
@@ -14,7 +17,6 @@ from tactrics import reference
 from tactrics.env import observe
 from tactrics.env.jax import Crossing
 
-jax.config.update("jax_disable_most_optimizations", True)  # Compiling is most of the time here.
 GAMES = 12
 KEYS = jax.random.split(jax.random.key(0), GAMES)
 
@@ -28,7 +30,6 @@ def drawn_options(seed):
         "minority": ("turn", "action")[seed % 2],
         "house": ",".join(f"{rule}={value}" for rule, value in house.items()),
         "standoff": "nearest:2",
-        "clock": True,
         "max_turns": 28,
     }
 
@@ -36,7 +37,7 @@ def drawn_options(seed):
 EDGES = [tx.Position.start(targets=targets) for targets in ("pd", "jk")]
 SETUPS = [
     {"start_distance": 5, "shaping": 0.25, "max_turns": 12},
-    {"house": "tournament", "start_distance": 6, "standoff": "draw:2", "clock": True},
+    {"house": "tournament", "start_distance": 6, "standoff": "draw:2"},
     {"start": EDGES, "shaping": 1.0, "max_turns": 30},
     {"players": 1, "house": "goal=4"},
     {"minority": "turn", "house": "majority=strict,controllers=each", "start_distance": 14},
@@ -48,9 +49,10 @@ SETUPS = [
 def test_it_plays_as_the_core_does(options):
     env, rng, bot = Crossing(**options), random.Random(1), tx.make_bot("quick", 0)
     state, step = jax.jit(jax.vmap(env.init))(KEYS), jax.jit(jax.vmap(env.step))
-    clock, seats = options.get("clock", False), range(env.num_players)
+    clock, seats = "standoff" in options, range(env.num_players)
     first = {observe(tx.Game(p, rules=env.rules), clock=clock)[0].tobytes(): p for p in env.starts}
     games = [tx.Game(first[row.tobytes()], rules=env.rules) for row in np.array(state.observation)]
+    first_players = np.array(state.current_player - state.mover)
     for _ in range(120):
         actions, rewards = np.zeros(GAMES, np.int32), np.zeros((GAMES, len(seats)))
         for row, game in enumerate(games):
@@ -63,7 +65,9 @@ def test_it_plays_as_the_core_does(options):
             for seat in seats:
                 steps = tx.distance(before, seat) - tx.distance(game.position, seat)
                 won = 0 if game.winner is None else 1 if seat == game.winner else -1
-                rewards[row, seat] = won + options.get("shaping", 0) * steps
+                rewards[row, (first_players[row] + seat) % len(seats)] = (
+                    won + options.get("shaping", 0) * steps
+                )
         seen = jax.device_get(state := step(state, actions))
         assert (seen.rewards == rewards).all()
         assert not seen.illegal.any()
@@ -71,7 +75,8 @@ def test_it_plays_as_the_core_does(options):
             observation, legal = observe(game, clock=clock)
             assert (seen.observation[row] == observation).all()
             assert (seen.legal_action_mask[row] == (legal | bool(game.outcome))).all()
-            assert seen.current_player[row] == game.position.mover
+            assert seen.mover[row] == game.position.mover
+            assert (seen.current_player - first_players)[row] % len(seats) == game.position.mover
             assert seen.terminated[row] == bool(game.outcome)
             assert seen.truncated[row] == bool(game.outcome and game.outcome.is_unfinished)
     assert any(game.outcome for game in games)
@@ -136,3 +141,50 @@ def test_the_manual_s_example():
     page, names = (ROOT / "docs" / "environments.md").read_text("utf-8"), {}
     exec(page.split("```py\n")[1].split("```")[0], names)
     assert names["state"].observation.shape == (1024, 153)
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_it_draws_who_starts_as_pgx_does(players):
+    keys = jax.random.split(jax.random.key(0), 600)
+    env = Crossing(players)
+    state = jax.vmap(env.init)(keys)
+    assert np.bincount(state.current_player).min() > 500 / players
+    assert not state.mover.any()
+    assert (jax.vmap(env._observe)(state, state.current_player) == state.observation).all()
+    assert not jax.vmap(Crossing(players, draw_seats=False).init)(keys).current_player.any()
+
+
+@pytest.mark.parametrize("options", SETUPS[1:3] + SETUPS[5:6], ids=range(3))
+def test_a_step_keeps_its_types_with_64_bits(options):
+    jax.config.update("jax_enable_x64", True)
+    try:
+        env = Crossing(**options)
+
+        def advance(state, _):
+            return env.step(state, state.legal_action_mask.argmax()), None
+
+        end, _ = jax.lax.scan(advance, env.init(jax.random.key(0)), length=3)
+        assert end._step_count == 3
+    finally:
+        jax.config.update("jax_enable_x64", False)
+
+
+def test_it_pickles():
+    env = Crossing(start=iter(EDGES), standoff="nearest:3", shaping=0.5)
+    twin = pickle.loads(pickle.dumps(env))
+    states = [jax.vmap(one.init)(KEYS) for one in (env, twin, pickle.loads(pickle.dumps(twin)))]
+    assert all((state.observation == states[0].observation).all() for state in states)
+    assert pickle.loads(pickle.dumps(states[0])).positions() == states[0].positions()
+
+
+def test_pgx_draws_it():
+    env = Crossing()
+    state = env.init(KEYS[0])
+    pgx.save_svg(state, "one.svg")
+    jax.vmap(env.init)(KEYS[:3]).save_svg("batch.svg")
+    pgx.save_svg_animation([state, env.step(state, 16)], "film.svg")
+    for name, boards in {"one.svg": 1, "batch.svg": 3, "film.svg": 2}.items():
+        pictures = ElementTree.fromstring(Path(name).read_text()).findall(".//{*}image")
+        assert len(pictures) == boards
+    own = pgx.make("tic_tac_toe")
+    assert "<svg" in own.init(KEYS[0]).to_svg()

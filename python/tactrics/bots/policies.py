@@ -23,9 +23,11 @@ class Checked:
     """A policy as the core asks it. Any failure is a `BotError`."""
 
     policy: Policy
+    clock: bool = False
+    """Whether the observations that it gets hold the standoff clock."""
 
     def __call__(self, core: _native.States) -> NDArray[Any]:
-        states = States._of(core)
+        states = States._of(core, self.clock)
         try:
             answer = np.asarray(self.policy(states))
         except KeyboardInterrupt:

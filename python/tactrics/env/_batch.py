@@ -77,7 +77,7 @@ class BatchEnv:
     A win pays 1 and costs every other seat 1; `shaping` is the pay for a step closer to home.
     With `start_distance`, games begin where sloppy play first brings a seat that close to home.
     With `opponent`, that bot or policy plays all seats but `seat`; None draws one for each game.
-    Under a `standoff` rule, `clock` adds what the rule knows of the game to each observation.
+    Under a `standoff` rule, observations hold its clock and records, unless `clock=False`.
     With `variant="advanced"` an action is given by its slot, one of `start.slots`.
     """
 
@@ -96,7 +96,7 @@ class BatchEnv:
         opponent: str | Policy | None = None,
         seat: int | None = 0,
         standoff: str | None = None,
-        clock: bool = False,
+        clock: bool | None = None,
         variant: str | None = None,
         house: str | None = None,
     ) -> None:
@@ -121,7 +121,7 @@ class BatchEnv:
             "rules": self.rules,
             "shaping": checks.real(shaping, "shaping", 0, 1000),
             "start_distance": start_distance,
-            "opponent": _opponent(opponent, self._seed, first),
+            "opponent": _opponent(opponent, self._seed, first, clock),
             "seat": None if seat is None else checks.whole(seat, "seat", 0, self.players - 1),
             "clock": clock,
         }
@@ -166,12 +166,22 @@ class BatchEnv:
             self._batch.step(ids.copy(), rests, buffers)
         return step
 
+    def _reseed(self, seeds: list[tuple[int, int]]) -> None:
+        """These games, each with its seed, begin their next starts from new generators."""
+        with self._lock:
+            self._batch.reseed(seeds)
+
+    @property
+    def clock(self) -> bool:
+        """Whether observations hold the standoff clock."""
+        return bool(self._options["clock"])
+
     @property
     def states(self) -> States:
         """Where all games stand, for a search. The batch stays as it is when they go on."""
         with self._lock:
             self._state(0, last=False)
-            return States._of(self._batch.states())
+            return States._of(self._batch.states(), self.clock)
 
     def position(self, game: int) -> Position:
         """Where one game stands."""
@@ -184,7 +194,7 @@ class BatchEnv:
     def _final_view(self, game: int, seat: int) -> NDArray[np.uint8]:
         """How a game that the last step ended looks from one seat."""
         state = self._state(game, last=True).seen_by(seat)
-        return _native.observe(state, self._options["clock"])[0]
+        return _native.observe(state, self.clock)[0]
 
     def outcome(self, game: int) -> Outcome | None:
         """How one game ended, if the last step ended it."""
@@ -232,14 +242,14 @@ class BatchEnv:
         self._makers = list(starmap(Recycler, self._layout))
 
 
-def _opponent(given: Any, seed: int, start: GameState) -> object:
+def _opponent(given: Any, seed: int, start: GameState, clock: bool) -> object:
     given = BotSpec(given) if isinstance(given, str) else given
     if isinstance(given, BotSpec) and given.is_built_in:
         given.check(start)
         return given
     given = load(given, seed) if isinstance(given, BotSpec) else given
     if is_policy(given):
-        return Checked(given)
+        return Checked(given, clock)
     if given is not None:
         kind = SettingError if hasattr(given, "choose") else TypeError
         raise kind("an opponent is the name of a built-in bot, or a function of States")

@@ -14,7 +14,7 @@ import numpy as np
 from tactrics import _native
 from tactrics._util.extras import extra
 from tactrics.errors import IllegalActionError
-from tactrics.game import Action, Outcome, Position, Rules, capped, wants_clock
+from tactrics.game import Action, Outcome, Position, Rules, capped
 
 with extra("openspiel"):
     import pyspiel
@@ -28,7 +28,7 @@ _DEFAULTS: dict[str, Any] = {
     "targets": "",
     "max_turns": 0,
     "standoff": "off",
-    "clock": False,
+    "clock": True,
     "variant": "crossing",
     "house": "",
 }
@@ -62,7 +62,7 @@ class CrossingGame(pyspiel.Game):  # type: ignore[misc]
         self.start = rules.start(given["players"], **towers)
         rules = capped(rules, players := self.start.players)
         self.max_turns, self._first_state = rules.max_turns or 0, rules.begin(self.start)
-        self._given, self._clock = given, wants_clock(given["clock"], self._first_state)
+        self._given, self._clock = given, given["clock"] and rules.standoff != "off"
         info = pyspiel.GameInfo(
             num_distinct_actions=self.start.slots,
             max_chance_outcomes=0,

@@ -36,7 +36,9 @@ def capped(rules: Rules, players: int) -> Rules:
 
 
 def wants_clock(value: object, game: GameState) -> bool:
-    """Whether observations are to hold the standoff clock."""
+    """Whether observations are to hold the standoff clock. None asks for it if there is one."""
+    if value is None:
+        return game.clock is not None
     if (wanted := instance(value, bool, "clock")) and game.clock is None:
         raise SettingError("clock=True needs a standoff rule, such as standoff='nearest:10'")
     return wanted

@@ -58,7 +58,7 @@ class States:
     A `Game` brings its own standoff rule and turn cap; a `Position` gets the rule `standoff`.
     """
 
-    __slots__ = ("_core",)
+    __slots__ = ("_clock", "_core")
 
     def __init__(self, positions: Iterable[Position | Game], *, standoff: str = "off") -> None:
         rules = Rules(standoff=standoff)
@@ -70,11 +70,12 @@ class States:
 
         states = list(map(state, positions))
         self._core = _native.States(states, _common(state.position for state in states))
+        self._clock = False
 
     @classmethod
-    def _of(cls, core: _native.States) -> States:
+    def _of(cls, core: _native.States, clock: bool = False) -> States:
         batch = cls.__new__(cls)
-        batch._core = core
+        batch._core, batch._clock = core, clock
         return batch
 
     @classmethod
@@ -110,9 +111,10 @@ class States:
     @classmethod
     def concatenate(cls, batches: Iterable[States]) -> States:
         """The batches joined into one, in order."""
-        cores = [checks.instance(batch, States, "a batch")._core for batch in batches]
+        given = [checks.instance(batch, States, "a batch") for batch in batches]
+        cores, clocks = [batch._core for batch in given], {batch._clock for batch in given}
         like = _common(cls._of(core)._like for core in [*filter(len, cores)] or cores[:1])
-        return cls._of(_native.States.joined(cores, like))
+        return cls._of(_native.States.joined(cores, like), clocks == {True})
 
     def __len__(self) -> int:
         return len(self._core)
@@ -129,7 +131,7 @@ class States:
             raise IndexError(f"index {worst} is outside a batch of {count}")
         if rows.ndim > 1:
             raise IndexError(f"a batch has one axis, and these indices have {rows.ndim}")
-        return self._of(self._core.take(rows.astype(np.int64).ravel() % max(count, 1)))
+        return self._of(self._core.take(rows.astype(np.int64).ravel() % max(count, 1)), self._clock)
 
     def position(self, index: int) -> Position:
         if not -len(self) <= (row := operator.index(index)) < len(self):
@@ -155,8 +157,8 @@ class States:
 
     @property
     def observation(self) -> NDArray[np.uint8]:
-        """As in `BatchEnv`."""
-        return self.observe()
+        """As in `BatchEnv`. It holds the clock if these games are an environment's that does."""
+        return self.observe(clock=self._clock)
 
     def observe(self, *, clock: bool = False) -> NDArray[np.uint8]:
         """The observations; with `clock`, they hold the standoff clock."""
@@ -193,16 +195,16 @@ class States:
 
     def play(self, actions: ArrayLike) -> States:
         """One action id in each position; -1 leaves a position as it is."""
-        return self._of(self._core.play(action_ids(actions, len(self), self.slots)))
+        return self._of(self._core.play(action_ids(actions, len(self), self.slots)), self._clock)
 
     def children(self) -> tuple[Indices, Indices, States]:
         """For every legal action of every position: the position's row, the id, and the result."""
         parents, actions, children = self._core.children()
-        return parents, actions, self._of(children)
+        return parents, actions, self._of(children, self._clock)
 
     def transformed(self, symmetries: ArrayLike) -> States:
         """The positions under a symmetry from 0 to 11: one for all, or one for each."""
-        return self._of(self._core.transformed(self._each(symmetries)))
+        return self._of(self._core.transformed(self._each(symmetries)), self._clock)
 
     def images(self, symmetries: ArrayLike) -> Indices:
         """By position and slot, the slot that a legal action has in `transformed(symmetries)`."""
@@ -231,7 +233,7 @@ class States:
         Crossing Advanced adds the routers that carry a rider, and then each seat's claimed towers,
         each on the cell above it.
         """
-        (spots, rings, pointing), seen = _plane_parts(), self.observation
+        (spots, rings, pointing), seen = _plane_parts(), self.observe()
         count, players = len(self), self.players
         sizes = [players * CELLS, players * len(TOWERS), players + 4, 1, CELLS]
         routers, targets, counters, _, mounted, claims = np.split(seen, np.cumsum(sizes), axis=1)
@@ -250,14 +252,14 @@ class States:
         return np.concatenate([out, riders], axis=1)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restored, ([*map(self._core.state, range(len(self)))], self._like)
+        return _restored, ([*map(self._core.state, range(len(self)))], self._like, self._clock)
 
     def __repr__(self) -> str:
         return f"<States: {len(self)} positions of {self.players} seats>"
 
 
-def _restored(states: list[GameState], like: Position) -> States:
-    return States._of(_native.States(states, like))
+def _restored(states: list[GameState], like: Position, clock: bool = False) -> States:
+    return States._of(_native.States(states, like), clock)
 
 
 @cache

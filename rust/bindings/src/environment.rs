@@ -130,6 +130,13 @@ impl Environment {
         out.fill(|out, stop| self.0.step(actions, rests, out, stop))
     }
 
+    /// Gives some games, each with its seed, new generators for their next starts.
+    fn reseed(&mut self, seeds: Vec<(usize, u64)>) {
+        for (game, seed) in seeds {
+            self.0.slots[game].rng = Rng::new(seed, 0);
+        }
+    }
+
     /// Where a game stands; with `last`, where the last step left it, before any restart.
     fn state(&self, game: usize, last: bool) -> Option<GameState> {
         let slot = self.0.slots.get(game)?;

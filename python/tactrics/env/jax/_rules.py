@@ -56,7 +56,8 @@ def board_of(first: GameState, max_turns: int) -> list[Any]:
 
 
 def chosen(condition: Array, one: Any, other: Any) -> Any:
-    return jax.tree.map(lambda a, b: jnp.where(condition, a, b), one, other)
+    """It keeps the types of `other`, which sums and comparisons widen under `jax_enable_x64`."""
+    return jax.tree.map(lambda a, b: jnp.where(condition, a, b).astype(b.dtype), one, other)
 
 
 def _count(cells: Array, among: Any) -> Array:
