@@ -1,4 +1,4 @@
-"""Whole turns, and the explorer."""
+"""Whole turns, the explorer, and a game's tree."""
 
 import sys
 from pathlib import Path
@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 import tactrics as tx
 from measuring import chosen, heading, peak_megabytes, row, seconds, side_by_side, timed
 from tactrics import selfplay
+from tactrics.server import studying
 
 GAMES = 1_000_000
 
@@ -61,5 +62,26 @@ def explorer() -> None:
     row(f"{GAMES:,}", f"{building:.0f} s", f"{peak:.0f} MB", *queries)
 
 
+def tree() -> None:
+    """Opening a long game with a long variation on the analysis board, and saving it again."""
+
+    def round_trip(actions: int) -> float:
+        game, spins = tx.Game(), ["h+", "l+", "l+", *["h+", "end", "l+", "end"] * actions]
+        game.root.add_variation(spins[: actions // 2])
+        game.root.add_variation(["h-", *spins[1 : actions // 2]])
+        text = str(game).encode()
+
+        def open_and_save() -> None:
+            (opened,) = studying.opened(text, None, None)
+            assert isinstance(opened, studying.Tree)
+            list(studying.record(opened, None))
+
+        return seconds(open_and_save)
+
+    small, large = side_by_side(lambda: round_trip(900), lambda: round_trip(9000))
+    heading("Work", "9,000 actions", "900 actions", "Ratio")
+    row("opening and saving a tree", f"{large:.2f} s", f"{small:.3f} s", f"{large / small:.1f}")
+
+
 if __name__ == "__main__":
-    chosen({"turns": turns, "explorer": explorer})
+    chosen({"turns": turns, "explorer": explorer, "tree": tree})

@@ -6,7 +6,7 @@ import pytest
 import tactrics as tx
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import DATA, advanced_texts, played_out, position_texts, run
+from support import DATA, advanced_texts, played_out, position_texts, run, shuffling
 
 BRANCHED = "1. i+ (1. h+ 2. k- (2. l+ l+) k-) (1. d-) 2. k+ k+"
 
@@ -117,3 +117,63 @@ def test_analyse_writes_better_turns_as_variations():
     assert noted.actions == game.actions
     assert len([node for node in noted.root.line() if node.nags]) == len(faults) > 0
     assert any(not node.is_main for node in noted.root.walk())
+
+
+@pytest.mark.parametrize(
+    "moves", ["1. i+\n  ({Instead} 1. h+ {slow})", "1. i+\n2. k+ k+\n  ({Or} 2. k+ l+)"]
+)
+def test_a_comment_that_opens_a_variation_stays_there(moves):
+    game = tx.Game.parse(moves)
+    assert str(game).endswith(f"\n\n{moves}\n")
+    (node,) = (node for node in game.root.walk() if node.starting_comment)
+    said = node.starting_comment
+    node.promote()
+    assert node.parent.comment == said
+    assert tx.Game.parse(str(game)) == game
+
+
+def test_a_walk_takes_each_step_once(monkeypatch):
+    from tactrics.game._lines import Place
+
+    game, steps, after = shuffling(200), [], Place.after
+    game.root.add_variation(["h-", *game.actions[1:]])
+    monkeypatch.setattr(Place, "after", lambda *given: steps.append(0) or after(*given))
+    notes = [(node.notes, node.nags, node.is_main) for node in game.root.walk()]
+    assert len(notes) == 1201 >= len(steps)
+
+
+def test_a_node_follows_changes_to_its_game():
+    game = tx.Game.parse("1. i+ (1. h+ {x} 2. k+) (1. d+ {y}) 2. k+")
+    main, first, second = game.root.variations
+    assert (main.is_main, first.comment, second.comment) == (True, "x", "y")
+    first.promote()
+    assert (main.is_main, first.is_main, first.comment) == (False, True, "x")
+    second.remove()
+    game.undo(), game.undo()
+    for gone in (first, second):
+        with pytest.raises(tx.SettingError, match="no longer"):
+            gone.comment = "lost"
+
+
+def test_a_second_review_replaces_the_first_ones_verdicts():
+    game = played_out(tx.Position.start(house="tournament"), "level3", turns=12)
+    game.comments[1] = "mine"
+    once = tx.review(game, "search:nodes=300").annotated()
+    twice = tx.review(once, "search:nodes=3000").annotated()
+    fresh = tx.review(game, "search:nodes=3000").annotated()
+    assert once.comments != fresh.comments == twice.comments
+    assert [n.nags for n in twice.root.line()] == [n.nags for n in fresh.root.line()]
+
+
+def test_a_default_review_and_analysis_are_the_same_each_time():
+    game = played_out(tx.Position.start(), turns=4)
+    assert tx.review(game).turns == tx.review(game).turns
+    assert tx.analyse(game) == tx.analyse(game)
+
+
+@pytest.mark.parametrize("start", [tx.Position.start(), tx.Position.start(targets="jj")])
+def test_mirror_images_are_one_line_of_an_analysis(start):
+    lines = tx.analyse(start, "search:nodes=2000", lines=8).lines
+    ends = [start.play(line.turns[0]).canonical() for line in lines]
+    assert len(ends) == len({start.play(turn).canonical() for turn in start.legal_turns()})
+    assert len(ends) == len(set(ends))

@@ -10,6 +10,9 @@ from tactrics.bots import BotSpec, History, as_game, history, spec_of
 from tactrics.errors import SettingError
 from tactrics.game import SEATS, Action, Game, Position
 
+ANALYSIS_BOT = "search:nodes=4000000"
+"""Nodes limit it, and not time, so an analysis is the same every time and on any machine."""
+
 _ROUNDS = range(10, 1001)
 _LEAD_NODES = 20_000
 _DECIDED = 29_000
@@ -136,7 +139,7 @@ def stays_held(position: Position, line: Line) -> bool:
 
 def analyse(
     game: Game | Position,
-    bot: str | BotSpec = "search:ms=1000",
+    bot: str | BotSpec = ANALYSIS_BOT,
     *,
     lines: int = 3,
     prove: bool = True,

@@ -1,5 +1,6 @@
 """Each turn of a game beside the best one."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -16,6 +17,14 @@ from tactrics.game import GLYPHS, SEATS, Action, Game, Node, Position
 _VERDICTS = ((0.3, "blunder"), (0.2, "mistake"), (0.1, "inaccuracy"))
 MARKS = {"slow": "?!", "inaccuracy": "?!", "mistake": "?", "blunder": "??"}
 _NOTABLE_LOSS = 0.05
+_VERDICT_TEXT = re.compile(
+    r" ?(?:(inaccuracy|mistake|blunder): the chance falls from \d+% to \d+%"
+    r"|(slow): there is a quicker win)"
+)
+
+REVIEW_NODES = 400_000
+REVIEW_BOT = f"search:nodes={REVIEW_NODES}"
+"""Nodes limit it, and not time, so a game's review is the same every time and on any machine."""
 
 
 @dataclass(frozen=True)
@@ -68,23 +77,19 @@ class Review(Iterator[TurnReview]):
         return self._given
 
     def annotated(self) -> Game:
-        """A copy of the game with a glyph on each fault, and the better turn as a variation."""
+        """A copy of the game with a glyph on each fault, and the better turn as a variation.
+
+        Its verdicts take the place of those of an earlier review.
+        """
         game = self._game.copy()
         nodes = [game.root, *game.root.line()]
         for found, (_, actions, first) in zip(self.turns, game.turns(), strict=False):
-            if verdict := found.verdict:
-                last = nodes[first + len(actions)]
-                before, after = found.best.chance, found.played.chance
-                said = f"{verdict}: the chance falls from {before:.0%} to {after:.0%}"
-                said = "slow: there is a quicker win" if verdict == "slow" else said
-                last.nags = (
-                    last.nags
-                    if last.nags & {*GLYPHS.values()}
-                    else last.nags | {GLYPHS[MARKS[verdict]]}
-                )
-                last.comment = (
-                    last.comment if said in last.comment else f"{last.comment} {said}".strip()
-                )
+            last = nodes[first + len(actions)]
+            _forget_verdict(last)
+            if found.verdict:
+                if not last.nags & {*GLYPHS.values()}:
+                    last.nags |= {GLYPHS[MARKS[found.verdict]]}
+                last.comment = f"{last.comment} {_verdict_text(found)}".strip()
                 nodes[first].add_variation(_playable(nodes[first], found.best))
         return game
 
@@ -113,18 +118,31 @@ class Review(Iterator[TurnReview]):
         )
 
 
+def _verdict_text(found: TurnReview) -> str:
+    if found.verdict == "slow":
+        return "slow: there is a quicker win"
+    before, after = found.best.chance, found.played.chance
+    return f"{found.verdict}: the chance falls from {before:.0%} to {after:.0%}"
+
+
+def _forget_verdict(node: Node) -> None:
+    for earlier in _VERDICT_TEXT.finditer(node.comment):
+        node.nags -= {GLYPHS[MARKS[earlier[1] or earlier[2]]]}
+        node.comment = node.comment.replace(earlier[0], "").strip()
+
+
 def _playable(node: Node, line: Line) -> list[Action]:
     """The line's actions, as far as the game's own standoff rule and turn cap let it go."""
-    game, actions = node.game(), list[Action]()
+    state, actions = node.state, list[Action]()
     for action in chain.from_iterable(line.turns):
-        if not game.outcome:
-            game.play(action)
+        if not state.outcome:
+            state = state.play(action)
             actions.append(action)
     return actions
 
 
 def review(
-    game: Game, bot: str | BotSpec = "search:ms=100", *, tick: Callable[[], object] | None = None
+    game: Game, bot: str | BotSpec = REVIEW_BOT, *, tick: Callable[[], object] | None = None
 ) -> Review:
     """Each whole turn of a game beside the best one, both searched to the same depth.
 

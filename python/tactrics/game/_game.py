@@ -39,6 +39,9 @@ class Game:
     all else is of the main line.
     """
 
+    _revision = 0
+    """It grows whenever lines are cut or joined, which tells a node to find its place anew."""
+
     def __init__(
         self,
         start: Position | None = None,
@@ -82,6 +85,7 @@ class Game:
 
     def _follow_line(self) -> None:
         """Call it when the tree has been changed. It notices if the main line is another."""
+        self._revision += 1
         states = Record(self.start, self._rules, self._actions).states()
         if states != self._states:
             self._states, self._undone = states, []
@@ -205,6 +209,7 @@ class Game:
         self.resume()
         self._states.append(after)
         if self._branches and (known := self._line.detach(len(self._actions), action)):
+            self._revision += 1
             rest = known.cut(1)
             self._line.extend(known)
             self._line.attach(len(self._actions), rest)
@@ -219,6 +224,7 @@ class Game:
         self.resume()
         self._undone.append(self._line.cut(len(self._actions) - 1))
         self._states.pop()
+        self._revision += 1
         return self._undone[-1].actions[0]
 
     def redo(self) -> Action:

@@ -11,7 +11,7 @@ MAX_NESTING = 64
 
 @dataclass
 class Line:
-    """Each key is a number of the line's actions. Only the main line has anything at 0."""
+    """Each key is a number of the line's actions. At 0 a branch has no more than a comment."""
 
     actions: list[Action] = field(default_factory=list)
     comments: dict[int, str] = field(default_factory=dict)
@@ -33,15 +33,18 @@ class Line:
         """Takes off the actions after so many, with all that hangs on them."""
         tail = Line(self.actions[at:])
         del self.actions[at:]
+        keys = range(at + 1, at + len(tail.actions) + 1)
         for name in ("comments", "nags", "branches"):
-            notes = getattr(self, name)
-            setattr(tail, name, {k - at: notes.pop(k) for k in [*notes] if k > at})
+            if notes := getattr(self, name):
+                setattr(tail, name, {key - at: notes.pop(key) for key in keys if key in notes})
         return tail
 
     def extend(self, tail: "Line") -> None:
+        """A comment that begins `tail` is added to the one after this line's last action."""
+        Place(self, len(self.actions)).note(tail.comments.get(0), None)
         for name in ("comments", "nags", "branches"):
-            shifted = {k + len(self.actions): note for k, note in getattr(tail, name).items()}
-            getattr(self, name).update(shifted)
+            notes = getattr(tail, name).items()
+            getattr(self, name).update({len(self.actions) + at: note for at, note in notes if at})
         self.actions += tail.actions
 
     def detach(self, at: int, action: Action) -> "Line | None":

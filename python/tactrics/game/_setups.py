@@ -12,7 +12,7 @@ PRESETS = tuple(_PRESETS)
 
 
 def preset(
-    name: str, minority: str = "off", *, variant: str = "crossing", house: str = ""
+    name: str, minority: str | None = None, *, variant: str | None = None, house: str | None = None
 ) -> Position:
     """The start of a named set-up: `fair2` to `fair6` are the fairest found for so many players."""
     if (towers := _PRESETS.get(instance(name, str, "a preset").strip().lower())) is None:

@@ -28,6 +28,13 @@ class Node:
         self._state: GameState = (
             game.first_state if parent is None or action is None else parent._state.play(action)
         )
+        self._known: tuple[int, Place] | None = None
+        """The game's revision at which its place was last found, and that place."""
+
+    @property
+    def state(self) -> GameState:
+        """Where the game stands here, as the core has it."""
+        return self._state
 
     @property
     def position(self) -> Position:
@@ -43,12 +50,26 @@ class Node:
         return found[::-1]
 
     def _place(self) -> Place:
-        place: Place | None = Place(self._game._line, 0)
-        for action in self.actions:
-            place = place and place.after(action)
-        if place is None:
-            raise SettingError("this node is no longer a part of its game")
+        """It is found from the nearest node above that knows its own, so a walk is linear."""
+        unplaced, node = list[tuple[Node, Action]](), self
+        while (place := node._known_place()) is None:
+            assert node.parent is not None
+            assert node.action is not None
+            unplaced.append((node, node.action))
+            node = node.parent
+        for node, action in reversed(unplaced):
+            if (after := place.after(action)) is None:
+                raise SettingError("this node is no longer a part of its game")
+            place, node._known = after, (self._game._revision, after)
         return place
+
+    def _known_place(self) -> Place | None:
+        if self.parent is None:
+            return Place(self._game._line, 0)
+        if self._known is None or self._known[0] != self._game._revision:
+            return None
+        place = self._known[1]
+        return place if place.nesting else Place(self._game._line, place.at)
 
     # Walking
 
@@ -75,13 +96,10 @@ class Node:
 
     def walk(self) -> Iterator[Node]:
         """This node and all below it, each before its variations."""
-        waiting = [(self, self._place())]
+        waiting = [self]
         while waiting:
-            node, place = waiting.pop()
-            yield node
-            for action in reversed(place.onward):
-                if after := place.after(action):
-                    waiting.append((Node(self._game, node, action), after))
+            yield (node := waiting.pop())
+            waiting += reversed(node.variations)
 
     def game(self) -> Game:
         """A new game that has come here, for a bot or an analysis."""
@@ -115,6 +133,20 @@ class Node:
     @comment.setter
     def comment(self, text: str) -> None:
         self._note(text=instance(text, str, "a comment"))
+
+    @property
+    def starting_comment(self) -> str:
+        """The comment before the action, which only the first node of a variation can have."""
+        line, at, nesting = self._place()
+        return line.comments.get(0, "") if nesting and at == 1 else ""
+
+    @starting_comment.setter
+    def starting_comment(self, text: str) -> None:
+        """On any other node, it is added to the comment after the action before."""
+        line, at, nesting = self._place()
+        if nesting and at == 1:
+            line.comments.pop(0, None)
+        Place(line, max(at - 1, 0)).note(instance(text, str, "a comment"), None)
 
     @property
     def arrows(self) -> tuple[str, ...]:
@@ -199,7 +231,7 @@ class Node:
             line.cut(at)
             if others := line.branches.get(at):
                 _swap(Place(line, at), others[0].actions[0])
-            self._game._follow_line()
+        self._game._follow_line()
 
     def svg(self) -> str:
         """The position with this node's arrows and marks."""

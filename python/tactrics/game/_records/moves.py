@@ -111,10 +111,11 @@ class Moves:
             line, own = variation.line, [places[variation.at]]
             opening = line.comments.pop(0, None)
             for at, action in enumerate(line.actions, 1):
-                is_new = own[-1].after(action) is None or at == len(line.actions)
-                own.append(own[-1].grown(action))
-                if is_new:
-                    own[-1].note(opening, None)
+                is_new = own[-1].after(action) is None
+                own.append(place := own[-1].grown(action))
+                if is_new or at == len(line.actions):
+                    # The comment that opens the variation stays before its first action of its own.
+                    Place(place.line, place.at - is_new).note(opening, None)
                     opening = None
                 own[-1].note(line.comments.get(at), line.nags.get(at))
             if own[-1].nesting > MAX_NESTING:

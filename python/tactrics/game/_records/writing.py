@@ -90,7 +90,8 @@ def _turns(line: Line, position: Position, begun: list[str]) -> list[str]:
     rows, row, played, variations = list[str](), [f"{position.turn}.", *begun], begun, list[str]()
     for at, action in enumerate([*line.actions, None]):
         for branch in line.branches.get(at, ()):
-            variations.append(f"({' '.join(_turns(branch, position, played))})")
+            words = [*_comment(branch, 0), *_turns(branch, position, played)]
+            variations.append(f"({' '.join(words)})")
         turn = position.turn
         if action is not None:
             row.append(f"{action}{nags_text(line.nags[at + 1]) if at + 1 in line.nags else ''}")

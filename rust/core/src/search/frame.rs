@@ -30,6 +30,13 @@ pub(super) fn canonical<const N: usize, V: Variant>(
     &SYMMETRIES[tied[rng.below(tied.len() as u64) as usize]]
 }
 
+/// The symmetries that leave `position` as it is.
+pub(super) fn keeping<const N: usize, V: Variant>(
+    position: &Position<N, V>,
+) -> Vec<&'static Symmetry> {
+    SYMMETRIES.iter().filter(|symmetry| position.transformed(symmetry) == *position).collect()
+}
+
 /// The image of a legal turn. `position` goes on to where the turn leads, if rides need that.
 pub(crate) fn transformed<const N: usize, V: Variant>(
     position: &mut Position<N, V>,

@@ -184,7 +184,8 @@ fn search<const N: usize, V: Variant>(
         }
     };
 
-    let mut roots = root::candidates(&mut trees[0], game, rng);
+    let mirrors = if lines > 1 { frame::keeping(position) } else { Vec::new() };
+    let mut roots = root::candidates(&mut trees[0], game, &mirrors, rng);
     report(&roots, &trees);
     let settled = |roots: &[RootTurn]| roots[0].score.abs() > DECIDED;
     let mut extra = None;

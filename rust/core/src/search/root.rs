@@ -10,6 +10,7 @@ use super::tactics::winning_turn;
 use super::tree::{Step, Tree, Window, Worker};
 use super::turns::all_turns;
 use crate::board::action::{Action, Turn};
+use crate::board::symmetry::Symmetry;
 use crate::eval::{DECIDED, WIN};
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, in_parallel};
@@ -80,10 +81,11 @@ impl Source {
 }
 
 /// As many turns as the tree is broad, best first. If any turn stops the next seat from winning,
-/// only such turns stand.
+/// only such turns stand. Of turns that one of the `mirrors` makes alike, only one does.
 pub(super) fn candidates<const N: usize, V: Variant>(
     tree: &mut Tree,
     game: &GameState<N, V>,
+    mirrors: &[&Symmetry],
     rng: &mut Rng,
 ) -> Vec<RootTurn> {
     let (position, count) = (game.position(), tree.breadth);
@@ -97,7 +99,8 @@ pub(super) fn candidates<const N: usize, V: Variant>(
     for source in [Source::Best, Source::Hindering, Source::All] {
         for turn in source.turns(tree, game) {
             let board = turn.board(position);
-            if !boards.insert(board.state_key()) {
+            let images = mirrors.iter().map(|mirror| board.image_key(mirror));
+            if !boards.insert(images.fold(board.state_key(), u64::min)) {
                 continue;
             }
             let step = Step { board, estimate: tree.estimate(game, &board) };
