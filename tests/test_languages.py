@@ -25,17 +25,46 @@ def test_every_text_is_translated(code):
 
 
 @pytest.mark.parametrize(
-    ("wishes", "code"),
+    ("header", "code"),
     [
         ("de-AT,en;q=0.8", "de"),
-        ("de_DE.UTF-8", "de"),
         ("fr,de", "de"),
-        ("C", "en"),
+        ("de;q=0,en", "en"),
+        ("de;q=0", "en"),
+        ("de-AT,de;q=0", "en"),
+        ("en;q=0.3,DE;q=0.7", "de"),
+        ("en-US,en;q=0.9,de;q=0.8", "en"),
+        ("en;q=0,*", "de"),
+        ("*", "en"),
+        ("", "en"),
         ("../de", "en"),
     ],
 )
-def test_a_language_is_chosen(wishes, code):
-    assert language.chosen(wishes) == code
+def test_a_browsers_language(header, code):
+    from tactrics.server.guard import language_of
+
+    assert language_of(header) == code
+
+
+@pytest.mark.parametrize(
+    ("settings", "code"),
+    [
+        ("LANG=de_DE.UTF-8", "de"),
+        ("LANG=de_DE@euro", "de"),
+        ("LC_ALL=C LANGUAGE=de", "en"),
+        ("LANG=POSIX LANGUAGE=de", "en"),
+        ("LC_ALL=C LANG=de_DE.UTF-8", "en"),
+        ("LANG=en_GB.UTF-8 LANGUAGE=fr:de", "de"),
+        ("LANG=de_DE.UTF-8 LC_MESSAGES=en_US.UTF-8", "en"),
+        ("LANG=../de", "en"),
+    ],
+)
+def test_a_terminals_language(settings, code, monkeypatch):
+    for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
+        monkeypatch.delenv(name, raising=False)
+    for setting in settings.split():
+        monkeypatch.setenv(*setting.split("="))
+    assert language.of_the_terminal() == code
 
 
 def test_a_refusal_is_in_the_rulebooks_words():

@@ -20,14 +20,14 @@ def moves(app):
     return " ".join(map(str, app.session.game.actions))
 
 
+@pytest.mark.parametrize("act", [by_keyboard, by_mouse])
 @pytest.mark.parametrize(
-    ("act", "minority", "whos"),
+    ("minority", "whos"),
     [
-        (by_keyboard, "off", ["human", "human"]),
-        (by_mouse, "turn", ["human", "club"]),
-        (by_keyboard, "action", ["human", "human"]),
-        (by_mouse, "action", ["human", "human"]),
-        (by_keyboard, "off", ["casual", "human", "club", "beginner", "casual", "casual"]),
+        ("off", ["human", "human"]),
+        ("turn", ["human", "club"]),
+        ("action", ["human", "human"]),
+        ("off", ["casual", "human", "club", "beginner", "casual", "casual"]),
     ],
 )
 async def test_a_whole_game(act, minority, whos):
@@ -234,7 +234,7 @@ KEYS = [
 ]
 
 
-@settings(max_examples=8)
+@settings(max_examples=15)
 @given(
     st.sampled_from([None, "off", "turn"]),
     st.lists(st.sampled_from(KEYS), min_size=60, max_size=60),

@@ -1,9 +1,12 @@
 """The analysis board, the editor, stand-ins and German in the terminal."""
 
+import pytest
 import tactrics as tx
-from driving import app_for, pick, sees, until
+from driving import app_for, by_keyboard, pick, sees, until
 from support import middle
+from tactrics.play.study import Study
 from tactrics.tui.app import TactricsApp
+from tactrics.tui.puzzle_screen import PuzzleScreen
 
 GIFT = "......./........./BBAA....AA./BBBB....AA./........./....... lh 5 0 off"
 
@@ -59,7 +62,37 @@ async def test_the_others_play_on_after_a_resignation():
 
 
 async def test_the_terminals_language_is_spoken(monkeypatch):
+    monkeypatch.setenv("LC_ALL", "en_GB.UTF-8")
     monkeypatch.setenv("LANGUAGE", "de_DE.UTF-8")
     async with app_for(tx.Position.start(), "human", "human").run_test() as pilot:
         await pilot.press("a", "plus")
         await sees(pilot, "keinen Router")
+
+
+async def test_the_editor_keeps_the_standoff_rule():
+    app = TactricsApp(Study(tx.Game(standoff="draw:7", max_turns=90)))
+    async with app.run_test() as pilot:
+        await pilot.press("escape")
+        await pick(pilot, "Edit the position")
+        await pilot.press("plus", "enter")
+        await until(pilot, lambda: app.session.game.start.turn == 2)
+        assert (app.session.game.standoff, app.session.game.max_turns) == ("draw:7", 90)
+
+
+@pytest.mark.parametrize("key", ["t", "v"])
+async def test_help_that_was_seen_before_leaving_lengthens_no_streak(key):
+    for has_seen_help in (False, True):
+        app = TactricsApp()
+        async with app.run_test() as pilot:
+            await pick(pilot, "Puzzles")
+            await pick(pilot, "The puzzle of the day")
+            await until(pilot, lambda: isinstance(app.screen, PuzzleScreen))  # noqa: B023
+            if not has_seen_help:
+                await pilot.press(key, key)
+                continue
+            for action in app.screen.puzzle.solution:
+                await by_keyboard(pilot, action)
+            if app.screen.session.unconfirmed:
+                await pilot.press("enter")
+            await sees(pilot, "Solved")
+            assert app.profile.streak == 0

@@ -1,5 +1,7 @@
 """A newcomer's way through the page, in both browsers, by touch and by keyboard alone."""
 
+from urllib.parse import urlencode
+
 import pytest
 import tactrics as tx
 from browsers import LAPTOP, PHONE, ChromiumTab, Firefox, FirefoxTab, Visitor
@@ -96,6 +98,56 @@ def test_a_lesson_and_a_puzzle(server, come):
     visitor.play(str(action))
     visitor.sees("#status", "Solved!")
     visitor.sees("#streak", "Streak: 1")
+
+
+def test_a_hint_fails_a_puzzle_at_once(server, visit):
+    visitor = Visitor(ChromiumTab(visit(f"{server.url}puzzles")), False)
+    visitor.use("The puzzle of the day")
+    visitor.sees("#task", "The puzzle of the day")
+    visitor.use("Hint")
+    until(lambda: visitor.read("localStorage['tactrics/1/puzzles'] ?? null"))
+    kept = visitor.read("JSON.parse(localStorage['tactrics/1/puzzles'])")
+    assert (kept["streak"], len(kept["spoilt"]), bool(kept["daily"])) == (0, 1, True)
+
+
+@pytest.mark.parametrize(("house", "held"), [("controllers=3", "33"), ("controllers=each", "11")])
+def test_the_editor_keeps_the_house_and_standoff_rules(server, visit, house, held):
+    start = tx.Position.start(minority="action", house=house)
+    page = visit(f"{server.url}analysis?{urlencode({'position': start, 'standoff': 'draw:7'})}")
+    page.get_by_role("link", name="Edit the position").click()
+    page.get_by_label("Minority rule").first.select_option("turn")
+    page.wait_for_url(f"**turn%3A{held}**")
+    page.get_by_role("link", name="Play", exact=True).click()
+    until(lambda: page.locator("#setup [name=standoff]").input_value() == "draw")
+    assert page.locator("#setup [name=rounds]").input_value() == "7"
+
+
+@pytest.mark.parametrize(
+    ("system", "chosen", "cell"),
+    [
+        ("light", "", "#f1e5cc"),
+        ("dark", "", "#626b7a"),
+        ("dark", "light", "#f1e5cc"),
+        ("light", "dark", "#626b7a"),
+    ],
+)
+def test_both_themes_do_without_what_older_safaris_lack(server, visit, system, chosen, cell):
+    page = visit(f"{server.url}analysis", color_scheme=system)
+    page.wait_for_selector("#board .router")
+    page.evaluate(f"document.documentElement.dataset.theme = '{chosen}'")
+    colour = "getComputedStyle(document.getElementById('board')).getPropertyValue('--cell')"
+    assert page.evaluate(colour).strip() == cell
+
+
+def test_sound_is_started_within_a_gesture(server, visit):
+    page = visit(f"{server.url}learn")
+    page.wait_for_selector("#task")
+    page.evaluate("""() => {
+        Object.defineProperty(AudioContext.prototype, "state", { get: () => "suspended" });
+        AudioContext.prototype.resume = async () => (window.resumedIn = window.event?.type);
+    }""")
+    page.click("#task")
+    assert page.evaluate("window.resumedIn") == "click"
 
 
 def test_a_rated_game_and_its_review(server, come):

@@ -6,8 +6,8 @@ A language is one gettext catalogue in `tactrics/locale`. `make texts` collects 
 
 import gettext
 import io
+import locale
 import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -26,15 +26,18 @@ def languages() -> list[str]:
     return [ENGLISH, *sorted(path.stem for path in _FOLDER.glob("*.po"))]
 
 
-def chosen(wishes: str) -> str:
-    """The first known language in a list such as `de-AT,en;q=0.8` or `de_DE.UTF-8:en`."""
-    codes = (re.split(r"[\W_]", wish.strip().lower())[0] for wish in re.split("[,:]", wishes[:200]))
+def chosen(*locales: str) -> str:
+    """The first known language among locales such as `de_DE.UTF-8`, `de-AT` or `german`."""
+    codes = (locale.normalize(name.replace("-", "_")).partition("_")[0] for name in locales)
     return next((code for code in codes if code in languages()), ENGLISH)
 
 
 def of_the_terminal() -> str:
-    names = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
-    return chosen(next(filter(None, map(os.environ.get, names)), ""))
+    """As GNU gettext chooses: `LANGUAGE` lists wishes, which the locale `C` overrides."""
+    name = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
+    if name.partition(".")[0] in ("C", "POSIX"):
+        return ENGLISH
+    return chosen(*(os.environ.get("LANGUAGE") or name).split(":"))
 
 
 def use(language: str) -> None:

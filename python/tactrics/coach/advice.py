@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tactrics._native import distance, pips, winning_turn
 from tactrics._util.language import tr, trn
 from tactrics._util.threads import Tick
-from tactrics.analysis import analyse, as_judged
+from tactrics.analysis import REVIEW_BOT, analyse, as_judged
 from tactrics.bots import Bot
 from tactrics.game import SEATS, Action, Game, Position
 
@@ -71,7 +71,7 @@ class Hint:
         return planned[len(played) :] if follows else None
 
 
-def hint(game: Game, tick: Tick = None, bot: str = "search:ms=300") -> Hint:
-    """The best rest of the mover's turn."""
+def hint(game: Game, tick: Tick = None, bot: str = REVIEW_BOT) -> Hint:
+    """The best rest of the mover's turn, as the game's review will judge it."""
     turn = analyse(as_judged(game), bot, lines=1, prove=False, tick=tick).lines[0].turns[0]
     return Hint(game.actions, turn, reason_for(game.position, turn))

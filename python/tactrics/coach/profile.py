@@ -18,6 +18,7 @@ SPEEDS = {marked("slow"): 0.8, marked("normal"): 0.4, marked("fast"): 0.15, mark
 _COUNTED = "Counted"
 _DAY = 86400
 _LONGEST_HISTORY = 5000
+_MOST_SPOILT = 500
 _Count = Annotated[int, Meta(ge=0, lt=10**12)]
 _Rated = tuple[
     Annotated[float, Meta(gt=-10_000, lt=10_000)],
@@ -52,6 +53,8 @@ class Profile:
     best_streak: _Count = 0
     daily: str = ""
     """The date of the last puzzle of the day that was tried."""
+    spoilt: list[str] = field(default_factory=list)
+    """The starts of the last puzzles that were failed, or whose help was seen."""
 
     def rating(self, now: float) -> Rating:
         value, deviation, then = self.rated
@@ -75,9 +78,15 @@ class Profile:
             self.history = [*self.history[-_LONGEST_HISTORY:], self.rated]
         return is_rated
 
-    def count_puzzle(self, series: str, is_solved: bool) -> None:
-        """A success lengthens the streak and makes the series harder; a failure, the reverse."""
-        self.streak = self.streak + 1 if is_solved else 0
+    def count_puzzle(self, series: str, start: Position, is_solved: bool) -> None:
+        """A success lengthens the streak and makes the series harder; a failure, the reverse.
+
+        A puzzle that was failed before lengthens no streak, since its solution may have been seen.
+        """
+        if not is_solved:
+            self.streak, self.spoilt = 0, [*self.spoilt, str(start)][-_MOST_SPOILT:]
+        elif str(start) not in self.spoilt:
+            self.streak += 1
         self.best_streak = max(self.best_streak, self.streak)
         self.ranks[series] = max(self.ranks.get(series, 0) + (1 if is_solved else -1), 0)
 

@@ -6,7 +6,7 @@ from statistics import mean
 
 from tactrics._util.language import marked, tr
 from tactrics._util.threads import Tick
-from tactrics.analysis import TurnReview, as_judged, review, reviewed, turning_point
+from tactrics.analysis import REVIEW_BOT, TurnReview, as_judged, review, reviewed, turning_point
 from tactrics.bots import BotSpec, history, spec_of
 from tactrics.coach.advice import reason_for
 from tactrics.errors import IllegalActionError
@@ -20,7 +20,7 @@ _HALVING_LOSS = 0.15
 class GameReview:
     """`turns` grows by a turn with each call of `advance`, which any one thread may make."""
 
-    def __init__(self, game: Game, bot: str = "search:ms=100") -> None:
+    def __init__(self, game: Game, bot: str = REVIEW_BOT) -> None:
         self.game, self._judged, self._bot = game, as_judged(game), spec_of(bot)
         self.turns: list[TurnReview] = []
         self.is_complete = False

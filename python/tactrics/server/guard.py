@@ -8,8 +8,10 @@ from collections.abc import Iterable
 from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from werkzeug.datastructures import LanguageAccept
+from werkzeug.http import parse_accept_header
 
-from tactrics._util.language import chosen, speaking
+from tactrics._util.language import ENGLISH, languages, speaking
 from tactrics.server.limits import Allowance, Limits, Refusal
 
 _POLICY = (
@@ -36,6 +38,16 @@ def is_address(name: str) -> bool:
     except ValueError:
         return False
     return True
+
+
+def language_of(accept_language: str) -> str:
+    """Of our languages, the one that an `Accept-Language` header likes best."""
+    wishes = parse_accept_header(accept_language[:200], LanguageAccept)
+    # A wish for de-AT is one for German, unless the header names de too.
+    general = [(tag.partition("-")[0], quality) for tag, quality in wishes if quality]
+    named = {tag.lower() for tag in wishes.values()}
+    wishes = LanguageAccept([*wishes, *(w for w in general if w[0].lower() not in named)])
+    return wishes.best_match(list(filter(wishes.quality, languages())), ENGLISH)
 
 
 class Guard:
@@ -88,7 +100,7 @@ class Guard:
         try:
             if is_socket:
                 return await self._app(scope, receive, send)
-            with speaking(chosen(Headers(scope=scope).get("accept-language", ""))):
+            with speaking(language_of(Headers(scope=scope).get("accept-language", ""))):
                 return await self._app(scope, receive, send_guarded)
         finally:
             self._sockets -= is_socket

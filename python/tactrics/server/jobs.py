@@ -10,6 +10,7 @@ from typing import Any
 from tactrics._util.language import ENGLISH, languages, speaking, tr
 from tactrics._util.text import printable
 from tactrics._util.threads import Tick
+from tactrics.analysis import REVIEW_NODES
 from tactrics.bots import Bot
 from tactrics.coach.advice import danger
 from tactrics.coach.reviewing import GameReview
@@ -25,7 +26,6 @@ from tactrics.server.sitting import Sitting
 from tactrics.server.stored import Change, Head, Stored
 
 _DRAFT_SECONDS = 0.4
-_TURN_MS = 100
 
 
 _KEPT_GAMES = 256
@@ -83,8 +83,8 @@ def _judged(found: GameReview, place: int) -> dict[str, Any]:
 
 def review(stored: Stored, tick: Tick) -> Iterator[dict[str, Any]]:
     game = stored.game()
-    ms = min(_TURN_MS, 1000 * limits.REVIEW_SECONDS // max(len(game.turns()), 1))
-    found, seats = GameReview(game, f"search:ms={ms}"), range(game.start.players)
+    nodes = min(REVIEW_NODES, limits.REVIEW_NODES // max(len(game.turns()), 1))
+    found, seats = GameReview(game, f"search:nodes={nodes}"), range(game.start.players)
     turns, told = list[dict[str, Any]](), time.monotonic()
     while not found.is_complete:
         if tick:

@@ -18,7 +18,8 @@ CLOCK_SECONDS = 3 * 3600
 SOCKETS_A_SEAT = 4
 PATIENCE_SECONDS = 10
 """For a request's body, and for a socket's first message."""
-REVIEW_SECONDS = 30
+REVIEW_NODES = 120_000_000
+"""For all the turns of one game together. That is about half a minute."""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from msgspec import Meta, Struct, field
 
 from tactrics._util.language import tr
 from tactrics._util.threads import Tick
-from tactrics.analysis import analyse, as_judged
+from tactrics.analysis import REVIEW_BOT, analyse, as_judged
 from tactrics.bots import BotSpec
 from tactrics.coach import advice
 from tactrics.coach.lessons import LESSONS
@@ -98,7 +98,7 @@ def attempt(line: Line, tick: Tick) -> Iterator[dict[str, Any]]:
     for action in line.turn:
         game.play(action)
     turn = game.actions[len(line.actions) :]
-    found = judged(before.until(len(line.actions)), turn, BotSpec("search:ms=200"), False, tick)
+    found = judged(before.until(len(line.actions)), turn, BotSpec(REVIEW_BOT), False, tick)
     yield {"is_good": found.verdict is None, "text": verdict_on_a_try(found)}
 
 
@@ -113,6 +113,7 @@ class Twig(Struct, omit_defaults=True):
     nags: str = ""
     arrows: list[str] = field(default_factory=list)
     marks: list[str] = field(default_factory=list)
+    starting_comment: str = ""
 
 
 class Tree(Struct):
@@ -146,6 +147,7 @@ def opened(file: bytes, number: int | None, tick: Tick) -> Iterator[Tree | dict[
         twig = Twig(
             None, None, None, None, _encodable(text), nags_text(node.nags), [*arrows], [*marks]
         )
+        twig.starting_comment = _encodable(node.starting_comment)
         if parent := node.parent:
             twig.parent, twig.action = numbers[id(parent)][0], str(node.action)
             twig.turn, twig.seat = parent.position.turn, parent.position.mover
@@ -183,4 +185,6 @@ def record(tree: Tree, tick: Tick) -> Iterator[str]:
         if twig.comment or twig.arrows or twig.marks or twig.nags:
             node.notes = Comment(twig.comment, tuple(twig.arrows), tuple(twig.marks))
             node.nags = twig.nags.split()
+        if twig.starting_comment:
+            node.starting_comment = twig.starting_comment
     yield str(game)

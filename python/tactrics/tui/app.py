@@ -17,7 +17,7 @@ from tactrics._util.threads import Tick
 from tactrics.coach.lessons import ADVANCED, CROSSING
 from tactrics.coach.puzzles import PARS, SOLITAIRE, TACTICS, Puzzle, daily_puzzle, make_puzzle
 from tactrics.errors import NotationError, SettingError
-from tactrics.game import Game, Position, read_games
+from tactrics.game import Game, Position, Rules, read_games
 from tactrics.play import wording
 from tactrics.play.seats import make_seats
 from tactrics.play.session import Session
@@ -27,7 +27,7 @@ from tactrics.tui.dialogs import Choice, Options, Rulebook
 from tactrics.tui.game_screen import GameScreen
 from tactrics.tui.home import Home
 from tactrics.tui.looks import harmless
-from tactrics.tui.puzzle_screen import PuzzleScreen
+from tactrics.tui.puzzle_screen import Count, PuzzleScreen
 from tactrics.tui.shell import Page, Shell
 from tactrics.tui.thinking import Thinker
 
@@ -97,10 +97,10 @@ class TactricsApp(Shell):
     def study(self, game: Game, actions: int | None = None) -> None:
         self.play(Study(game.copy(), actions=actions))
 
-    def edit(self, position: Position) -> None:
+    def edit(self, position: Position, rules: Rules) -> None:
         from tactrics.tui.editor import Editor
 
-        self.ask(Editor(position))
+        self.ask(Editor(position, rules))
 
     def action_home(self) -> None:
         self.go(Home())
@@ -151,25 +151,25 @@ class TactricsApp(Shell):
         )
 
     def pose(self, series: str) -> None:
-        def count(is_solved: bool) -> None:
+        def count(puzzle: Puzzle, is_solved: bool) -> None:
             with self.remembering() as profile:
-                profile.count_puzzle(series, is_solved)
+                profile.count_puzzle(series, puzzle.start, is_solved)
 
         rank = self.profile.ranks.get(series, 0)
         self._pose(partial(make_puzzle, series, rank, random.getrandbits(64)), count)
 
     def _pose_daily(self) -> None:
-        def count(is_solved: bool) -> None:
+        def count(puzzle: Puzzle, is_solved: bool) -> None:
             with self.remembering() as profile:
                 profile.daily = str(today)
-                profile.count_puzzle("daily", is_solved)
+                profile.count_puzzle("daily", puzzle.start, is_solved)
 
         today = datetime.date.today()
         self._pose(
             partial(daily_puzzle, today), None if self.profile.daily == str(today) else count
         )
 
-    def _pose(self, make: Callable[[Tick], Puzzle], count: Callable[[bool], None] | None) -> None:
+    def _pose(self, make: Callable[[Tick], Puzzle], count: Count | None) -> None:
         def show(puzzle: Puzzle) -> None:
             waiting.close(lambda: self.go(PuzzleScreen(puzzle, count=count)))
 

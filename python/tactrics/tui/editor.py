@@ -9,7 +9,7 @@ from textual.containers import Horizontal, Vertical
 
 from tactrics._util.language import tr
 from tactrics.errors import TactricsError
-from tactrics.game import SEATS, TOWERS, Game, Position
+from tactrics.game import SEATS, TOWERS, Game, Position, Rules
 from tactrics.play.seats import COLOURS
 from tactrics.play.sketch import Place, Sketch, checked, checked_start
 from tactrics.tui.board import Board
@@ -43,8 +43,10 @@ class Editor(Page):
         ("escape", "close"),
     ]
 
-    def __init__(self, position: Position) -> None:
+    def __init__(self, position: Position, rules: Rules) -> None:
+        """The edited game keeps the standoff rule and the turn cap of `rules`."""
         super().__init__()
+        self._rules = rules
         self.sketch, self.board = (
             Sketch.of(position),
             Board(Scene(position, COLOURS[: position.players])),
@@ -156,9 +158,12 @@ class Editor(Page):
 
     def _game(self) -> Game | None:
         position = self._show(self.sketch)
-        return position and Game(
-            position, standoff="nearest:10" if "komi" in position.house else None
-        )
+        if position is None:
+            return None
+        rules = self._rules.on(position)
+        if "komi" in position.house and not rules.nearest_wins:
+            rules = rules.replace(standoff="nearest:10")
+        return Game(position, rules=rules)
 
     def action_study(self) -> None:
         if game := self._game():

@@ -25,17 +25,15 @@ from tactrics.tui.play_area import SCREEN_KEYS, Hooks, PlayArea
 from tactrics.tui.shell import Page
 from tactrics.tui.thinking import Thinker
 
+Count = Callable[[Puzzle, bool], object]
+"""It is told once whether a puzzle was solved: at the first help, which fails it, or at its end."""
+
 
 class PuzzleScreen(Page):
-    """`count` gets whether the puzzle was solved without help, the first time that it ends."""
-
     BINDINGS: ClassVar[list[BindingType]] = [*SCREEN_KEYS, ("v", "tell"), ("ctrl+s", "save")]
 
     def __init__(
-        self,
-        puzzle: Puzzle,
-        session: Session | None = None,
-        count: Callable[[bool], object] | None = None,
+        self, puzzle: Puzzle, session: Session | None = None, count: Count | None = None
     ) -> None:
         super().__init__()
         players = puzzle.start.players
@@ -43,6 +41,7 @@ class PuzzleScreen(Page):
             Game(puzzle.start), make_seats(players, [HUMAN] * players)
         )
         self.puzzle, self._count, self._tells = puzzle, count, False
+        self._is_counted = count is not None
         hooks = Hooks(changed=self._changed, drawn=self._drawn, status=self._status)
         hooks.report = lambda events: self.app.complain_if_unsaved(events)
         hooks.advice = lambda: None if self._verdict is None else tr("u takes an action back.")
@@ -81,9 +80,9 @@ class PuzzleScreen(Page):
     def _drawn(self) -> None:
         game, mover = self.area.playback.game, self.puzzle.start.mover
         self.table.show(seat_table(game, self.session.seats, mover, self._tells))
-        streak = (" " + tr("Streak: {streak}", streak=self.app.profile.streak) + "\n") * bool(
-            self._count
-        )
+        streak = (
+            " " + tr("Streak: {streak}", streak=self.app.profile.streak) + "\n"
+        ) * self._is_counted
         self.note.show(
             Text(streak + (" " + tr("v shows what is to go")) * (not self._tells), "dim")
         )
@@ -105,11 +104,20 @@ class PuzzleScreen(Page):
     def action_tell(self) -> None:
         self._tells = not self._tells
         self.session.mark_helped()
+        self._count_once(False)
         self.area.draw()
 
     def action_hint(self) -> None:
         if self._verdict is None:
             self.hint.ask()
+        if HELPED in self.session.game.tags:
+            self._count_once(False)
+            self._drawn()
+
+    def _count_once(self, is_solved: bool) -> None:
+        count, self._count = self._count, None
+        if count:
+            count(self.puzzle, is_solved)
 
     def _announce(self) -> None:
         if (is_solved := self._verdict) is None or self.app.screen is not self:
@@ -127,9 +135,8 @@ class PuzzleScreen(Page):
             )
         elif not is_solved:
             details.append(tr("The goal: {goal}.", goal=self.puzzle.goal))
-        if count := self._count:
-            self._count = None
-            count(is_solved and HELPED not in game.tags)
+        self._count_once(is_solved)
+        if self._is_counted:
             details += [tr("Help ends a streak.")] * (is_solved and HELPED in game.tags)
             details.append(
                 tr(

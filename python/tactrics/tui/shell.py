@@ -13,9 +13,10 @@ from textual.widgets import Static
 
 from tactrics._util import language
 from tactrics._util.language import tr
+from tactrics.analysis import REVIEW_BOT
 from tactrics.coach.profile import SPEEDS, Profile
 from tactrics.coach.profile_file import ProfileFile
-from tactrics.game import Game, Position
+from tactrics.game import Game, Position, Rules
 from tactrics.play.messages import Event, SaveFailed
 from tactrics.play.seats import HUMAN, make_seats
 from tactrics.play.session import Session
@@ -46,7 +47,7 @@ class Page(Screen[None]):
 
 
 class Shell(App[None]):
-    reviewer = "search:ms=100"
+    reviewer = REVIEW_BOT
     session: Session | None = None
     explorer: "Explorer | None" = None
 
@@ -170,7 +171,7 @@ class Shell(App[None]):
     def study(self, game: Game, actions: int | None = None) -> None: ...
 
     @abstractmethod
-    def edit(self, position: Position) -> None: ...
+    def edit(self, position: Position, rules: Rules) -> None: ...
 
     @abstractmethod
     def pose(self, series: str) -> None: ...

@@ -114,8 +114,9 @@ class StudyScreen(Page):
         onward = " | ".join(f"{n.action}{nags_text(n.nags)}" for n in node.variations)
         where = tr("Main line") if node.is_main else tr("Variation")
         drawn = " ".join(arrow[1:] for arrow in node.arrows)
+        said = f"{node.starting_comment} {node.comment} {drawn}".lstrip()
         heading = f"{where}  {node.action or ''}{nags_text(node.nags)}\n"
-        told = (f"→ {onward}\n" * bool(onward), (harmless(f"{node.comment} {drawn}"), "italic"))
+        told = (f"→ {onward}\n" * bool(onward), (harmless(said), "italic"))
         self.branches.show(Text.assemble((heading, "bold"), *told))
         if explorer := self.app.explorer:
             turns = explorer.turns(node.position)[:3]
@@ -196,7 +197,7 @@ class StudyScreen(Page):
             (tr("Delete from here (Del)"), self.action_remove),
             (tr("Comment (;)"), self.action_comment),
             (tr("Mark the action…"), self._ask_for_glyph),
-            (tr("Edit the position…"), partial(app.edit, position)),
+            (tr("Edit the position…"), partial(app.edit, position, self.session.game.rules)),
             *[(tr("Play on from here"), partial(app.play_from, self.session.node.game()))]
             * (not self.session.is_over),
             (tr("Save as… (Ctrl-S)"), app.action_save_as),

@@ -12,7 +12,8 @@ import { variation } from "./variations.js";
 
 const GLYPHS = ["!!", "!", "!?", "?!", "?", "??"];
 
-const at = (view, position) => `/${view}?${new URLSearchParams({ position })}`;
+/** A view's address for a position, which does not say its standoff rule itself. */
+const at = (view, position, standoff) => `/${view}?${new URLSearchParams(standoff === "off" ? { position } : { position, standoff })}`;
 
 class Analysis extends Practice {
   #study = null;
@@ -72,9 +73,9 @@ class Analysis extends Practice {
     this.advisers.follow();
     this.#showTree();
     this.#showNotes();
-    const { position, house_text } = this.view;
-    fill(this.#parts.links, linkField(tr("Link to this position"), new URL(at("analysis", position), location.href).href),
-      row(link(tr("Edit the position"), at("editor", position)), link(tr("Play from here"), at("new", position))), html("p", { class: "note" }, house_text));
+    const { position, house_text } = this.view, { standoff } = this.#study;
+    fill(this.#parts.links, linkField(tr("Link to this position"), new URL(at("analysis", position, standoff), location.href).href),
+      row(link(tr("Edit the position"), at("editor", position, standoff)), link(tr("Play from here"), at("new", position, standoff))), html("p", { class: "note" }, house_text));
   }
 
   #showTree() {
@@ -159,5 +160,6 @@ export async function show(options) {
   }
   const start = query.get("position") ?? recall("study") ?? options.start.position;
   const study = recall(`study/${start}`) ?? { start, standoff: start.includes("komi") ? "nearest:10" : "off", nodes: [{}] };
+  study.standoff = query.get("standoff") ?? study.standoff;
   await board.open(study, query.has("position") ? [] : study.actions);
 }

@@ -12,6 +12,8 @@ const ARROWS = { ArrowLeft: [-50, 0], ArrowRight: [50, 0], ArrowUp: [0, -70], Ar
 
 class Editor {
   #checks = 0;
+  /** The standoff rule of the game that is edited, if its address gives one. */
+  #rule = Object.fromEntries(new URLSearchParams(location.search).getAll("standoff").map((rule) => ["standoff", rule]));
   /** The place that the keys are at, once one has been pressed. */
   #cursor = null;
   #tool = "router";
@@ -120,7 +122,7 @@ class Editor {
     if (number !== this.#checks) return;
     byId("status").classList.toggle("refused", Boolean(view.message));
     fill(byId("status"), view.message ?? tr("This position can be played. {seat} is to move.", { seat: SEATS[view.mover] }));
-    const query = `?${new URLSearchParams({ position: view.position ?? text })}`;
+    const query = `?${new URLSearchParams({ position: view.position ?? text, ...this.#rule })}`;
     history.replaceState(null, "", query);
     if (view.message) return;
     fill(this.#ways, row(link(tr("Analyse"), `/analysis${query}`), link(tr("Play"), `/new${query}`)),

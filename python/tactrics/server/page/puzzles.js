@@ -6,9 +6,9 @@ import { tr } from "./language.js";
 import { recall, remember } from "./memory.js";
 import { Practice } from "./practice.js";
 
-const HIGHEST_RANK = 14, GRADES = 4;
+const HIGHEST_RANK = 14, GRADES = 4, MOST_SPOILT = 500;
 
-const progress = () => ({ rank: 0, streak: 0, best: 0, daily: "", ...recall("puzzles") });
+const progress = () => ({ rank: 0, streak: 0, best: 0, daily: "", spoilt: [], ...recall("puzzles") });
 const today = () => new Date().toLocaleDateString("sv");
 
 class Puzzles extends Practice {
@@ -23,14 +23,22 @@ class Puzzles extends Practice {
     await this.begin({ start: this.#puzzle.start, puzzle: this.#puzzle.puzzle });
   }
 
-  /** Only the first try counts, and only without a hint does it count as solved. */
+  /** Only the first try counts. A puzzle that was failed before lengthens no streak. */
   #count(isSolved) {
-    const { rank, streak, best, daily } = progress(), longer = isSolved ? streak + 1 : 0;
+    const { rank, streak, best, daily, spoilt } = progress(), { start } = this.#puzzle;
+    const longer = isSolved ? streak + Number(!spoilt.includes(start)) : 0;
     const step = this.#day ? 0 : isSolved ? 1 : -1;
     // Above the highest rank, the kinds go on taking turns.
     const next = rank + step > HIGHEST_RANK ? rank - 2 : Math.max(rank + step, 0);
-    remember("puzzles", { rank: next, streak: longer, best: Math.max(best, longer), daily: this.#day ?? daily });
+    remember("puzzles", { rank: next, streak: longer, best: Math.max(best, longer), daily: this.#day ?? daily, spoilt: isSolved ? spoilt : [...spoilt, start].slice(-MOST_SPOILT) });
     this.#counts = false;
+  }
+
+  /** A hint fails the puzzle at once, so that leaving cannot hide it. */
+  async askHint() {
+    if (this.#counts) this.#count(false);
+    this.arrived();
+    await super.askHint();
   }
 
   get advice() {
@@ -39,7 +47,7 @@ class Puzzles extends Practice {
 
   arrived() {
     const { verdict, mover } = this.view, { goal, grade } = this.#puzzle;
-    if (verdict !== null && this.#counts) this.#count(verdict && !this.hint);
+    if (verdict !== null && this.#counts) this.#count(verdict);
     const next = button(tr("Next puzzle"), () => this.later(() => this.pose(null)), { class: verdict && "primary" });
     const again = button(tr("Try again"), () => this.later(() => this.go([])), { class: "primary" });
     const stars = html("span", { role: "img", "aria-label": tr("Grade {grade} of {most}", { grade, most: GRADES }) }, "★".repeat(grade).padEnd(GRADES, "☆"));

@@ -18,6 +18,7 @@ class SetupForm {
     this.rows = options.colours.map((_, seat) => this.#seatRow(seat));
     fill(byId("seat-rows"), this.rows.map(({ element }) => element));
     this.#fillIn(new URLSearchParams(location.search).get("position"));
+    this.#chooseRule(new URLSearchParams(location.search).get("standoff"));
     this.#form.addEventListener("input", () => this.#changed());
     this.#form.addEventListener("submit", (event) => this.#submit(event));
     this.#changed();
@@ -28,6 +29,11 @@ class SetupForm {
     Object.assign(this.#form.position, { value: position }).closest("details").open = true;
     this.#form.start.value = "position";
     this.#form.players.value = String(position.trim().split(/\s+/)[1]?.length);
+  }
+
+  #chooseRule(standoff) {
+    const [, rule, rounds] = standoff?.match(/^(draw|nearest):(\d+)$/) ?? [];
+    if (rule) [this.#form.standoff.value, this.#form.rounds.value] = [rule, rounds];
   }
 
   #seatRow(seat) {

@@ -27,7 +27,9 @@ export class Sketch {
   }
 
   setMinority(mode) {
-    this.counters.minority = mode === "off" ? mode : `${mode}:${"2".repeat(this.targets.length)}`;
+    const stated = this.counters.house.match(/controllers=(\d|each)/i)?.[1] ?? "2";
+    const controllers = isNaN(+stated) ? "1" : stated;
+    this.counters.minority = mode === "off" ? mode : `${mode}:${controllers.repeat(this.targets.length)}`;
   }
 
   /** The same again takes it away. */

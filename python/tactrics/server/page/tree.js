@@ -5,9 +5,9 @@ export class Node {
   children = /** @type {Node[]} */ ([]);
 
   /** @param {?Node} parent */
-  constructor(parent, { action = null, turn = null, seat = null, comment = "", nags = "", arrows = [], marks = [] }) {
+  constructor(parent, { action = null, turn = null, seat = null, comment = "", nags = "", arrows = [], marks = [], starting_comment = "" }) {
     this.parent = parent;
-    this.notes = { comment, nags, arrows, marks };
+    this.notes = { comment, nags, arrows, marks, starting_comment };
     this.move = { action, turn, seat };
     parent?.children.push(this);
   }
@@ -22,7 +22,7 @@ export class Node {
     const found = [], waiting = /** @type {[Node, ?number][]} */ ([[this, null]]);
     while (waiting.length) {
       const [node, parent] = waiting.pop();
-      waiting.push(...node.children.toReversed().map((child) => /** @type {[Node, number]} */ ([child, found.length])));
+      waiting.push(...[...node.children].reverse().map((child) => /** @type {[Node, number]} */ ([child, found.length])));
       found.push({ parent, ...node.move, ...node.notes });
     }
     return found;

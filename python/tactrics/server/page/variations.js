@@ -9,6 +9,7 @@ export function variation(first, current, choose) {
   let turn = null;
   for (let node = first; node; node = node.children[0]) {
     const { move, notes, parent } = node, own = node;
+    if (notes.starting_comment) shown.push(html("span", { class: "note" }, notes.starting_comment));
     if (move.turn !== turn) shown.push(html("span", { class: "number" }, `${move.turn}.`));
     turn = move.turn;
     const attributes = { class: `seat-${move.seat % 2}`, "aria-label": spoken(move.action) + notes.nags, "aria-current": node === current && "step" };
