@@ -28,8 +28,7 @@ def shown(estimate: Estimate, form: str = ".1%") -> str:
 def endings(found: selfplay.Summary) -> list[str]:
     """A's score, and the shares of games won at home, won by the standoff rule, and by nobody."""
     awarded, level = found.standoffs - found.draws, found.draws + found.unfinished
-    shared = found.distinct_draws + found.distinct_unfinished
-    score = wilson((found.distinct_wins[0] + shared / 2) / found.distinct, found.distinct)
+    score = wilson((found.wins[0] + level / 2) / found.games, found.games)
     counts = sum(found.wins) - awarded, awarded, level
     return [shown(score, ".0%"), *(f"{count / found.games:.0%}" for count in counts)]
 
@@ -87,7 +86,7 @@ def openings() -> None:
     for bot, games in bots.items():
         with TemporaryDirectory() as folder:
             selfplay.run(games, bot, standoff=RULE, random_turns=1, epsilon=SLIPS, out=folder)
-            for game in selfplay.Dataset(folder).distinct():
+            for game in selfplay.Dataset(folder):
                 twins = sorted([game.actions[0], game.actions[0].transformed(6)])
                 for name in (" or ".join(f"`{action}`" for action in twins), "any"):
                     results[name, bot].append(game.winner == 0)
@@ -106,11 +105,8 @@ def controllers() -> None:
             summary = selfplay.run(
                 500, "search:depth=2", start=start, standoff=RULE, random_turns=2
             )
-            shared = summary.distinct_draws + summary.distinct_unfinished
-            points, games = (
-                points + summary.distinct_wins[seat] + shared / 2,
-                games + summary.distinct,
-            )
+            points += summary.wins[seat] + (summary.draws + summary.unfinished) / 2
+            games += summary.games
         row(mode, games, shown(wilson(points / games, games)))
 
 

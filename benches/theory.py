@@ -56,7 +56,7 @@ def stalled() -> list[tuple[tx.Position, tx.Position]]:
         selfplay.run(
             GAMES, SEARCH, standoff="draw:10", random_turns=4, max_turns=NO_CAP, out=folder
         )
-        drawn = [game for game in selfplay.Dataset(folder).distinct() if game.winner is None]
+        drawn = [game for game in selfplay.Dataset(folder) if game.winner is None]
     return [(game.turns()[-1].position, game.position) for game in drawn]
 
 

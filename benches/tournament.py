@@ -16,8 +16,7 @@ from tactrics._util.intervals import wilson
 from theory import turn_ends
 
 HOUSE = "tournament"
-DISTINCT = 1000
-"""Every row of `duels` rests on at least so many distinct games."""
+GAMES = 1000
 FINALISTS = (
     "goal=4,safe=on",
     "goal=4,safe=on,opening=2",
@@ -33,13 +32,9 @@ HOLDER = "search:nodes=4000,eval=rulebook"
 
 
 def played(bots: Sequence[str], count: int, house: str = HOUSE, **options: Any) -> list[tx.Game]:
-    """At least `count` distinct games."""
     with TemporaryDirectory() as folder:
-        run = partial(selfplay.run, bots=bots, house=house, standoff=RULE, out=folder, **options)
-        games = count
-        while (distinct := run(games=games).distinct) < count:
-            games += 1 + (count - distinct) * games // distinct
-        return list(selfplay.Dataset(folder).distinct())
+        selfplay.run(count, bots, house=house, standoff=RULE, out=folder, **options)
+        return list(selfplay.Dataset(folder))
 
 
 def share(games: list[tx.Game], part: Callable[[tx.Game], float]) -> str:
@@ -77,13 +72,13 @@ COLUMNS = ("Won on the board", "A's score", "Four times the nodes", "Median turn
 def duels() -> None:
     heading("Nodes", "Random turns", *COLUMNS)
     for nodes, turns in ((1000, 0), (30_000, 0), (1000, 4)):
-        row(nodes, turns, *judged(nodes, DISTINCT, random_turns=turns))
+        row(nodes, turns, *judged(nodes, GAMES, random_turns=turns))
 
 
 def crowds() -> None:
     heading("Seats", "Won on the board", "Each seat's score", "Median turns")
     for players in (3, 4, 6):
-        games = played(["search:nodes=1000"] * players, DISTINCT)
+        games = played(["search:nodes=1000"] * players, GAMES)
         scores = (sum(score(seat, game) for game in games) / len(games) for seat in range(players))
         length = f"{median(game.turns_played for game in games):.0f}"
         row(players, share(games, is_home), " ".join(f"{n:.1%}" for n in scores), length)
@@ -103,16 +98,16 @@ def swap() -> None:
     openings = sorted(turn_ends(tx.Position(str(start).replace(" 1 0 ", " 3 0 "))), key=str)
     heading("Nodes", "Even openings", "The opener's score")
     for nodes, count in ((1000, 1000), (30_000, 300)):
-        bot, points, distinct = f"search:nodes={nodes}", 0.0, 0
+        bot, points, games = f"search:nodes={nodes}", 0.0, 0
         judge = partial(analysis.analyse, bot=bot, lines=1)
         chances = {p: judge(tx.Game(p, standoff=RULE)).lines[0].chance for p in openings}
         even = sorted(openings, key=lambda p: abs(chances[p] - 0.5))[:20]
         for opening in even:
             seed = random.Random(str(opening)).getrandbits(32)
             found = selfplay.run(count // 20, bot, start=opening, standoff=RULE, seed=seed)
-            points += found.distinct_wins[0 if chances[opening] > 0.5 else 1]
-            distinct += found.distinct
-        row(nodes, f"{len(even)} of {len(openings)}", shown(wilson(points / distinct, distinct)))
+            points += found.wins[0 if chances[opening] > 0.5 else 1]
+            games += found.games
+        row(nodes, f"{len(even)} of {len(openings)}", shown(wilson(points / games, games)))
 
 
 def finalists() -> None:

@@ -9,7 +9,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import tactrics as tx
 from measuring import COMMAND, chosen, heading, peak_megabytes, row, seconds, side_by_side, timed
 from tactrics import _native, selfplay
@@ -19,7 +18,6 @@ from tactrics.game import ruled_starts
 from tactrics.jobs.placing import running
 from tactrics.selfplay import _cluster
 from tactrics.selfplay._header import Header
-from tactrics.selfplay._playing import COLUMNS
 from tactrics.selfplay._stores import store_at
 
 SCRATCH = tempfile.TemporaryDirectory()
@@ -96,15 +94,6 @@ def cluster() -> None:
     )
 
 
-def _long_under_way() -> _native.Tally:
-    """A tally as after a billion games, when it keeps the hash of one game in a thousand."""
-    tally, rng = _native.Tally(), np.random.default_rng(0)
-    no_games = _native.Games([], dict.fromkeys(COLUMNS, b"")).digest(0, False)
-    tally.absorb(no_games + rng.integers(8, 2**54, 10**6, np.uint64).tobytes())
-    tally.absorb(no_games + rng.integers(8, 2**55, 10**5, np.uint64).tobytes())
-    return tally
-
-
 def workers_fed() -> tuple[float, float, float]:
     """How many workers of `quick` one core keeps busy as client and scheduler, by a model.
 
@@ -120,13 +109,14 @@ def workers_fed() -> tuple[float, float, float]:
             return seconds(work), time.process_time() - busy
 
         def play(bundle: int) -> None:
-            headers = [Header(plan.settings, size, size * n, size, None) for n in range(shards)]
-            tasks = ((list(some), tally.halvings()) for some in chunks(headers, bundle))
+            # A run that has long been under way has left the games of its sample behind.
+            firsts = range(100 * size, (100 + shards) * size, size)
+            tasks = chunks((Header(plan.settings, size, k, size, None) for k in firsts), bundle)
             for _, receipt in runner.results(partial(_cluster._play, plan, store), tasks):
                 for digest in receipt.digests:
-                    tally.absorb(digest)
+                    tally.absorb(*digest)
 
-        tally, store = _long_under_way(), store_at(next(FOLDERS))
+        tally, store = _native.Tally(), store_at(next(FOLDERS))
         with store.claimed():
             runs = [spent(partial(play, bundle)) for bundle in (8, 1, 8)][1:]
         waited, idle = spent(partial(time.sleep, 5))

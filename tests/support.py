@@ -143,6 +143,16 @@ def run_json(*arguments, **options):
     return json.loads(done.stdout)
 
 
+def peak_megabytes(*arguments):
+    """Of a command. A small process starts it, since a child's figure begins at its parent's."""
+    code = (
+        "import resource, subprocess;"
+        f"subprocess.run({[*COMMAND, *arguments]}, check=True, stdout=subprocess.DEVNULL);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    return int(python(code)) / (1e6 if sys.platform == "darwin" else 1e3)
+
+
 def launch(*arguments):
     words = [*COMMAND, *map(str, arguments)]
     return subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)

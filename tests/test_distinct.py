@@ -1,34 +1,10 @@
-"""Games that are equal up to symmetry until their last progress count once."""
+"""`distinct` counts the games that differ, by more than a symmetry, before their last progress."""
 
-import inspect
-import json
 from pathlib import Path
 
 import pytest
 import tactrics as tx
-from support import run, run_json
-from tactrics import reference, report, selfplay
-
-
-class Scripted:
-    """Plays one opening or its mirror image, and then only spins its start tower."""
-
-    name, version = "scripted", 1
-
-    def __init__(self, seed=0):
-        self.seed = seed
-
-    def choose(self, game):
-        turn, side = game.position.turn, self.seed >> game.position.turn % 60 & 1
-        if turn == 1:
-            return ["i+" if side else "i-"]
-        return ["h+", "h-", "end"] if game.position.mover == 0 else ["l" + "+-"[side], "end"]
-
-
-@pytest.fixture
-def scripted():
-    Path("one_game.py").write_text(inspect.getsource(Scripted))
-    return "py:one_game:Scripted"
+from tactrics import reference, selfplay
 
 
 def course(game):
@@ -44,7 +20,7 @@ def course(game):
         fields = str(position.transformed(symmetry)).split()
         return fields[:2] + fields[4:]
 
-    return str([min(image(board, s) for s in range(12)) for board in [game.start, *boards[:last]]])
+    return str(min([image(board, s) for board in [game.start, *boards[:last]]] for s in range(12)))
 
 
 @pytest.mark.parametrize(
@@ -64,33 +40,7 @@ def test_distinct_games_are_counted_as_by_brute_force(bot, start, turns):
     summary = selfplay.run(200, bot, start=start, max_turns=turns, out="run")
     games = {course(game): game for game in selfplay.Dataset("run")}
     assert summary.distinct == len(games) == len(selfplay.Dataset("run").distinct())
-    winners = [game.winner for game in games.values()]
-    assert summary.distinct_wins == list(map(winners.count, range(len(summary.wins))))
     assert selfplay.run(200, bot, start=start, max_turns=turns).distinct == len(games)
-
-
-def test_one_game_is_not_sixty(scripted):
-    summary = selfplay.run(60, scripted, standoff="nearest:2", out="run")
-    assert len({tuple(game.actions) for game in selfplay.Dataset("run")}) == 8
-    assert (summary.wins, summary.distinct) == ([60, 0], 1)
-    measured = report.measure("run")
-    assert summary.win_shares[0].low == measured.win_shares[0].low < 0.25
-    assert measured.openings[0].score.low < 0.25
-    flags = ["--games", 60, "--bots", scripted, "--standoff", "nearest:2"]
-    assert "100.0% (20.7% to 100.0%)" in run("selfplay", *flags).stdout
-
-
-def test_a_match_and_its_test_rest_on_distinct_games(scripted):
-    sprt = tx.arena.Sprt(0, 100)
-    result = tx.match([scripted, scripted], 40, standoff="nearest:2", opening_turns=0, sprt=sprt)
-    assert (result.standings[0].sets, result.repeated, result.verdict) == (1, 38, None)
-
-
-def test_balance_rests_on_distinct_games():
-    flags = ["--starts", "hl", "--bots", "greedy", "--games", 20, "--max-turns", 2]
-    (setup,) = run_json("balance", *flags, "--out", "found.json")["setups"]
-    assert setup["games"] < 20
-    assert json.loads(Path("found.json").read_text())["tactrics-balance"] == 2
 
 
 def test_training_studies_each_stored_game_once():

@@ -91,7 +91,7 @@ def test_a_search_whose_rollouts_all_end_at_once_meets_its_limit(players):
 
 
 @pytest.mark.parametrize(
-    ("bot", "games"), [("quick", 10_000), ("greedy", 3000), ("search:nodes=300,eval=hand", 100)]
+    ("bot", "games"), [("quick", 20_000), ("greedy", 6000), ("search:nodes=300,eval=hand", 200)]
 )
 def test_a_turned_or_mirrored_start_scores_the_same(bot, games):
     options = {"random_turns": 2, "standoff": "nearest:2" if "search" in bot else "off"}

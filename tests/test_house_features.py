@@ -136,20 +136,36 @@ def test_a_network_of_version_3_opens():
     assert bot.choose(tx.Position.start(house="goal=5"))
 
 
-@pytest.mark.parametrize(("house", "has_network"), [("goal=5", False), ("tournament", True)])
-def test_the_search_borrows_no_network_unasked(house, has_network):
-    def actions(evaluation):
-        start = tx.Position.start(house=house)
-        return played_out(start, f"search:nodes=200{evaluation}", turns=12).actions
+@pytest.mark.parametrize(
+    ("house", "players"),
+    [
+        ("goal=5", 2),
+        ("goal=4", 2),
+        ("goal=4,majority=strict", 2),
+        ("majority=none", 2),
+        ("goal=3", 3),
+    ],
+)
+def test_the_search_takes_the_best_evaluation_that_ships(house, players):
+    start = tx.Position.start(players, house=house)
+    scores = [
+        tx.match(["search:nodes=200", f"search:nodes=200,eval={other}"], 60, start=start)
+        .standings[0]
+        .score
+        for other in ("hand", "rulebook")
+    ]
+    assert all(score.high > 1 / players for score in scores)
+    assert any(score.low > 1 / players for score in scores)
 
-    assert actions("") != actions(",eval=rulebook")
-    assert (actions("") != actions(",eval=hand")) == has_network
+
+def test_house_rules_leave_the_levels_in_order():
+    assert tx.match(["expert", "strong"], 20, house="goal=5").standings[0].score.low > 0.5
 
 
 def test_analysis_says_when_it_has_no_network():
     for house, is_said in (("goal=5", True), ("tournament", False)):
         done = run("analyse", "--house", house, "--bot", "search:nodes=100")
-        assert ("hand-made evaluation" in done.stderr) == is_said
+        assert ("no shipped network" in done.stderr) == is_said
 
 
 VARY = {"goal": [4, 6], "safe": ["off", "on"]}
@@ -172,7 +188,7 @@ def test_balance_compares_rules_and_resumes():
 
 
 def test_the_command_races_candidates_and_draws_them():
-    words = "--vary goal=4,6 --vary actions=1,2,3 opening=1,2 --games 10 --bots quick --plot b.png"
+    words = "--vary goal=4,6 --vary actions=1,2,3 opening=1,2 --games 30 --bots quick --plot b.png"
     found = run_json("balance", *words.split())["setups"]
     assert len(found) == 10  # An opening of 2 needs two actions.
     assert [setup["is_confirmed"] for setup in found] == [True] * 8 + [False] * 2

@@ -32,7 +32,7 @@ def both(text):
     return found
 
 
-@settings(max_examples=250)
+@settings(max_examples=400)
 @given(position_texts() | advanced_texts(), houses(), st.randoms(use_true_random=False))
 def test_engines_agree_under_any_mix(text, house, rng):
     core, plain = both(f"{text} {house}")

@@ -32,3 +32,10 @@ def test_rules_that_disagree_are_refused():
         selfplay.run(1, rules=RULES, standoff="off")
     with pytest.raises(tx.NotationError, match="off or action"):
         tx.Rules(variant="advanced", minority="turn")
+
+
+def test_none_is_the_rulebooks_rule():
+    unsaid = {"house": None, "minority": None, "variant": None}
+    assert tx.Position.start(**unsaid) == tx.Position.start()
+    assert tx.preset("fair2", **unsaid) == tx.preset("fair2")
+    assert tx.Rules(**unsaid, standoff=None) == tx.Rules()

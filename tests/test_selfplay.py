@@ -122,10 +122,12 @@ def test_repeated_games_are_counted_and_exploration_spreads_them():
     assert selfplay.run(1000, "random", max_turns=1).distinct == 3
 
 
-def test_distinct_games_are_estimated_past_a_million():
+def test_distinct_games_are_estimated_in_a_long_run():
     summary = selfplay.run(1_500_000, "random", max_turns=14)
     assert not summary.distinct_is_exact
     assert 0.97 * summary.games < summary.distinct <= summary.games
+    estimate = selfplay.run(400_000, "quick", out="run").distinct
+    assert estimate == pytest.approx(len(selfplay.Dataset("run").distinct()), rel=0.02)
 
 
 def test_a_failing_python_bot_is_named():

@@ -33,7 +33,7 @@ def test_the_worked_cases(engine, case):
     assert (list(game.records), ending(game)) == (case["records"], (case["winner"], "standoff"))
 
 
-@settings(max_examples=250)
+@settings(max_examples=400)
 @given(positions(), RULES, st.none() | st.integers(1, 12), st.randoms(use_true_random=False))
 def test_both_engines_end_a_game_alike(start, rule, cap, rng):
     fast = tx.Game(start, standoff=rule, max_turns=cap)

@@ -239,3 +239,18 @@ def test_a_checkpoint_of_format_1_is_finished():
     shutil.copy(DATA / "checkpoint-1.zip", "net.tnn.checkpoint")
     assert tx.train("net.tnn", games=2, seed=1).resumed == 2
     assert len(tx.make_bot("search:nodes=9,net=net.tnn").choose(tx.Position.start())) == 1
+
+
+def test_a_network_that_is_no_better_than_the_default_is_said_to_be():
+    done = run("train", "--out", "net.tnn", "--games", 30, "--house", "goal=4")
+    assert "Against the default search" in done.stdout
+    assert "weaker than the default" in done.stdout
+    assert "Play it" not in done.stdout
+
+
+def test_training_starts_from_a_shipped_network_by_its_name():
+    trained = tx.train("net.tnn", games=4, network="duel")
+    assert trained.gate.score.high > 0.5
+    assert not trained.is_better
+    with pytest.raises(tx.DataError, match="the shipped ones are duel, crowd"):
+        tx.train("other.tnn", games=4, network="dual")

@@ -86,7 +86,7 @@ class Explorer:
     """The first `depth` turns of the games in some sources: runs, `.tgn` files or lists of games.
 
     A position is found in any of its 12 images, at any turn that allows as many actions. A game
-    that came to a position twice counts twice.
+    that came to a position twice counts once, with the turn that it played there first.
     """
 
     def __init__(self, *sources: Source, depth: int = USUAL_DEPTH) -> None:

@@ -39,21 +39,13 @@ class Task(NamedTuple):
         return f"{self.round} {starts} {targets} {label}".strip()
 
 
-def _distinct(
+def _games(
     task: Task, seats: list[Entrant], games: int, seed: int, slips: float, tick: Tick
 ) -> Iterator[_native.Games]:
     starts, targets, rules, _ = task.candidate
     start = rules.start(starts=starts, targets=targets)
-    player, seen = (
-        player_of(planned(seats, [start], rules, seed=seed, epsilon=slips), 1),
-        set[int](),
-    )
-    for span in spans(range(games), _A_CALL):
-        played, is_new = player.play(span.start, span.stop, tick), []
-        for course in memoryview(played.courses()).cast("Q"):
-            is_new.append(course not in seen)
-            seen.add(course)
-        yield played.only(is_new)
+    player = player_of(planned(seats, [start], rules, seed=seed, epsilon=slips), 1)
+    return (player.play(span.start, span.stop, tick) for span in spans(range(games), _A_CALL))
 
 
 def _counted(games: _native.Games, task: Task) -> Counts:
@@ -72,7 +64,7 @@ def _counted(games: _native.Games, task: Task) -> Counts:
 
 
 def _trial(bot: Entrant, seed: int, task: Task, tick: Tick) -> Counts:
-    played = _distinct(task, [bot], task.games, derived_seed(seed, task.key), _SLIPS, tick)
+    played = _games(task, [bot], task.games, derived_seed(seed, task.key), _SLIPS, tick)
     return reduce(add, (_counted(games, task) for games in played))
 
 
@@ -82,7 +74,7 @@ def _skill(weaker: Entrant, stronger: Entrant, seed: int, task: Task, tick: Tick
     for seat in range(players):
         seats = [stronger if other == seat else weaker for other in range(players)]
         own_seed = derived_seed(seed, f"{task.key} {seat}")
-        for games in _distinct(task, seats, task.games // players, own_seed, 0, tick):
+        for games in _games(task, seats, task.games // players, own_seed, 0, tick):
             found = _counted(games, task)
             won = found.wins[seat]
             total += Counts(found.games, [won, sum(found.wins) - won], found.turns)

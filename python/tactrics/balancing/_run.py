@@ -20,8 +20,7 @@ from tactrics.jobs.placing import running, threads_for
 from tactrics.jobs.resuming import claimed_file
 
 BOTS = ("quick", "greedy", "search:nodes=100")
-BOTS_FOR_RULES = ("search:nodes=300,eval=rulebook",)
-"""It judges by the same network under all rules, so that no mix has the better player."""
+BOTS_FOR_RULES = ("search:nodes=300",)
 _SKILL_FACTOR = 4
 _MOST_SAMPLES = 100_000
 _MOST_GAMES = 1_000_000

@@ -193,7 +193,8 @@ def _analyse(command: argparse.ArgumentParser) -> None:
     flag = command.add_argument
     flag("source", nargs="?", metavar="POSITION-OR-FILE", help="default: the set-up's start")
     flag(
-        "--bot", help="the limits (default: search:ms=1000, and search:ms=100 a turn for a record)"
+        "--bot",
+        help="the limits (default: search:nodes=4000000, and a tenth of that a turn in a record)",
     )
     flag("--lines", type=int, metavar="N", help="how many turns to list (default: 3)")
     flag(
@@ -249,7 +250,13 @@ def _train(command: argparse.ArgumentParser) -> None:
     )
     flag("--minutes", type=float, metavar="M", help="how long to train (default: 10)")
     flag("--games", type=int, metavar="N", help="learn from N games; alone, this is repeatable")
-    flag("--from", dest="network", type=_path, metavar="FILE", help="start from this network")
+    flag(
+        "--from",
+        dest="network",
+        type=_path,
+        metavar="NETWORK",
+        help="start from this file, or from a shipped network, such as duel",
+    )
     flag("--data", type=_path, metavar="DIR", help="first learn from this stored self-play")
     flag(
         "--vary",
@@ -273,7 +280,7 @@ def _balance(command: argparse.ArgumentParser) -> None:
         default=[],
         metavar="BOT",
         help="from weak to strong (default: quick greedy search:nodes=100; with --vary, "
-        "search:nodes=300,eval=rulebook)",
+        "search:nodes=300)",
     )
     flag("--starts", metavar="TOWERS", help="only these start towers (default: every order)")
     flag("--targets", metavar="TOWERS", help="these targets (default: opposite each start)")

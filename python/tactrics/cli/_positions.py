@@ -109,8 +109,8 @@ def _say_how_it_judges(game: Game, bot: str) -> None:
     spec, house = BotSpec(bot), game.start.house
     if not (_native.has_network(game.start) or spec.option("net") or spec.option("eval")):
         print(
-            f"tactrics: no shipped network knows this game under {house}, so the hand-made "
-            f"evaluation judges it; tactrics train --house {house} makes a network",
+            f"tactrics: no shipped network was trained under {house}, so the chances are rough; "
+            f"tactrics train --house {house} makes one",
             file=sys.stderr,
         )
 
@@ -167,7 +167,7 @@ def analyse(options: Namespace) -> None:
     if games := records_of(options):
         if options.lines is not None:
             raise SettingError("--lines is for a position: a review gives the one best turn")
-        bot = "search:ms=100" if options.bot is None else options.bot
+        bot = analysis.REVIEW_BOT if options.bot is None else options.bot
         annotated: list[Game] | None = [] if options.out else None
         _emit_games(options, (_reviewed(number, game, bot, annotated) for number, game in games))
         if annotated:
@@ -175,7 +175,7 @@ def analyse(options: Namespace) -> None:
         return
     game, count = _game_of(options), _LINES if options.lines is None else options.lines
     position = game.position
-    bot = "search:ms=1000" if options.bot is None else options.bot
+    bot = analysis.ANALYSIS_BOT if options.bot is None else options.bot
     analysed = analysis.analyse(game, bot, lines=count)
     found = analysed.as_dict()
     if options.out:

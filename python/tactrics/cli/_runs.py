@@ -23,19 +23,16 @@ def _described(summary: Summary) -> str:
         [*labels, "drawn", "unfinished"],
         [*summary.wins, summary.draws, summary.unfinished],
         [*summary.yielded_wins, 0, 0],
-        [*summary.distinct_wins, summary.distinct_draws, summary.distinct_unfinished],
         strict=True,
     )
     gifts = ["After a hold was given up"] * bool(summary.yielded)
-    rows = [["", "Games", *gifts, "Distinct", "Share of the distinct (95% interval)"]]
-    for label, count, given, distinct in columns:
+    rows = [["", "Games", *gifts, "Share (95% interval)"]]
+    for label, count, given in columns:
         apart = [f"{given:,}"] * len(gifts)
-        rows.append(
-            [label, f"{count - given:,}", *apart, f"{distinct:,}", percent(summary.share(distinct))]
-        )
+        rows.append([label, f"{count - given:,}", *apart, percent(summary.share(count))])
     about = "" if summary.distinct_is_exact else "about "
     lines = [
-        *filter(None, [summary.warning(settings.standoff, settings.max_turns)]),
+        *summary.warnings(settings.standoff, settings.max_turns),
         f"{counted(games, 'game')}, {about}{summary.distinct:,} distinct",
         aligned(rows),
     ]
@@ -125,8 +122,8 @@ def explore(options: Namespace) -> None:
     explorer = Explorer(*options.sources, depth=options.depth)
     turns = explorer.turns(position)
     games, shown = sum(turn.games for turn in turns), Continuations(turns[:most])
-    said = f"{counted(len(turns), 'turn')} from here, played {counted(games, 'time')} in "
-    said += f"the first {explorer.depth} turns of {counted(explorer.games, 'game')}"
+    said = f"{counted(len(turns), 'turn')} from here, in {games:,} of "
+    said += f"{counted(explorer.games, 'game')}, each read for its first {explorer.depth} turns"
     data = {"position": str(position), "games": games, "turns": [turn.as_dict() for turn in shown]}
     emit(options, data, "\n".join([position.diagram(), said, *[str(shown)] * bool(shown)]))
 

@@ -38,16 +38,19 @@ def _described(trained: Trained) -> str:
         return f"{path} has already learned from {games}; a larger budget trains it further"
     before = f", {trained.resumed:,} of them before this run" if trained.resumed else ""
     score, low, high = gate.score
-    return "\n".join(
-        [
-            f"Learned from {games}{before}, in {trained.seconds:.0f} s",
-            f"Against {gate.against[0]} it scored {score:.0%} in {gate.games} games "
-            f"(95% interval {low:.0%} to {high:.0%})",
-            f"Play it as search:net={path}"
-            if trained.accepted
-            else f"That is no gain, so {path} holds the network that it started from",
-        ]
+    lines = [f"Learned from {games}{before}, in {trained.seconds:.0f} s"]
+    if not trained.accepted:
+        lines.append(f"It lost to the network that it started from, so {path} holds that one")
+    lines.append(
+        f"Against {gate.against[0]} it scored {score:.0%} in {gate.games} games "
+        f"(95% interval {low:.0%} to {high:.0%})"
     )
+    if trained.is_better:
+        lines.append(f"Play it as search:net={path}")
+    else:
+        verdict = "weaker than" if gate.elo.high < 0 else "no better, on this evidence, than"
+        lines.append(f"It is {verdict} the default: play plain search, or train for longer")
+    return "\n".join(lines)
 
 
 def train(options: Namespace) -> None:

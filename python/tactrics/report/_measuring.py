@@ -42,7 +42,7 @@ class Start:
 
 @dataclass(frozen=True, repr=False)
 class Report(Results):
-    """Every interval is as wide as the distinct games alone would make it."""
+    """The statistics of one run, or of the games of one kind in a file."""
 
     name: str
     settings: Settings
@@ -67,10 +67,6 @@ class Report(Results):
     comebacks: int
     """The games whose winner had been four actions or more behind at the end of a round."""
 
-    def rate(self, some: int, games: int) -> Estimate:
-        """What share `some` are of so many of the run's games."""
-        return _rate(some, games, self.distinct / self.games)
-
     def turns_at(self, share: float) -> int:
         """The length that this share of the games does not exceed."""
         passed = 0
@@ -93,18 +89,14 @@ class Report(Results):
         return stated | shares | {"settings": self.settings.as_dict()}
 
 
-def _rate(some: int, games: int, variety: float) -> Estimate:
-    return wilson(some / games, max(games * variety, 1))
-
-
-def _openings(census: _native.Census, start: Position, variety: float) -> list[Opening]:
+def _openings(census: _native.Census, start: Position) -> list[Opening]:
     kept = [symmetry for symmetry in range(12) if start.transformed(symmetry) == start]
     merged = defaultdict[tuple[str, ...], Counter[str]](Counter)
     for text, count in census.openings().items():
         forms = {" ".join(str(Action(a).transformed(s)) for a in text.split()) for s in kept}
         merged[tuple(sorted(forms))].update(count)
     found = [
-        Opening(forms[0], n["games"], _rate(n["wins"], n["games"], variety), forms[1:])
+        Opening(forms[0], n["games"], wilson(n["wins"] / n["games"], n["games"]), forms[1:])
         for forms, n in merged.items()
     ]
     return sorted(found, key=lambda opening: (-opening.games, opening.actions))
@@ -132,17 +124,17 @@ class _Counts:
     def report(self, settings: Settings, **facts: Any) -> Report:
         start, census = settings.start, self._census
         totals = Results.fields_of(self._tally.totals(), start.players)
-        games, distinct = totals["games"], totals["distinct"]
+        games = totals["games"]
         seats, mean = range(start.players), totals["turns"] / games
         spread = sum(count * (n - mean) ** 2 for n, count in self._lengths.items()) / games
-        reach, visits = Z * math.sqrt(spread / distinct), census.visits()
+        reach, visits = Z * math.sqrt(spread / games), census.visits()
         return Report(
             settings=settings,
             **totals,
             **facts,
             mean_turns=Estimate(mean, mean - reach, mean + reach),
             lengths=dict(sorted(self._lengths.items())),
-            openings=[] if settings.has_many_starts else _openings(census, start, distinct / games),
+            openings=[] if settings.has_many_starts else _openings(census, start),
             controllers=[n[: 3 + bool(start.house)] for n in census.spending()[: start.players]],
             heat=[[6 * n / max(sum(visits[seat]), 1) for n in visits[seat]] for seat in seats],
             starts=[

@@ -23,11 +23,11 @@ def _setup(start: Position) -> str:
 
 def _favourite(report: Report) -> str:
     """The seat that won most, and its wins as a multiple of an even share of the games won."""
-    most, finished, players = max(report.distinct_wins), sum(report.distinct_wins), len(report.wins)
+    most, finished, players = max(report.wins), sum(report.wins), len(report.wins)
     if not finished or players == 1:
         return "none"
     times, low, high = (players * share for share in wilson(most / finished, finished))
-    seat = SEATS[report.distinct_wins.index(most)]
+    seat = SEATS[report.wins.index(most)]
     return f"{seat}, {times:.2f} times its share ({low:.2f} to {high:.2f})"
 
 
@@ -36,10 +36,11 @@ def _summary(report: Report) -> dict[str, str]:
     bots = settings.bots[:1] if len(set(settings.bots)) == 1 else settings.bots
     short, median, long = map(report.turns_at, (0.05, 0.5, 0.95))
     unknown = f"; not known for {report.unmarked:,} games" * bool(report.unmarked)
+    about = "" if report.distinct_is_exact else "about "
     changes = sum(times * games for times, games in report.lead_changes.items())
 
     def of_all(games: int) -> str:
-        return percent(report.rate(games, report.games))
+        return percent(report.share(games))
 
     return {
         "Bots": ", ".join(bots),
@@ -47,7 +48,7 @@ def _summary(report: Report) -> dict[str, str]:
         if settings.has_many_starts
         else _setup(settings.start),
         "Standoff rule": settings.standoff,
-        "Games": f"{report.games:,} ({report.distinct:,} distinct)"
+        "Games": f"{report.games:,} ({about}{report.distinct:,} distinct)"
         + f", and {report.missing:,} missing" * bool(report.missing)
         + ", filtered" * report.is_filtered,
         **{f"{SEATS[seat]} wins": percent(share) for seat, share in enumerate(report.win_shares)},
@@ -74,8 +75,11 @@ def _summary(report: Report) -> dict[str, str]:
 
 def warnings_of(reports: Sequence[Report]) -> list[str]:
     """What must be said before any figure."""
-    found = ((r.name, r.warning(r.settings.standoff, r.settings.max_turns)) for r in reports)
-    return [printable(f"{name}: {warning}") for name, warning in found if warning]
+    return [
+        printable(f"{report.name}: {warning}")
+        for report in reports
+        for warning in report.warnings(report.settings.standoff, report.settings.max_turns)
+    ]
 
 
 def differences(reports: Sequence[Report]) -> str:
@@ -120,7 +124,7 @@ def details(report: Report) -> list[list[list[str]]]:
     """The tables of one run: its openings or its starts and, if there are any, its controllers."""
     first = SEATS[report.settings.start.mover]
     openings = [
-        [" or ".join([o.actions, *o.mirrors]), f"{o.games:,}", percent(o.score)]
+        [" or ".join([o.actions, *o.mirrors]) or "none", f"{o.games:,}", percent(o.score)]
         for o in report.openings[:8]
     ]
     starts = [
@@ -138,7 +142,7 @@ def details(report: Report) -> list[list[list[str]]]:
             for spent, found in enumerate(by_spent):
                 if games := found["games"]:
                     more = " or more" * (spent == 3 and "each" in report.settings.start.house)
-                    share = percent(report.rate(found["wins"], games))
+                    share = percent(wilson(found["wins"] / games, games))
                     tables[-1].append([f"{SEATS[seat]} spent {spent}{more}", f"{games:,}", share])
     return tables
 
@@ -158,7 +162,7 @@ def shown_starts(report: Report) -> list[tuple[str, Position]]:
 def _heat_map(report: Report) -> str:
     heat, rows = [sum(cell) for cell in zip(*report.heat, strict=True)], [""] * 6
     for corners, share in zip(_native.geometry()["cells"], heat, strict=True):
-        rows[min(y for _, y in corners)] += 2 * _SHADES[round(9 * share / max(heat))]
+        rows[min(y for _, y in corners)] += 2 * _SHADES[round(9 * share / (max(heat) or 1))]
     return "\n".join(
         [
             f"Where routers stand, from never to most: '{_SHADES}'",
@@ -170,11 +174,7 @@ def _heat_map(report: Report) -> str:
 def as_text(reports: Sequence[Report]) -> str:
     """The runs side by side, then each one's starts, openings, controllers and heat map."""
     table = aligned(comparison(reports))
-    parts = [
-        *warnings_of(reports),
-        table,
-        "Brackets hold 95% intervals. Wins count each distinct game once.",
-    ]
+    parts = [*warnings_of(reports), table, "Brackets hold 95% intervals."]
     parts += filter(None, [printable(differences(reports))])
     for report in reports:
         parts += [

@@ -54,9 +54,7 @@ def _plots(report: Report, bins: list[float]) -> Figure:
     errors = [[s.value - s.low for s in shares], [s.high - s.value for s in shares]]
     labels, colours = [*SEATS[:players], "drawn", "no result"], [_BLUE] * players + [_AMBER, _GREY]
     wins.bar(labels, [share.value for share in shares], yerr=errors, color=colours, capsize=4)
-    wins.axhline(
-        sum(report.distinct_wins) / report.distinct / players, color="black", linestyle=":"
-    )
+    wins.axhline(sum(report.wins) / report.games / players, color="black", linestyle=":")
     wins.set_title("Who wins (dotted: an even share)", loc="left")
     weights = [n / report.games for n in report.lengths.values()]
     lengths.hist(list(report.lengths), bins, weights=weights, color=_BLUE)
@@ -98,7 +96,7 @@ def _heat(report: Report, most: float) -> Figure:
 def page(reports: Sequence[Report]) -> str:
     template = files(__package__).joinpath("page.html").read_text("utf-8")
     summary = comparison(reports)
-    hottest = max(max(seat) for r in reports for seat in r.heat)
+    hottest = max(max(seat) for r in reports for seat in r.heat) or 1.0
     runs = [
         {
             "report": r,

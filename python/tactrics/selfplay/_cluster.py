@@ -29,18 +29,18 @@ _MOST_CHECKED = 256
 class _Receipt:
     """What a worker sends back."""
 
-    digests: list[bytes]
+    digests: list[list[bytes]]
     unwritten: list[tuple[Header, list[GameState], dict[str, bytes]]]
     """The shards that the client must write, because the worker does not see the store."""
     seconds: float
 
 
-def _play(plan: Plan, store: Store | None, task: tuple[list[Header], int], tick: Tick) -> _Receipt:
-    (headers, halvings), clock = task, time.perf_counter()
+def _play(plan: Plan, store: Store | None, headers: list[Header], tick: Tick) -> _Receipt:
+    clock = time.perf_counter()
     player, digests, unwritten = player_of(plan, 1), [], []
     for header in headers:
         games = player.play(header.first, header.end, tick)
-        digests.append(games.digest(halvings, header.settings.is_random))
+        digests.append(games.digest(header.settings.is_random))
         if store and store.is_shared():
             keep(store, header, games)
         elif store:
@@ -48,21 +48,19 @@ def _play(plan: Plan, store: Store | None, task: tuple[list[Header], int], tick:
     return _Receipt(digests, unwritten, time.perf_counter() - clock)
 
 
-def _check(task: tuple[list[Shard], int], _: Tick) -> list[bytes] | None:
-    shards, halvings = task
+def _check(shards: list[Shard], _: Tick) -> list[list[bytes]] | None:
     if not shards[0].store.is_shared():
         return None
-    return [whole(shard).digest(halvings, shard.header.settings.is_random) for shard in shards]
+    return [whole(shard).digest(shard.header.settings.is_random) for shard in shards]
 
 
 def count(cluster: Runner, stored: list[Shard], tally: _native.Tally) -> list[Shard]:
     """Counts stored shards into `tally`, and gives back those that their worker did not see."""
     size, unseen = min(1 + len(stored) // (3 * cluster.width + 1), _MOST_CHECKED), []
-    tasks = ((list(shards), tally.halvings()) for shards in chunks(stored, size))
-    for (shards, _), digests in cluster.results(_check, tasks):
+    for shards, digests in cluster.results(_check, chunks(stored, size)):
         unseen += shards if digests is None else []
         for digest in digests or ():
-            tally.absorb(digest)
+            tally.absorb(*digest)
     return unseen
 
 
@@ -78,17 +76,17 @@ def play(
     """Plays the shards of a run of `games` games, and counts them into `tally`."""
     size = 1
 
-    def tasks() -> Iterator[tuple[list[Header], int]]:
+    def tasks() -> Iterator[list[Header]]:
         for header in headers:
             # Towards the end the tasks shrink, so that all workers finish together.
             share = (games - header.end) // header.games_a_shard // (3 * cluster.width + 1)
-            yield [header, *islice(headers, min(size - 1, share))], tally.halvings()
+            yield [header, *islice(headers, min(size - 1, share))]
 
-    for (bundle, _), receipt in cluster.results(partial(_play, plan, store), tasks(), tick):
+    for bundle, receipt in cluster.results(partial(_play, plan, store), tasks(), tick):
         for header, starts, columns in receipt.unwritten:
             assert store is not None
             keep(store, header, _native.Games(starts, columns))
         for digest in receipt.digests:
-            tally.absorb(digest)
+            tally.absorb(*digest)
         fitting = int(_TASK_SECONDS * len(bundle) / receipt.seconds)
         size = 1 if receipt.unwritten else max(fitting, 1)

@@ -114,7 +114,7 @@ class _Job:
     ) -> None:
         self.plan, self.settings, self.threads, self.store = plan, plan.settings, threads, store
         self.tally = _native.Tally()
-        self.tick: Tick = progress and (lambda: progress(self.tally.totals().games))
+        self.tick: Tick = progress and (lambda: progress(self.tally.games()))
 
     def run(self, games: int, runner: Runner) -> Summary:
         with ExitStack() as stack:

@@ -31,7 +31,7 @@ class Job(Struct, frozen=True):
     def recipe(self) -> _native.Recipe:
         first = Rules(standoff=self.standoff).begin(Position(self.start))
         rules, players, targets = (name in self.vary for name in VARIED)
-        return _native.Recipe(first, rules, players, targets)
+        return _native.Recipe(first, rules, players, targets, [])
 
 
 def job(position: Position, rules: Rules, vary: Iterable[str], seed: int) -> Job:
@@ -104,4 +104,4 @@ def calibration_games(job: Job, stage: Stage) -> int:
 
 
 def gate_games(stage: Stage) -> int:
-    return min(20 + stage.games // 200, 200)
+    return min(20 + stage.games // 50, 400)

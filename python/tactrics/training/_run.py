@@ -53,9 +53,11 @@ class Trained:
     seconds: float
     """Of this call."""
     gate: Standing | None
-    """The new network's gating match. There is none if the file was already finished."""
+    """The file's network against the default search. None if the file was already finished."""
     accepted: bool
-    """If not, the new network lost, and the file holds the one that it started from."""
+    """If not, the new network lost to the one that it started from, and the file holds that."""
+    is_better: bool = False
+    """Whether the gate shows, by its 95% interval, that the file beats the default search."""
 
     def as_dict(self) -> dict[str, Any]:
         return vars(self) | {"path": str(self.path), "gate": self.gate and self.gate.as_dict()}
@@ -83,7 +85,8 @@ def train(
     With `games` alone, the same seed gives the same file. The same call goes on after an
     interruption, and a larger budget trains a finished file further.
     `vary` lists what changes from game to game: "rules", "players" or "targets".
-    `network` is a file to start from, and `data` a self-play folder to learn from first.
+    `network` is one to start from: a file, or the name of a shipped one, such as "duel".
+    `data` is a self-play folder to learn from first.
     `client` is a Dask client or a scheduler's address, whose workers then play the games.
     """
     if minutes is None and games is None:
@@ -119,10 +122,15 @@ class _Notes(Struct):
 
 
 def _read(path: StrPath) -> Network:
+    """A file, or else the shipped network of that name."""
+    file, name = Path(path).expanduser(), str(path).strip().lower().removesuffix(".tnn")
+    if not file.exists() and (shipped := Network.shipped(name)):
+        return shipped
     try:
-        return Network.read(Path(path).expanduser())
+        return Network.read(file)
     except DataError as error:
-        raise DataError(f"cannot use the network {path}: {error}") from None
+        names = "" if file.exists() else f"; the shipped ones are {', '.join(_native.NETWORKS)}"
+        raise DataError(f"cannot use the network {path}: {error}{names}") from None
 
 
 class _Run:
@@ -203,15 +211,17 @@ class _Run:
         self._tell("calibrating")
         network = self._calibrated(playing)
         self._tell("gating")
-        rival = self._first if self._first and self._job.recipe().suits(self._first) else None
-        standing = gate(self._job, network, rival, _plan.gate_games(stage), here.width)
-        players = Position(self._job.start).players
-        kept = rival if rival and standing.score.value < 1 / players else network
+        job, games, par = self._job, _plan.gate_games(stage), 1 / Position(self._job.start).players
+        kept, old = network, self._first
+        if old and job.recipe().suits(old):
+            kept = old if gate(job, network, old, games, here.width).score.value < par else network
+        standing = gate(job, kept, None, games, here.width)
         with replacing(self._out) as file:
             file.write(bytes(kept))
         self._checkpoint.unlink()
         seconds = time.perf_counter() - began
-        return Trained(self._out, stage.games, resumed, seconds, standing, kept is network)
+        verdicts = kept is network, standing.score.low > par
+        return Trained(self._out, stage.games, resumed, seconds, standing, *verdicts)
 
     def _learn(self, examples: bytes, _: Tick) -> float:
         seed = (self._job.seed + self._stage.generations) % 2**64

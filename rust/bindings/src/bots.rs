@@ -53,18 +53,6 @@ impl History {
     }
 }
 
-/// A hash of the game's course. Games that are the same up to their last progress share it.
-#[pyfunction]
-pub fn course(history: History) -> PyResult<u64> {
-    let (mut position, mut actions) = (*history.start.get().0.position(), Vec::new());
-    for action in &history.actions {
-        let action = position.resolved(action.get().0).map_err(illegal)?;
-        position = position.play(action).map_err(illegal)?;
-        actions.push(action);
-    }
-    Ok(rules::Course::of(history.start.get().0.position(), &actions).key)
-}
-
 #[derive(IntoPyObject)]
 pub struct Choice {
     turn: Actions,

@@ -28,7 +28,7 @@ mod _native {
     use super::{
         action::{Action, several},
         arrays::{ShuffleBuffer, Unshared, observation_size, observe},
-        bots::{analyse, choose, course},
+        bots::{analyse, choose},
         convert::check_whole,
         environment::Environment,
         game::{GameState, Outcome},
@@ -52,6 +52,7 @@ mod _native {
         module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
         module.add("DEBUG", cfg!(debug_assertions))?;
         module.add("LEVELS", core::bots::LEVELS.map(|level| (level.name, level.bot)))?;
+        module.add("NETWORKS", core::eval::SHIPPED.each_ref().map(|shipped| shipped.name))?;
         module.add("COLOURS", core::rules::COLOURS)?;
         module.add("SEARCH_LIMITS", core::search::LIMITS)?;
         module.add("MAX_BATCH", core::batch::environment::MAX_GAMES)?;

@@ -17,11 +17,16 @@ use crate::position::Position;
 #[derive(PartialEq, Eq, Hash)]
 pub struct Rules(pub rules::Rules);
 
+// For each rule, None is the rulebook's, as it is wherever a function takes one.
+
 pub fn mode(value: &Bound<PyAny>) -> PyResult<Minority> {
-    parsed(value, "minority")
+    if value.is_none() { Ok(Minority::Off) } else { parsed(value, "minority") }
 }
 
 pub fn is_advanced(value: &Bound<PyAny>) -> PyResult<bool> {
+    if value.is_none() {
+        return Ok(false);
+    }
     match text(value, "variant")?.trim().to_lowercase().as_str() {
         "crossing" => Ok(false),
         "advanced" => Ok(true),
@@ -33,11 +38,11 @@ pub fn is_advanced(value: &Bound<PyAny>) -> PyResult<bool> {
 }
 
 pub fn house_rules(value: &Bound<PyAny>) -> PyResult<House> {
-    parsed(value, "house")
+    if value.is_none() { Ok(House::RULEBOOK) } else { parsed(value, "house") }
 }
 
 fn standoff_rule(value: &Bound<PyAny>) -> PyResult<Standoff> {
-    parsed(value, "standoff")
+    if value.is_none() { Ok(Standoff::Off) } else { parsed(value, "standoff") }
 }
 
 #[pymethods]

@@ -4,7 +4,7 @@ use bytemuck::{Pod, bytes_of, cast_slice, pod_collect_to_vec};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 use tactrics_core::distance;
-use tactrics_core::selfplay::{self, Digest};
+use tactrics_core::selfplay::{self, Tally};
 
 use crate::convert::{DataError, unplayable};
 use crate::game::GameState;
@@ -50,13 +50,6 @@ impl Games {
         write(&self.0, &columns).map(|()| columns)
     }
 
-    /// The games for which `wanted` is true.
-    fn only(&self, wanted: Vec<bool>) -> Games {
-        let mut games = selfplay::Games::new(self.0.starts.clone());
-        games.extend(self.0.iter().zip(wanted).filter_map(|(game, is)| is.then_some(game)));
-        Games(games)
-    }
-
     /// What the `start_indices` point into.
     fn starts(&self) -> Vec<GameState> {
         self.0.starts.iter().copied().map(GameState).collect()
@@ -73,9 +66,9 @@ impl Games {
     }
 
     /// For `Tally.absorb`.
-    fn digest<'py>(&self, py: Python<'py>, halvings: u32, are_random: bool) -> Bound<'py, PyBytes> {
-        let Digest { totals, hashes } = py.detach(|| Digest::of(&self.0, halvings, are_random));
-        PyBytes::new(py, &[bytes_of(&totals), cast_slice(&hashes)].concat())
+    fn digest(&self, py: Python, are_random: bool) -> [Vec<u8>; 3] {
+        let Tally { totals, courses, openings } = py.detach(|| Tally::of(&self.0, are_random));
+        [bytes_of(&totals), cast_slice(&courses), cast_slice(&openings)].map(<[u8]>::to_vec)
     }
 
     /// A hash of each game's course.

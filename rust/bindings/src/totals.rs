@@ -8,9 +8,9 @@ use pyo3::prelude::*;
 use tactrics_core::board::{CELL_BITS, CELLS};
 use tactrics_core::distance;
 use tactrics_core::rules::{MAX_PLAYERS, NamedAction};
-use tactrics_core::selfplay::{self, Digest, census};
+use tactrics_core::selfplay::{self, census};
 
-use crate::convert::{DataError, granted, unplayable};
+use crate::convert::unplayable;
 use crate::interrupt::{interruptible, locked};
 use crate::stored::Games;
 
@@ -20,7 +20,7 @@ pub struct Tally(Mutex<selfplay::Tally>);
 impl Tally {
     /// Replaying the games is the slow part, so it is not done under the lock.
     pub fn count(&self, games: &selfplay::Games, are_random: bool) {
-        let digest = Digest::of(games, self.halvings(), are_random);
+        let digest = selfplay::Tally::of(games, are_random);
         locked(&self.0).absorb(&digest);
     }
 }
@@ -28,8 +28,8 @@ impl Tally {
 #[pymethods]
 impl Tally {
     #[new]
-    fn new() -> PyResult<Tally> {
-        granted(|| Tally(Mutex::default()))
+    fn new() -> Tally {
+        Tally(Mutex::default())
     }
 
     /// `are_random` says that every action of the run is drawn at random.
@@ -37,17 +37,18 @@ impl Tally {
         py.detach(|| self.count(&games.0, are_random));
     }
 
-    fn absorb(&self, digest: &[u8]) -> PyResult<()> {
-        let parts = digest.split_at_checked(size_of::<selfplay::Totals>());
-        let (totals, hashes) = parts.ok_or_else(|| DataError::new_err("a digest is cut short"))?;
-        let (totals, hashes) = (pod_read_unaligned(totals), pod_collect_to_vec(hashes));
-        locked(&self.0).absorb(&Digest { totals, hashes });
-        Ok(())
+    /// Takes what `Games.digest` gives.
+    fn absorb(&self, totals: &[u8], courses: &[u8], openings: &[u8]) {
+        locked(&self.0).absorb(&selfplay::Tally {
+            totals: pod_read_unaligned(totals),
+            courses: pod_collect_to_vec(courses),
+            openings: pod_collect_to_vec(openings),
+        });
     }
 
-    /// For `Games.digest`.
-    fn halvings(&self) -> u32 {
-        locked(&self.0).halvings
+    /// The games so far. It is cheap, as `totals` is not.
+    fn games(&self) -> u64 {
+        locked(&self.0).totals.games
     }
 
     fn totals(&self) -> Totals {
@@ -58,17 +59,17 @@ impl Tally {
             wins: totals.wins,
             draws: totals.draws,
             unfinished: totals.unfinished,
+            capped: totals.capped,
             standoffs: totals.standoffs,
             yielded: totals.yielded,
             unmarked: totals.unmarked,
             yielded_wins: totals.yielded_wins,
             actions: totals.actions,
             turns: totals.turns,
-            stalled_turns: totals.stalled_turns,
-            distinct_wins: distinct.wins,
-            distinct_draws: distinct.draws,
-            distinct_unfinished: distinct.unfinished,
-            distinct_is_exact: tally.distinct_is_exact(),
+            stalled_turns: tally.stalled_turns(),
+            distinct,
+            distinct_is_exact: tally.is_exact(),
+            opening_counts: tally.opening_counts(),
         }
     }
 }
@@ -79,6 +80,7 @@ pub struct Totals {
     wins: [u64; MAX_PLAYERS],
     draws: u64,
     unfinished: u64,
+    capped: u64,
     standoffs: u64,
     yielded: u64,
     unmarked: u64,
@@ -86,10 +88,9 @@ pub struct Totals {
     actions: u64,
     turns: u64,
     stalled_turns: u64,
-    distinct_wins: [u64; MAX_PLAYERS],
-    distinct_draws: u64,
-    distinct_unfinished: u64,
+    distinct: u64,
     distinct_is_exact: bool,
+    opening_counts: Vec<usize>,
 }
 
 #[derive(IntoPyObject)]

@@ -16,6 +16,7 @@ use crate::bots::with_caches;
 use crate::convert::{DataError, unplayable, unsuitable};
 use crate::game::GameState;
 use crate::interrupt::{Tick, interruptible, locked};
+use crate::position::Position;
 use crate::stored::Games;
 
 fn damaged(cause: Unusable) -> PyErr {
@@ -35,6 +36,12 @@ impl Network {
     #[staticmethod]
     fn read(path: PathBuf) -> PyResult<Network> {
         eval::Network::read(&path).map(Network).map_err(damaged)
+    }
+
+    #[staticmethod]
+    fn shipped(name: &str) -> PyResult<Option<Network>> {
+        let found = eval::SHIPPED.iter().find(|shipped| shipped.name == name);
+        found.map(|shipped| Network::new(shipped.network().bytes())).transpose()
     }
 
     fn __bytes__(&self) -> &[u8] {
@@ -97,9 +104,16 @@ impl Recipe {
 #[pymethods]
 impl Recipe {
     #[new]
-    fn new(start: &GameState, rules: bool, players: bool, targets: bool) -> Recipe {
+    fn new(
+        start: &GameState,
+        rules: bool,
+        players: bool,
+        targets: bool,
+        book: Vec<PyRef<Position>>,
+    ) -> Recipe {
+        let book = book.iter().map(|position| position.0).collect();
         let (start, standoff) = (*start.0.position(), start.0.standoff());
-        Recipe(train::Recipe { start, standoff, varied: Varied { rules, players, targets } })
+        Recipe(train::Recipe { start, book, standoff, varied: Varied { rules, players, targets } })
     }
 
     /// Whether `network` can play all of its games.

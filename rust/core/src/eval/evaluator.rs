@@ -6,7 +6,7 @@ use super::calibration::{Chances, Fit, HAND_MADE};
 use super::features::{self, View};
 use super::layer::{Accumulator, Layer};
 use super::network::Unusable;
-use super::{Clock, DECIDED, Distances, HAND, Network, Race, Racing, WIN, Weights, hand};
+use super::{Clock, DECIDED, Distances, HAND, Network, Race, Racing, WIN, Weights, hand, shipped};
 use crate::board::action::Action;
 use crate::distance::GradientCache;
 use crate::platform::cpu::fast;
@@ -22,7 +22,7 @@ const SURE: i32 = DECIDED / 2;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Evaluation {
     Hand(Weights),
-    /// The shipped network that was trained for the game's rules, or else the hand-made evaluation.
+    /// Whichever plays the game best: a shipped network, or the hand-made evaluation.
     Shipped,
     /// The network that is shipped for the rulebook's game, whatever the house rules.
     Rulebook,
@@ -75,8 +75,8 @@ impl<'a> Evaluator<'a> {
             Evaluation::Hand(weights) => (None, *weights),
             // The distance table tells a lone seat the whole truth.
             _ if players == 1 => (None, HAND),
-            Evaluation::Shipped => (Network::shipped(position), HAND),
-            Evaluation::Rulebook => (Some(Network::of_the_rulebook(position)), HAND),
+            Evaluation::Shipped => (shipped::best_for(position), HAND),
+            Evaluation::Rulebook => (Some(shipped::of_the_rulebook(position)), HAND),
             Evaluation::Network(network) => (Some(&**network), HAND),
         };
         let mut layers = [None; MAX_PLAYERS];

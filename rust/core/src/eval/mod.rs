@@ -9,6 +9,7 @@ pub(crate) mod layer;
 pub mod network;
 mod race;
 mod racing;
+mod shipped;
 mod stored;
 
 pub(crate) use calibration::logistic;
@@ -21,6 +22,7 @@ pub use network::Network;
 pub(crate) use race::Race;
 pub use race::{Distances, Weights};
 pub(crate) use racing::Racing;
+pub use shipped::{SHIPPED, is_trained_for};
 
 /// Scores are whole numbers. A network's score is the logarithm of a seat's odds, counted from an
 /// even share, and this is what 1.0 is in that scale.

@@ -22,7 +22,7 @@ mod standoff;
 pub(crate) mod text;
 mod variant;
 
-pub use course::{Course, Courses};
+pub use course::{Course, Courses, Known};
 pub use diagram::COLOURS;
 pub use game::{GameState, Limits, MAX_TURN_CAP, Snapshot};
 pub use house::{House, LEAST_GOAL, MAX_ACTIONS, MAX_CONTROLLERS, Majority, TOURNAMENT};

@@ -4,7 +4,7 @@
 //! finds a position's turns side by side, and adds them up.
 
 use arrayvec::ArrayVec;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Games, Unplayable};
 use crate::board::action::Turn;
@@ -86,12 +86,15 @@ impl Explorer {
     pub fn add(&mut self, games: &Games) -> Result<(), Unplayable> {
         let frames = Vec::from_iter(games.starts.iter().map(|start| Frames::of(start.position())));
         self.is_sorted = false;
+        // A game that comes back to a position counts there once, with the turn that it played first.
+        let mut visited = FxHashSet::default();
         fast!(games.iter().try_for_each(
             #[inline(always)]
             |game| {
                 let (frames, result) =
                     (&frames[game.start_index as usize], result_of(game.outcome));
                 let (mut from, mut turn) = (*game.start.position(), Turn::new());
+                visited.clear();
                 game.replay(
                     #[inline(always)]
                     |state, action, next| {
@@ -105,7 +108,9 @@ impl Explorer {
                             let turn =
                                 PackedTurn::of(&transformed(&mut from, &turn.take(), symmetry));
                             let entry = Entry { key: key << RESULT_BITS | result as u64, turn };
-                            self.lists[list_of(key)].push(entry);
+                            if visited.insert(key) {
+                                self.lists[list_of(key)].push(entry);
+                            }
                             from = *next.position();
                         }
                     },

@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use crate::board::action::Action;
 use crate::platform::cpu::fast;
-use crate::rules::{Course, Courses, GameState, MAX_PLAYERS, Outcome, Reason, Seat, Variant};
+use crate::rules::{
+    Course, Courses, GameState, Known, MAX_PLAYERS, Outcome, Reason, Seat, Variant,
+};
 
 /// The code of a game without a winner, and of a mark that was never stored.
 const NONE: i8 = -1;
-/// Two random games that still make progress after so many turns have the same course up to there
-/// with a chance under one in a million million. So the rest of such a game need not be read.
-const RANDOM_TURNS: u32 = 10;
 
 /// Lists lie end to end, and `ends` says where each stops, as in Arrow.
 #[derive(Clone, Default)]
@@ -147,20 +146,23 @@ impl Games {
 
     /// Each game's course. `are_random` says that every action was drawn at random.
     pub fn courses(&self, are_random: bool) -> Vec<Course> {
-        let enough = if are_random { RANDOM_TURNS } else { u32::MAX };
         let Some(start) = self.starts.first() else { return Vec::new() };
-        crate::shaped!(start, |N, V| self.courses_as::<N, V>(enough))
+        crate::shaped!(start, |N, V| self.courses_as::<N, V>(are_random))
     }
 
-    fn courses_as<const N: usize, V: Variant>(&self, enough: u32) -> Vec<Course> {
+    fn courses_as<const N: usize, V: Variant>(&self, are_random: bool) -> Vec<Course> {
         let (mut found, mut shared) = (Vec::with_capacity(self.ends.len()), None);
         fast!(for game in self.iter() {
             shared.take_if(|(index, _)| *index != game.start_index);
             let (_, courses) = shared.get_or_insert_with(|| {
                 (game.start_index, Courses::<N, V>::from(&game.start.position().resized()))
             });
-            let actions = game.actions.iter().map_while(|&slot| Action::from_slot(slot.into()));
-            found.push(courses.of(actions, enough));
+            let known = match game.outcome.reason {
+                _ if are_random => Known::Random,
+                Reason::Home => Known::Won,
+                _ => Known::Nothing,
+            };
+            found.push(courses.of(game.actions, known));
         });
         found
     }

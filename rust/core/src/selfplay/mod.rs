@@ -18,7 +18,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 pub use flight::Flight;
 pub use games::{Games, StoredGame, Unplayable};
 use live::LiveGame;
-pub use tally::{Digest, Distinct, Tally, Totals};
+pub use tally::{Tally, Totals};
 
 use crate::bots::{Bot, Caches, megabytes};
 use crate::distance;

@@ -1,18 +1,13 @@
-//! A run's totals, in fixed memory.
+//! A run's totals, in bounded memory.
 
 use bytemuck::{Pod, Zeroable};
 
 use super::{Games, StoredGame};
-use crate::platform::cpu::prefetch;
-use crate::platform::pages::Pages;
-use crate::rules::{Course, MAX_PLAYERS, Reason, Seat};
+use crate::rules::{MAX_PLAYERS, Reason};
 
-/// Up to this many different games are counted exactly.
-const CAPACITY: usize = 1 << 20;
-/// A game's result stands in the low bits of its hash: a seat, `DRAWN` or `UNFINISHED`.
-const RESULTS: usize = 8;
-const DRAWN: usize = MAX_PLAYERS;
-const UNFINISHED: usize = MAX_PLAYERS + 1;
+/// Only so many of a run's first games are replayed for their courses, which takes a tenth of the
+/// time that a fast bot needs to play them.
+const SAMPLE: usize = 100_000;
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
@@ -21,6 +16,8 @@ pub struct Totals {
     pub wins: [u64; MAX_PLAYERS],
     pub draws: u64,
     pub unfinished: u64,
+    /// Those of the unfinished games that met the turn cap.
+    pub capped: u64,
     /// The games that the standoff rule ended, won or drawn.
     pub standoffs: u64,
     /// The games in which a bot gave up a hold, and those of which that is not known.
@@ -30,12 +27,12 @@ pub struct Totals {
     pub yielded_wins: [u64; MAX_PLAYERS],
     pub actions: u64,
     pub turns: u64,
-    /// The turns of unfinished games that came after their last progress, where those were read.
+    /// The turns of capped games that came after their last progress. Only the sample's count.
     pub stalled_turns: u64,
 }
 
 impl Totals {
-    fn add(&mut self, game: &StoredGame, course: Course) {
+    fn add(&mut self, game: &StoredGame) {
         self.games += 1;
         if let Some(winner) = game.outcome.winner {
             self.wins[winner.index()] += 1;
@@ -48,111 +45,85 @@ impl Totals {
         self.unmarked += u64::from(game.yielded.is_none());
         self.actions += game.actions.len() as u64;
         self.turns += u64::from(game.turns);
-        if game.outcome.is_unfinished() {
-            self.stalled_turns += u64::from(game.turns.saturating_sub(course.turns));
-        }
+        self.capped += u64::from(game.outcome.reason == Reason::Cap);
     }
 }
 
-/// All that a tally needs of some games.
-pub struct Digest {
-    pub totals: Totals,
-    pub hashes: Vec<u64>,
-}
-
-impl Digest {
-    /// It leaves out the hashes that a tally drops after so many `halvings`.
-    pub fn of(games: &Games, halvings: u32, are_random: bool) -> Digest {
-        let (mut totals, mut hashes) = (Totals::default(), Vec::with_capacity(games.ends.len()));
-        for (game, course) in games.iter().zip(games.courses(are_random)) {
-            totals.add(&game, course);
-            let unwon = if game.outcome.is_draw() { DRAWN } else { UNFINISHED };
-            let result = game.outcome.winner.map_or(unwon, Seat::index);
-            let hash = (course.key & !(RESULTS as u64 - 1)).max(RESULTS as u64) | result as u64;
-            hashes.extend((hash.leading_zeros() >= halvings).then_some(hash));
-        }
-        if are_random {
-            totals.stalled_turns = 0;
-        }
-        Digest { totals, hashes }
-    }
-}
-
-/// The games that count once for each [`Course`], by their results.
-pub struct Distinct {
-    pub wins: [u64; MAX_PLAYERS],
-    pub draws: u64,
-    pub unfinished: u64,
-}
-
-fn home_slot(hash: u64) -> usize {
-    hash as usize / RESULTS % (2 * CAPACITY)
-}
-
+/// All that a tally needs of some games. That of many is the sum of theirs.
+#[derive(Default)]
 pub struct Tally {
     pub totals: Totals,
-    /// An open-addressed set of the games' hashes that have `halvings` leading zeros.
-    hashes: Pages<u64>,
-    /// How many it holds, by result.
-    kept: [u64; RESULTS],
-    pub halvings: u32,
+    /// For each game of the sample, the hashes of its course and of its opening line.
+    pub courses: Vec<u64>,
+    pub openings: Vec<u64>,
 }
 
-impl Default for Tally {
-    fn default() -> Tally {
-        Tally {
-            totals: Totals::default(),
-            hashes: Pages::zeroed(2 * CAPACITY),
-            kept: [0; RESULTS],
-            halvings: 0,
-        }
-    }
+/// How often each different hash is there.
+fn frequencies(hashes: &[u64]) -> Vec<usize> {
+    let mut sorted = hashes.to_vec();
+    sorted.sort_unstable();
+    sorted.chunk_by(u64::eq).map(<[u64]>::len).collect()
 }
 
 impl Tally {
-    pub fn absorb(&mut self, Digest { totals, hashes }: &Digest) {
+    pub fn of(games: &Games, are_random: bool) -> Tally {
+        let mut tally = Tally::default();
+        games.iter().for_each(|game| tally.totals.add(&game));
+        let is_sampled = |number: &u64| *number < SAMPLE as u64;
+        if !games.numbers.iter().any(is_sampled) {
+            return tally;
+        }
+        let courses = games.iter().zip(games.courses(are_random));
+        for (game, course) in courses.filter(|(game, _)| is_sampled(&game.number)) {
+            tally.courses.push(course.key);
+            tally.openings.push(course.opening);
+            // A random game is not read to its last progress.
+            if game.outcome.reason == Reason::Cap && !are_random {
+                tally.totals.stalled_turns += u64::from(game.turns.saturating_sub(course.turns));
+            }
+        }
+        tally
+    }
+
+    pub fn absorb(&mut self, other: &Tally) {
         let counts: &mut [u64] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut self.totals));
-        for (count, more) in counts.iter_mut().zip(bytemuck::cast_slice::<_, u64>(&[*totals])) {
+        let more: &[u64] = bytemuck::cast_slice(std::slice::from_ref(&other.totals));
+        for (count, more) in counts.iter_mut().zip(more) {
             *count += more;
         }
-        for hashes in hashes.chunks(32) {
-            hashes.iter().for_each(|&hash| prefetch(&self.hashes[home_slot(hash)]));
-            hashes.iter().for_each(|&hash| self.keep(hash));
-        }
+        self.courses.extend(&other.courses);
+        self.openings.extend(&other.openings);
     }
 
-    fn keep(&mut self, hash: u64) {
-        if hash.leading_zeros() < self.halvings {
-            return;
-        }
-        let mut slot = home_slot(hash);
-        while self.hashes[slot] != 0 && self.hashes[slot] != hash {
-            slot = (slot + 1) % (2 * CAPACITY);
-        }
-        self.kept[hash as usize % RESULTS] += u64::from(self.hashes[slot] == 0);
-        self.hashes[slot] = hash;
-        if self.kept.iter().sum::<u64>() > CAPACITY as u64 {
-            self.halvings += 1;
-            let survives = |hash: &u64| *hash != 0 && hash.leading_zeros() >= self.halvings;
-            let survivors: Vec<u64> = self.hashes.iter().copied().filter(survives).collect();
-            self.hashes.fill(0);
-            self.kept = [0; RESULTS];
-            survivors.into_iter().for_each(|hash| self.keep(hash));
-        }
+    /// Whether the sample has all the games.
+    pub fn is_exact(&self) -> bool {
+        self.courses.len() as u64 == self.totals.games
     }
 
-    /// An estimate of their sum has a standard error under 0.15%, since it rests on at least half a
-    /// million hashes.
-    pub fn distinct(&self) -> Distinct {
-        let count = |result: usize, most: u64| (self.kept[result] << self.halvings).min(most);
-        Distinct {
-            wins: std::array::from_fn(|seat| count(seat, self.totals.wins[seat])),
-            draws: count(DRAWN, self.totals.draws),
-            unfinished: count(UNFINISHED, self.totals.unfinished),
-        }
+    /// The games for each one of the sample.
+    fn growth(&self) -> f64 {
+        self.totals.games as f64 / self.courses.len().max(1) as f64
     }
 
-    pub fn distinct_is_exact(&self) -> bool {
-        self.halvings == 0
+    /// The number of different courses. Beyond the sample it is estimated: the courses that were
+    /// seen once say how often a game is new, and those seen twice how fast that falls.
+    pub fn distinct(&self) -> u64 {
+        let counts = frequencies(&self.courses);
+        let seen = |times| counts.iter().filter(|&&count| count == times).count() as f64;
+        let exponent = (1.0 - 2.0 * seen(2) / seen(1).max(1.0)).max(0.01);
+        let unseen = seen(1) * (self.growth().powf(exponent) - 1.0) / exponent;
+        counts.len() as u64 + unseen.round() as u64
+    }
+
+    /// The turns of capped games after their last progress, estimated beyond the sample.
+    pub fn stalled_turns(&self) -> u64 {
+        ((self.totals.stalled_turns as f64 * self.growth()) as u64).min(self.totals.turns)
+    }
+
+    /// How many games of the sample began with each opening line, the most played first.
+    pub fn opening_counts(&self) -> Vec<usize> {
+        let mut counts = frequencies(&self.openings);
+        counts.sort_unstable_by_key(|&count| std::cmp::Reverse(count));
+        counts
     }
 }

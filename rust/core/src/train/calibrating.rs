@@ -1,14 +1,12 @@
 //! Fitting the chances: games of the search against itself, and what became of each of its scores.
 
 use bytemuck::{Pod, Zeroable};
-use rustc_hash::FxHashSet;
 
 use super::Recipe;
 use crate::bots::Caches;
 use crate::eval::{Calibration, Clock, DECIDED, Evaluation, Fit, logistic};
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
-use crate::rules::Course;
 use crate::search::{self, Query, SearchOptions, SeenBoards};
 
 const STALLED_ROUNDS: u16 = 10;
@@ -20,8 +18,6 @@ const LEAST_SLOPE: f32 = 0.02;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Forecast {
-    /// The same for the same turn of two games that have one course.
-    key: u64,
     score: i32,
     /// 1, 0 or -1.
     result: i16,
@@ -47,8 +43,7 @@ pub fn forecasts(
         mb: search::MB_A_THREAD,
         ..SearchOptions::default()
     };
-    let (start, mut actions) = (*game.position(), Vec::new());
-    let (opener, opening) = super::recipe::opening(game.players(), rng);
+    let (opener, opening) = recipe.opening(game.players(), rng);
     crate::distance::prepare(game.position(), stop)?;
     while !game.is_over() {
         let turn = if game.turns_played() < opening {
@@ -57,25 +52,22 @@ pub fn forecasts(
             let query =
                 Query { game: &game, seen: seen.view(), lines: 1, played: None, varies: true };
             let mut found = search::analyse(query, &options, rng, &mut caches.search, stop)?;
-            scores.push((game.turns_played(), game.position().mover(), found.lines[0].score));
+            scores.push((game.position().mover(), found.lines[0].score));
             found.lines[0].principal_variation.swap_remove(0)
         };
-        actions.extend_from_slice(&turn);
         turn.into_iter().for_each(|action| seen.play(&mut game, action));
     }
     let (players, has_clock) = (game.players() as u8, Clock::runs_under(game.standoff()).into());
-    let course = Course::of(&start, &actions).key ^ u64::from(has_clock);
-    let forecast = |(turn, seat, score)| {
+    let forecast = |(seat, score)| {
         let result = game.outcome().map_or(0, |outcome| outcome.sign_for(seat)).into();
-        Forecast { key: course.wrapping_add(turn << 1), score, result, players, has_clock }
+        Forecast { score, result, players, has_clock }
     };
     Ok(scores.into_iter().map(forecast).filter(|found| found.score.abs() < DECIDED / 4).collect())
 }
 
-/// The fits that explain `forecasts` best. Games of one course count once.
+/// The fits that explain `forecasts` best.
 pub fn calibration(forecasts: &[Forecast]) -> Calibration {
-    let (mut calibration, mut keys) = (Calibration::zeroed(), FxHashSet::default());
-    let forecasts = Vec::from_iter(forecasts.iter().copied().filter(|one| keys.insert(one.key)));
+    let mut calibration = Calibration::zeroed();
     for (has_clock, fits) in (0..).zip(&mut calibration.0) {
         for (players, fit) in (2..).zip(fits) {
             let wanted =

@@ -27,24 +27,16 @@ pub struct Varied {
     pub targets: bool,
 }
 
-#[derive(Clone, Copy)]
 pub struct Recipe {
     pub start: Position,
+    /// Even starts of that set-up. If there are any, each game draws one, and has no other opening.
+    pub book: Vec<Position>,
     pub standoff: Standoff,
     pub varied: Varied,
 }
 
 fn pick<T: Copy>(choices: &[T], rng: &mut Rng) -> T {
     choices[rng.below(choices.len() as u64) as usize]
-}
-
-/// Who plays a game's first turns, and how many: mostly a careless racer, and sometimes chance.
-pub(super) fn opening(players: usize, rng: &mut Rng) -> (&'static Bot, u64) {
-    let (bot, rounds) = pick(
-        &[(&Bot::Random, 4), (&Bot::Random, 4), (&SLOPPY, 3), (&SLOPPY, 3), (&SLOPPY, 8)],
-        rng,
-    );
-    (bot, rng.below(rounds * players as u64))
 }
 
 /// The rulebook's two starts, with targets that lie alike for both.
@@ -90,7 +82,17 @@ impl Recipe {
         scope.for_variant_of(&self.start)
     }
 
+    /// Who plays a game's first turns, and how many: mostly a careless racer, and sometimes chance.
+    pub(super) fn opening(&self, players: usize, rng: &mut Rng) -> (&'static Bot, u64) {
+        let (bot, rounds) = pick(
+            &[(&Bot::Random, 4), (&Bot::Random, 4), (&SLOPPY, 3), (&SLOPPY, 3), (&SLOPPY, 8)],
+            rng,
+        );
+        (bot, if self.book.is_empty() { rng.below(rounds * players as u64) } else { 0 })
+    }
+
     fn position(&self, rng: &mut Rng) -> Position {
+        let start = if self.book.is_empty() { self.start } else { pick(&self.book, rng) };
         let is_advanced = self.start.is_advanced();
         let modes = [if is_advanced { Minority::Action } else { Minority::Turn }, Minority::Action];
         let any = modes.get(rng.below(14) as usize).copied().unwrap_or_default();
@@ -105,9 +107,9 @@ impl Recipe {
             let players = pick(&[3, 3, 3, 4, 4, 5, 6], rng);
             rules.start(Some(players), None, None).expect("a standard start")
         } else if minority == self.start.minority() {
-            self.start
+            start
         } else {
-            self.start.under(minority)
+            start.under(minority)
         }
     }
 

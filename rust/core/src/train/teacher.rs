@@ -1,6 +1,6 @@
 //! Training games. At each turn the network's beam finds its best turn, whatever is then played.
 
-use super::recipe::{SLOPPY, opening};
+use super::recipe::SLOPPY;
 use super::targets::Step;
 use super::{Example, Recipe};
 use crate::board::action::Turn;
@@ -43,7 +43,7 @@ impl Teacher<'_> {
     pub fn play(&mut self, recipe: &Recipe, rng: &mut Rng, stop: &Stop) -> Result<(), Stopped> {
         let start = recipe.game(STALLED_ROUNDS, rng);
         crate::distance::prepare(start.position(), stop)?;
-        let (opener, opening) = opening(start.players(), rng);
+        let (opener, opening) = recipe.opening(start.players(), rng);
         // Some seats only race and some only block, so that the network has met both.
         let blocking = Evaluation::Hand(Weights { own: 0, rival: 100 });
         let blocker = SearchOptions {
