@@ -23,7 +23,7 @@ PAGE := python/tactrics/server/page
 RUST := Cargo.toml Cargo.lock $(shell find rust -type f)
 
 .PHONY: run play serve test quick test-python test-jax test-rust lock oldest newest lint lint-source
-.PHONY: bench texts puzzles train
+.PHONY: bench texts books puzzles train
 
 run: .venv/built
 	"$(BIN)/tactrics" selfplay --games 10000 --bots greedy
@@ -99,6 +99,10 @@ bench: .venv/built .venv/bench
 # Collects the front ends' texts into each language's catalogue.
 texts: .venv/built .venv/test
 	"$(BIN)/python" tools/texts.py
+
+# The shipped books of even starts. They change whenever the search does.
+books: .venv/built
+	"$(BIN)/python" tools/books.py
 
 puzzles: .venv/built
 	"$(BIN)/python" -m tactrics.coach.composing > target/puzzles.txt

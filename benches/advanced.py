@@ -4,8 +4,9 @@ from functools import partial
 
 import tactrics as tx
 from measuring import built_yardstick, chosen, heading, row, side_by_side, yardstick_rate
-from strength import COLUMNS, NO_CAP, RULE, SLIPS, endings, play
+from strength import COLUMNS, NO_CAP, RULE, SLIPS, endings, play, shown
 from tactrics import selfplay
+from tactrics._util.intervals import wilson
 
 START = tx.Position.start(variant="advanced")
 
@@ -38,7 +39,9 @@ def fairness() -> None:
                 games, bot, start=START, standoff=rule, epsilon=SLIPS, max_turns=NO_CAP
             )
             turns = f"{found.turns / games:.0f}"
-            row(f"`{bot}`", f"`{rule}`", f"{games:,}", *endings(found), turns)
+            points = found.wins[0] + (found.draws + found.unfinished) / 2
+            score = shown(wilson(points / games, games), ".0%")
+            row(f"`{bot}`", f"`{rule}`", f"{games:,}", score, *endings(found), turns)
 
 
 if __name__ == "__main__":

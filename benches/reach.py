@@ -17,6 +17,7 @@ import strength
 import tactrics as tx
 from measuring import heading, row
 from strength import NO_CAP, RULE, shown
+from tactrics import books
 from tactrics._util.intervals import wilson
 
 FIELD = ("level9", "search:nodes=2000,eval=hand", "greedy", "level8", "sprint")
@@ -104,16 +105,12 @@ def matches(options: argparse.Namespace) -> dict[str, Callable[[], None]]:
 
 def in_the_field(bot: Any, players: int, seed: int) -> float:
     """The bot's share of one game. The seed turns the seats and the opponents round."""
-    seat, game = (
-        seed % players,
-        tx.Game(tx.Position.start(players), standoff=RULE, max_turns=NO_CAP),
-    )
+    seat, start, rules = seed % players, tx.Position.start(players), tx.Rules(standoff=RULE)
+    game = tx.Game(next(books.for_a_match(start, rules, seed, 1)), standoff=RULE, max_turns=NO_CAP)
     seated = [tx.make_bot(FIELD[(seed + other) % len(FIELD)], seed) for other in range(players)]
-    seated[seat], dice = bot, tx.make_bot("random", seed)
+    seated[seat] = bot
     while not game.outcome:
-        for action in (dice if game.turns_played < players else seated[game.position.mover]).choose(
-            game
-        ):
+        for action in seated[game.position.mover].choose(game):
             game.play(action)
     return 1 / players if game.winner is None else float(game.winner == seat)
 

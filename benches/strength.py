@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import tactrics as tx
 from measuring import chosen, heading, row
-from tactrics import report, selfplay
+from tactrics import selfplay
 from tactrics._util.intervals import wilson
 from tactrics.arena import Estimate
 from tactrics.game import start_towers
@@ -26,11 +26,10 @@ def shown(estimate: Estimate, form: str = ".1%") -> str:
 
 
 def endings(found: selfplay.Summary) -> list[str]:
-    """A's score, and the shares of games won at home, won by the standoff rule, and by nobody."""
+    """The shares of games won at home, won by the standoff rule, and by nobody."""
     awarded, level = found.standoffs - found.draws, found.draws + found.unfinished
-    score = wilson((found.wins[0] + level / 2) / found.games, found.games)
     counts = sum(found.wins) - awarded, awarded, level
-    return [shown(score, ".0%"), *(f"{count / found.games:.0%}" for count in counts)]
+    return [f"{count / found.games:.0%}" for count in counts]
 
 
 def play(
@@ -62,7 +61,7 @@ def blocker() -> None:
 def levels() -> None:
     heading(*COLUMNS)
     for weaker, stronger in pairwise(name for name in tx.LEVELS if name.startswith("level")):
-        play(stronger, weaker)
+        play(stronger, weaker, 1000)
 
 
 def names() -> None:
@@ -75,7 +74,7 @@ def names() -> None:
         ("strong", 6),
         ("expert", 11),
     ):
-        play(name, f"level{number}")
+        play(name, f"level{number}", 1000)
 
 
 def openings() -> None:
@@ -110,23 +109,15 @@ def controllers() -> None:
         row(mode, games, shown(wilson(points / games, games)))
 
 
-def fairness() -> None:
-    heading("Players", "Bot", "Games", *"ABCDEF", "No winner", "Widest interval")
+def presets() -> None:
+    heading("Set-up", "Starts", "Each seat's share of the wins", "Verdict")
     for players in range(2, 7):
-        for bot, games in (("quick", 20_000), ("greedy", 5000), ("search:nodes=100", 600)):
-            with TemporaryDirectory() as folder:
-                start = tx.Position.start(players)
-                selfplay.run(games, bot, start=start, standoff=RULE, epsilon=SLIPS, out=folder)
-                shares = report.measure(folder).win_shares
-            cells = [f"{share.value:.1%}" for share in shares] + [""] * (6 - players)
-            row(
-                players,
-                f"`{bot}`",
-                f"{games:,}",
-                *cells,
-                f"{1 - sum(share.value for share in shares):.1%}",
-                f"±{max(s.high - s.low for s in shares) / 2:.1%}",
-            )
+        usual = start_towers(tx.Position.start(players))
+        for name, starts in (("the rulebook's", usual), (f"`fair{players}`", None)):
+            preset = None if starts else f"fair{players}"
+            (setup,) = tx.balance(starts=starts, preset=preset, games=100).setups
+            shares = ", ".join(shown(share, ".0%") for share in setup.intervals)
+            row(name, f"`{setup.starts}`", shares, f"{setup.verdict}: {setup.judgement.reason}")
 
 
 def seats() -> None:
@@ -145,4 +136,4 @@ def seats() -> None:
 
 if __name__ == "__main__":
     matches = (blocker, levels, names)
-    chosen({part.__name__: part for part in (*matches, openings, controllers, fairness, seats)})
+    chosen({part.__name__: part for part in (*matches, openings, controllers, presets, seats)})

@@ -54,7 +54,7 @@ def stalled() -> list[tuple[tx.Position, tx.Position]]:
     """The last two turns' positions of each game that two searches drew."""
     with TemporaryDirectory() as folder:
         selfplay.run(
-            GAMES, SEARCH, standoff="draw:10", random_turns=4, max_turns=NO_CAP, out=folder
+            GAMES, SEARCH, standoff="draw:10", even_starts=True, max_turns=NO_CAP, out=folder
         )
         drawn = [game for game in selfplay.Dataset(folder) if game.winner is None]
     return [(game.turns()[-1].position, game.position) for game in drawn]
@@ -124,21 +124,17 @@ def sitting() -> None:
 def rules() -> None:
     """How each rule ends the games of two equal searches, and whether it rewards the better one."""
     bot, weaker = (f"search:nodes={nodes}" for nodes in (1000, 250))
-    heading(
-        "Standoff", "Minority", "A's score", "Home", "By the rule", "Drawn", "Turns", "Stronger"
-    )
+    heading("Standoff", "Minority", "Home", "By the rule", "Drawn", "Turns", "Stronger")
     modes = product(("draw:10", "nearest:10"), ("off", "turn", "action"))
     for rule, mode in [*modes, *((f"nearest:{rounds}", "off") for rounds in (3, 5, 20))]:
-        start = tx.Position.start(minority=mode)
-        found = selfplay.run(
-            GAMES, bot, start=start, standoff=rule, random_turns=4, max_turns=NO_CAP
-        )
-        result = tx.match([bot, weaker], GAMES, start=start, standoff=rule, max_turns=NO_CAP)
+        book = tx.openings(GAMES // 2, minority=mode)
+        found = selfplay.run(len(book), bot, start=book, standoff=rule, max_turns=NO_CAP)
+        result = tx.match([bot, weaker], GAMES, start=book, standoff=rule, max_turns=NO_CAP)
         row(
             f"`{rule}`",
             f"`{mode}`",
             *endings(found),
-            f"{found.turns / GAMES:.0f}",
+            f"{found.turns / found.games:.0f}",
             shown(result.standings[0].score, ".0%"),
         )
 

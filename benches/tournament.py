@@ -1,9 +1,7 @@
 """How good a game `--house tournament` is, and what house rules cost in speed."""
 
-import random
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -11,13 +9,12 @@ from typing import Any
 import tactrics as tx
 from measuring import chosen, heading, row, seconds, side_by_side
 from strength import RULE, shown
-from tactrics import analysis, selfplay
-from tactrics._util.intervals import wilson
-from theory import turn_ends
+from tactrics import selfplay
+from tactrics._util.intervals import Estimate, wilson
 
 HOUSE = "tournament"
-GAMES = 1000
-FINALISTS = (
+GAMES = 300
+MIXES = (
     "goal=4,safe=on",
     "goal=4,safe=on,opening=2",
     "goal=3,safe=on",
@@ -58,27 +55,19 @@ def pitted(one: str, other: str, count: int, house: str = HOUSE, **options: Any)
     return [shown(wilson(points / 2, len(first + second))), share(first + second, is_home)]
 
 
-def judged(nodes: int, count: int, house: str = HOUSE, net: str = "", **options: Any) -> list[str]:
-    bot, stronger = (f"search:nodes={n}{net}" for n in (nodes, 4 * nodes))
-    games = played([bot, bot], count, house, **options)
-    length = f"{median(game.turns_played for game in games):.0f}"
-    skill = pitted(stronger, bot, count, house, **options)[0]
-    return [share(games, is_home), share(games, partial(score, 0)), skill, length]
-
-
-COLUMNS = ("Won on the board", "A's score", "Four times the nodes", "Median turns")
-
-
-def duels() -> None:
-    heading("Nodes", "Random turns", *COLUMNS)
-    for nodes, turns in ((1000, 0), (30_000, 0), (1000, 4)):
-        row(nodes, turns, *judged(nodes, GAMES, random_turns=turns))
+def usual() -> None:
+    """From the usual start, each bot plays a few lines of its own."""
+    heading("Bot", "A's score", "Won on the board", "Median turns")
+    for bot in ("level8", *(f"search:nodes={nodes}" for nodes in (1000, 2000, 5000)), "level12"):
+        games = played([bot, bot], 400)
+        length = f"{median(game.turns_played for game in games):.0f}"
+        row(f"`{bot}`", share(games, partial(score, 0)), share(games, is_home), length)
 
 
 def crowds() -> None:
     heading("Seats", "Won on the board", "Each seat's score", "Median turns")
-    for players in (3, 4, 6):
-        games = played(["search:nodes=1000"] * players, GAMES)
+    for players in (2, 3, 4, 6):
+        games = played(["search:nodes=1000"] * players, GAMES, even_starts=True)
         scores = (sum(score(seat, game) for game in games) / len(games) for seat in range(players))
         length = f"{median(game.turns_played for game in games):.0f}"
         row(players, share(games, is_home), " ".join(f"{n:.1%}" for n in scores), length)
@@ -88,39 +77,19 @@ def attacks() -> None:
     """Whether a bot that only blocks, or that plays for the hold, can stop the search."""
     heading("Attacker", "Its score", "Won on the board")
     for attacker, count in (("blocker", 100), (HOLDER, 400), ("search:nodes=4000,own=0", 400)):
-        row(f"`{attacker}`", *pitted(attacker, "search:nodes=1000", count))
+        row(f"`{attacker}`", *pitted(attacker, "search:nodes=1000", count, even_starts=True))
 
 
-def swap() -> None:
-    """A rule that we only tried: A opens with a full turn, and B then chooses its side."""
-    start = tx.Position.start(house=HOUSE)
-    # Turn 3 is A's first full one.
-    openings = sorted(turn_ends(tx.Position(str(start).replace(" 1 0 ", " 3 0 "))), key=str)
-    heading("Nodes", "Even openings", "The opener's score")
-    for nodes, count in ((1000, 1000), (30_000, 300)):
-        bot, points, games = f"search:nodes={nodes}", 0.0, 0
-        judge = partial(analysis.analyse, bot=bot, lines=1)
-        chances = {p: judge(tx.Game(p, standoff=RULE)).lines[0].chance for p in openings}
-        even = sorted(openings, key=lambda p: abs(chances[p] - 0.5))[:20]
-        for opening in even:
-            seed = random.Random(str(opening)).getrandbits(32)
-            found = selfplay.run(count // 20, bot, start=opening, standoff=RULE, seed=seed)
-            points += found.wins[0 if chances[opening] > 0.5 else 1]
-            games += found.games
-        row(nodes, f"{len(even)} of {len(openings)}", shown(wilson(points / games, games)))
-
-
-def finalists() -> None:
-    """Each gets a network of its own. This takes half an hour, and runs only if it is named."""
-    heading("House rules", "Nodes", *COLUMNS)
-    origin = Path(__file__).parents[1] / "rust/core/nets/duel.tnn"
-    with TemporaryDirectory() as folder:
-        for number, house in enumerate(FINALISTS):
-            net = Path(folder, f"{number}.tnn")
-            tx.train(net, games=40_000, house=house, standoff=RULE, network=origin, seed=1)
-            origin = Path(folder, "0.tnn")
-            for nodes, count in ((1000, 500), (30_000, 100)):
-                row(f"`{house}`", nodes, *judged(nodes, count, house, f",net={net}"))
+def mixes() -> None:
+    """Only `tournament` has a network of its own. The others borrow the best that ships."""
+    heading("House rules", "On the board", "Turns", "Elo a doubling", "Flaw", "Verdict")
+    for setup in tx.balance(vary={"house": list(MIXES)}, even_starts=True).setups:
+        home, length = setup.figure("home"), setup.figure("length")
+        assert home is not None
+        assert length is not None
+        gain = Estimate(*(elo / (len(setup.depth) - 1) for elo in setup.depth[-1].elo))
+        figures = shown(home, ".0%"), f"{length.value:.0f}", shown(gain, ".0f")
+        row(f"`{setup.house}`", *figures, f"{setup.flaw:.0%}", setup.verdict)
 
 
 def speed() -> None:
@@ -145,5 +114,4 @@ def speed() -> None:
 
 
 if __name__ == "__main__":
-    parts = duels, crowds, attacks, swap, speed
-    chosen({part.__name__: part for part in parts}, {"finalists": finalists})
+    chosen({part.__name__: part for part in (usual, crowds, attacks, mixes, speed)})

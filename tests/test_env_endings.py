@@ -61,7 +61,7 @@ def test_gymnasium(options, actions, outcome):
     *_, last = (env.step(int(action)) for action in game.actions)
     for seen, _, *ends, info in (last, env.step(16)):
         assert (tuple(ends), info["outcome"]) == (flags(outcome), outcome)
-        assert np.array_equal(seen, observe(game)[0])
+        assert np.array_equal(seen, observe(game, clock="standoff" in options)[0])
         assert not info["action_mask"].any()
         assert not env.unwrapped.action_masks().any()
         assert env.render() == game.position.diagram()

@@ -142,7 +142,7 @@ def test_a_network_of_version_3_opens():
         ("goal=5", 2),
         ("goal=4", 2),
         ("goal=4,majority=strict", 2),
-        ("majority=none", 2),
+        ("goal=4,majority=none", 2),
         ("goal=3", 3),
     ],
 )

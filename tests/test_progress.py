@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import tactrics as tx
 from support import DATA, after, played_out, turn_ends
-from tactrics.coach.levels import LADDER, RATINGS
+from tactrics.bots import LADDER, RATINGS
 from tactrics.session import (
     GameReview,
     Play,
@@ -70,7 +70,7 @@ def test_a_later_profile_is_left_alone_and_two_windows_share_one():
     shutil.copy(DATA / "profile-1.json", "p.json")
     for file in [ProfileFile("p.json"), ProfileFile("p.json")]:
         with file.changing() as profile:
-            profile.count_puzzle("tactics", True)
+            profile.count_puzzle("tactics", tx.Position.start(), True)
     assert ProfileFile("p.json").profile.streak == 4
 
 

@@ -43,7 +43,7 @@ def test_the_figures_are_those_of_the_games():
 def test_the_interval_is_wilsons():
     selfplay.run(100, start=tx.Position.start(1), out="run")
     found = report.measure("run")
-    low = found.distinct / (found.distinct + 1.96**2)
+    low = found.games / (found.games + 1.96**2)
     assert found.win_shares[0] == pytest.approx((1, low, 1), abs=1e-4)
 
 

@@ -61,7 +61,7 @@ def test_a_finished_run_is_kept_or_extended():
     assert (again.gate, again.resumed, Path("net.tnn").read_bytes()) == (None, 100, first)
     more = tx.train("net.tnn", games=1000)
     assert (more.resumed, more.games) == (100, 1000)
-    assert more.gate.against == ["the network that it started from"]
+    assert more.gate.against == ["the default search"]
     assert (Path("net.tnn").read_bytes() != first) == more.accepted
 
 
@@ -69,7 +69,7 @@ def test_a_network_that_loses_the_gating_match_is_not_written(monkeypatch):
     monkeypatch.setattr("tactrics.training._plan._RATE", 0.5)  # far too high
     duel = ROOT / "rust" / "core" / "nets" / "duel.tnn"
     result = tx.train("net.tnn", games=200, network=duel, standoff="nearest:10")
-    assert (result.accepted, result.gate.score.value < 0.5) == (False, True)
+    assert not result.accepted
     assert Path("net.tnn").read_bytes() == duel.read_bytes()
 
 

@@ -57,10 +57,12 @@ __all__ = [
     "distance",
     "make_bot",
     "match",
+    "openings",
     "perft",
     "pips",
     "preset",
     "puzzle",
+    "rate",
     "read_games",
     "review",
     "solve",
@@ -72,8 +74,9 @@ __all__ = [
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from tactrics.analysis import analyse, review
-    from tactrics.arena import match
+    from tactrics.arena import match, rate
     from tactrics.balancing import balance
+    from tactrics.books import openings
     from tactrics.bots import LEVELS, Bot, make_bot
     from tactrics.bots.batch_search import BatchSearch
     from tactrics.explorer import Explorer
@@ -81,10 +84,11 @@ if TYPE_CHECKING:
     from tactrics.training import train
 else:
     _MODULES = {"analysis", "arena", "balancing", "bots", "env", "game", "reference", "report"}
-    _MODULES |= {"explorer", "selfplay", "session", "training"}
+    _MODULES |= {"books", "explorer", "selfplay", "session", "training"}
     _HOMES = {
         **dict.fromkeys(["analyse", "review"], "analysis"),
-        **dict.fromkeys(["match"], "arena"),
+        **dict.fromkeys(["match", "rate"], "arena"),
+        **dict.fromkeys(["openings"], "books"),
         **dict.fromkeys(["balance"], "balancing"),
         **dict.fromkeys(["Explorer"], "explorer"),
         **dict.fromkeys(["BatchSearch"], "bots.batch_search"),

@@ -8,7 +8,8 @@ from typing import Any
 from tactrics import _native
 from tactrics._util import checks
 from tactrics._util.files import StrPath
-from tactrics._util.tables import arrow_table, html_table
+from tactrics._util.intervals import Estimate, percent, wilson
+from tactrics._util.tables import arrow_table, html_table, with_interval
 from tactrics._util.text import aligned, counted
 from tactrics.errors import SettingError
 from tactrics.game import SEATS, Action, Game, Position, read_games
@@ -38,8 +39,14 @@ class Continuation:
     def games(self) -> int:
         return sum(self.wins) + self.draws + self.unfinished
 
+    @property
+    def interval(self) -> Estimate:
+        """The score with its 95% interval."""
+        return wilson(self.score, self.games)
+
     def as_dict(self) -> dict[str, Any]:
-        return vars(self) | {"turn": " ".join(map(str, self.turn)), "games": self.games}
+        turn = " ".join(map(str, self.turn))
+        return vars(self) | {"turn": turn, "games": self.games, "interval": self.interval.as_dict()}
 
 
 class Continuations(list[Continuation]):
@@ -50,13 +57,13 @@ class Continuations(list[Continuation]):
         heading = [
             "Turn",
             "Games",
-            "Score",
+            "Score (95% interval)",
             *(f"{seat} won" for seat in seats),
             "Drawn",
             "Unfinished",
         ]
         return [heading] + [
-            [c.as_dict()["turn"], f"{c.games:,}", f"{c.score:.1%}"]
+            [c.as_dict()["turn"], f"{c.games:,}", percent(c.interval)]
             + [f"{count:,}" for count in (*c.wins, c.draws, c.unfinished)]
             for c in self
         ]
@@ -75,7 +82,7 @@ class Continuations(list[Continuation]):
         return arrow_table(
             turn=("string", [c.as_dict()["turn"] for c in self]),
             games=("int64", [c.games for c in self]),
-            score=("double", [c.score for c in self]),
+            **with_interval("score", [c.interval for c in self]),
             **{f"wins_{letter}": ("int64", [c.wins[seat] for c in self]) for seat, letter in seats},
             draws=("int64", [c.draws for c in self]),
             unfinished=("int64", [c.unfinished for c in self]),

@@ -115,7 +115,7 @@ def test_the_editor_keeps_the_house_and_standoff_rules(server, visit, house, hel
     start = tx.Position.start(minority="action", house=house)
     page = visit(f"{server.url}analysis?{urlencode({'position': start, 'standoff': 'draw:7'})}")
     page.get_by_role("link", name="Edit the position").click()
-    page.get_by_label("Minority rule").first.select_option("turn")
+    page.locator("#side").get_by_label("Minority rule").select_option("turn")
     page.wait_for_url(f"**turn%3A{held}**")
     page.get_by_role("link", name="Play", exact=True).click()
     until(lambda: page.locator("#setup [name=standoff]").input_value() == "draw")
@@ -207,3 +207,27 @@ def test_three_friends_by_invitation_play_on_after_a_resignation(server, come):
     game = game_of(server, host)
     assert not game.outcome
     assert NAME in game.tags["Replaced"]
+
+
+def test_a_game_from_an_even_start_is_played_saved_reviewed_and_played_from_the_other_side(
+    server, visit
+):
+    page = visit(f"{server.url}new")
+    page.locator("#setup [name=rules]").select_option("tournament")
+    assert page.locator("#setup [name=opening]").input_value() == "even"
+    page.locator("#setup [type=submit]").click()
+    visitor = Visitor(ChromiumTab(page), False)
+    visitor.sees("#house", "Even start (ours)")
+    until(lambda: is_due(server, visitor))
+    while not (game := game_of(server, visitor)).outcome:
+        finish_turn(server, visitor, tx.make_bot("greedy", 1).choose(game))
+        until(lambda: is_due(server, visitor))
+    assert game.start in tx.openings(2000, house="tournament")
+    assert game.tags["EvenStart"] == "yes"
+    first = page.url
+    visitor.use("Review")
+    visitor.sees("#review .graph")
+    visitor.use("Rematch")
+    until(lambda: page.url != first)
+    second = game_of(server, visitor)
+    assert (second.start, second.names) == (game.start, game.names[::-1])

@@ -1,9 +1,12 @@
 """95% confidence intervals."""
 
 import math
+from collections.abc import Sequence
+from statistics import fmean, stdev
 from typing import NamedTuple
 
 Z = 1.959964
+_STUDENT = (12.706, 4.303, 3.182, 2.776, 2.571)
 
 
 class Estimate(NamedTuple):
@@ -27,6 +30,20 @@ def wilson(share: float, trials: float) -> Estimate:
     return Estimate(
         share, middle - reach if share > 0 else 0.0, middle + reach if share < 1 else 1.0
     )
+
+
+def student(freedom: int) -> float:
+    """What stands for `Z` when a spread is estimated with so many degrees of freedom."""
+    if freedom <= len(_STUDENT):
+        return _STUDENT[freedom - 1]
+    return Z + 2.37 / freedom + 3.3 / freedom**2
+
+
+def mean_of(values: Sequence[float]) -> Estimate:
+    if len(values) < 2:
+        return Estimate(fmean(values), -math.inf, math.inf)
+    mean, reach = fmean(values), student(len(values) - 1) * stdev(values) / math.sqrt(len(values))
+    return Estimate(mean, mean - reach, mean + reach)
 
 
 def percent(share: Estimate) -> str:

@@ -1,13 +1,15 @@
-"""Results as tables: for Arrow, and for a notebook."""
+"""Results as tables: for Arrow, for a file, and for a notebook."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from tactrics._util.extras import extra
+from tactrics._util.files import StrPath, replacing
 from tactrics._util.intervals import Estimate
 
 Column = tuple[str, Sequence[object]]
 """The name of an Arrow type, and the values."""
+TABLE_SUFFIXES = (".parquet", ".csv")
 _SHOWN_ROWS = 60
 
 
@@ -18,6 +20,25 @@ def arrow_table(**columns: Column) -> Any:
         name: pa.array(cells, pa.type_for_alias(kind)) for name, (kind, cells) in columns.items()
     }
     return pa.table(arrays)
+
+
+def write_table(path: StrPath, table: Any) -> None:
+    """As Parquet or CSV, by the suffix."""
+    import pyarrow as pa
+    from pyarrow import compute, csv, parquet
+
+    with replacing(path) as file:
+        if str(path).lower().endswith(".parquet"):
+            parquet.write_table(table, file)
+            return
+        # A spreadsheet takes a cell that begins so for a formula, unless an apostrophe comes first.
+        columns = [
+            compute.replace_substring_regex(column, r"^([=+@\t\r-])", r"'\1")
+            if column.type == pa.string()
+            else column
+            for column in table.columns
+        ]
+        csv.write_csv(pa.table(columns, table.column_names), file)
 
 
 def with_interval(name: str, estimates: Sequence[Estimate | None]) -> dict[str, Column]:

@@ -1,5 +1,6 @@
 """What the search thinks of a position, and of each turn of a game."""
 
+from tactrics.analysis._many import PlayerSummary, Reviews, TurnRow, rows_of
 from tactrics.analysis._position import (
     ANALYSIS_BOT,
     Analysis,
@@ -15,10 +16,10 @@ from tactrics.analysis._review import (
     REVIEW_NODES,
     Review,
     TurnReview,
-    review,
     reviewed,
     turning_point,
 )
+from tactrics.analysis._sources import review
 
 __all__ = [
     "ANALYSIS_BOT",
@@ -27,13 +28,17 @@ __all__ = [
     "REVIEW_NODES",
     "Analysis",
     "Line",
+    "PlayerSummary",
     "Proof",
     "Review",
+    "Reviews",
     "TurnReview",
+    "TurnRow",
     "analyse",
     "as_judged",
     "proof_of",
     "review",
     "reviewed",
+    "rows_of",
     "turning_point",
 ]

@@ -7,7 +7,6 @@ from itertools import chain
 from typing import Any
 
 from tactrics import _native
-from tactrics._util import checks
 from tactrics._util.tables import arrow_table, html_table
 from tactrics._util.text import counted
 from tactrics.analysis._position import Line, as_judged, searcher, stays_held, text_of
@@ -141,19 +140,8 @@ def _playable(node: Node, line: Line) -> list[Action]:
     return actions
 
 
-def review(
-    game: Game, bot: str | BotSpec = REVIEW_BOT, *, tick: Callable[[], object] | None = None
-) -> Review:
-    """Each whole turn of a game beside the best one, both searched to the same depth.
-
-    Its chances are those of `as_judged(game)`, so that they show who is ahead under any rule.
-    A turn that keeps a sure win but puts it off has the verdict "slow".
-    """
-    judged, turns, end = (
-        as_judged(checks.instance(game, Game, "game")),
-        game.turns(),
-        game.position,
-    )
+def review_of(game: Game, bot: str | BotSpec, tick: Callable[[], object] | None) -> Review:
+    judged, turns, end = (as_judged(game), game.turns(), game.position)
     spec = searcher(bot, whole := history(judged))
     if turns and end.winner is None and end.turn == turns[-1].position.turn:
         turns.pop()

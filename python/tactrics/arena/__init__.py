@@ -2,9 +2,10 @@
 
 from tactrics._util.intervals import Estimate
 from tactrics.arena._match import RATED_UNDER, match
+from tactrics.arena._rate import Opponent, Rated, rate
 from tactrics.arena._results import Forfeit, MatchFailed, MatchInterrupted, MatchResult, Standing
 from tactrics.arena._schedule import read_openings
-from tactrics.arena._statistics import Sprt
+from tactrics.arena._statistics import Sprt, elo_of, score_of
 
 __all__ = [
     "RATED_UNDER",
@@ -13,8 +14,13 @@ __all__ = [
     "MatchFailed",
     "MatchInterrupted",
     "MatchResult",
+    "Opponent",
+    "Rated",
     "Sprt",
     "Standing",
+    "elo_of",
     "match",
+    "rate",
     "read_openings",
+    "score_of",
 ]

@@ -1,5 +1,6 @@
 """A match from its arguments to its result."""
 
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
@@ -14,11 +15,12 @@ from tactrics.arena import _journal, _schedule
 from tactrics.arena._ledger import Ledger
 from tactrics.arena._referee import Played, Referee
 from tactrics.arena._results import MatchFailed, MatchInterrupted, MatchResult
-from tactrics.arena._resuming import stored_games
+from tactrics.arena._resuming import opened_at_random, stored_games
 from tactrics.arena._schedule import Fixture
 from tactrics.arena._statistics import Sprt
+from tactrics.books import NoEvenStart, for_a_match
 from tactrics.bots import Given, entrants
-from tactrics.errors import BotError, SettingError
+from tactrics.errors import BotError, SettingError, TactricsWarning
 from tactrics.game import Game, Position, Rules, Starts, ruled_starts, stated_rules, time_control
 from tactrics.jobs.placing import running, threads_for
 from tactrics.jobs.runner import Runner
@@ -51,8 +53,8 @@ def match(
 ) -> MatchResult:
     """Plays `games` games for each pairing, rounded up so that every bot has had every seat.
 
-    Games open with `opening_turns` random turns, by default two more than there are players. If
-    `start` is a list or a file of starts, the rounds take them in turn, by default as they are.
+    Each round is played from an even start, as `openings` makes them, or with `opening_turns` from
+    so many random turns. If `start` is a list or a file of starts, the rounds take them in turn.
     `openings` are games or positions, or a file of them. The rounds take them in turn, and each
     game keeps its opening's actions.
     The standoff rule is by default the one under which the levels were rated.
@@ -80,16 +82,25 @@ def match(
     planned = rounds * start.players * len(lineups)
     for bot in entered:
         bot.check(starts, rules)
-    cap = rules.max_turns or _MAX_OPENING_TURNS
-    usual = min(start.players + 2, cap) if len(starts) == 1 and not book else 0
-    opening = usual if opening_turns is None else opening_turns
-    opening = checks.whole(opening, "opening_turns", 0, min(_MAX_OPENING_TURNS, cap))
+    cap = min(rules.max_turns or _MAX_OPENING_TURNS, _MAX_OPENING_TURNS)
+    opening: int | None = 0
+    if opening_turns is not None:
+        opening = checks.whole(opening_turns, "opening_turns", 0, cap)
+    elif len(starts) == 1 and not book:
+        is_even = not opened_at_random(out) and _has_even_starts(start, rules, seed, threads)
+        opening = None if is_even else min(start.players + 2, cap)
     time = None if clock is None else time_control(clock, start.players)
     booked = book and _schedule.under(rules, book)
 
     def schedule() -> Iterator[Fixture]:
-        blanks = (Game(start, rules=rules.on(start)) for start in starts)
-        rounds = cycle(booked) if booked else _schedule.openings(blanks, opening, seed)
+        if opening is None:
+            even = for_a_match(start, rules, seed, checks.threads(threads))
+            rounds: Iterator[Game] = (Game(position, rules=rules) for position in even)
+        elif booked:
+            rounds = cycle(booked)
+        else:
+            blanks = (Game(start, rules=rules.on(start)) for start in starts)
+            rounds = _schedule.openings(blanks, opening, seed)
         return islice(_schedule.fixtures(lineups, rounds), planned)
 
     referee = Referee(entered, seed, opening, time)
@@ -99,6 +110,17 @@ def match(
         if out is not None:
             job.open(out, schedule(), planned, stack)
         return job.run(schedule(), runner, progress and (lambda done: progress(done, planned)))
+
+
+def _has_even_starts(start: Position, rules: Rules, seed: int, threads: int | None) -> bool:
+    try:
+        for_a_match(start, rules, seed, checks.threads(threads))
+    except NoEvenStart as error:
+        warnings.warn(
+            f"{error}; so the games open with random turns", TactricsWarning, stacklevel=3
+        )
+        return False
+    return True
 
 
 def _play(

@@ -16,6 +16,7 @@ from tactrics.errors import BotError, SettingError
 from tactrics.game import SEATS, TERMINATION, Game, Outcome, Reason, TimeLeft
 
 OPENING_ENDS = "end of the random opening"
+EVEN_STARTS = "even starts"
 FINGERPRINTS = "Fingerprints"
 BOTS = "Bots"
 """The tag that says which bots are behind the seats' names, if those are not the bots' own."""
@@ -68,11 +69,13 @@ def _labels(bots: list[Entrant]) -> list[str]:
 
 class Referee:
     def __init__(
-        self, bots: list[Entrant], seed: int, opening_turns: int, clock: TimeLeft | None
+        self, bots: list[Entrant], seed: int, opening_turns: int | None, clock: TimeLeft | None
     ) -> None:
+        """`opening_turns` is None for a match from even starts."""
         self.bots, self.labels = bots, _labels(bots)
         self._seed, self._time, self.fingerprints = seed, clock, fingerprints(bots)
-        self.description = f"seed {seed}, {opening_turns} opening turns"
+        opened = EVEN_STARTS if opening_turns is None else f"{opening_turns} opening turns"
+        self.description = f"seed {seed}, {opened}"
         """What a record says of the match, besides its names and its rules."""
         if clock:
             self.description += f", clock {clock.seconds[0]:g}+{clock.increment:g}"

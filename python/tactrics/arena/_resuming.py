@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 
 from tactrics._util.files import StrPath
@@ -15,6 +16,14 @@ from tactrics.jobs.resuming import check_same_players
 
 _UNMARKED_RELEASE = "0.1.0"
 """Its records have no number, cap, seed or release."""
+
+
+def opened_at_random(path: StrPath | None) -> bool:
+    """Whether the file is of a match that opened with random turns, which was once the default."""
+    with suppress(NotationError):  # A damaged file is refused when all of it is read.
+        for first in read_games(path) if path is not None and os.path.isfile(path) else ():
+            return OPENING_ENDS in first.comments.values()
+    return False
 
 
 def stored_games(

@@ -61,7 +61,9 @@ class Sample:
 
 def elo_of(score: float, par: float) -> float:
     """The lead in Elo that wins this share, if each seat wins in proportion to its strength."""
-    if score <= 0 or score >= 1:
+    if math.isnan(score):
+        return math.nan
+    if not 0 < score < 1:
         return math.copysign(math.inf, score - 0.5)
     return 400 * math.log10(score / (1 - score) * (1 - par) / par)
 

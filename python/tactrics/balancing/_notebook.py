@@ -15,8 +15,9 @@ from tactrics.errors import DataError, NotationError
 from tactrics.jobs.resuming import check_same_players
 
 SKILL = "skill"
-"""The key of a trial of skill begins with this."""
-_FORMAT = 2
+"""The key of a trial of skill begins with this. Only format 2 has such trials."""
+FORMAT = 3
+_OLDER_DEFAULTS = (["quick", "greedy", "search:nodes=100"], ["search:nodes=300,eval=rulebook"])
 _SAVE_SECONDS = 5
 _MOST_BYTES = 200_000_000
 
@@ -24,7 +25,7 @@ Count = Annotated[int, Meta(ge=0)]
 
 
 class Counts(Struct, omit_defaults=True):
-    """Of a trial's distinct games."""
+    """Of a trial's games. In format 2, of its distinct ones."""
 
     games: Count
     wins: list[Count]
@@ -46,6 +47,18 @@ class Counts(Struct, omit_defaults=True):
         return Counts(*map(total, astuple(self), astuple(other)))
 
 
+Share = Annotated[float, Meta(ge=0, le=1)]
+
+
+class Doubling(Struct):
+    """The score of a search against one of half the nodes, and its interval."""
+
+    games: Count
+    score: Share
+    low: Share
+    high: Share
+
+
 class _Version(Struct):
     format: int = msgspec.field(name="tactrics-balance")
 
@@ -56,6 +69,32 @@ class _Stored(_Version):
     trials: dict[str, Counts | list[Count]]
     """In format 1 a trial is its turns and each seat's wins, and all of its games count."""
     fingerprints: dict[str, Fingerprint] | None = None
+    doublings: dict[str, Doubling] = msgspec.field(default_factory=dict)
+
+
+def _read(path: StrPath | None) -> _Stored | None:
+    if path is None or not Path(path).is_file() or not Path(path).stat().st_size:
+        return None
+    try:
+        with open(path, "rb") as file, utf8(file) as text:
+            content = text.read(_MOST_BYTES)
+        if not 1 <= (version := msgspec.json.decode(content, type=_Version).format) <= FORMAT:
+            raise DataError(f"{path} has format {version}; this release reads 1 to {FORMAT}")
+        stored = msgspec.json.decode(content, type=_Stored)
+        bots = msgspec.convert(stored.settings.get("bots"), list[str])
+    except (NotationError, msgspec.MsgspecError, RecursionError) as error:
+        raise DataError(
+            f"{path} is damaged, or no file of tactrics balance ({error}): name another"
+        ) from None
+    stored.settings["bots"] = list(map(canonical, bots))
+    return stored
+
+
+def older_default_bots(path: StrPath | None) -> list[str] | None:
+    """Those of a file of format 1 or 2, if they were the default then."""
+    stored = _read(path)
+    bots = stored.settings["bots"] if stored and stored.format < FORMAT else None
+    return bots if bots in _OLDER_DEFAULTS else None
 
 
 class Notebook:
@@ -65,23 +104,13 @@ class Notebook:
         self._players, self._stored = players, list[tuple[str, Any]]()
         self._path, self._settings, self._saved = path, settings, time.monotonic()
         self._trials: dict[str, Counts | list[int]] = {}
-        self._is_changed = False
-        if path is not None and Path(path).exists() and Path(path).stat().st_size:
-            self._read(path)
+        self.doublings: dict[str, Doubling] = {}
+        self.format, self._is_changed = FORMAT, False
+        if stored := _read(path):
+            self._take_up(stored)
 
-    def _read(self, path: StrPath) -> None:
-        try:
-            with open(path, "rb") as file, utf8(file) as text:
-                content = text.read(_MOST_BYTES)
-            if (version := msgspec.json.decode(content, type=_Version).format) not in (1, _FORMAT):
-                raise DataError(f"{path} has format {version}; this release reads 1 and 2")
-            stored = msgspec.json.decode(content, type=_Stored)
-            bots = msgspec.convert(stored.settings.get("bots"), list[str])
-        except (NotationError, msgspec.MsgspecError, RecursionError) as error:
-            raise DataError(
-                f"{path} is damaged, or no file of tactrics balance ({error}): name another"
-            ) from None
-        theirs = stored.settings | {"bots": list(map(canonical, bots))}
+    def _take_up(self, stored: _Stored) -> None:
+        path, theirs = self._path, stored.settings
         for name in [*self._settings, *theirs]:
             if (found := theirs.get(name)) != (value := self._settings.get(name)):
                 raise DataError(f"{path} is of another search: its {name} is {found}, not {value}")
@@ -90,6 +119,7 @@ class Notebook:
             if len(wins) != (2 if key.startswith(SKILL) else self._settings["players"]):
                 raise DataError(f"{path} is damaged: a trial lacks a count")
         self._trials, self._stored = stored.trials, [(stored.release, stored.fingerprints)]
+        self.format, self.doublings = stored.format, stored.doublings
         self.check_players(will_add=False)
 
     def check_players(self, will_add: bool) -> None:
@@ -101,13 +131,22 @@ class Notebook:
         return Counts(games, found[1:], found[0]) if isinstance(found, list) else found
 
     def add(self, key: str, counts: Counts) -> None:
-        self._trials[key], self._is_changed = counts, True
+        self._trials[key] = counts
+        self._changed()
+
+    def add_doubling(self, key: str, doubling: Doubling) -> None:
+        self.doublings[key] = doubling
+        self._changed()
+
+    def _changed(self) -> None:
+        self._is_changed = True
         if time.monotonic() > self._saved + _SAVE_SECONDS:
             self.save()
 
     def save(self) -> None:
         if self._path is not None and self._is_changed:
-            stored = _Stored(_FORMAT, _native.VERSION, self._settings, self._trials, self._players)
+            results = self._trials, self._players, self.doublings
+            stored = _Stored(FORMAT, _native.VERSION, self._settings, *results)
             with replacing(self._path) as file:
                 file.write(msgspec.json.encode(stored, order="sorted"))
         self._saved, self._is_changed = time.monotonic(), False

@@ -1,6 +1,6 @@
 """One candidate's games in one round: here, or on a Dask worker."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import reduce
 from operator import add
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from tactrics._util.seeds import derived_seed, spans
 from tactrics._util.threads import Tick
 from tactrics.balancing._notebook import Counts
 from tactrics.bots import Entrant
-from tactrics.game import Reason, Rules
+from tactrics.game import Position, Reason, Rules
 from tactrics.selfplay import planned, player_of
 
 _A_CALL = 4096
@@ -26,26 +26,27 @@ class Candidate(NamedTuple):
     rules: Rules
     label: str
     """What tells its rules from the others'. It is empty unless rules are compared."""
+    book: Sequence[Position] = ()
+    """Even starts, if its games begin at those."""
+
+    @property
+    def start(self) -> Position:
+        return self.rules.start(starts=self.starts, targets=self.targets)
+
+    def key(self, round_: object) -> str:
+        """Under which the notebook keeps its games of that round."""
+        return f"{round_} {self.starts} {self.targets} {self.label}".strip()
 
 
 class Task(NamedTuple):
-    round: str
+    round: int
     candidate: Candidate
+    bot: int
     games: int
 
     @property
     def key(self) -> str:
-        starts, targets, _, label = self.candidate
-        return f"{self.round} {starts} {targets} {label}".strip()
-
-
-def _games(
-    task: Task, seats: list[Entrant], games: int, seed: int, slips: float, tick: Tick
-) -> Iterator[_native.Games]:
-    starts, targets, rules, _ = task.candidate
-    start = rules.start(starts=starts, targets=targets)
-    player = player_of(planned(seats, [start], rules, seed=seed, epsilon=slips), 1)
-    return (player.play(span.start, span.stop, tick) for span in spans(range(games), _A_CALL))
+        return self.candidate.key(self.round)
 
 
 def _counted(games: _native.Games, task: Task) -> Counts:
@@ -64,25 +65,14 @@ def _counted(games: _native.Games, task: Task) -> Counts:
 
 
 def _trial(bot: Entrant, seed: int, task: Task, tick: Tick) -> Counts:
-    played = _games(task, [bot], task.games, derived_seed(seed, task.key), _SLIPS, tick)
+    candidate, seed = task.candidate, derived_seed(seed, task.key)
+    starts = candidate.book or [candidate.start]
+    player = player_of(planned([bot], starts, candidate.rules, seed=seed, epsilon=_SLIPS), 1)
+    played = (
+        player.play(span.start, span.stop, tick) for span in spans(range(task.games), _A_CALL)
+    )
     return reduce(add, (_counted(games, task) for games in played))
 
 
-def _skill(weaker: Entrant, stronger: Entrant, seed: int, task: Task, tick: Tick) -> Counts:
-    """The stronger bot takes each seat equally often."""
-    total, players = Counts(0, [0, 0], 0), len(task.candidate.starts)
-    for seat in range(players):
-        seats = [stronger if other == seat else weaker for other in range(players)]
-        own_seed = derived_seed(seed, f"{task.key} {seat}")
-        for games in _games(task, seats, task.games // players, own_seed, 0, tick):
-            found = _counted(games, task)
-            won = found.wins[seat]
-            total += Counts(found.games, [won, sum(found.wins) - won], found.turns)
-    return total
-
-
 def play_all(bots: list[Entrant], seed: int, tasks: list[Task], tick: Tick) -> list[Counts]:
-    """One bot plays itself. Of two, the second is the stronger, and plays against the first."""
-    if len(bots) == 1:
-        return [_trial(bots[0], seed, task, tick) for task in tasks]
-    return [_skill(bots[0], bots[1], seed, task, tick) for task in tasks]
+    return [_trial(bots[task.bot], seed, task, tick) for task in tasks]

@@ -1,15 +1,20 @@
 """What the games say about each set-up, or each mix of rules."""
 
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
+from statistics import fmean
 from typing import Any
 
 from tactrics._util.intervals import Estimate, Z, wilson
 from tactrics._util.tables import arrow_table, html_table, with_interval
 from tactrics._util.text import counted
+from tactrics.balancing._depth import DepthPoint
 from tactrics.balancing._notebook import Counts
+from tactrics.balancing._verdict import Judgement, Measure, judged, pooled, separation
 from tactrics.game import SEATS, Position, Rules
+
+MOST_GAMES = 1_000_000
 
 
 def _mean(total: int, squares: int, count: int) -> Estimate:
@@ -20,7 +25,7 @@ def _mean(total: int, squares: int, count: int) -> Estimate:
 
 @dataclass(frozen=True)
 class Trial:
-    """The distinct games from one set-up, with one bot in every seat.
+    """The games from one set-up, with one bot in every seat.
 
     `home`, `length` and `lead_changes` are None unless rules are compared.
     """
@@ -78,16 +83,19 @@ class Trial:
         wins = self.counts.home_wins or self.wins
         return sum(max(1 / len(wins) - won / self.games, 0) for won in wins)
 
+    @property
+    def measured_flaw(self) -> Measure:
+        """It varies as the wins of the seats that have less than their share do."""
+        wins = self.counts.home_wins or self.wins
+        short = [won for won in wins if won <= self.games / len(wins)]
+        return Measure(self.flaw, Measure.of_share(sum(short), self.games).variance)
+
     def as_dict(self) -> dict[str, Any]:
         names = ("bot", "games", "wins", "turns", "shares", "decisive", "flaw")
         found = {name: getattr(self, name) for name in names}
         found["intervals"] = [share._asdict() for share in self.intervals]
         figures = {"home": self.home, "length": self.length, "lead_changes": self.lead_changes}
         return found | {name: figure._asdict() for name, figure in figures.items() if figure}
-
-
-def worst(trials: Iterable[Trial]) -> float:
-    return max(trial.flaw for trial in trials)
 
 
 @dataclass(frozen=True)
@@ -102,7 +110,9 @@ class Setup:
     label: str = ""
     """Where rules are compared: what tells its rules from the others'."""
     skill: Estimate | None = None
-    """And the score of a search with four times the nodes, where the seats share a draw."""
+    """With a depth: the score of a search with four times the nodes, by the depth's mean slope."""
+    depth: list[DepthPoint] = field(default_factory=list)
+    """Elo against the nodes of a search, from even starts. Only finalists are measured."""
 
     @property
     def house(self) -> str:
@@ -121,69 +131,139 @@ class Setup:
         return self.rules.start(starts=self.starts, targets=self.targets)
 
     @property
+    def games(self) -> int:
+        return sum(trial.games for trial in self.trials)
+
+    @property
+    def _seats(self) -> list[list[Measure]]:
+        """Each seat's share of the wins, by bot. A bot whose games had no winner has none."""
+        won = [trial.wins for trial in self.trials if any(trial.wins)]
+        return [
+            [Measure.of_share(wins[seat], sum(wins)) for wins in won]
+            for seat in range(len(self.starts))
+        ]
+
+    @property
+    def intervals(self) -> list[Estimate]:
+        """The `shares`, with intervals that include the disagreement between the bots."""
+        return list(map(pooled, self._seats))
+
+    @property
     def shares(self) -> list[float]:
-        """Of the wins, by seat, for the last of the bots that played it."""
-        return self.trials[-1].shares
+        """Of the wins, by seat: the mean over the bots that played it."""
+        return [share.value for share in self.intervals]
+
+    @property
+    def decisive(self) -> float:
+        return fmean(trial.decisive for trial in self.trials)
 
     @property
     def flaw(self) -> float:
-        """The largest that any bot found."""
-        return worst(self.trials)
+        """The mean over the bots that played it."""
+        return fmean(trial.flaw for trial in self.trials)
+
+    def figure(self, name: str) -> Estimate | None:
+        """The trials' "home", "length" or "lead_changes" together, if rules are compared."""
+        found: list[Estimate | None] = [getattr(trial, name) for trial in self.trials]
+        measures = [Measure(e.value, ((e.high - e.low) / 2 / Z) ** 2) for e in found if e]
+        return pooled(measures, 1 if name == "home" else math.inf) if measures else None
+
+    @cached_property
+    def judgement(self) -> Judgement:
+        if not self.is_confirmed:
+            return Judgement("undecided", "it was dropped before the final")
+        return judged(self._seats, self.decisive)
+
+    @property
+    def verdict(self) -> str:
+        """One of "fair", "unfair" and "undecided". `judgement` says why, and for whom."""
+        return self.judgement.verdict
 
     def as_dict(self) -> dict[str, Any]:
-        trials = [trial.as_dict() for trial in self.trials]
-        rules = self.rules.as_dict()
-        own = {"rules": rules, "trials": trials, "flaw": self.flaw}
-        return (
-            vars(self) | rules | trials[-1] | own | {"skill": self.skill and self.skill._asdict()}
+        names = (
+            "starts",
+            "targets",
+            "label",
+            "is_confirmed",
+            "games",
+            "shares",
+            "decisive",
+            "flaw",
         )
+        figures = {name: self.figure(name) for name in ("home", "length", "lead_changes")}
+        return {
+            **{name: getattr(self, name) for name in names},
+            **self.judgement._asdict(),
+            **self.rules.as_dict(),
+            **{name: figure.as_dict() for name, figure in figures.items() if figure},
+            "rules": self.rules.as_dict(),
+            "intervals": [share.as_dict() for share in self.intervals],
+            "trials": [trial.as_dict() for trial in self.trials],
+            "skill": self.skill and self.skill.as_dict(),
+            "depth": [point.as_dict() for point in self.depth],
+        }
+
+    @property
+    def name(self) -> str:
+        return self.label or f"{self.starts} to {self.targets}"
 
 
 @dataclass(frozen=True, repr=False)
 class Balance:
     setups: list[Setup]
-    """The finalists, best first; then the others, the last to be dropped first."""
+    """The finalists, the least flaw first; then the others, the last to be dropped first."""
     games: int
     resumed: int
     """How many of the games were played before this call."""
     seconds: float
+    best: Setup | None
+    """The first of several candidates, if the evidence separates it from every other finalist."""
+    games_needed: int | None
+    """If it does not: about how large `games` must be to rule luck out. None if they are level."""
+    bots_disagree: bool
+    """Whether the bots also differ by more than the first candidate leads."""
+
+    @staticmethod
+    def of(setups: list[Setup], each: int, games: int, resumed: int, seconds: float) -> "Balance":
+        """`each` is the argument `games` of the search."""
+        flaws = [[t.measured_flaw for t in setup.trials] for setup in setups if setup.is_confirmed]
+        is_clear, more_play, bots_disagree = separation(flaws[0], flaws[1:])
+        best = setups[0] if is_clear and len(setups) > 1 else None
+        needed = None
+        if not is_clear and each * more_play <= MOST_GAMES:
+            needed = int(float(f"{each * more_play:.2g}"))
+        return Balance(setups, games, resumed, seconds, best, needed, bots_disagree)
 
     def as_dict(self) -> dict[str, Any]:
-        return vars(self) | {"setups": [setup.as_dict() for setup in self.setups]}
+        setups = [setup.as_dict() for setup in self.setups]
+        return vars(self) | {"setups": setups, "best": setups[0] if self.best else None}
 
     def __repr__(self) -> str:
-        best = "".join(f", best {s.label or s.starts}" for s in self.setups[:1])
-        return f"<Balance of {counted(len(self.setups), 'candidate')}{best}>"
+        if len(self.setups) == 1:
+            return f"<Balance of {self.setups[0].name}: {self.setups[0].verdict}>"
+        best = f"best {self.best.name}" if self.best else "none clearly the best"
+        return f"<Balance of {counted(len(self.setups), 'candidate')}, {best}>"
 
     def _repr_html_(self) -> str:
         rows = [
-            [
-                s.label or s.starts,
-                s.targets,
-                " ".join(f"{share:.0%}" for share in s.shares),
-                f"{s.trials[-1].games:,}",
-                "yes" * s.is_confirmed,
-            ]
+            [s.name, " ".join(f"{share:.0%}" for share in s.shares), f"{s.games:,}", s.verdict]
             for s in self.setups
         ]
-        return html_table(
-            [["Candidate", "Targets", "Shares of the wins", "Games", "Finalist"], *rows]
-        )
+        return html_table([["Candidate", "Shares of the wins", "Games", "Verdict"], *rows])
 
     def to_arrow(self) -> Any:
-        """A `pyarrow.Table` with a row for each candidate, as its strongest bot played it."""
+        """A `pyarrow.Table` with a row for each candidate."""
         setups, shares = self.setups, dict[str, Any]()
         for seat, letter in enumerate(SEATS[: len(setups[0].shares)]):
-            shares |= with_interval(
-                f"share_{letter}", [s.trials[-1].intervals[seat] for s in setups]
-            )
+            shares |= with_interval(f"share_{letter}", [s.intervals[seat] for s in setups])
         return arrow_table(
             starts=("string", [s.starts for s in setups]),
             targets=("string", [s.targets for s in setups]),
             label=("string", [s.label for s in setups]),
-            games=("int64", [s.trials[-1].games for s in setups]),
+            games=("int64", [s.games for s in setups]),
             flaw=("double", [s.flaw for s in setups]),
             is_confirmed=("bool", [s.is_confirmed for s in setups]),
+            verdict=("string", [s.verdict for s in setups]),
             **shares,
             **with_interval("skill", [s.skill for s in setups]),
         )

@@ -3,27 +3,31 @@
 import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
 from tactrics._util import checks
 from tactrics._util.files import StrPath
 from tactrics.arena import RATED_UNDER
-from tactrics.balancing import _listing, _varying
-from tactrics.balancing._notebook import Notebook
+from tactrics.balancing import _depth, _listing, _varying
+from tactrics.balancing._notebook import Notebook, older_default_bots
 from tactrics.balancing._playing import Candidate
 from tactrics.balancing._racing import Race
-from tactrics.balancing._results import Balance
-from tactrics.bots import Entrant, Given, entrants, fingerprints
+from tactrics.balancing._results import MOST_GAMES, Balance
+from tactrics.books import NoEvenStart, for_a_run
+from tactrics.bots import Given, entrants, fingerprints
 from tactrics.errors import SettingError
 from tactrics.game import SEATS, TOWERS, Position, Rules, capped, start_towers, stated_rules
+from tactrics.game import preset as named_start
 from tactrics.jobs.placing import running, threads_for
 from tactrics.jobs.resuming import claimed_file
 
-BOTS = ("quick", "greedy", "search:nodes=100")
-BOTS_FOR_RULES = ("search:nodes=300",)
-_SKILL_FACTOR = 4
+_LADDER = ("greedy", "search:depth=1,eval=hand", "level7", "sprint", "search:nodes=300")
+"""From weak to strong: a racer, a blocker by simple rules, and a network with errors, without
+them, and with a look at the replies."""
+_TOP_FOR_TWO, _TOP_FOR_MORE = "search:nodes=3000", "search:nodes=1000"
 _MOST_SAMPLES = 100_000
-_MOST_GAMES = 1_000_000
+_MOST_BOOKS = 100
 
 
 def balance(
@@ -32,6 +36,7 @@ def balance(
     *,
     starts: str | None = None,
     targets: str | None = None,
+    preset: str | None = None,
     sample: int | None = None,
     games: int = 200,
     rules: Rules | None = None,
@@ -39,6 +44,8 @@ def balance(
     variant: str | None = None,
     house: str | None = None,
     vary: _varying.Vary | None = None,
+    even_starts: bool = False,
+    depth: bool = False,
     standoff: str | None = None,
     max_turns: int | None = None,
     seed: int = 0,
@@ -47,13 +54,16 @@ def balance(
     client: object = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> Balance:
-    """Ranks set-ups by how evenly the seats share the wins, and how many games are won.
+    """Ranks set-ups by how evenly the seats share the wins, and gives each a verdict.
 
     It tries every order of start towers, each seat heading for the opposite tower or for `targets`.
     `sample` draws that many set-ups with any targets instead, from any towers or from `starts`.
+    `starts` alone, or a `preset`, is one set-up.
     With `vary`, such as `{"goal": [4, 5], "safe": ["off", "on"]}`, it compares every mix of those
     rules instead, from the standard start or from the set-ups that are given.
-    `bots` go from weak to strong, and a set-up is as good as its worst result with any of them.
+    With `even_starts`, each candidate's games begin at those of its own book.
+    `depth` measures what thought gains in each finalist, as `vary` always does.
+    `bots` go from weak to strong. By default they are a ladder of six with unlike styles.
     A search plays `games` fresh games of each finalist, and a fast bot ten times as many.
     The standoff rule is by default `nearest:10`.
     `out` is a file that keeps the results so far; the same call goes on from there.
@@ -61,16 +71,21 @@ def balance(
     """
     clock, seed = time.perf_counter(), checks.seed(seed)
     varied = _varying.listed(vary) if vary else {}
-    entered = entrants((BOTS_FOR_RULES if varied else BOTS) if bots is None else bots)
-    games = checks.whole(games, "games", 1, _MOST_GAMES)
+    if preset is not None:
+        if starts is not None or targets is not None or sample is not None:
+            raise SettingError("a preset has its own towers: give no starts, targets or sample")
+        starts = start_towers(named_start(preset))
+    players, starts, targets = _given(players, starts, targets)
+    ladder = [*_LADDER, _TOP_FOR_TWO if players == 2 else _TOP_FOR_MORE]
+    entered = entrants((older_default_bots(out) or ladder) if bots is None else bots)
+    games = checks.whole(games, "games", 1, MOST_GAMES)
     if not entered:
         raise SettingError("give at least one bot")
-    threads = threads_for(threads, client, entered)
+    width = threads_for(threads, client, entered)
     if sample is not None:
         sample = checks.whole(sample, "sample", 1, _MOST_SAMPLES)
         if targets is not None:
             raise SettingError("sample draws the targets, so they cannot be given")
-    players, starts, targets = _given(players, starts, targets)
     if varied and starts is None and sample is None:
         starts = start_towers(Position.start(players))
     if not (listed := _listing.setups(players, starts, targets, sample, seed)):
@@ -104,24 +119,31 @@ def balance(
         name: rule for name, rule in rules.as_dict().items() if rule not in ("crossing", "")
     }
     settings |= {"vary": varied} if varied else {}
+    if checks.instance(even_starts, bool, "even_starts"):
+        settings["even_starts"], field = True, _with_books(field)
+    play_doubling = None
+    if checks.instance(depth, bool, "depth") or varied:
+        options: dict[str, Any] = {"seed": seed, "threads": threads, "client": client}
+        play_doubling = partial(_depth.doubling, games=games, **options)
     with ExitStack() as stack:
         if out is not None:
             stack.enter_context(claimed_file(out))
         stack.callback((notebook := Notebook(out, settings, fingerprints(entered))).save)
-        race = Race(notebook, stack.enter_context(running(threads, client)), seed, progress)
-        ranked = race.ranked(field, entered, _skill_pair(entered) if varied else None, games)
-    return Balance(ranked, race.games, race.resumed, time.perf_counter() - clock)
+        race = Race(notebook, stack.enter_context(running(width, client)), entered, seed, progress)
+        ranked = race.ranked(field, games, play_doubling)
+    return Balance.of(ranked, games, race.games, race.resumed, time.perf_counter() - clock)
 
 
-def _skill_pair(bots: list[Entrant]) -> list[Entrant]:
-    """The last of the bots that has a limit of nodes, and the same with four times as many."""
-    for bot in [*reversed(bots), *entrants(BOTS_FOR_RULES)]:
-        if bot.engine and bot.is_built_in and (nodes := bot.engine.option("nodes")):
-            return [
-                bot,
-                *entrants(str(bot.engine.with_option("nodes", _SKILL_FACTOR * int(nodes)))),
-            ]
-    raise AssertionError("the usual bot has a limit of nodes")
+def _with_books(field: list[Candidate]) -> list[Candidate]:
+    if len(field) > _MOST_BOOKS:
+        raise SettingError(f"even starts are made for {_MOST_BOOKS} candidates at most")
+    found = []
+    for one in field:
+        try:
+            found.append(one._replace(book=tuple(for_a_run([one.start], one.rules))))
+        except NoEvenStart as error:
+            raise NoEvenStart(f"{one.label or one.starts}: {error}") from None
+    return found
 
 
 def _given(players: Any, starts: Any, targets: Any) -> tuple[int, str | None, str | None]:

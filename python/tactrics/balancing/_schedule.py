@@ -48,8 +48,3 @@ def final(setups: int, bots: Sequence[Entrant], games: int) -> list[Round]:
     return [
         Round(place, size, min(_games(bot, games), 10 * games)) for place, bot in enumerate(bots)
     ]
-
-
-def skill_games(games: int, players: int, is_finalist: bool) -> int:
-    """Rounded up, so that the stronger bot has had every seat."""
-    return math.ceil((games if is_finalist else min(_FEWEST_GAMES, games)) / players) * players

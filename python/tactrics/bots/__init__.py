@@ -14,12 +14,15 @@ from tactrics.bots._bot import (
 )
 from tactrics.bots._entrants import Entrant, built_in, canonical, entrants, fingerprints
 from tactrics.bots._fingerprints import Fingerprint, difference
+from tactrics.bots._levels import LADDER, RATINGS
 from tactrics.bots._loading import is_policy, load
 from tactrics.bots._turns import YIELDED, Contest, ask, mark_yielded, play_on, play_turns, seated
 from tactrics.game import TimeLeft
 
 __all__ = [
+    "LADDER",
     "LEVELS",
+    "RATINGS",
     "YIELDED",
     "Bot",
     "BotSpec",

@@ -4,14 +4,18 @@ from argparse import Namespace
 
 from tactrics._util.intervals import Estimate
 from tactrics._util.text import aligned, counted
-from tactrics.balancing import Balance, Setup
+from tactrics.balancing import Balance, Setup, Trial
 from tactrics.balancing import balance as run
 from tactrics.cli._output import bots_off_stdout, emit, progress_bar, warn_if_debug
 from tactrics.errors import SettingError
 from tactrics.game import CARRIED, SEATS, Rules
 
-_PASSED_ON = ("players", "starts", "targets", "sample", "games", "seed", "threads", "out")
+_PASSED_ON = ("players", "starts", "targets", "preset", "sample", "games", "seed", "threads", "out")
 _MOST_ROWS = 40
+_SHARES = (
+    "The seats' figures are shares of the wins. Brackets hold 95% intervals, which for a mean\n"
+    "of several bots include their disagreement."
+)
 
 
 def _heading(found: Balance, noun: str) -> str:
@@ -20,71 +24,88 @@ def _heading(found: Balance, noun: str) -> str:
     return f"{counted(len(found.setups), noun)}, {games}{before}, in {found.seconds:.0f} s."
 
 
-def _command(best: Setup) -> str:
-    names = [*CARRIED, "standoff"] if "komi" in best.house else CARRIED
-    stated = [name for name in names if getattr(best.rules, name) != getattr(Rules(), name)]
-    flags = "".join(f" --{name} {getattr(best.rules, name)}" for name in stated)
-    return (
-        f"Play the first with: tactrics play --starts {best.starts} --targets {best.targets}{flags}"
-    )
-
-
-def _setups(found: Balance) -> list[str]:
-    seats = SEATS[: len(found.setups[0].starts)]
-    rows = [["Starts", "Targets", "Bot", "Distinct games", *seats, "±", "No winner", "Flaw"]]
-    for setup in filter(lambda setup: setup.is_confirmed, found.setups):
-        towers = [setup.starts, setup.targets]
-        for trial in reversed(setup.trials):
-            reach = max(share.high - share.low for share in trial.intervals) / 2
-            figures = [*trial.shares, reach, 1 - trial.decisive, trial.flaw]
-            rows.append([*towers, trial.bot, f"{trial.games:,}", *(f"{n:.0%}" for n in figures)])
-            towers = ["", ""]
-    return [
-        f"{_heading(found, 'set-up')} The best, in fresh games:",
-        "",
-        aligned(rows),
-        "",
-        "The seats' figures are shares of the wins; ± is their widest 95% interval. The flaw",
-        "is the share of games that would have to end otherwise for all seats to win equally.",
-    ]
+def _command(setup: Setup, is_even: bool) -> str:
+    names = [*CARRIED, "standoff"] if "komi" in setup.house else CARRIED
+    stated = [name for name in names if getattr(setup.rules, name) != getattr(Rules(), name)]
+    flags = [f"--{name} {getattr(setup.rules, name)}" for name in stated]
+    if is_even:
+        flags.append("--even-start")
+    return " ".join([f"tactrics play --starts {setup.starts} --targets {setup.targets}", *flags])
 
 
 def _figure(figure: Estimate | None, scale: int = 100, digits: int = 0) -> str:
-    assert figure
+    if figure is None:
+        return ""
     value, low, high = (f"{scale * number:.{digits}f}" for number in figure)
-    return f"{value}{'%' * (scale == 100)} ({low}-{high})"
+    return f"{value}{'%' if scale == 100 else ''} ({low} to {high})"
 
 
-def _rules(found: Balance) -> list[str]:
-    seats, shown = SEATS[: len(found.setups[0].starts)], found.setups[:_MOST_ROWS]
-    has_setups = len({(setup.starts, setup.targets) for setup in found.setups}) > 1
-    rows = [["Rules", "Games", *seats, "On the board", "Turns", "Lead changes", "Skill", "Flaw"]]
-    for setup in shown:
-        trial, towers = setup.trials[-1], f" {setup.starts} to {setup.targets}" * has_setups
+def _gain(setup: Setup) -> Estimate | None:
+    """The Elo that a doubling gains on average."""
+    if not setup.depth:
+        return None
+    return Estimate(*(elo / (len(setup.depth) - 1) for elo in setup.depth[-1].elo))
+
+
+def _verdict(setup: Setup) -> str:
+    return f"unfair: {setup.judgement.reason}" if setup.verdict == "unfair" else setup.verdict
+
+
+def _one(found: Balance) -> list[str]:
+    (setup,) = found.setups
+    rows = [["Bot", "Games", *SEATS[: len(setup.starts)], "No winner"]]
+    named: list[tuple[str, Trial | Setup]] = [(trial.bot, trial) for trial in setup.trials]
+    for name, one in [*named, ("Mean", setup)]:
         rows.append(
-            [
-                setup.label + towers + " *" * (not setup.is_confirmed),
-                f"{trial.games:,}",
-                *map(_figure, [*trial.intervals, trial.home]),
-                _figure(trial.length, 1),
-                _figure(trial.lead_changes, 1, 1),
-                _figure(setup.skill),
-                f"{setup.flaw:.0%}",
-            ]
+            [name, f"{one.games:,}", *map(_figure, one.intervals), f"{1 - one.decisive:.0%}"]
         )
+    lines = [f"{setup.name} is {setup.verdict}: {setup.judgement.reason}.", "", aligned(rows), ""]
+    if setup.depth:
+        curve = [[f"{point.nodes:,}", _figure(point.elo, 1)] for point in setup.depth]
+        lines += [aligned([["Nodes", "Elo, from even starts"], *curve]), ""]
+    return [*lines, _heading(found, "set-up"), _SHARES]
+
+
+def _several(found: Balance) -> list[str]:
+    first, finalists = found.setups[0], [setup for setup in found.setups if setup.is_confirmed]
+    shown = found.setups[:_MOST_ROWS] if first.label else finalists
+    columns = {"Rules": [setup.label for setup in shown]} if first.label else {}
+    if len({(setup.starts, setup.targets) for setup in found.setups}) > 1:
+        columns |= {"Starts": [s.starts for s in shown], "Targets": [s.targets for s in shown]}
+    for seat, letter in enumerate(SEATS[: len(first.starts)]):
+        columns[letter] = [_figure(setup.intervals[seat]) for setup in shown]
+    if first.label:
+        columns["On the board"] = [_figure(setup.figure("home")) for setup in shown]
+        columns["Turns"] = [_figure(setup.figure("length"), 1) for setup in shown]
+        columns["Lead changes"] = [_figure(setup.figure("lead_changes"), 1, 1) for setup in shown]
+    if first.depth:
+        columns["Elo a doubling"] = [_figure(_gain(setup), 1) for setup in shown]
+    elif first.skill:
+        columns["Four times the nodes"] = [_figure(setup.skill) for setup in shown]
+    columns["Flaw"] = [f"{setup.flaw:.0%}" for setup in shown]
+    columns["Verdict"] = [_verdict(s) if s.is_confirmed else "dropped early" for s in shown]
+    lines = [_heading(found, "candidate" if first.label else "set-up"), ""]
+    lines.append(aligned([list(columns), *map(list, zip(*columns.values(), strict=True))]))
+    if len(shown) < len(found.setups):
+        lines.append(f"... and {len(found.setups) - len(shown):,} more in --json")
+    where = " on the board" if first.label else ""
     return [
-        f"{_heading(found, 'candidate')} The best first, as {shown[0].trials[-1].bot} plays them:",
+        *lines,
         "",
-        aligned(rows),
-        *[f"... and {len(found.setups) - len(shown):,} more in --json"] * (shown != found.setups),
-        "",
-        "Games are distinct ones, and brackets hold 95% intervals. The seats' figures are shares",
-        f"of the wins. Skill is the score of four times the nodes; {1 / len(seats):.0%} is even.",
-        "The flaw is the share of games that would have to end otherwise for all seats to win",
-        "equally often on the board.",
-        *["* Dropped early, after fewer games and perhaps by a weaker bot."]
-        * (not shown[-1].is_confirmed),
+        _SHARES,
+        f"The flaw is the share of games that must end otherwise for even wins{where}.",
     ]
+
+
+def _conclusion(found: Balance, is_even: bool) -> str:
+    if found.best:
+        return f"The first is the best. Play it with: {_command(found.best, is_even)}"
+    if found.games_needed is None:
+        return "No candidate is clearly the best: the first ones are level, however long they play."
+    more = (
+        f"No candidate is clearly the best. About --games {found.games_needed} would rule luck out"
+    )
+    return f"{more}, but the bots also disagree." if found.bots_disagree else f"{more}."
 
 
 def _varied(words: list[str]) -> dict[str, str]:
@@ -104,15 +125,19 @@ def balance(options: Namespace) -> None:
     names, vary = (*_PASSED_ON, *Rules().as_dict()), _varied(options.vary)
     given = {name: value for name in names if (value := getattr(options, name)) is not None}
     if options.plot:
-        if not vary:
-            raise SettingError("--plot draws a comparison of rules, so it needs --vary")
+        if not (vary or options.starts or options.preset):
+            raise SettingError("--plot needs --vary, or one set-up, as in --starts hl")
         from tactrics.balancing import plot
 
         plot.format_of(options.plot)
     with bots_off_stdout(options), progress_bar("trials") as show:
         bots = options.bots or None
+        given |= {"even_starts": options.even_starts, "depth": options.depth or bool(options.plot)}
         found = run(bots=bots, vary=vary, client=options.scheduler, progress=show, **given)
-    lines = [*(_rules if vary else _setups)(found), _command(found.setups[0])]
+    if len(found.setups) == 1:
+        lines = _one(found)
+    else:
+        lines = [*_several(found), _conclusion(found, options.even_starts)]
     emit(options, found.as_dict(), "\n".join(lines))
     if options.plot:
         plot.save(found, options.plot)

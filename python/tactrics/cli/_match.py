@@ -1,4 +1,4 @@
-"""`match`."""
+"""`match` and `rate`."""
 
 import math
 from argparse import Namespace
@@ -99,3 +99,13 @@ def match(options: Namespace) -> None:
         emit(options, stop.result.as_dict() | {"interrupted": True}, _described(stop.result))
         raise
     emit(options, result.as_dict() | {"interrupted": False}, _described(result))
+
+
+def rate(options: Namespace) -> None:
+    with bots_off_stdout(options), progress_bar() as show:
+        passed = {"seed": options.seed, "threads": options.threads, "client": options.scheduler}
+        rated = arena.rate(options.bots[0], options.games, progress=show, **passed)
+    played = f"{counted(rated.games, 'game')} from even starts, under {arena.RATED_UNDER}:"
+    emit(
+        options, rated.as_dict(), "\n".join([printable(str(rated)), played, aligned(rated.table())])
+    )

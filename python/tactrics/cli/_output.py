@@ -28,7 +28,7 @@ def bots_off_stdout(options: Namespace) -> Iterator[None]:
         results = os.dup(1)
         os.dup2(2, 1)
         sys.stdout = open(results, "w", encoding=sys.stdout.encoding, errors=sys.stdout.errors)  # noqa: SIM115
-        if options.out == "/dev/stdout":
+        if getattr(options, "out", None) == "/dev/stdout":
             options.out = f"/dev/fd/{results}"
     with redirect_stdout(sys.stderr):
         yield

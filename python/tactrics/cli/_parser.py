@@ -21,6 +21,7 @@ _HOUSE = (
     "house rules: tournament, or a mix such as goal=4,safe=on of goal, majority, safe, actions, "
     "opening, controllers and komi"
 )
+_EVEN = "play from the set-up's book of even starts (ours)"
 _EXPLORE = "runs or .tgn files for the analysis board's explorer"
 _VARIANT = "crossing (default), or advanced for Crossing Advanced, with riders"
 
@@ -102,6 +103,7 @@ def _play(command: argparse.ArgumentParser) -> None:
     flag("--colours", nargs="+", metavar="COLOUR", help="red, yellow, green, orange, grey or black")
     flag("--first", type=int, metavar="N", help="which of the seats starts, from 1")
     flag("--anticlockwise", action="store_true", help="play goes the other way round")
+    flag("--even-start", action="store_true", help="begin where no seat is ahead (ours)")
     flag("--puzzle", type=int, metavar="PAR", help="a one-player puzzle of par 3 to 30")
     command.epilog = _BOTS
     _setup(command, capped=True)
@@ -120,6 +122,7 @@ def _selfplay(command: argparse.ArgumentParser) -> None:
         help="store the games as Parquet, in a folder or at s3://...; the same command resumes",
     )
     flag("--html", type=_path, metavar="FILE", help="also write the run's report, with plots")
+    flag("--even-starts", action="store_true", help=_EVEN)
     flag("--random-turns", type=int, default=0, metavar="N", help="open with N random turns")
     flag("--epsilon", type=float, default=0.0, metavar="P", help="the chance of a random action")
     flag("--values", action="store_true", help="store the search's winning chance for each turn")
@@ -169,7 +172,7 @@ def _match(command: argparse.ArgumentParser) -> None:
         "--opening-turns",
         type=int,
         metavar="N",
-        help="random turns first (default: players + 2; with many starts, 0)",
+        help="open with N random turns, and not from even starts",
     )
     flag(
         "--openings",
@@ -189,6 +192,25 @@ def _match(command: argparse.ArgumentParser) -> None:
     flag("--scheduler", metavar="ADDRESS", help="play on the workers of this Dask scheduler")
 
 
+def _rate(command: argparse.ArgumentParser) -> None:
+    flag = command.add_argument
+    flag("bots", nargs=1, metavar="BOT", help="it plays the levels nearest to it")
+    flag("--games", type=int, default=300, metavar="N", help="how many (default: 300)")
+    flag("--seed", type=int, default=0, metavar="S", help="the same seed gives the same games")
+    flag("--threads", type=int, metavar="T", help="games at a time (default: one for each core)")
+    flag("--scheduler", metavar="ADDRESS", help="play on the workers of this Dask scheduler")
+    command.epilog = _BOTS
+
+
+def _openings(command: argparse.ArgumentParser) -> None:
+    flag = command.add_argument
+    flag("--count", type=int, default=500, metavar="N", help="how many (default: 500)")
+    flag("--out", type=_path, metavar="FILE", help="write them here, and not to the screen")
+    flag("--seed", type=int, default=0, metavar="S", help="the same seed gives the same book")
+    flag("--threads", type=int, metavar="T", help="default: one for each core")
+    _setup(command, ruled=True)
+
+
 def _analyse(command: argparse.ArgumentParser) -> None:
     flag = command.add_argument
     flag("source", nargs="?", metavar="POSITION-OR-FILE", help="default: the set-up's start")
@@ -200,6 +222,7 @@ def _analyse(command: argparse.ArgumentParser) -> None:
     flag(
         "--out", type=_path, metavar="FILE", help="write a .tgn with the better turns as variations"
     )
+    flag("--table", type=_path, metavar="FILE", help="write every turn to a .parquet or .csv file")
     _game_number(command)
     _setup(command, ruled=True)
 
@@ -257,6 +280,7 @@ def _train(command: argparse.ArgumentParser) -> None:
         metavar="NETWORK",
         help="start from this file, or from a shipped network, such as duel",
     )
+    flag("--even-starts", action="store_true", help=_EVEN)
     flag("--data", type=_path, metavar="DIR", help="first learn from this stored self-play")
     flag(
         "--vary",
@@ -279,11 +303,13 @@ def _balance(command: argparse.ArgumentParser) -> None:
         nargs="+",
         default=[],
         metavar="BOT",
-        help="from weak to strong (default: quick greedy search:nodes=100; with --vary, "
-        "search:nodes=300)",
+        help="from weak to strong (default: a ladder of six, from greedy to search:nodes=3000)",
     )
     flag("--starts", metavar="TOWERS", help="only these start towers (default: every order)")
     flag("--targets", metavar="TOWERS", help="these targets (default: opposite each start)")
+    flag("--preset", metavar="NAME", help="only this set-up: fair2 to fair6")
+    flag("--even-starts", action="store_true", help="play from each candidate's even starts (ours)")
+    flag("--depth", action="store_true", help="also measure the Elo that thought gains")
     flag("--sample", type=int, metavar="N", help="draw N set-ups with any targets")
     flag("--games", type=int, metavar="N", help="a search's games of each finalist (default: 200)")
     flag("--minority", metavar="MODE", help="the minority rule: off (default), turn or action")
@@ -298,7 +324,9 @@ def _balance(command: argparse.ArgumentParser) -> None:
         metavar="RULE=A,B",
         help="compare these values of a house rule, or of house, minority, variant or standoff",
     )
-    flag("--plot", type=_path, metavar="FILE", help="draw the comparison, as .png, .svg or .pdf")
+    flag(
+        "--plot", type=_path, metavar="FILE", help="draw fairness and depth, as .png, .svg or .pdf"
+    )
     flag(
         "--max-turns", type=int, metavar="N", help="then a game is unfinished (default: 100 a seat)"
     )
@@ -363,11 +391,13 @@ _COMMANDS = [
     ("_runs:explore", _explore, "the turns that stored games have played from a position"),
     ("_runs:export", _export, "write a stored run as game records"),
     ("_match:match", _match, "measure bots' strength, with error bars"),
-    ("_positions:analyse", _analyse, "the best turns of a position, or a review of a game"),
+    ("_match:rate", _rate, "place a bot on the levels' scale of ratings"),
+    ("_openings:openings", _openings, "a book of even starts (ours), as position text"),
+    ("_analyse:analyse", _analyse, "the best turns of a position, or a review of games or a run"),
     ("_positions:solve", _solve, "a shortest solution of a one-player position"),
     ("_positions:show", _show, "check a position or record, and draw the board"),
     ("_positions:perft", _perft, "count action sequences"),
-    ("_balance:balance", _balance, "rank set-ups by how fair and decisive they are"),
+    ("_balance:balance", _balance, "judge set-ups and rules: fair, unfair or undecided"),
     ("_train:train", _train, "train a network for a set-up, for search:net=FILE"),
     ("_engine:engine", _engine, "speak the Universal Game Interface on standard input and output"),
 ]

@@ -12,6 +12,7 @@ from tactrics.cli._setups import SETUP_FLAGS, chosen_game, game_of, start_of
 from tactrics.coach.puzzles import PARS
 from tactrics.errors import SettingError
 from tactrics.game import Game, Position, checked_start, position_in, start_towers
+from tactrics.play.even import from_an_even_start
 from tactrics.play.seats import in_order_of_play, make_seats, seats_of
 from tactrics.play.session import Session
 from tactrics.play.study import Study
@@ -55,7 +56,8 @@ def _session(options: Namespace) -> Session:
             clockwise=not options.anticlockwise,
         )
         seats = in_order_of_play(seats, first, not options.anticlockwise)
-    return Session(game_of(options, start), seats)
+    game = game_of(options, start)
+    return Session(from_an_even_start(game) if options.even_start else game, seats)
 
 
 def _reseated(game: Game, whos: list[str]) -> Session:
@@ -82,7 +84,7 @@ def play(options: Namespace) -> None:
     ):
         options.file, options.position = None, options.file
     given = {name for name in _GAME_FLAGS if getattr(options, name) is not None}
-    given |= {"anticlockwise"} if options.anticlockwise else set()
+    given |= {name for name in ("anticlockwise", "even_start") if getattr(options, name)}
     games, session = None, None
     if options.file is None and options.game is not None:
         raise SettingError("--game chooses among the games of a record or a run")

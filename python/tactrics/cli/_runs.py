@@ -58,7 +58,8 @@ def _described(summary: Summary) -> str:
 def _play(options: Namespace, folder: str | None) -> None:
     warn_if_debug()
     start = starts_of(options, players=len(options.bots) if 1 < len(options.bots) <= 6 else 2)
-    passed = "seed threads standoff max_turns random_turns epsilon values columns in_flight"
+    passed = ["seed", "threads", "standoff", "max_turns", "even_starts", "random_turns", "epsilon"]
+    passed += ["values", "columns", "in_flight"]
     with bots_off_stdout(options), progress_bar() as show:
         summary = run(
             options.games,
@@ -67,7 +68,7 @@ def _play(options: Namespace, folder: str | None) -> None:
             out=folder,
             client=options.scheduler,
             progress=lambda done: show(done, options.games),
-            **{name: getattr(options, name) for name in passed.split()},
+            **{name: getattr(options, name) for name in passed},
         )
     emit(options, summary.as_dict(), _described(summary))
 

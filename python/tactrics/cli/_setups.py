@@ -38,6 +38,12 @@ def game_of(options: Namespace, start: Position) -> Game:
     return Game(start, rules=rules_of(options, start))
 
 
+def check_no_setup(options: Namespace, source: str) -> None:
+    for name in (*SETUP_FLAGS, "position", "standoff"):
+        if getattr(options, name, None) is not None:
+            raise SettingError(f"--{name} does not go with {source}, which has its own set-up")
+
+
 def records_of(options: Namespace) -> Iterator[tuple[int, Game]] | None:
     """The source's games with their numbers, unless it is a position."""
     text = options.source
@@ -45,9 +51,7 @@ def records_of(options: Namespace) -> Iterator[tuple[int, Game]] | None:
         if options.game is not None:
             raise SettingError("--game chooses among the games of a record or a run")
         return None
-    for name in (*SETUP_FLAGS, "position", "standoff"):
-        if getattr(options, name, None) is not None:
-            raise SettingError(f"--{name} does not go with a record, which has its own set-up")
+    check_no_setup(options, "a record")
     if game := chosen_game(text, options.game):
         return iter([(options.game, game)])
     games = enumerate(read_games(text), 1)

@@ -56,7 +56,7 @@ def _described(trained: Trained) -> str:
 def train(options: Namespace) -> None:
     warn_if_debug()
     is_set_up = any(getattr(options, name) is not None for name in (*SETUP_FLAGS, "position"))
-    passed = ("games", "standoff", "vary", "network", "data", "seed", "threads")
+    passed = ("games", "standoff", "even_starts", "vary", "network", "data", "seed", "threads")
     with _progress_lines() as show:
         trained = run(
             options.out,

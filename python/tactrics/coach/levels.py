@@ -1,17 +1,8 @@
 """The levels as opponents for people: how strong each is, and how it plays."""
 
 from tactrics._util.language import marked, tr
-from tactrics.bots import LEVELS
+from tactrics.bots import LADDER, RATINGS
 from tactrics.play.seats import HUMAN
-
-_RUNGS = (600, 780, 1030, 1290, 1470, 1710, 1950, 2180, 2430, 2620, 2840, 3030)
-RATINGS = {
-    **{f"level{n}": rating for n, rating in enumerate(_RUNGS, 1)},
-    **{"beginner": 410, "casual": 1110, "club": 1250, "strong": 1690, "expert": 2840},
-}
-"""From the matches in docs/strength.md, with `level1` set at 600. They are not chess ratings."""
-LADDER = [name for name in LEVELS if name.startswith("level")]
-
 
 CHARACTERS = {
     "beginner": (marked("Chick"), marked("races, and makes a random move now and then")),

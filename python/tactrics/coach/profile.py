@@ -6,8 +6,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from tactrics._util.language import marked
-from tactrics.bots import LEVELS
-from tactrics.coach.levels import RATINGS
+from tactrics.bots import LEVELS, RATINGS
 from tactrics.coach.rating import USUAL_VOLATILITY, Rating
 from tactrics.game import Position, Reason
 from tactrics.play.session import HELPED, Session

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from tactrics import _native
-from tactrics.coach.levels import LADDER, RATINGS
+from tactrics.bots import LADDER, RATINGS
 
 USUAL_VOLATILITY = 0.06
 _MOST_DOUBT, _LEAST_DOUBT = 350.0, 50.0

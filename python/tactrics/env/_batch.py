@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from tactrics import _native
 from tactrics._util import checks
+from tactrics.books import for_a_run
 from tactrics.bots import BotSpec, as_game, is_policy, load
 from tactrics.bots.policies import Checked, Policy
 from tactrics.env._recycling import Recycler
@@ -73,6 +74,7 @@ class BatchEnv:
     """`games` games at once. A game that ends starts again within the same step.
 
     `start` is a position, or a list or file of them, from which each game draws one.
+    With `even_starts`, each draws one from the set-up's book.
 
     A win pays 1 and costs every other seat 1; `shaping` is the pay for a step closer to home.
     With `start_distance`, games begin where sloppy play first brings a seat that close to home.
@@ -99,6 +101,7 @@ class BatchEnv:
         clock: bool | None = None,
         variant: str | None = None,
         house: str | None = None,
+        even_starts: bool = False,
     ) -> None:
         self.games = checks.whole(games, "games", 1, _native.MAX_BATCH)
         stated = stated_rules(
@@ -110,6 +113,8 @@ class BatchEnv:
             max_turns=max_turns,
         )
         self.starts, self.rules = ruled_starts(start, stated, players)
+        if checks.instance(even_starts, bool, "even_starts"):
+            self.starts = tuple(for_a_run(self.starts, self.rules))
         self.start, first = self.starts[0], self.rules.begin(self.starts[0])
         self.players, clock = self.start.players, wants_clock(clock, first)
         self.observation_size = _native.observation_size(self.start, clock)

@@ -107,6 +107,7 @@ class Welcome(Told):
     is_record: bool
     house: str = ""
     house_text: str = ""
+    even_start: bool = False
 
 
 class Step(Struct, omit_defaults=True):

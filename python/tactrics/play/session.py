@@ -11,6 +11,7 @@ from tactrics.errors import IllegalActionError, NotationError, SettingError, Tac
 from tactrics.game import SEATS, Action, Game, Outcome, Position, Reason
 from tactrics.play import messages as message
 from tactrics.play.draft import END, DraftGame
+from tactrics.play.even import again
 from tactrics.play.leaving import REPLACED, STAND_IN, Leaving
 from tactrics.play.messages import Command, Event
 from tactrics.play.pondering import Answers, Pondering, gains_by_pondering
@@ -354,4 +355,4 @@ class Session:
 
     def rematch(self, storage: Storage | None = None) -> "Session":
         """The same set-up and rules. Everyone moves up a seat, so that another starts."""
-        return Session(self.game.anew(), self.seats[1:] + self.seats[:1], storage, self._now)
+        return Session(again(self.game), self.seats[1:] + self.seats[:1], storage, self._now)

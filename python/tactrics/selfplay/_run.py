@@ -10,6 +10,7 @@ from tactrics import _native
 from tactrics._util import checks
 from tactrics._util.files import StrPath
 from tactrics._util.threads import Tick, awaited
+from tactrics.books import for_a_run
 from tactrics.bots import Given, entrants
 from tactrics.errors import SettingError
 from tactrics.game import Rules, Starts, ruled_starts, stated_rules
@@ -49,6 +50,7 @@ def run(
     threads: int | None = None,
     max_turns: int | None = None,
     standoff: str | None = None,
+    even_starts: bool = False,
     random_turns: int = 0,
     epsilon: float = 0.0,
     values: bool = False,
@@ -61,7 +63,8 @@ def run(
     """Plays `games` games, with one bot in every seat or a bot for each.
 
     A bot is a name, an object with `choose(game)`, or a policy: a function of `States`, which is
-    asked about up to `in_flight` games at once. The games take several starts in turn.
+    asked about up to `in_flight` games at once. The games take several starts in turn,
+    and with `even_starts` those of the set-up's book.
     `out` is a folder or an s3:// address for Parquet shards; the same call resumes it, and more
     `games` extend it. `columns` adds any of "policy", "bots" and "distances" to them.
     `client` is a Dask client or a scheduler's address. `progress` gets the number of games done.
@@ -71,9 +74,12 @@ def run(
         entrants(bots),
         stated_rules(rules, house=house, standoff=standoff, max_turns=max_turns),
     )
+    players = len(seats) if start is None and len(seats) > 1 else None
+    starts, rules = ruled_starts(start, stated, players)
     plan = planned(
         seats,
-        *ruled_starts(start, stated, len(seats) if start is None and len(seats) > 1 else None),
+        for_a_run(starts, rules) if checks.instance(even_starts, bool, "even_starts") else starts,
+        rules,
         seed=seed,
         epsilon=epsilon,
         random_turns=random_turns,

@@ -16,6 +16,7 @@ from tactrics.coach.advice import danger
 from tactrics.coach.reviewing import GameReview
 from tactrics.errors import NotationError, SettingError
 from tactrics.game import SEATS, Game, Position, games_in
+from tactrics.play.even import from_an_even_start
 from tactrics.play.pondering import Answers, Pondering
 from tactrics.play.refereed import LONGEST_NAME
 from tactrics.play.seats import HUMAN, seats_of
@@ -79,6 +80,10 @@ def _judged(found: GameReview, place: int) -> dict[str, Any]:
                 reasons[language] = found.reason(place)
         told |= {"loss": round(turn.loss, 3), "reason": reasons[ENGLISH], "reasons": reasons}
     return told
+
+
+def evened(game: Game, tick: Tick) -> Iterator[Game]:
+    yield from_an_even_start(game)
 
 
 def review(stored: Stored, tick: Tick) -> Iterator[dict[str, Any]]:

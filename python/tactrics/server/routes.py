@@ -18,7 +18,7 @@ from tactrics._util.language import spoken, tr
 from tactrics.errors import DataError, ServerError, TactricsError
 from tactrics.explorer import Explorer
 from tactrics.play.protocol import API, encoded
-from tactrics.server import http, limits, views
+from tactrics.server import http, jobs, limits, views
 from tactrics.server.conversation import converse
 from tactrics.server.limits import Refusal
 from tactrics.server.lobby import Lobby
@@ -89,6 +89,9 @@ def application(lobby: Lobby, url: str, explorer: Explorer | None) -> Starlette:
 
     async def tables(request: Request) -> Response:
         seating = seating_of(await http.body(request, limits.SETUP_BYTES))
+        if seating.wants_even_start:
+            lobby.check_room()
+            seating = seating._replace(game=await lobby.study(jobs.evened, seating.game))
         return http.json(await lobby.make(seating), 201)
 
     async def records(request: Request) -> Response:

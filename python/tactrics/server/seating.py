@@ -5,6 +5,7 @@ from typing import Annotated, Any, NamedTuple
 import msgspec
 from msgspec import Meta, Struct
 
+from tactrics._util.language import tr
 from tactrics.bots import LEVELS
 from tactrics.errors import SettingError
 from tactrics.game import (
@@ -41,6 +42,7 @@ class Request(Struct, forbid_unknown_fields=True):
     max_turns: Annotated[int, Meta(ge=1, le=limits.TURNS)] = limits.TURNS
     clock: str | None = None
     invite: bool = False
+    even_start: bool = False
 
 
 class Seating(NamedTuple):
@@ -49,6 +51,8 @@ class Seating(NamedTuple):
     clock: str | None
     invites: bool = False
     """Whether all people but the first come by one invitation."""
+    wants_even_start: bool = False
+    """Whether `game` is only the set-up, of which an even start is still to be drawn."""
 
 
 def seats_of(players: int, whos: list[str], names: list[str], colours: list[str]) -> list[Seat]:
@@ -83,4 +87,7 @@ def seating_of(body: bytes) -> Seating:
             raise SettingError(f"a clock has at most {limits.CLOCK_SECONDS:,} seconds")
         if all(seat.is_bot for seat in seats):
             raise SettingError("only people are timed, and this table has none")
-    return Seating(Game(start, rules=rules_from(start, stated)), seats, clock, asked.invite)
+    if asked.even_start and start.players < 2:
+        raise SettingError(tr("An even start needs at least two players."))
+    game = Game(start, rules=rules_from(start, stated))
+    return Seating(game, seats, clock, asked.invite, asked.even_start)

@@ -10,6 +10,7 @@ from tactrics._util.language import tr
 from tactrics.errors import IllegalActionError
 from tactrics.game import Game, time_control
 from tactrics.play.clocks import Clocks
+from tactrics.play.even import again, has_even_start
 from tactrics.play.refereed import Offer, RefereedSession, Rename
 from tactrics.server.limits import Refusal
 from tactrics.server.seating import Seating, seats_of
@@ -48,7 +49,7 @@ class Sitting:
 
     @staticmethod
     def begun(seating: Seating, tokens: list[str | None], now: Callable[[], float]) -> "Sitting":
-        game, seats, clock, _ = seating
+        game, seats, clock = seating.game, seating.seats, seating.clock
         clocks = Clocks.begun(time_control(clock, len(seats)), now) if clock else None
         if clock:
             game.tags["TimeControl"] = "".join(clock.split())
@@ -70,7 +71,10 @@ class Sitting:
         return seat
 
     def want_rematch(self, seat: int, now: Callable[[], float]) -> "Sitting | None":
-        """The next game, once every person wants it. The loser starts, and the tokens hold."""
+        """The next game, once every person wants it. The tokens hold.
+
+        The loser starts, but an even start is always played again from the other side.
+        """
         session = self.session
         if not session.is_over or self.next:
             raise IllegalActionError(
@@ -80,10 +84,12 @@ class Sitting:
         if not {*session.people} <= {*self.rematch}:
             return None
         old, count = session.game, len(session.seats)
-        first = 1 if session.loser is None else session.loser - old.start.mover
+        first = (
+            1 if session.loser is None or has_even_start(old) else session.loser - old.start.mover
+        )
         order = [(first + place) % count for place in range(count)]
         following = Sitting.begun(
-            Seating(old.anew(), [session.seats[s] for s in order], self.clock), [], now
+            Seating(again(old), [session.seats[s] for s in order], self.clock), [], now
         )
         following.digests, self.next = [self.digests[s] for s in order], following.id
         return following

@@ -10,8 +10,8 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from tactrics._util.language import tr
+from tactrics.bots import RATINGS
 from tactrics.coach import lessons, puzzles
-from tactrics.coach.levels import RATINGS
 from tactrics.coach.rating import USUAL_VOLATILITY, Rating
 from tactrics.errors import SettingError
 from tactrics.explorer import Explorer

@@ -16,11 +16,12 @@ from tactrics._util.language import (
     tr,
     translator,
 )
-from tactrics.bots import LEVELS
-from tactrics.coach.levels import CHARACTERS, RATINGS, seat_kind
+from tactrics.bots import LEVELS, RATINGS
+from tactrics.coach.levels import CHARACTERS, seat_kind
 from tactrics.coach.profile import rated_against
 from tactrics.game import SEATS, TERMINATION, TOWERS, Action, Comment, Game, Position
 from tactrics.play import wording
+from tactrics.play.even import has_even_start
 from tactrics.play.messages import AnswerDraw, AnswerStandIn
 from tactrics.play.protocol import (
     VERSION,
@@ -126,6 +127,7 @@ def welcome(sitting: Sitting, seat: int | None) -> Welcome:
         clock=clock,
         is_record=sitting.is_record,
         house_text=wording.house_rules(game.rules),
+        even_start=has_even_start(game),
         **rules,
     )
 

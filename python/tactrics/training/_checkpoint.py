@@ -43,8 +43,9 @@ def load(path: Path, origin: dict[str, Any], learner: _native.Learner) -> tuple[
             if run.version != _VERSION:
                 raise ValueError(f"it is of version {run.version}, and not {_VERSION}")
             wanted = msgspec.json.decode(msgspec.json.encode(origin))
-            if other := [key for key in wanted if run.origin[key] != wanted[key]]:
-                raise ValueError(f"its {other[0]} is {run.origin[other[0]]}")
+            found = {"even_starts": False} | run.origin
+            if other := [key for key in wanted if found[key] != wanted[key]]:
+                raise ValueError(f"its {other[0]} is {found[other[0]]}")
             learner.restore(archive.read("learner"))
             return run.stage, archive.read("examples")
     except (

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from tactrics import _native
 from tactrics._util import checks
+from tactrics.books import for_a_run
 from tactrics.errors import SettingError
 from tactrics.game import Position, Rules, standard, with_towers
 
@@ -16,25 +17,32 @@ _LEARNING_SHARE = 0.87
 """Of a budget in minutes. The rest is for the calibration and the gating match."""
 _SEATS_A_GENERATION = 512
 """A full generation has this many games, divided by their seats."""
+FULL_GATE = 400
+"""The games of the longest gating match."""
+
 _RATE = 1e-3
 _LEAST_GUIDANCE = 0.01
 
 
-class Job(Struct, frozen=True):
+class Job(Struct, frozen=True, omit_defaults=True):
     """The games that a network is trained for, and the seed."""
 
     start: str
     standoff: str
     vary: tuple[str, ...]
     seed: int
+    even_starts: bool = False
 
     def recipe(self) -> _native.Recipe:
-        first = Rules(standoff=self.standoff).begin(Position(self.start))
-        rules, players, targets = (name in self.vary for name in VARIED)
-        return _native.Recipe(first, rules, players, targets, [])
+        rules, start = Rules(standoff=self.standoff), Position(self.start)
+        book = for_a_run([start], rules) if self.even_starts else ()
+        rules_vary, players, targets = (name in self.vary for name in VARIED)
+        return _native.Recipe(rules.begin(start), rules_vary, players, targets, book)
 
 
-def job(position: Position, rules: Rules, vary: Iterable[str], seed: int) -> Job:
+def job(
+    position: Position, rules: Rules, vary: Iterable[str], seed: int, even_starts: bool = False
+) -> Job:
     """The job for these arguments. Where it varies, its start is that of the gating match."""
     asked = {vary} if isinstance(vary, str) else set(vary)
     if unknown := asked - set(VARIED):
@@ -42,6 +50,8 @@ def job(position: Position, rules: Rules, vary: Iterable[str], seed: int) -> Job
     if "targets" in asked:
         asked.discard("players")
     if asked & {"players", "targets"}:
+        if even_starts:
+            raise SettingError("even starts are of one set-up, so players and targets cannot vary")
         if position.players != 2 or position != standard(position):
             raise SettingError(
                 "with players or targets varied, only the rules can be set, and no start"
@@ -55,7 +65,7 @@ def job(position: Position, rules: Rules, vary: Iterable[str], seed: int) -> Job
         if rules.standoff_rounds or rules.minority != Rules().minority:
             raise SettingError("with the rules varied, no minority or standoff rule can be set")
         rule = "nearest:10"
-    return Job(str(position), rule, tuple(sorted(asked)), checks.seed(seed))
+    return Job(str(position), rule, tuple(sorted(asked)), checks.seed(seed), even_starts)
 
 
 class Stage(Struct):
@@ -104,4 +114,4 @@ def calibration_games(job: Job, stage: Stage) -> int:
 
 
 def gate_games(stage: Stage) -> int:
-    return min(20 + stage.games // 50, 400)
+    return min(20 + stage.games // 50, FULL_GATE)

@@ -18,6 +18,7 @@ from tactrics import _native
 from tactrics._native import Network
 from tactrics._util import checks
 from tactrics._util.files import StrPath, replacing
+from tactrics._util.seeds import derived_seed
 from tactrics._util.threads import Tick, awaited
 from tactrics.arena import Standing
 from tactrics.errors import DataError, SettingError
@@ -72,6 +73,7 @@ def train(
     rules: Rules | None = None,
     house: str | None = None,
     standoff: str | None = None,
+    even_starts: bool = False,
     vary: Iterable[str] = (),
     network: StrPath | None = None,
     data: StrPath | None = None,
@@ -84,6 +86,7 @@ def train(
 
     With `games` alone, the same seed gives the same file. The same call goes on after an
     interruption, and a larger budget trains a finished file further.
+    With `even_starts`, the games begin at those of the set-up's book.
     `vary` lists what changes from game to game: "rules", "players" or "targets".
     `network` is one to start from: a file, or the name of a shipped one, such as "duel".
     `data` is a self-play folder to learn from first.
@@ -103,7 +106,8 @@ def train(
         start = stored.settings.start if start is None else start
         stated = {"standoff": stored.settings.standoff} | stated
     start = Rules(**stated).start() if start is None else checked_start(start)
-    job = _plan.job(start, rules_from(start, stated), vary, seed)
+    checks.instance(even_starts, bool, "even_starts")
+    job = _plan.job(start, rules_from(start, stated), vary, seed, even_starts)
     first, count = None if network is None else _read(network), checks.threads(threads)
     with claimed_file(out), running(count) as here:
         run = _Run(Path(out), job, budget, first, stored, progress)
@@ -216,6 +220,10 @@ class _Run:
         if old and job.recipe().suits(old):
             kept = old if gate(job, network, old, games, here.width).score.value < par else network
         standing = gate(job, kept, None, games, here.width)
+        if standing.score.low > par and games < _plan.FULL_GATE:
+            # A short match is won by luck too often to recommend a network.
+            fresh = msgspec.structs.replace(job, seed=derived_seed(job.seed, "gate"))
+            standing = gate(fresh, kept, None, _plan.FULL_GATE, here.width)
         with replacing(self._out) as file:
             file.write(bytes(kept))
         self._checkpoint.unlink()

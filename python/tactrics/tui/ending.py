@@ -7,6 +7,7 @@ from tactrics._util.language import tr
 from tactrics.coach.levels import next_level
 from tactrics.coach.profile import level_of
 from tactrics.play import wording
+from tactrics.play.even import again
 from tactrics.play.seats import Seat
 from tactrics.play.session import Session
 from tactrics.tui import phrases
@@ -51,4 +52,4 @@ def result_of(app: Shell, session: Session, progress: list[str]) -> Result:
 
 def _play_against(app: Shell, session: Session, level: str) -> None:
     seats = [Seat(level, level, seat.colour) if seat.is_bot else seat for seat in session.seats]
-    app.play(Session(session.game.anew(), seats))
+    app.play(Session(again(session.game), seats))

@@ -17,12 +17,14 @@ from tactrics.coach.levels import seat_kind
 from tactrics.errors import TactricsError
 from tactrics.game import VARIANTS, Game, Position, Rules, preset, start_towers
 from tactrics.play import wording
+from tactrics.play.even import EXPLANATION, from_an_even_start
 from tactrics.play.seats import COLOURS, HUMAN, in_order_of_play, make_seats, usual_whos
 from tactrics.play.session import Session
 from tactrics.tui.board import Board
 from tactrics.tui.painting import Scene
 from tactrics.tui.panels import Caption, button
 from tactrics.tui.shell import Page
+from tactrics.tui.thinking import Thinker
 
 _NUMBERS = "123456"
 _STANDOFF_RULES = ["off", *(f"{mode}:{n}" for mode in ("nearest", "draw") for n in (10, 5, 20))]
@@ -49,6 +51,8 @@ _WORDS = (
         marked("action"),
         marked("standard"),
         marked("fair"),
+        marked("usual start"),
+        marked("even start"),
         marked("rulebook"),
         marked("tournament"),
     ),
@@ -81,6 +85,7 @@ class NewGame(Page):
     ]
 
     def content(self) -> ComposeResult:
+        self._finder = Thinker(self)
         self.board, self.message = (
             Board(Scene(Position.start(), COLOURS[:2])),
             Caption(id="message"),
@@ -105,7 +110,11 @@ class NewGame(Page):
                 yield _row(tr("Direction"), _select("direction", ["clockwise", "anticlockwise"]))
                 yield _row(tr("Minority"), _select("minority", ["off", "turn", "action"]))
                 yield _row(tr("Standoff"), _select("standoff", _STANDOFF_RULES))
-                yield _row(tr("Preset"), _select("preset", ["standard", "fair"]))
+                yield _row(
+                    tr("Preset"),
+                    _select("preset", ["standard", "fair"]),
+                    _select("opening", ["usual start", "even start"]),
+                )
                 yield _row(
                     tr("Starts"),
                     Input(placeholder=tr("standard, or as in hc"), compact=True, id="starts"),
@@ -152,6 +161,8 @@ class NewGame(Page):
                 preset=f"fair{players}",
                 towers=towers,
             )
+        if kind == "opening":
+            return tr(EXPLANATION if value == "even start" else _EXPLANATIONS["preset"])
         if kind == "who":
             return seat_kind(value)
         if kind == "house":
@@ -214,7 +225,10 @@ class NewGame(Page):
         self.board.show(Scene(start, tuple(seat.colour for seat in seats)))
         return Session(Game(start, standoff=rule), seats)
 
-    def on_select_changed(self) -> None:
+    def on_select_changed(self, event: Select.Changed) -> None:
+        # Tournament play is from an even start, unless the person then chooses otherwise.
+        if event.value == "tournament" and event.select.has_focus_within:
+            self.query_one("#opening", Select).value = "even start"
         self._session()
 
     def on_input_changed(self) -> None:
@@ -226,7 +240,21 @@ class NewGame(Page):
                 profile.setup = {str(field.id): str(field.value) for field in self._fields()}
                 if people := [n for n in _NUMBERS if self._value(f"who{n}") == HUMAN]:
                     profile.name = self._value(f"name{people[0]}")
-            self.app.play(session)
+            if self._value("opening") == "even start":
+                self._start_evenly(session)
+            else:
+                self.app.play(session)
+
+    def _start_evenly(self, session: Session) -> None:
+        self.message.show(tr("Finding an even start…"))
+        self._finder.start(
+            lambda _: from_an_even_start(session.game),
+            lambda game: self.app.play(Session(game, session.seats)),
+            lambda error: self.message.show(str(error)),
+        )
+
+    def on_unmount(self) -> None:
+        self._finder.cancel()
 
     def action_close(self) -> None:
         self.app.back(self)

@@ -14,6 +14,7 @@ from textual.widgets.button import ButtonVariant
 from tactrics import _native
 from tactrics._util.language import tr
 from tactrics.game import Game, Turn
+from tactrics.play.even import has_even_start
 from tactrics.play.seats import Seat
 from tactrics.tui.looks import PAINTS, chip, harmless
 
@@ -68,11 +69,11 @@ def seat_table(game: Game, seats: list[Seat], in_hand: int | None, tells: bool =
 
 
 def house_lines(game: Game) -> list[str]:
-    """The house rules in force, as lines of the side panel."""
-    return wrap(
-        tr("House: {rules}", rules=game.start.house.replace(",", " ")) * bool(game.start.house),
-        _SIDE_WIDTH - 1,
-    )
+    """What is ours in this game, as lines of the side panel."""
+    lines = [tr("Even start (ours)")] if has_even_start(game) else []
+    if house := game.start.house:
+        lines += wrap(tr("House: {rules}", rules=house.replace(",", " ")), _SIDE_WIDTH - 1)
+    return lines
 
 
 def chance_bar(seats: list[Seat], seat: int, chance: float) -> Text:

@@ -9,8 +9,8 @@ from textual.widgets import Sparkline, Static
 
 from tactrics._util.language import tr
 from tactrics._util.text import aligned
-from tactrics.bots import LEVELS
-from tactrics.coach.levels import CHARACTERS, LADDER, RATINGS
+from tactrics.bots import LADDER, LEVELS, RATINGS
+from tactrics.coach.levels import CHARACTERS
 from tactrics.tui.dialogs import Dialog
 from tactrics.tui.panels import button
 

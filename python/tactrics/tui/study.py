@@ -121,7 +121,8 @@ class StudyScreen(Page):
         if explorer := self.app.explorer:
             turns = explorer.turns(node.position)[:3]
             rows = [
-                f"{turn.score:4.0%} {phrases.actions(turn.turn):12}{turn.games:>8,}"
+                f"{100 * turn.interval.low:2.0f}-{turn.interval.high:<4.0%} "
+                f"{phrases.actions(turn.turn):12}{turn.games:>7,}"
                 for turn in turns
             ]
             self.explored.show(

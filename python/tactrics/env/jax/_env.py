@@ -45,6 +45,7 @@ class Crossing(pgx.Env):  # type: ignore[misc]
         if len({start.minority for start in core.starts}) > 1:
             raise SettingError("in the JAX game all starts must have one minority rule")
         self._keywords: dict[str, Any] = options | {"start": core.starts, "seed": seed}
+        self._keywords.pop("even_starts", None)
         self.starts: tuple[Position, ...] = core.starts
         if is_near:
             core.reset()

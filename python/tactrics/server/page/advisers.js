@@ -59,7 +59,8 @@ export class Advisers {
 
   async #explore() {
     const asked = this.#asked, { turns } = await request("explore", { position: this.board.view.position }).catch(() => ({ turns: [] }));
-    const entries = turns.map(({ score, turn, games }) => this.#entry(score, turn, `${games.toLocaleString(document.documentElement.lang)} ×`));
+    const entries = turns.map(({ interval: { value, low, high }, turn, games }) =>
+      this.#entry(value, turn, `${percent(low)}–${percent(high)}, ${games.toLocaleString(document.documentElement.lang)} ×`));
     if (asked === this.#asked) fill(this.#played, entries.length ? entries : html("li", { class: "note" }, tr("No stored game came here.")));
   }
 }

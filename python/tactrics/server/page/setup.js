@@ -19,6 +19,10 @@ class SetupForm {
     fill(byId("seat-rows"), this.rows.map(({ element }) => element));
     this.#fillIn(new URLSearchParams(location.search).get("position"));
     this.#chooseRule(new URLSearchParams(location.search).get("standoff"));
+    // Tournament play is from an even start, unless the person then chooses otherwise.
+    this.#form.rules.addEventListener("input", () => {
+      if (this.#form.rules.value === "tournament") this.#form.opening.value = "even";
+    });
     this.#form.addEventListener("input", () => this.#changed());
     this.#form.addEventListener("submit", (event) => this.#submit(event));
     this.#changed();
@@ -73,6 +77,7 @@ class SetupForm {
       names: seated.map(({ name, who }) => name.value || (who.value === "human" ? "" : who.selectedOptions[0].text)),
       colours: seated.map(({ colour }) => colour.value),
       preset: given.start === "preset" ? `fair${seated.length}` : null,
+      even_start: given.opening === "even",
       standoff: given.standoff && `${given.standoff}:${given.rounds}`,
       clock: given.timed && `${Math.round(60 * Number(given.minutes))}+${given.increment}`,
       house: given.house ?? given.rules,
@@ -88,6 +93,7 @@ class SetupForm {
       const holds = (wish) => new FormData(this.#form).get(wish.split("=")[0]) === wish.split("=")[1];
       label.hidden = label.querySelector("input").disabled = !label.dataset.when.split(" ").some(holds);
     }
+    byId("even-help").hidden = elements.opening.value !== "even";
     for (const rule of ["variant", "minority"]) fill(byId(`${rule}-help`), !elements[rule].disabled && rules[elements[rule].value]);
     this.rows.forEach((row, seat) => {
       row.element.hidden = !this.#seated.includes(row);

@@ -188,8 +188,10 @@ export class Table {
     const { seats, legal, steps } = this.state, mine = seats[this.seat], name = recall("name");
     this.board.setSeats(seats.map(({ colour }) => colour), this.welcome.targets);
     reveal("table");
-    byId("house").hidden = !this.welcome.house;
-    fill(byId("house"), tr("House rules: {rules}", { rules: this.welcome.house_text }));
+    const { house, house_text, even_start } = this.welcome;
+    const ours = [even_start && tr("Even start (ours): a few turns in, where no seat is ahead."), house && tr("House rules: {rules}", { rules: house_text })];
+    byId("house").hidden = !house && !even_start;
+    fill(byId("house"), ours.filter(Boolean).join(" "));
     if (!mine) return;
     // A newcomer's first action is then one tap away. The tower nearest to the middle is a fair one.
     const free = Object.keys(legal).filter((action) => action.endsWith("+")).map(([tower]) => tower);

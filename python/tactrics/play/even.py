@@ -1,0 +1,31 @@
+"""Games from an even start, which is ours and no part of the rulebook."""
+
+from tactrics._util.language import marked, tr
+from tactrics.books import NoEvenStart, even_start
+from tactrics.game import Game
+
+EVEN_START = "EvenStart"
+"""The tag of a game that began at an even start."""
+EXPLANATION = marked("Even start (ours): a few turns in, where no seat is ahead.")
+
+
+def from_an_even_start(game: Game) -> Game:
+    """A new game under the rules of `game`, from one of its set-up's even starts."""
+    try:
+        even = Game(even_start(game.start, game.rules), rules=game.rules)
+    except NoEvenStart:
+        raise NoEvenStart(tr("This game has no even start: one seat is always ahead.")) from None
+    even.tags[EVEN_START] = "yes"
+    return even
+
+
+def has_even_start(game: Game) -> bool:
+    return EVEN_START in game.tags
+
+
+def again(game: Game) -> Game:
+    """A new game with the same start and rules, which is still marked if that start is even."""
+    new = game.anew()
+    if has_even_start(game):
+        new.tags[EVEN_START] = game.tags[EVEN_START]
+    return new
