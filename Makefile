@@ -19,6 +19,7 @@ INSTALL := $(UV) pip install --constraints $(LOCK) --python "$(BIN)/python"
 OLDEST_INSTALL := $(UV) pip install --python target/oldest/bin/python
 AS_ROOT := $(if $(filter 0,$(shell id -u)),,sudo -n)
 OLDEST := tests/test_env_endings.py tests/test_report.py tests/test_states.py tests/web/test_join.py
+QUICK := $(patsubst %,tests/test_%.py,rules api records outcomes session states layers languages)
 PAGE := python/tactrics/server/page
 RUST := Cargo.toml Cargo.lock $(shell find rust -type f)
 
@@ -35,6 +36,12 @@ serve: .venv/serve
 	"$(BIN)/tactrics" serve
 
 test: .venv/built .venv/browser lint test-python test-jax test-rust
+
+# For use while editing: the Python linters and the tests of the core's API, in under a minute.
+quick: .venv/built .venv/test
+	"$(BIN)/ruff" check
+	"$(BIN)/mypy"
+	"$(BIN)/pytest" -q -x -n 2 --dist worksteal $(QUICK)
 
 test-python: .venv/built .venv/test .venv/browser
 	"$(BIN)/pytest" -q -n 3 --dist worksteal --ignore tests/test_jax.py
@@ -54,8 +61,8 @@ lock: .venv/made
 	$(COMPILE) --upgrade --all-extras $(addprefix --group ,build test bench fuzz) -o $(LOCK)
 	rm -f oldest.lock
 	$(COMPILE) --resolution lowest-direct --extra all --group oldest -o oldest.lock
-	-rustup update stable --no-self-update
-	RUSTUP_TOOLCHAIN=stable rustc --version | cut -d ' ' -f 2 > rust-version.lock
+	newest=$$(rustup check | sed -n 's/^stable.* \([0-9][0-9.]*\) (.*/\1/p'); \
+		echo $${newest:-$(RUST_VERSION)} > rust-version.lock
 	cargo update --quiet
 	cargo update --quiet --manifest-path fuzz/Cargo.toml
 

@@ -52,15 +52,15 @@ def test_elo_at_a_table():
     assert elo_of(10 / 12, 1 / 3) == pytest.approx(400)
 
 
+@pytest.mark.parametrize("turns", [None, 5])
 @pytest.mark.parametrize("players", [2, 3, 6])
-def test_every_opening_is_new_and_every_bot_has_every_seat(players):
-    result = tx.match(
-        ["greedy", "quick"], 5 * players - 1, start=tx.Position.start(players), out="games.tgn"
-    )
+def test_every_opening_is_new_and_every_bot_has_every_seat(players, turns):
+    options = {"start": tx.Position.start(players), "opening_turns": turns, "out": "games.tgn"}
+    result = tx.match(["greedy", "quick"], 5 * players - 1, **options)
     games = list(tx.read_games("games.tgn"))
     assert result.games == len(games) == 5 * players
     seats = Counter(
-        (game.positions[min(game.comments)], game.names.index("greedy")) for game in games
+        (game.positions[min(game.comments, default=0)], game.names.index("greedy")) for game in games
     )
     assert (len(seats), len({opening for opening, _ in seats})) == (5 * players, 5)
     greedy = result.standings[0]
@@ -126,7 +126,7 @@ def test_an_sprt_stops_early():
 def test_a_fault_of_a_bot_in_this_process_is_that_error(choose, reason):
     faulty = type("Faulty", (), {"choose": staticmethod(choose)})()
     with pytest.raises(tx.arena.MatchFailed, match=reason) as failure:
-        tx.match([faulty, "quick"], 2, out="games.tgn")
+        tx.match([faulty, "quick"], 2, opening_turns=4, out="games.tgn")
     assert failure.value.result.games == len(list(tx.read_games("games.tgn"))) == 0
 
 

@@ -40,6 +40,7 @@ def test_commands(page, tmp_path):
             done = run(*words, stdin=subprocess.DEVNULL)
             assert done.returncode == 0 or "needs a terminal" in done.stderr, (line, done.stderr)
             assert "forfeits" not in done.stdout
+            assert words[0] != "explore" or "Score" in done.stdout, "the explorer has no turns"
         elif program == "python" and words[0].startswith("examples/"):
             subprocess.run([sys.executable, *words, "--games", "200"], check=True)
         elif program == "make":

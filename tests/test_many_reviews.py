@@ -38,7 +38,7 @@ def test_a_run_is_reviewed_into_a_file_and_the_weaker_bot_loses_more():
 
 def test_a_name_stays_text_in_csv():
     game = tx.Game.parse("1. i+ 2. k+ k+")
-    game.names = ["=1+1", 'a,"b"']
+    game.tags.update(A="=1+1", B='a,"b"')
     game.save("game.tgn")
     assert run("analyse", "game.tgn", "--bot", BOT, "--table", "turns.csv").returncode == 0
     rows = csv.DictReader(Path("turns.csv").read_text("utf-8").splitlines())

@@ -91,7 +91,7 @@ def test_an_sprt_leaves_the_same_file_on_any_threads():
     ("change", "cause"),
     [
         ({"seed": 1}, "seed 0"),
-        ({"opening_turns": 2}, "4 opening turns"),
+        ({"opening_turns": 2}, "even starts"),
         ({"max_turns": 50}, "turn cap 200"),
         ({"standoff": "draw:5"}, "standoff rule nearest:10"),
         ({"bots": BOTS[::-1]}, "the bots"),

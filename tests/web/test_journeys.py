@@ -213,9 +213,10 @@ def test_a_game_from_an_even_start_is_played_saved_reviewed_and_played_from_the_
     server, visit
 ):
     page = visit(f"{server.url}new")
+    page.get_by_label("Player of seat B").select_option("level3")
     page.locator("#setup [name=rules]").select_option("tournament")
     assert page.locator("#setup [name=opening]").input_value() == "even"
-    page.locator("#setup [type=submit]").click()
+    page.get_by_role("button", name="Create the table").click()
     visitor = Visitor(ChromiumTab(page), False)
     visitor.sees("#house", "Even start (ours)")
     until(lambda: is_due(server, visitor))
@@ -228,6 +229,6 @@ def test_a_game_from_an_even_start_is_played_saved_reviewed_and_played_from_the_
     visitor.use("Review")
     visitor.sees("#review .graph")
     visitor.use("Rematch")
-    until(lambda: page.url != first)
+    page.wait_for_url(lambda url: url != first)
     second = game_of(server, visitor)
     assert (second.start, second.names) == (game.start, game.names[::-1])

@@ -62,11 +62,11 @@ def _difference(game: Game, fixture: Fixture, referee: Referee) -> str | None:
     opening, bots = fixture.opening, [referee.bots[bot] for bot in fixture.seats]
     names = json.loads(game.tags[BOTS]) if BOTS in game.tags else list(map(canonical, game.names))
     facts = {
-        "start": (game.start, opening.start),
         "bots": (names, [bot.name for bot in bots]),
         "standoff rule": (game.standoff, opening.standoff),
         "turn cap": (game.max_turns or opening.max_turns, opening.max_turns),
         "settings": (game.tags.get("Match", referee.description), referee.description),
+        "start": (game.start, opening.start),
         "round": (game.tags.get("Round"), str(fixture.round + 1)),
     }
     for name, (theirs, ours) in facts.items():

@@ -18,7 +18,7 @@ The first only saves the second's time."""
 def even_candidate(start: Position, standoff: str, seed: int, tick: Tick) -> Position | None:
     """Where a few random turns lead from `start`, if the searches find that position even."""
     turns = random.Random(seed).randint(start.players + 1, 2 * start.players + 4)
-    game = Game(start)
+    game = Game(start, standoff=standoff)
     for _ in play_on(game, Bot("random", derived_seed(seed, "turns"))):
         if game.turns_played >= turns:
             break

@@ -34,8 +34,8 @@ class Rating(NamedTuple):
 
     @property
     def level(self) -> str:
-        """The level that gives the most even game."""
-        return min(LADDER, key=lambda level: abs(RATINGS[level] - self.value))
+        """The level that gives the most even game: of two, the stronger."""
+        return min(reversed(LADDER), key=lambda level: abs(RATINGS[level] - self.value))
 
     def __str__(self) -> str:
         return f"{self.value:.0f} ± {2 * self.deviation:.0f}"

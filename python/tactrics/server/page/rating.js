@@ -13,10 +13,10 @@ export function ratedGames() {
 
 export const ratingText = ({ value, deviation }) => `${Math.round(value)} ± ${Math.round(2 * deviation)}`;
 
-/** The numbered level that gives the most even game. */
+/** The numbered level that gives the most even game: of two, the stronger. */
 export function fittingOpponent({ opponents }) {
   const own = ratedGames().at(-1)?.value ?? FIRST_RATING, away = ({ rating }) => Math.abs(rating - own);
-  return opponents.filter(({ level }) => level.startsWith("level")).sort((a, b) => away(a) - away(b))[0];
+  return opponents.filter(({ level }) => level.startsWith("level")).sort((a, b) => away(a) - away(b) || b.rating - a.rating)[0];
 }
 
 /** Counts a table's game once, and gives the new rating with its change. `score` is in half points. */
