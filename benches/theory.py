@@ -54,7 +54,7 @@ def stalled() -> list[tuple[tx.Position, tx.Position]]:
     """The last two turns' positions of each game that two searches drew."""
     with TemporaryDirectory() as folder:
         selfplay.run(
-            GAMES, SEARCH, standoff="draw:10", even_starts=True, max_turns=NO_CAP, out=folder
+            GAMES, SEARCH, standoff="draw:10", random_turns=4, max_turns=NO_CAP, out=folder
         )
         drawn = [game for game in selfplay.Dataset(folder) if game.winner is None]
     return [(game.turns()[-1].position, game.position) for game in drawn]

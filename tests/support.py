@@ -3,11 +3,13 @@
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+import pytest
 import tactrics as tx
 from hypothesis import strategies as st
 from tactrics import reference
@@ -16,6 +18,13 @@ ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
 COMMAND = [sys.executable, "-m", "tactrics"]
 MODES = ["off", "turn", "action"]
+IS_WINDOWS = sys.platform == "win32"
+unix_only = pytest.mark.skipif(IS_WINDOWS, reason="it needs the signals or devices of Unix")
+
+
+def program(*words):
+    """The bot that runs this command, quoted as the system's users would."""
+    return "ugi:" + (subprocess.list2cmdline if IS_WINDOWS else shlex.join)(words)
 
 
 def text_of(cells, rest):
@@ -131,7 +140,9 @@ def shuffling(turns, opening="", **limits):
 def run(*arguments, env=None, **options):
     """Runs a command in a process of its own. No command may ever print a traceback."""
     words, env = [*COMMAND, *map(str, arguments)], os.environ | (env or {})
-    done = subprocess.run(words, capture_output=True, text=True, timeout=120, env=env, **options)
+    done = subprocess.run(
+        words, capture_output=True, encoding="utf-8", timeout=120, env=env, **options
+    )
     assert "Traceback" not in done.stderr, done.stderr
     assert "panicked" not in done.stderr, done.stderr
     return done

@@ -60,7 +60,8 @@ def test_every_opening_is_new_and_every_bot_has_every_seat(players, turns):
     games = list(tx.read_games("games.tgn"))
     assert result.games == len(games) == 5 * players
     seats = Counter(
-        (game.positions[min(game.comments, default=0)], game.names.index("greedy")) for game in games
+        (game.positions[min(game.comments, default=0)], game.names.index("greedy"))
+        for game in games
     )
     assert (len(seats), len({opening for opening, _ in seats})) == (5 * players, 5)
     greedy = result.standings[0]

@@ -44,7 +44,9 @@ def test_commands(page, tmp_path):
         elif program == "python" and words[0].startswith("examples/"):
             subprocess.run([sys.executable, *words, "--games", "200"], check=True)
         elif program == "make":
-            assert re.search(rf"^{words[0]}:", (ROOT / "Makefile").read_text(), re.MULTILINE)
+            subprocess.run(["make", "--dry-run", "-C", ROOT, *words], check=True)
+        elif program == "python" and words[0] == "tools/do.py":
+            subprocess.run([sys.executable, ROOT / words[0], words[1], "--help"], check=True)
 
 
 def test_the_formats_examples():

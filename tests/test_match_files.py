@@ -5,13 +5,14 @@ import os
 import random
 import shutil
 import signal
+import sys
 import time
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import tactrics as tx
-from support import DATA, launch, run, run_json, wait_until
+from support import DATA, launch, program, run, run_json, unix_only, wait_until
 from tactrics.arena import Sprt
 
 BOTS = ["greedy", "quick"]
@@ -61,7 +62,7 @@ def test_a_match_killed_at_random_moments_ends_as_an_unbroken_one(kills):
     assert sorted(os.listdir()) == ["games.tgn", "unbroken.tgn"]
 
 
-@pytest.mark.parametrize("bots", [BOTS, ["quick", "ugi:true"]])
+@pytest.mark.parametrize("bots", [BOTS, ["quick", program(sys.executable, "-S", "-c", "pass")]])
 def test_a_file_cut_at_any_byte_goes_on(bots):
     result, whole = unbroken(2, bots, opening_turns=0)
     games = list(tx.read_games("unbroken.tgn"))
@@ -157,6 +158,7 @@ def test_a_bot_that_cannot_be_made_stops_the_match_with_its_table(fault, threads
     assert [game.tags["Game"] for game in tx.read_games(FILE)] == [str(n + 1) for n in range(200)]
 
 
+@unix_only
 def test_ctrl_c_ends_the_process_with_a_hung_bot_and_keeps_the_games_played_past_it():
     users_bot(choose="if game.tags['Game'] == '3': time.sleep(1000)")
     process = launch("match", "py:mine:Bot", "quick", "--threads", 2, "--out", FILE, "--json")
@@ -183,12 +185,14 @@ def test_ctrl_c_at_once_keeps_the_file():
 def test_what_a_bot_writes_to_descriptor_1_stays_out_of_the_json(command):
     users_bot(
         made="os.system('echo child'); atexit.register(os.write, 1, b'late')",
-        choose="os.write(1, b'raw'); ctypes.CDLL(None).puts(b'buffered');"
+        choose="os.write(1, b'raw');"
+        "ctypes.CDLL('msvcrt' if os.name == 'nt' else None).puts(b'buffered');"
         "print('x', file=sys.__stdout__)",
     )
     assert run_json(*command, "--games", 2)["games"] == 2
 
 
+@unix_only
 def test_a_pipe_gets_the_games_in_order():
     done = run("match", *BOTS, "--games", 20, "--out", "/dev/stdout")
     assert done.stdout.startswith(unbroken(20)[1].decode())

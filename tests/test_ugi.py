@@ -3,7 +3,6 @@
 import os
 import pickle
 import re
-import shlex
 import signal
 import sys
 import threading
@@ -11,15 +10,26 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 import tactrics as tx
-from support import COMMAND, after, launch, played_out, run, run_json, wait_until
+from support import (
+    COMMAND,
+    after,
+    launch,
+    played_out,
+    program,
+    run,
+    run_json,
+    unix_only,
+    wait_until,
+)
 from tactrics import selfplay
-from tactrics.bots import TimeLeft
-from tactrics.bots import _program as program
+from tactrics.bots import TimeLeft, _program
 from tactrics.engine.commands import Engine
 
-ENGINE = "ugi:" + shlex.join([*COMMAND, "engine"])
+ENGINE = program(*COMMAND, "engine")
+SLEEPER = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(999)'])"
 
 
 def talk(script):
@@ -43,13 +53,13 @@ def fake(on_go, on_ugi="print('ugiok')"):
         "    if line == 'isready\\n': print('readyok')\n"
         f"    if line.startswith('go'): {on_go}\n"
     )
-    return f"ugi:{shlex.quote(sys.executable)} -u fake.py"
+    return program(sys.executable, "-u", "fake.py")
 
 
 def survivors():
     def is_running(pid):
-        with suppress(OSError):
-            return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+        with suppress(psutil.NoSuchProcess):
+            return psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE
         return False
 
     return [pid for pid in Path("pids").read_text().split() if is_running(pid)]
@@ -157,20 +167,18 @@ def test_a_program_plays_any_set_up_from_mid_turn_and_can_be_copied():
         (["sys.stdout.buffer.write(b'bestmove \\xff\\n')"], "not an action"),
         (["print('bestmove end')"], "must turn a tower"),
         (["pass", "exit()"], "before it sent ugiok"),
-        (
-            ["open('pids', 'a').write(f'{subprocess.Popen([\"sleep\", \"999\"]).pid} '); exit()"],
-            "bestmove",
-        ),
+        ([f"open('pids', 'a').write(str({SLEEPER}.pid) + ' '); exit()"], "bestmove"),
     ],
 )
 def test_a_faulty_program_forfeits_and_is_cleaned_up(faults, cause, monkeypatch):
-    monkeypatch.setattr(program, "_GRACE_SECONDS", 0.3)
+    monkeypatch.setattr(_program, "_GRACE_SECONDS", 0.3)
     result = tx.match([fake(*faults), "quick"], 2)
     assert (result.standings[1].wins, len(result.forfeits)) == (0, 2)
     assert cause in result.forfeits[0].reason
     wait_until(lambda: not survivors())
 
 
+@unix_only
 @pytest.mark.parametrize("threads", [1, 2])
 def test_ctrl_c_leaves_no_program_behind_and_blames_none(threads):
     flags = ["--clock", 500, "--threads", threads, "--out", "games.tgn"]
@@ -181,6 +189,7 @@ def test_ctrl_c_leaves_no_program_behind_and_blames_none(threads):
     assert (process.returncode, survivors(), os.path.getsize("games.tgn")) == (130, [], 0)
 
 
+@unix_only
 def test_ctrl_c_stops_a_match_whichever_thread_the_system_gives_it_to():
     released, returned = threading.Event(), []
 
@@ -200,7 +209,7 @@ def test_ctrl_c_stops_a_match_whichever_thread_the_system_gives_it_to():
     assert False not in returned
 
 
-@pytest.mark.parametrize("name", ["ugi:", "ugi:no-such-program", "ugi:'open"])
+@pytest.mark.parametrize("name", ["ugi:", "ugi:no-such-program", 'ugi:"open'])
 def test_a_command_that_cannot_run_is_refused_before_the_match(name):
     with pytest.raises(tx.NotationError, match="ugi:"):
         tx.match([name, "quick"], 2)

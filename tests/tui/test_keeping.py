@@ -6,8 +6,8 @@ from pathlib import Path
 import tactrics as tx
 from driving import app_for, pick, sees, until
 from support import DATA
-from tactrics.play.storage import games_folder, kept_games
-from tactrics.tui.app import TactricsApp, listed_games
+from tactrics.play.storage import games_folder, kept_games, listed_games
+from tactrics.tui.app import TactricsApp
 
 START = tx.Position.start()
 

@@ -5,6 +5,7 @@ import io
 import os
 import shutil
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -15,6 +16,7 @@ from tactrics.errors import DataError, NotationError, SettingError
 StrPath = str | os.PathLike[str]
 
 TEMPORARY = ".tactrics-*.tmp"
+_IN_USE_SECONDS = 2
 NOT_UTF8 = (
     "this is not UTF-8 text: unpack the file if it is compressed, or else save it as plain text "
     "with the encoding UTF-8"
@@ -43,7 +45,7 @@ def _temporary(target: Path, mark: str | None = None) -> Path:
 def check_writable(path: StrPath) -> None:
     """Raises now the error that `replacing` would raise after the work."""
     try:
-        if Path(path).is_dir() or os.fspath(path).endswith(os.sep):
+        if Path(path).is_dir() or os.fspath(path).endswith((os.sep, "/")):
             raise OSError(errno.EISDIR, "")
         if not is_stream(path):
             probe = _temporary(Path(os.path.realpath(path)))
@@ -83,6 +85,23 @@ def locked(lock_file: Path, guarded: object) -> Iterator[None]:
         lock.release()
 
 
+def _replace(temporary: Path, target: Path) -> None:
+    """Windows refuses while any program has either file open, as virus scanners briefly do."""
+    deadline = time.monotonic() + _IN_USE_SECONDS
+    while True:
+        try:
+            temporary.replace(target)
+            return
+        except PermissionError:
+            if sys.platform != "win32" or not os.access(target, os.W_OK):
+                raise
+            if time.monotonic() > deadline:
+                raise PermissionError(
+                    f"{target} is open in another program: close it there"
+                ) from None
+        time.sleep(0.02)
+
+
 @contextmanager
 def replacing(path: StrPath, mark: str | None = None) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` when the block ends without an error.
@@ -102,7 +121,7 @@ def replacing(path: StrPath, mark: str | None = None) -> Iterator[BinaryIO]:
             sync(file.fileno())
         with suppress(OSError):
             shutil.copymode(target, temporary)
-        temporary.replace(target)
+        _replace(temporary, target)
     except OSError as error:
         if error.errno is not None and error.filename in (None, str(temporary)):
             raise error_about(path, error) from None

@@ -8,6 +8,7 @@ import gettext
 import io
 import locale
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -35,6 +36,10 @@ def chosen(*locales: str) -> str:
 def of_the_terminal() -> str:
     """As GNU gettext chooses: `LANGUAGE` lists wishes, which the locale `C` overrides."""
     name = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
+    if sys.platform == "win32" and not name:
+        from tactrics._util import windows
+
+        name = windows.language()
     if name.partition(".")[0] in ("C", "POSIX"):
         return ENGLISH
     return chosen(*(os.environ.get("LANGUAGE") or name).split(":"))

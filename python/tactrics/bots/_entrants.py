@@ -1,6 +1,5 @@
 """The bots that a run or a match is given, and the names by which stored games know them."""
 
-import shlex
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ from tactrics.bots import _fingerprints
 from tactrics.bots._bot import Bot, Given, spec_for
 from tactrics.bots._fingerprints import Fingerprint
 from tactrics.bots._loading import is_policy, load
+from tactrics.bots._program import words_of
 from tactrics.errors import BotError, NotationError
 from tactrics.game import Position, Rules
 
@@ -102,7 +102,7 @@ def _entrant(given: Given) -> Entrant:
         raise NotationError(f"{plain} states a name and version of over {_LONGEST_NAME} characters")
     fingerprint = {}
     if spec.family == "ugi":
-        fingerprint = _fingerprints.of_program(shlex.split(spec.source))
+        fingerprint = _fingerprints.of_program(words_of(spec.source))
     elif type(own) is not Bot:
         fingerprint = _fingerprints.of_python(own, has_version)
     if engine and (checksum := engine.checksum()) is not None:

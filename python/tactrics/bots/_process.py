@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import sys
 import threading
 import time
 import weakref
@@ -21,15 +22,11 @@ _QUIT_SECONDS = 0.5
 
 class Process:
     def __init__(self, words: list[str]) -> None:
-        pipe = subprocess.PIPE
         try:
-            # A session of its own keeps Ctrl-C from it, and lets its children be killed with it.
-            self._child = subprocess.Popen(
-                words, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, start_new_session=True
-            )
+            self._child, kill_all = _started(words)
         except OSError as error:
             raise BotError(f"it cannot be started: {explain(error)}") from None
-        self.kill = weakref.finalize(self, _kill, self._child)
+        self.kill = weakref.finalize(self, _kill, self._child, kill_all)
 
     def exchange(
         self, lines: list[str], last: str, seconds: float, tick: Callable[[], object] | None
@@ -79,9 +76,20 @@ def _talk(
     answer.set_exception(BotError(f"it ended{status} before it sent {last}"))
 
 
-def _kill(child: "subprocess.Popen[bytes]") -> None:
+def _started(words: list[str]) -> tuple["subprocess.Popen[bytes]", Callable[[], None]]:
+    """The program, and a function that kills it with all its children."""
+    pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
+    if sys.platform == "win32":
+        from tactrics._util.windows import Job
+
+        job = Job(words, stdin=pipe, stdout=pipe, stderr=nowhere)
+        return job.child, job.close
+    # A session of its own also keeps Ctrl-C from it.
+    child = subprocess.Popen(words, stdin=pipe, stdout=pipe, stderr=nowhere, start_new_session=True)
+    return child, lambda: os.killpg(child.pid, signal.SIGKILL)
+
+
+def _kill(child: "subprocess.Popen[bytes]", kill_all: Callable[[], None]) -> None:
     with suppress(OSError):
-        if hasattr(os, "killpg"):
-            os.killpg(child.pid, signal.SIGKILL)
-        child.kill()
+        kill_all()
     child.wait()

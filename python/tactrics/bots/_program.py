@@ -2,8 +2,10 @@
 
 import shlex
 import shutil
+import sys
 from typing import TYPE_CHECKING, Any
 
+from tactrics._util.text import printable
 from tactrics._util.threads import Tick
 from tactrics.errors import BotError, IllegalActionError, NotationError
 from tactrics.game import Action, Game, Position, Rules, TimeLeft, move_text, play_move
@@ -18,18 +20,28 @@ _GRACE_SECONDS = 5
 """How late an answer may be without a time control."""
 
 
+def words_of(command: str) -> list[str]:
+    """As the system's shell would split it: on Windows, only double quotes mean anything."""
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if sys.platform == "win32":
+        words.escape, words.quotes = "", '"'
+    return list(words)
+
+
 class Program:
     """The process starts when it is first needed, and ends with `close` or with this object."""
 
     def __init__(self, command: str) -> None:
         try:
-            self._command, self._words = command, shlex.split(command)
+            self._command, self._words = command, words_of(command)
         except ValueError as error:
             raise NotationError(f"ugi:{command[:40]} is not a command: {error}") from None
         if not self._words or "\0" in command:
             raise NotationError("ugi: needs a command, as in ugi:./engine")
-        if not shutil.which(self._words[0]):
-            raise NotationError(f"ugi: there is no program {self._words[0][:200]!r}")
+        if not (program := shutil.which(self._words[0])):
+            raise NotationError(f"ugi: there is no program '{printable(self._words[0][:200])}'")
+        self._words[0] = program  # Windows itself would not look for `engine.cmd`.
         self._process: Process | None = None
         self._rules: tuple[Position, Rules] | None = None
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import io
 import os
 import signal
 import sys
@@ -34,8 +35,7 @@ def main(arguments: list[str] | None = None) -> int:
                 (sys.argv[1:] if arguments is None else arguments) or ["play"]
             )
             options.owns_process = arguments is None
-            if hasattr(sys.stdout, "reconfigure"):
-                sys.stdout.reconfigure(errors="backslashreplace")
+            _choose_encodings()
             module, _, function = options.command.partition(":")
             from tactrics._util.threads import starting_threads
 
@@ -60,6 +60,14 @@ def main(arguments: list[str] | None = None) -> int:
             explain(error), 2 if (ours and not failed) or isinstance(error, _BAD_PATHS) else 1
         )
     return 0
+
+
+def _choose_encodings() -> None:
+    """Redirected output is UTF-8, as our readers want it. Windows would use its code page."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            is_chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=None if is_chosen else "utf-8", errors="backslashreplace")
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tactrics import _native
 from tactrics._util import checks
+from tactrics.cli._curtain import curtain
 from tactrics.cli._setups import SETUP_FLAGS, chosen_game, game_of, start_of
 from tactrics.coach.puzzles import PARS
 from tactrics.errors import SettingError
@@ -15,6 +16,7 @@ from tactrics.game import Game, Position, checked_start, position_in, start_towe
 from tactrics.play.even import from_an_even_start
 from tactrics.play.seats import in_order_of_play, make_seats, seats_of
 from tactrics.play.session import Session
+from tactrics.play.storage import listed_games
 from tactrics.play.study import Study
 
 _GAME_FLAGS = (
@@ -70,12 +72,6 @@ def _reseated(game: Game, whos: list[str]) -> Session:
 
 
 def play(options: Namespace) -> None:
-    # Collections delay the first frame, and one that walks all that was imported holds a key up.
-    gc.disable()
-    from tactrics.tui.app import TactricsApp, listed_games
-
-    gc.freeze()
-    gc.enable()
     if (
         options.file is not None
         and options.position is None
@@ -107,11 +103,20 @@ def play(options: Namespace) -> None:
         raise SettingError(
             "the game needs a terminal; for selfplay and the other commands, see tactrics --help"
         )
-    app = TactricsApp(session, games)
-    if options.explore:
-        from tactrics.explorer import Explorer
+    with curtain(
+        session.position if session else games[0].position if games else Position.start(6)
+    ):
+        # Collections delay the start, and one that walks all that was imported holds a key up.
+        gc.disable()
+        from tactrics.tui.app import TactricsApp
 
-        app.explorer = Explorer(*options.explore)
+        gc.freeze()
+        gc.enable()
+        app = TactricsApp(session, games)
+        if options.explore:
+            from tactrics.explorer import Explorer
+
+            app.explorer = Explorer(*options.explore)
     app.run()
     if app.session and app.session.save_error:
         print(app.session.record())

@@ -174,7 +174,8 @@ class Session:
         return not isinstance(command, message.OfferDraw | message.AnswerDraw)
 
     def _stage(self) -> object:
-        return self.position.turn, self.unconfirmed, self.outcome, self.leaving
+        """It is saved at every action, since a window that is closed gives no time to do so."""
+        return self.position, self.unconfirmed, self.outcome, self.leaving
 
     def _carry_out(self, seat: int, command: Command) -> list[Event]:
         match command:

@@ -3,13 +3,17 @@
 import os
 import time
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
 import platformdirs
 
 from tactrics._util.files import StrPath
-from tactrics.game import Game
+from tactrics.errors import NotationError
+from tactrics.game import Game, read_games
+
+MOST_LISTED = 1000
 
 
 class Storage(Protocol):
@@ -36,6 +40,13 @@ def records_in(folder: StrPath) -> list[str]:
             except OSError:
                 continue
     return [path for _, path in sorted(found, reverse=True)]
+
+
+def listed_games(path: Path) -> list[Game]:
+    """A file's games, and one more than can be listed if it has that many."""
+    if not (games := list(islice(read_games(path), MOST_LISTED + 1))):
+        raise NotationError(f"{path} holds no game")
+    return games
 
 
 def kept_games() -> list[str]:

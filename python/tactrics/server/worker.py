@@ -98,7 +98,11 @@ class Worker:
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice"):
+    if sys.platform == "win32":
+        from tactrics._util import windows
+
+        windows.lower_priority()
+    else:
         os.nice(_NICENESS)
     wanted, writing = set[int](), threading.Lock()
 

@@ -5,7 +5,6 @@ import os
 import random
 from collections.abc import Callable
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import ClassVar
 
@@ -16,12 +15,12 @@ from tactrics._util.text import explain
 from tactrics._util.threads import Tick
 from tactrics.coach.lessons import ADVANCED, CROSSING
 from tactrics.coach.puzzles import PARS, SOLITAIRE, TACTICS, Puzzle, daily_puzzle, make_puzzle
-from tactrics.errors import NotationError, SettingError
-from tactrics.game import Game, Position, Rules, read_games
+from tactrics.errors import SettingError
+from tactrics.game import Game, Position, Rules
 from tactrics.play import wording
 from tactrics.play.seats import make_seats
 from tactrics.play.session import Session
-from tactrics.play.storage import FileStorage, games_folder
+from tactrics.play.storage import MOST_LISTED, FileStorage, games_folder, listed_games
 from tactrics.play.study import Study, is_study
 from tactrics.tui.dialogs import Choice, Options, Rulebook
 from tactrics.tui.game_screen import GameScreen
@@ -30,15 +29,6 @@ from tactrics.tui.looks import harmless
 from tactrics.tui.puzzle_screen import Count, PuzzleScreen
 from tactrics.tui.shell import Page, Shell
 from tactrics.tui.thinking import Thinker
-
-_MOST_LISTED = 1000
-
-
-def listed_games(path: Path) -> list[Game]:
-    """A file's games, and one more than can be listed if it has that many."""
-    if not (games := list(islice(read_games(path), _MOST_LISTED + 1))):
-        raise NotationError(f"{path} holds no game")
-    return games
 
 
 def _kept(session: Session) -> Session:
@@ -229,14 +219,14 @@ class TactricsApp(Shell):
         """Resumes an unfinished game, and reviews any other. Only autosaves are written over."""
         if len(games) > 1:
             titles = (
-                f"{n}. {' v '.join(game.names)}" for n, game in enumerate(games[:_MOST_LISTED], 1)
+                f"{n}. {' v '.join(game.names)}" for n, game in enumerate(games[:MOST_LISTED], 1)
             )
             options = [
                 (title, partial(self.study if to_study else self.review, game))
                 for title, game in zip(titles, games, strict=False)
             ]
-            more = tr("Which of the first {count} games?", count=_MOST_LISTED)
-            self.ask(Choice(more if len(games) > _MOST_LISTED else tr("Which game?"), options))
+            more = tr("Which of the first {count} games?", count=MOST_LISTED)
+            self.ask(Choice(more if len(games) > MOST_LISTED else tr("Which game?"), options))
             return
         storage = FileStorage(path if path and path.parent == games_folder() else None)
         if to_study or is_study(games[0]):

@@ -66,7 +66,7 @@ pub(crate) fn of<const N: usize, V: Variant>(
             let scores =
                 scored(game, caches, |action, caches| judged(game, action, &evaluator, caches));
             let best = scores.iter().fold(-WIN, |best, &(_, score)| best.max(score));
-            let liking = |score: i32| ((score - best) as f32 / TEMPERATURE).exp();
+            let liking = |score: i32| libm::expf((score - best) as f32 / TEMPERATURE);
             // The search has looked deeper than these scores, so its own choice gets half.
             let total: f32 = scores.iter().map(|&(_, score)| liking(score)).sum();
             let bonus = |action| if action == planned { total } else { 0.0 };

@@ -32,13 +32,13 @@ pub struct Fit {
 }
 
 pub(crate) fn logistic(log_odds: f32) -> f32 {
-    1.0 / (1.0 + (-log_odds).exp())
+    1.0 / (1.0 + libm::expf(-log_odds))
 }
 
 impl Fit {
     /// What a network's score means in training, where nothing counts as a draw.
     pub(crate) fn plain(players: usize) -> Fit {
-        let even = -(players.max(2) as f32 - 1.0).ln();
+        let even = -libm::logf(players.max(2) as f32 - 1.0);
         fit(1.0, even, even)
     }
 

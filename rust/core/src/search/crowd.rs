@@ -70,7 +70,7 @@ impl Forest {
     fn plant(&mut self, turns: impl Iterator<Item = Candidate>, players: usize) -> Range<u32> {
         let (first, mut best) = (self.nodes.len(), None);
         for Candidate { score, turn } in turns {
-            let prior = ((score - *best.get_or_insert(score)).min(0) as f32 / WARMTH).exp();
+            let prior = libm::expf((score - *best.get_or_insert(score)).min(0) as f32 / WARMTH);
             let total = share_of(score, players);
             self.nodes.push(Node { turn, visits: 1, total, prior, price: 0.0, children: 0..0 });
         }
@@ -243,7 +243,7 @@ pub(super) fn rank<const N: usize, V: Variant>(
     for (rank, &index) in order.iter().enumerate() {
         let (node, root) = (&forest.nodes[index], &before[index]);
         let share = node.mean().clamp(DOUBT, 1.0 - DOUBT);
-        let log_odds = (share / (1.0 - share)).ln() - Fit::plain(players).win;
+        let log_odds = libm::logf(share / (1.0 - share)) - Fit::plain(players).win;
         let score =
             if root.score.abs() < DECIDED { (log_odds * UNIT as f32) as i32 } else { root.score };
         ceiling = if rank < ranked { ceiling.min(score) } else { score };

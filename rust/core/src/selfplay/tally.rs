@@ -111,7 +111,7 @@ impl Tally {
         let counts = frequencies(&self.courses);
         let seen = |times| counts.iter().filter(|&&count| count == times).count() as f64;
         let exponent = (1.0 - 2.0 * seen(2) / seen(1).max(1.0)).max(0.01);
-        let unseen = seen(1) * (self.growth().powf(exponent) - 1.0) / exponent;
+        let unseen = seen(1) * (libm::pow(self.growth(), exponent) - 1.0) / exponent;
         counts.len() as u64 + unseen.round() as u64
     }
 

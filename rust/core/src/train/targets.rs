@@ -160,7 +160,7 @@ impl Teacher<'_> {
     ) {
         let Some(Step { before, board, .. }) = steps.last() else { return };
         let players = before.players();
-        let lambda = LAMBDA.powf(2.0 / players as f32);
+        let lambda = libm::powf(LAMBDA, 2.0 / players as f32);
         let score = evaluator.score(before, board, board.mover(), &mut self.caches.gradients);
         let mut future = self.shares(before, board, score, evaluator);
         for (Step { before, board, best, .. }, next) in steps.iter().zip(&steps[1..]).rev() {
