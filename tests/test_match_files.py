@@ -5,14 +5,13 @@ import os
 import random
 import shutil
 import signal
-import sys
 import time
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import tactrics as tx
-from support import DATA, launch, program, run, run_json, unix_only, wait_until
+from support import DATA, IS_WINDOWS, launch, run, run_json, unix_only, wait_until
 from tactrics.arena import Sprt
 
 BOTS = ["greedy", "quick"]
@@ -62,7 +61,7 @@ def test_a_match_killed_at_random_moments_ends_as_an_unbroken_one(kills):
     assert sorted(os.listdir()) == ["games.tgn", "unbroken.tgn"]
 
 
-@pytest.mark.parametrize("bots", [BOTS, ["quick", program(sys.executable, "-S", "-c", "pass")]])
+@pytest.mark.parametrize("bots", [BOTS, ["quick", "ugi:cmd /c exit" if IS_WINDOWS else "ugi:true"]])
 def test_a_file_cut_at_any_byte_goes_on(bots):
     result, whole = unbroken(2, bots, opening_turns=0)
     games = list(tx.read_games("unbroken.tgn"))
