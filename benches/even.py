@@ -41,21 +41,19 @@ def books() -> None:
 
 def sprt() -> None:
     """The same two bots and the same test, so the true difference in strength is the same."""
-    bots = ["search:nodes=400", "search:nodes=300"]
+    bots, test = ["search:nodes=1500", "search:nodes=1000"], Sprt(0, 20)
     heading("Game", "Openings", "Mean games of an SPRT of 0 against 20 Elo", "Verdicts", "Elo")
     for name, house in (("Crossing", ""), ("`tournament`", "tournament")):
         for openings, turns in (("even", None), ("random", 4)):
             results = [
-                tx.match(
-                    bots, 20_000, house=house, opening_turns=turns, sprt=Sprt(0, 20), seed=seed
-                )
+                tx.match(bots, 20_000, house=house, opening_turns=turns, sprt=test, seed=seed)
                 for seed in SEEDS
             ]
             games = [result.games for result in results]
             mean = f"{fmean(games):.0f} ± {2 * stdev(games) / len(games) ** 0.5:.0f}"
-            leads = (next(s.elo.value for s in r.standings if s.bot == bots[0]) for r in results)
+            lead = fmean(result.standings[0].elo.value for result in results)
             verdicts = Counter(result.verdict for result in results)
-            row(name, openings, mean, dict(verdicts), f"{fmean(leads):+.0f}")
+            row(name, openings, mean, dict(verdicts), f"{lead:+.0f}")
 
 
 def verdicts() -> None:

@@ -23,7 +23,7 @@ def learners() -> None:
 
 def limits() -> None:
     heading("Work", "Tactrics", "Baseline", "Ratio")
-    first_frame = median(map(latency.first_frame, [True] * 9))
+    first_frame = median(latency.first_minute()[0] for _ in range(9))
     row("the terminal game's first frame", f"{1000 * first_frame:.0f} ms", "", "")
     large, small = (
         peak_megabytes([*COMMAND, "selfplay", "--games", n]) for n in (2_000_000, 200_000)

@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import select
 import signal
 import statistics
@@ -17,6 +18,8 @@ from measuring import COMMAND, heading, row, seconds
 
 BOARD = "234;220;189"
 """The colour of an empty cell, as a terminal is told it."""
+READY = "Confirm"
+"""A button, which shows once the game takes keys."""
 
 
 @contextmanager
@@ -42,12 +45,16 @@ def terminal(size: tuple[int, int], *words: str, **env: str) -> Iterator[int]:
             os.close(theirs)
 
 
+def read(screen: int) -> bytes:
+    if not select.select([screen], [], [], 10)[0]:
+        raise TimeoutError("the game shows nothing more")
+    return os.read(screen, 1 << 16)
+
+
 def wait_for(screen: int, text: str) -> None:
     seen = b""
     while text.encode() not in seen:
-        if not select.select([screen], [], [], 10)[0]:
-            raise TimeoutError(f"{text!r} never came")
-        seen += os.read(screen, 1 << 16)
+        seen += read(screen)
 
 
 def settle(screen: int) -> None:
@@ -59,18 +66,25 @@ def report(work: str, times: list[float]) -> None:
     row(work, f"{1000 * statistics.median(times):.1f}", f"{1000 * max(times):.1f}", len(times))
 
 
-def first_frame(cached: bool) -> float:
+def first_minute() -> list[float]:
+    """With an empty cache, the times to the first picture, to the game, and to a bot's turn."""
     with tempfile.TemporaryDirectory() as empty:
-        clock, env = time.perf_counter(), {} if cached else {"TACTRICS_CACHE": empty}
-        with terminal((80, 24), "play", "--players", "2", **env) as screen:
-            wait_for(screen, "(i)")
-            return time.perf_counter() - clock
+        clock, times = time.perf_counter(), []
+        with terminal(
+            (80, 24), "play", "--seats", "level2", "human", TACTRICS_CACHE=empty
+        ) as screen:
+            seen = b""
+            for text in (r"\(a\)|Turn 1", READY, "Turn 2"):
+                while not re.search(text.encode(), seen):
+                    seen += read(screen)
+                times.append(time.perf_counter() - clock)
+        return times
 
 
 def keys(size: tuple[int, int]) -> Iterator[float]:
     """From a key to the board drawn anew: choosing, turning, undoing and confirming."""
     with terminal(size, "play", "--seats", "human", "human") as screen:
-        wait_for(screen, "(i)")
+        wait_for(screen, READY)
         for key in "hi+u-u+\rlk+u+-u+\r" + "hi+u-u" * 4:
             settle(screen)
             os.write(screen, key.encode())
@@ -80,7 +94,7 @@ def keys(size: tuple[int, int]) -> Iterator[float]:
 def keys_while_thinking(size: tuple[int, int]) -> Iterator[float]:
     """Stepping through the moves, which draws the whole screen anew, while a bot thinks."""
     with terminal(size, "play", "--seats", "human", "search:ms=60000") as screen:
-        wait_for(screen, "(i)")
+        wait_for(screen, READY)
         os.write(screen, b"i+\r")
         wait_for(screen, "is playing")
         for key in "[]" * 20:
@@ -92,7 +106,7 @@ def keys_while_thinking(size: tuple[int, int]) -> Iterator[float]:
 def six_player_round() -> float:
     """From confirming a turn until the next is the person's, at the fastest speed."""
     with terminal((80, 24), "play", "--players", "6") as screen:
-        wait_for(screen, "(i)")
+        wait_for(screen, READY)
         os.write(screen, b"i+zz")
         wait_for(screen, "instant")
         settle(screen)
@@ -123,11 +137,15 @@ if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.default_int_handler)
     tx.distance(tx.Position.start())
     heading("Wait", "Median ms", "Worst ms", "Tries")
-    for cached in (True, False):
-        report(
-            f"the first frame, {'with' if cached else 'without'} a cached table",
-            [first_frame(cached) for _ in range(5)],
-        )
+    waits = (
+        "the first picture",
+        "the game, ready for keys",
+        "a bot's first turn, with an empty cache",
+    )
+    for wait, times in zip(
+        waits, zip(*(first_minute() for _ in range(9)), strict=True), strict=True
+    ):
+        report(wait, list(times))
     for size in [(80, 24), (160, 50)]:
         report(f"a key at {size[0]}x{size[1]}", list(keys(size)))
         report("the same, while a bot thinks", list(keys_while_thinking(size)))

@@ -13,5 +13,6 @@ def extra(name: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         raise MissingExtraError(
-            f'this needs {error.name}; in a clone of tactrics, run: pip install ".[{name}]"'
+            f'this needs {error.name}; in a clone of tactrics, run: pip install ".[{name}]" '
+            f"(or install the wheel again, with [{name}] after its file's name)"
         ) from None
