@@ -66,7 +66,10 @@ def tree() -> None:
     """Opening a long game with a long variation on the analysis board, and saving it again."""
 
     def round_trip(actions: int) -> float:
-        game, spins = tx.Game(), ["h+", "l+", "l+", *["h+", "end", "l+", "end"] * actions]
+        game, spins = (
+            tx.Game(),
+            ["h+", "l+", "l+", "h+", "h+", "h+"] + (["l+"] * 4 + ["h+"] * 4) * actions,
+        )
         game.root.add_variation(spins[: actions // 2])
         game.root.add_variation(["h-", *spins[1 : actions // 2]])
         text = str(game).encode()
@@ -78,8 +81,8 @@ def tree() -> None:
 
         return seconds(open_and_save)
 
-    small, large = side_by_side(lambda: round_trip(900), lambda: round_trip(9000))
-    heading("Work", "9,000 actions", "900 actions", "Ratio")
+    small, large = side_by_side(lambda: round_trip(780), lambda: round_trip(7800))
+    heading("Work", "7,800 actions", "780 actions", "Ratio")
     row("opening and saving a tree", f"{large:.2f} s", f"{small:.3f} s", f"{large / small:.1f}")
 
 
