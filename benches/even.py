@@ -1,4 +1,4 @@
-"""What even starts are worth: the table in docs/strength.md. It takes about half an hour on two cores."""
+"""What even starts are worth: the tables in docs/strength.md. It takes half an hour."""
 
 from collections import Counter
 from statistics import fmean, stdev

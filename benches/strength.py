@@ -115,7 +115,7 @@ def presets() -> None:
         usual = start_towers(tx.Position.start(players))
         for name, starts in (("the rulebook's", usual), (f"`fair{players}`", None)):
             preset = None if starts else f"fair{players}"
-            (setup,) = tx.balance(starts=starts, preset=preset, games=400).setups
+            (setup,) = tx.balance(starts=starts, preset=preset, games=100).setups
             shares = ", ".join(shown(share, ".0%") for share in setup.intervals)
             row(name, f"`{setup.starts}`", shares, f"{setup.verdict}: {setup.judgement.reason}")
 
