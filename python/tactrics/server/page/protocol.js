@@ -3,7 +3,7 @@
 /**
  * @typedef {{ seat: ?number, start: string, targets: string, variant: string, minority: string,
  *   standoff: string, max_turns: ?number, clock: ?string, is_record: boolean, house: string,
- *   house_text: string }} Welcome
+ *   house_text: string, even_start: boolean }} Welcome
  * @typedef {{ action: ?string, seat: ?number, turn: ?number, cells: string, comment?: string,
  *   riders: (number | string)[][], pips: number[], controllers: number[] }} Step
  * @typedef {{ who: string, name: string, colour: string, present: boolean, commands: number,
