@@ -221,7 +221,7 @@ def test_the_shipped_networks_know_every_kind_of_target(targets):
         ["search:nodes=300", "search:nodes=300,eval=hand"],
         tx.Position.start(targets=targets),
     )
-    found = tx.match(bots, 60, start=start, standoff="nearest:5").standings[0]
+    found = tx.match(bots, 180, start=start, standoff="nearest:5").standings[0]
     assert found.score.low > 1 / start.players
 
 

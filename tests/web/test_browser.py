@@ -123,6 +123,7 @@ def test_a_tournament_game_is_explained_and_played_to_its_end(serve, visit):
     expect(first.locator("#setup-error")).to_contain_text("goal must be 3, 4, 5 or 6")
     first.locator("[name=rules]").select_option("tournament")
     expect(first.locator("#house-help")).to_contain_text("are enough to win")
+    first.locator("[name=opening]").select_option("")
     first.get_by_role("button", name="Create the table").click()
     pages = first, accept(visit, first)
     expect(pages[1].locator("#house")).to_contain_text("is safe")
