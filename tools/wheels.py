@@ -12,8 +12,8 @@ LINUX, ARM_LINUX = "x86_64-unknown-linux-gnu", "aarch64-unknown-linux-gnu"
 WINDOWS = "x86_64-pc-windows-gnu"
 _TAGS = {
     WINDOWS: "win_amd64",
-    ARM_LINUX: "manylinux2014_aarch64",
-    LINUX: "manylinux2014_x86_64",
+    ARM_LINUX: "manylinux*_aarch64",
+    LINUX: "manylinux*_x86_64",
     "aarch64-apple-darwin": "macosx_*_arm64",
     "x86_64-apple-darwin": "macosx_*_x86_64",
 }
