@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widget import Widget
 
@@ -61,7 +61,7 @@ class PlayArea(Vertical, can_focus=True):
         *((str(number), f"put({number})") for number in range(1, 7)),
         ("plus,equals_sign,full_stop", "clockwise"),
         ("minus,comma", "anticlockwise"),
-        Binding("tab", "flip", priority=True),
+        ("tab", "flip"),
         ("space", "turn"),
         ("asterisk,greater_than_sign,slash", "pick"),
         ("escape", "drop"),

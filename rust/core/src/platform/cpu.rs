@@ -74,8 +74,8 @@ pub(crate) fn dispatch<R>(work: impl FnOnce() -> R) -> R {
 
 /// Whether [`drawn_bits`] is the quickest way. PDEP takes hundreds of cycles on AMD before Zen 3,
 /// and eight SIMD lanes need no help.
+#[cfg(target_arch = "x86_64")]
 static DEPOSITS: LazyLock<bool> = LazyLock::new(|| {
-    #[cfg(target_arch = "x86_64")]
     if *LEVEL == Level::Avx2 {
         use std::arch::x86_64::__cpuid;
         // SAFETY: every x86-64 has these two leaves.
@@ -90,6 +90,7 @@ static DEPOSITS: LazyLock<bool> = LazyLock::new(|| {
 /// Replaces each draw of 32 bits by the place of the bit of its set that it falls on, or by 64 if
 /// the set is empty. Does nothing and says so, unless the CPU is good at it.
 #[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
 pub(crate) fn drawn_bits<const LEN: usize>(sets: &[u64; LEN], draws: &mut [u64; LEN]) -> bool {
     #[cfg(target_arch = "x86_64")]
     if *DEPOSITS {
