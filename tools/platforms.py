@@ -74,9 +74,8 @@ def platforms() -> None:
     """Builds the ARM and Windows wheels, and tests them under QEMU and Wine."""
     _emulators()
     windows, arm = wheels.built(wheels.WINDOWS, wheels.ARM_LINUX)
-    run(windows_python(windows), *_PYTEST)
-    # QEMU makes Python many times slower, and these tests of the screen run little but Python.
-    run(arm_python(arm), *_PYTEST, "-k", "not (by_mouse or mashing_keys or any_window_size)")
+    for python in (windows_python(windows), arm_python(arm)):
+        run(python, *_PYTEST)
 
 
 def test_wheel() -> None:
