@@ -2,6 +2,8 @@
 
 import pickle
 import random
+import subprocess
+import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -188,3 +190,13 @@ def test_pgx_draws_it():
         assert len(pictures) == boards
     own = pgx.make("tic_tac_toe")
     assert "<svg" in own.init(KEYS[0]).to_svg()
+
+
+def test_the_gumbel_example_never_saves_a_policy_that_learned_nothing():
+    def example(minutes):
+        command = [sys.executable, ROOT / "examples" / "gumbel.py", "--minutes", minutes]
+        return subprocess.run(command, capture_output=True, text=True)
+
+    assert example("0").returncode == 2
+    assert not Path("gumbel.npz").exists()
+    assert "Learned from 8,192 actions" in example("1e-12").stdout
