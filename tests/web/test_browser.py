@@ -238,6 +238,8 @@ def test_riders_offers_and_looking_back(server, visit):
 
 def test_a_record_opens_for_review(server, visit, tmp_path):
     page, blunder = visit(f"{server.url}new"), tmp_path / "two.tgn"
+    # Playwright would fill the input while it is still hidden, and nothing listens to it.
+    expect(page.get_by_label("Open a record")).to_be_visible()
     page.get_by_label("Open a record").set_input_files(Path(__file__))
     expect(page.locator("#record-error")).to_contain_text("is not an action")
     game = tx.Game()
