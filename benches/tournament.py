@@ -28,9 +28,9 @@ HOLDER = "search:nodes=4000,eval=rulebook"
 """The rulebook's network has learned to take a hold, and to keep it."""
 
 
-def played(bots: Sequence[str], count: int, house: str = HOUSE, **options: Any) -> list[tx.Game]:
+def played(bots: Sequence[str], count: int, **options: Any) -> list[tx.Game]:
     with TemporaryDirectory() as folder:
-        selfplay.run(count, bots, house=house, standoff=RULE, out=folder, **options)
+        selfplay.run(count, bots, house=HOUSE, standoff=RULE, out=folder, **options)
         return list(selfplay.Dataset(folder))
 
 
@@ -46,9 +46,9 @@ def is_home(game: tx.Game) -> bool:
     return game.position.winner is not None
 
 
-def pitted(one: str, other: str, count: int, house: str = HOUSE, **options: Any) -> list[str]:
+def pitted(one: str, other: str, count: int, **options: Any) -> list[str]:
     """The score of `one`, from both seats, and the games won on the board."""
-    first, second = (played(b, count // 2, house, **options) for b in ([one, other], [other, one]))
+    first, second = (played(b, count // 2, **options) for b in ([one, other], [other, one]))
     points = sum(score(0, g) for g in first) / len(first) + sum(score(1, g) for g in second) / len(
         second
     )

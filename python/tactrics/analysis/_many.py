@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from tactrics._util import checks
-from tactrics._util.intervals import Estimate, mean_of
+from tactrics._util.intervals import Estimate, mean_of, percent
 from tactrics._util.tables import arrow_table, html_table
 from tactrics._util.text import aligned, counted
 from tactrics._util.threads import Tick
@@ -77,7 +77,7 @@ class Reviews:
         """The summary in words, under its heading."""
         rows = [["Seat", "Player", "Games", "Turns", "Loss a turn (95% interval)", *MARKS]]
         for one in self.summary:
-            loss = "{:.1%} ({:.1%} to {:.1%})".format(*one.loss)
+            loss = percent(one.loss)
             counts = (f"{count:,}" for count in one.verdicts.values())
             rows.append(
                 [SEATS[one.seat], one.player, f"{one.games:,}", f"{one.turns:,}", loss, *counts]

@@ -11,6 +11,7 @@ from tactrics._util.intervals import Estimate, Z
 from tactrics._util.tables import arrow_table, html_table
 from tactrics._util.text import counted
 from tactrics.arena._match import RATED_UNDER, match
+from tactrics.arena._ratings import ELO_A_LOG_ODDS
 from tactrics.arena._statistics import score_of
 from tactrics.books import for_a_match
 from tactrics.bots import LADDER, RATINGS, Given, entrants
@@ -22,7 +23,6 @@ _FIRST_GAMES, _LATER_GAMES = 4, 20
 """Of a match while the bot's place is still sought, and afterwards."""
 _SEEKING_MATCHES = 6
 _NO_CAP = 2000
-_ELO = 400 / math.log(10)
 
 
 @dataclass(frozen=True)
@@ -157,7 +157,7 @@ def estimated(met: list[Opponent]) -> Estimate:
     """The interval takes the games for independent. The two of a pair vary a little less."""
     rating = _likeliest(met)
     chances = [(one.games, score_of(rating - one.rating, 0.5)) for one in met]
-    reach = Z * _ELO / math.sqrt(sum(games * p * (1 - p) for games, p in chances))
+    reach = Z * ELO_A_LOG_ODDS / math.sqrt(sum(games * p * (1 - p) for games, p in chances))
     share = sum(one.points for one in met) / sum(one.games for one in met)
     return Estimate(
         rating,

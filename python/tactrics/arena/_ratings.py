@@ -14,7 +14,7 @@ Lineup = tuple[int, ...]
 Opening = tuple[tuple[Lineup, tuple[float, ...]], ...]
 """Each lineup that played from one opening, with each seat's points over all its games there."""
 
-_ELO = 400 / math.log(10)
+ELO_A_LOG_ODDS = 400 / math.log(10)
 _PRIOR_GAMES = 1.0
 """Each bot is taken to have drawn so many more games, spread over all the others. That keeps the
 rating of a perfect score finite."""
@@ -67,7 +67,10 @@ def _fitted(playing: list[int], openings: Counter[Opening]) -> list[Estimate]:
     sets = (games / seats.sum(1))[:real]
     modelled = np.diag(inverse) * (counts[:real] @ sets**2) / (counts[:real] @ sets)
     variances = trust * measured + (1 - trust) * modelled
-    values, reaches = _ELO * (strengths - strengths.mean()), _ELO * Z * np.sqrt(variances)
+    values, reaches = (
+        ELO_A_LOG_ODDS * (strengths - strengths.mean()),
+        ELO_A_LOG_ODDS * Z * np.sqrt(variances),
+    )
     return [
         Estimate(float(v), float(v - r), float(v + r)) for v, r in zip(values, reaches, strict=True)
     ]

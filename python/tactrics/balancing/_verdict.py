@@ -85,9 +85,9 @@ class Separation(NamedTuple):
     """How the first candidate stands against the others."""
 
     is_clear: bool
-    more_play: float = 1.0
+    more_play: float
     """Otherwise, about so many times the games would rule luck out, if its lead stays as it is."""
-    bots_disagree: bool = False
+    bots_disagree: bool
     """Whether the bots differ by more than that lead, which no number of games changes."""
 
 
