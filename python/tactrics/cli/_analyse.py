@@ -1,17 +1,15 @@
 """`analyse`."""
 
 import os
-import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from tactrics import _native, analysis
+from tactrics import analysis
 from tactrics._util.files import check_not_a_shard, check_writable
 from tactrics._util.tables import TABLE_SUFFIXES, write_table
 from tactrics._util.text import counted
-from tactrics.bots import BotSpec
 from tactrics.cli._games import Shown, emit_games, ending_of, title_of
 from tactrics.cli._output import emit, progress_bar
 from tactrics.cli._setups import check_no_setup, game_of, records_of, start_of
@@ -32,16 +30,6 @@ def _ahead(seat: int, lead: float, players: int) -> str:
     if players == 2 and lead < 0.5:
         seat, lead = 1 - seat, 1 - lead
     return f"{SEATS[seat]} {'ahead' if lead * players >= 1 else 'behind'}, {lead:.0%}"
-
-
-def _say_how_it_judges(game: Game, bot: str) -> None:
-    spec, house = BotSpec(bot), game.start.house
-    if not (_native.has_network(game.start) or spec.option("net") or spec.option("eval")):
-        print(
-            f"tactrics: no shipped network was trained under {house}, so the chances are rough; "
-            f"tactrics train --house {house} makes one",
-            file=sys.stderr,
-        )
 
 
 def _reviewed(number: int, game: Game, review: analysis.Review) -> Shown:
@@ -87,7 +75,6 @@ def _position(options: Namespace) -> None:
     found = analysed.as_dict()
     if options.out:
         _with_lines(game.copy(), analysed).save(options.out)
-    _say_how_it_judges(game, bot)
     lines = [position.diagram(), f"Depth {found['depth']} turns, {found['nodes']:,} boards"]
     lines.append(f"{'Lead':16}Score  Win Draw Loss")
     for line in found["lines"]:
@@ -135,7 +122,6 @@ def _record(options: Namespace, games: Iterator[tuple[int, Game]], bot: str) -> 
     annotated, rows, numbers = list[Game](), list[analysis.TurnRow](), list[int]()
 
     def shown(number: int, game: Game) -> Shown:
-        _say_how_it_judges(game, bot)
         review = analysis.review(game, bot)
         numbers.append(number)
         rows.extend(analysis.rows_of(number, game, review))
@@ -159,7 +145,6 @@ def _run(options: Namespace, bot: str) -> None:
     if options.out:
         raise SettingError("--out writes one game of a run: add --game N, or give --table FILE")
     data = Dataset(options.source)
-    _say_how_it_judges(Game(data.settings.start, standoff=data.settings.standoff), bot)
     with progress_bar() as show:
         reviews = analysis.review(data, bot, progress=lambda done: show(done, len(data)))
     found, text = _summary(options, reviews)

@@ -287,8 +287,11 @@ def _train(command: argparse.ArgumentParser) -> None:
         nargs="+",
         default=[],
         metavar="WHAT",
-        help="change these from game to game: rules, players (3 to 6), targets (any set-up)",
+        help="change these from game to game: rules (minority and standoff), house, variant, "
+        "players (3 to 6), targets (any set-up)",
     )
+    flag("--width", type=int, metavar="UNITS", help="hidden units: 128 (default), 256, … 1024")
+    flag("--against", metavar="BOT", help="learn to beat this bot, which has the other seats")
     flag("--seed", type=int, default=0, metavar="S", help="the same seed gives the same games")
     flag("--threads", type=int, metavar="T", help="default: one for each core")
     flag("--scheduler", metavar="ADDRESS", help="play on the workers of this Dask scheduler")

@@ -56,7 +56,8 @@ def _described(trained: Trained) -> str:
 def train(options: Namespace) -> None:
     warn_if_debug()
     is_set_up = any(getattr(options, name) is not None for name in (*SETUP_FLAGS, "position"))
-    passed = ("games", "standoff", "even_starts", "vary", "network", "data", "seed", "threads")
+    passed: tuple[str, ...] = ("games", "standoff", "even_starts", "vary", "width", "against")
+    passed += ("network", "data", "seed", "threads")
     with _progress_lines() as show:
         trained = run(
             options.out,

@@ -11,10 +11,12 @@ from msgspec import Struct
 from tactrics import _native
 from tactrics._util.files import replacing
 from tactrics.errors import DataError
-from tactrics.training._plan import Stage
+from tactrics.training._plan import USUAL_WIDTH, Stage
 
-_VERSION = 1
-_LONGEST_PART = 1 << 28
+_VERSION = 2
+_LONGEST_PART = 1 << 29
+_UNSTATED = {"even_starts": False, "against": None, "width": USUAL_WIDTH}
+"""What the origin of an older checkpoint leaves out."""
 
 
 class _Run(Struct):
@@ -40,14 +42,17 @@ def load(path: Path, origin: dict[str, Any], learner: _native.Learner) -> tuple[
             if any(part.file_size > _LONGEST_PART for part in archive.infolist()):
                 raise ValueError("a part of it is too long")
             run = msgspec.json.decode(archive.read("run.json"), type=_Run)
-            if run.version != _VERSION:
-                raise ValueError(f"it is of version {run.version}, and not {_VERSION}")
+            if not 1 <= run.version <= _VERSION:
+                raise ValueError(f"it is of version {run.version}, and not 1 to {_VERSION}")
             wanted = msgspec.json.decode(msgspec.json.encode(origin))
-            found = {"even_starts": False} | run.origin
+            found = _UNSTATED | run.origin
             if other := [key for key in wanted if found[key] != wanted[key]]:
                 raise ValueError(f"its {other[0]} is {found[other[0]]}")
-            learner.restore(archive.read("learner"))
-            return run.stage, archive.read("examples")
+            state, examples = archive.read("learner"), archive.read("examples")
+            if run.version == 1:
+                return run.stage, learner.restore_version_1(state, examples)
+            learner.restore(state)
+            return run.stage, examples
     except (
         zipfile.BadZipFile,
         zlib.error,

@@ -75,6 +75,8 @@ def train(
     standoff: str | None = None,
     even_starts: bool = False,
     vary: Iterable[str] = (),
+    width: int | None = None,
+    against: str | None = None,
     network: StrPath | None = None,
     data: StrPath | None = None,
     seed: int = 0,
@@ -87,7 +89,9 @@ def train(
     With `games` alone, the same seed gives the same file. The same call goes on after an
     interruption, and a larger budget trains a finished file further.
     With `even_starts`, the games begin at those of the set-up's book.
-    `vary` lists what changes from game to game: "rules", "players" or "targets".
+    `vary` lists what changes from game to game: "rules", "house", "variant", "players" or
+    "targets". `width` is the number of hidden units: 128 by default, or that of `network`.
+    `against` is a bot that has all the other seats, so that the network learns to beat it.
     `network` is one to start from: a file, or the name of a shipped one, such as "duel".
     `data` is a self-play folder to learn from first.
     `client` is a Dask client or a scheduler's address, whose workers then play the games.
@@ -107,10 +111,11 @@ def train(
         stated = {"standoff": stored.settings.standoff} | stated
     start = Rules(**stated).start() if start is None else checked_start(start)
     checks.instance(even_starts, bool, "even_starts")
-    job = _plan.job(start, rules_from(start, stated), vary, seed, even_starts)
+    job = _plan.job(start, rules_from(start, stated), vary, seed, even_starts, against)
+    width = None if width is None else checks.whole(width, "width", 1, 1_000_000)
     first, count = None if network is None else _read(network), checks.threads(threads)
     with claimed_file(out), running(count) as here:
-        run = _Run(Path(out), job, budget, first, stored, progress)
+        run = _Run(Path(out), job, budget, width, first, stored, progress)
         with nullcontext(here) if client is None else running(count, client) as playing:
             return run.finish(here, playing)
 
@@ -143,6 +148,7 @@ class _Run:
         out: Path,
         job: Job,
         budget: Budget,
+        width: int | None,
         first: Network | None,
         data: Dataset | None,
         progress: Callable[[Progress], object] | None,
@@ -158,9 +164,12 @@ class _Run:
         """The checksums of the network and the data that it was begun from. Its file keeps them."""
         if out.exists() and out.stat().st_size:
             self._take_up_file()
-        self._learner = _native.Learner(job.recipe(), self._first, job.seed)
+        self._known = self._stage.games if self._first else None
+        width = width or (self._first.width if self._first else _plan.USUAL_WIDTH)
+        self._learner = _native.Learner(job.recipe(), width, self._first, job.seed)
         self._origin = msgspec.structs.asdict(job) | {
             "network": self._first and f"{self._first.checksum:08x}",
+            "width": width,
             "data": data and data.settings.as_dict(),
         }
         if self._checkpoint.exists():
@@ -233,7 +242,7 @@ class _Run:
 
     def _learn(self, examples: bytes, _: Tick) -> float:
         seed = (self._job.seed + self._stage.generations) % 2**64
-        return self._learner.learn(examples, self._budget.rate(self._stage), seed)
+        return self._learner.learn(examples, self._budget.rate(self._stage, self._known), seed)
 
     def _generation(self, here: Runner, playing: Runner) -> None:
         """Learns from the last generation's games while the next one's are played."""
@@ -261,6 +270,7 @@ class _Run:
         games = range(_plan.calibration_games(self._job, self._stage))
         forecasts = _games.played(work, games, playing)
         # Seconds are left out where they are no limit, so that a seed gives the same bytes.
-        stage.seconds *= self._budget.minutes is not None
+        if self._budget.minutes is None:
+            stage.seconds = 0.0
         notes = _Notes(self._job, stage, _native.VERSION, *self._sources)
         return network.finished(forecasts, msgspec.json.encode(notes).decode())

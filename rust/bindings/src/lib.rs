@@ -8,6 +8,7 @@ mod drawing;
 mod environment;
 mod game;
 mod interrupt;
+mod keywords;
 mod position;
 mod rules;
 mod selfplay;
@@ -40,8 +41,8 @@ mod _native {
         stored::Games,
         study::{Explorer, prove, rated, winning_turn},
         tools::{
-            build_table, cpu_level, distance, distance_table, geometry, has_network, perft, pips,
-            puzzle, solve, tables_ready,
+            build_table, cpu_level, distance, distance_table, geometry, perft, pips, puzzle, solve,
+            tables_ready,
         },
         totals::{Census, Tally, Totals},
         train::{Learner, Network, Recipe, fits},

@@ -11,7 +11,7 @@ use tactrics_core::search::{frame, turns};
 use crate::action::{self, Action, Place};
 use crate::convert::{SettingError, any_seat, illegal, parsed, spoken, symmetry, tower, whole};
 use crate::drawing;
-use crate::rules::{Rules, house_rules, is_advanced, mode};
+use crate::keywords::{house_rules, is_advanced, mode, start_under};
 
 /// A state of the game. It never changes: `play` gives a new one. `Position(text)` parses text.
 #[pyclass(frozen, eq, hash, module = "tactrics")]
@@ -85,7 +85,7 @@ impl Position {
         #[pyo3(from_py_with = house_rules)] house: House,
     ) -> PyResult<Position> {
         let rules = rules::Rules { is_advanced: variant, minority, house, ..Default::default() };
-        let start = Rules(rules).start_for(players, starts, targets)?;
+        let start = Position(start_under(rules, players, starts, targets)?);
         Ok(Position(start.0.reordered(start.seat(first)?, !clockwise)))
     }
 

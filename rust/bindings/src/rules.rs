@@ -4,8 +4,9 @@ use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 use tactrics_core::rules::{self, House, Limits, MAX_TURN_CAP, Minority, Standoff};
 
-use crate::convert::{NotationError, SettingError, misspelt, parsed, text, whole};
+use crate::convert::{SettingError, misspelt, whole};
 use crate::game::GameState;
+use crate::keywords::{house_rules, is_advanced, mode, standoff_rule, start_under};
 use crate::position::Position;
 
 /// Everything that decides what is legal and when a game ends. The default is the rulebook.
@@ -16,34 +17,6 @@ use crate::position::Position;
 #[pyclass(frozen, eq, hash, module = "tactrics")]
 #[derive(PartialEq, Eq, Hash)]
 pub struct Rules(pub rules::Rules);
-
-// For each rule, None is the rulebook's, as it is wherever a function takes one.
-
-pub fn mode(value: &Bound<PyAny>) -> PyResult<Minority> {
-    if value.is_none() { Ok(Minority::Off) } else { parsed(value, "minority") }
-}
-
-pub fn is_advanced(value: &Bound<PyAny>) -> PyResult<bool> {
-    if value.is_none() {
-        return Ok(false);
-    }
-    match text(value, "variant")?.trim().to_lowercase().as_str() {
-        "crossing" => Ok(false),
-        "advanced" => Ok(true),
-        other => Err(NotationError::new_err(format!(
-            "variant: {:?} is not crossing or advanced",
-            String::from_iter(other.chars().take(24))
-        ))),
-    }
-}
-
-pub fn house_rules(value: &Bound<PyAny>) -> PyResult<House> {
-    if value.is_none() { Ok(House::RULEBOOK) } else { parsed(value, "house") }
-}
-
-fn standoff_rule(value: &Bound<PyAny>) -> PyResult<Standoff> {
-    if value.is_none() { Ok(Standoff::Off) } else { parsed(value, "standoff") }
-}
 
 #[pymethods]
 impl Rules {
@@ -151,7 +124,7 @@ impl Rules {
         targets: Option<&Bound<PyAny>>,
     ) -> PyResult<Position> {
         let players = players.map(crate::position::player_count).transpose()?.flatten();
-        self.start_for(players, starts, targets)
+        start_under(self.0, players, starts, targets).map(Position)
     }
 
     fn __repr__(&self, py: Python) -> PyResult<String> {
@@ -167,18 +140,5 @@ impl Rules {
 
     fn __getnewargs_ex__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         Ok((pyo3::types::PyTuple::empty(py), self.as_dict(py)?).into_pyobject(py)?.into_any())
-    }
-}
-
-impl Rules {
-    pub fn start_for(
-        &self,
-        players: Option<usize>,
-        starts: Option<&Bound<PyAny>>,
-        targets: Option<&Bound<PyAny>>,
-    ) -> PyResult<Position> {
-        let starts = starts.map(|starts| text(starts, "starts")).transpose()?;
-        let targets = targets.map(|targets| text(targets, "targets")).transpose()?;
-        self.0.start(players, starts.as_deref(), targets.as_deref()).map(Position).map_err(misspelt)
     }
 }

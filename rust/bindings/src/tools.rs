@@ -5,7 +5,6 @@ use pyo3::types::PyBytes;
 use tactrics_core::board::symmetry::{SYMMETRIES, Symmetry};
 use tactrics_core::board::{CELL_BITS, CELLS, Tower, cell_of_bit, shape};
 use tactrics_core::distance as tables;
-use tactrics_core::eval;
 use tactrics_core::platform::cpu;
 use tactrics_core::rules::perft::{self as counting, MAX_DEPTH};
 use tactrics_core::rules::{Placing, RelativeSeat, Seat};
@@ -86,12 +85,6 @@ fn any_seed(seed: &Bound<PyAny>) -> PyResult<u64> {
 #[pyfunction]
 pub fn tables_ready(position: &Position) -> bool {
     tables::is_ready(&position.0)
-}
-
-/// Whether a shipped network was trained for the game at `position`.
-#[pyfunction]
-pub fn has_network(position: &Position) -> bool {
-    eval::is_trained_for(&position.0)
 }
 
 /// The table that has a seat's distances, and where each cell goes before it is looked up. The

@@ -7,16 +7,17 @@ use bytemuck::{cast_slice, pod_collect_to_vec};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use tactrics_core::distance;
-use tactrics_core::eval::network::{Scope, Unusable};
+use tactrics_core::eval::network::{Unusable, WIDTHS};
 use tactrics_core::eval::{self, Evaluation, HAND};
 use tactrics_core::platform::rng::Rng;
 use tactrics_core::train::{self, Teacher, Varied};
 
 use crate::bots::with_caches;
-use crate::convert::{DataError, unplayable, unsuitable};
+use crate::convert::{DataError, SettingError, unplayable, unsuitable};
 use crate::game::GameState;
 use crate::interrupt::{Tick, interruptible, locked};
 use crate::position::Position;
+use crate::spec::BotSpec;
 use crate::stored::Games;
 
 fn damaged(cause: Unusable) -> PyErr {
@@ -63,8 +64,8 @@ impl Network {
     }
 
     #[getter]
-    fn house(&self) -> String {
-        self.0.house().to_string()
+    fn width(&self) -> usize {
+        self.0.width()
     }
 
     /// The same weights, calibrated on `forecasts` and described.
@@ -103,17 +104,24 @@ impl Recipe {
 
 #[pymethods]
 impl Recipe {
+    /// `varied` names the fields of [`Varied`] that are set.
     #[new]
     fn new(
         start: &GameState,
-        rules: bool,
-        players: bool,
-        targets: bool,
+        varied: Vec<String>,
         book: Vec<PyRef<Position>>,
-    ) -> Recipe {
-        let book = book.iter().map(|position| position.0).collect();
-        let (start, standoff) = (*start.0.position(), start.0.standoff());
-        Recipe(train::Recipe { start, book, standoff, varied: Varied { rules, players, targets } })
+        opponent: Option<&BotSpec>,
+    ) -> PyResult<Recipe> {
+        let [rules, players, targets, house, variant] =
+            ["rules", "players", "targets", "house", "variant"]
+                .map(|name| varied.iter().any(|given| given == name));
+        Ok(Recipe(train::Recipe {
+            start: *start.0.position(),
+            book: book.iter().map(|position| position.0).collect(),
+            standoff: start.0.standoff(),
+            varied: Varied { rules, players, targets, house, variant },
+            opponent: opponent.map(|spec| spec.bot_for(&[start.0])).transpose()?,
+        }))
     }
 
     /// Whether `network` can play all of its games.
@@ -133,12 +141,12 @@ impl Recipe {
         let evaluation = &self.evaluation(network)?;
         let examples = interruptible(py, tick, |stop| {
             with_caches(|caches| {
-                let mut teacher = Teacher { evaluation, guidance, caches, examples: Vec::new() };
+                let mut teacher = Teacher::new(evaluation, guidance, caches);
                 for mut rng in numbers.rngs() {
                     stop.check()?;
                     teacher.play(&self.0, &mut rng, stop)?;
                 }
-                Ok(teacher.examples)
+                Ok(teacher.examples())
             })
         })?;
         Ok(PyBytes::new(py, cast_slice(&examples)))
@@ -160,10 +168,10 @@ impl Recipe {
         let examples = interruptible(py, None, |stop| {
             distance::prepare_all(&games.0.starts, stop)?;
             Ok(with_caches(|caches| {
-                let mut teacher = Teacher { evaluation, guidance, caches, examples: Vec::new() };
+                let mut teacher = Teacher::new(evaluation, guidance, caches);
                 let stored = games.0.iter_from(numbers.1 as usize);
                 let study = |(mut rng, game)| teacher.study(&game, &mut rng);
-                numbers.rngs().zip(stored).try_for_each(study).map(|()| teacher.examples)
+                numbers.rngs().zip(stored).try_for_each(study).map(|()| teacher.examples())
             }))
         })?;
         let examples = examples.map_err(unplayable)?;
@@ -195,21 +203,31 @@ pub struct Learner(Mutex<train::Learner>);
 #[pymethods]
 impl Learner {
     #[new]
-    fn new(recipe: &Recipe, network: Option<&Network>, seed: u64) -> PyResult<Learner> {
+    fn new(
+        recipe: &Recipe,
+        width: usize,
+        network: Option<&Network>,
+        seed: u64,
+    ) -> PyResult<Learner> {
         let (scope, network) = (recipe.0.scope(), network.map(|network| &*network.0));
-        let kinds = Scope { players: 0, ..scope };
+        let [step, most] = WIDTHS;
+        let least = network.map_or(step, eval::Network::width);
+        if !width.is_multiple_of(step) || !(least..=most).contains(&width) {
+            let cause = if least > step { ", since a network cannot be made narrower" } else { "" };
+            return Err(SettingError::new_err(format!(
+                "width must be a multiple of {step} from {least} to {most}{cause}; not {width}"
+            )));
+        }
         // Any rules will do for the weights that the learning starts from.
-        network
-            .map_or(Ok(()), |network| network.check(kinds, network.house()))
-            .map_err(unsuitable)?;
+        network.map_or(Ok(()), |network| network.check_kinds(scope)).map_err(unsuitable)?;
         let (house, rng) = (recipe.0.start.house(), &mut Rng::new(seed, u64::MAX));
-        Ok(Learner(Mutex::new(train::Learner::new(scope, house, network, rng))))
+        Ok(Learner(Mutex::new(train::Learner::new(scope, house, width, network, rng))))
     }
 
     /// One pass over `examples`, shuffled by `seed`. Returns their mean squared error.
     fn learn(&self, py: Python, examples: &[u8], rate: f32, seed: u64) -> f32 {
         py.detach(|| {
-            locked(&self.0).learn(&mut pod_collect_to_vec(examples), rate, &mut Rng::new(seed, 0))
+            locked(&self.0).learn(&pod_collect_to_vec(examples), rate, &mut Rng::new(seed, 0))
         })
     }
 
@@ -218,15 +236,22 @@ impl Learner {
     }
 
     fn state<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
-        PyBytes::new(py, locked(&self.0).bytes())
+        PyBytes::new(py, &locked(&self.0).state())
     }
 
     fn restore(&self, state: &[u8]) -> PyResult<()> {
-        let mut learner = locked(&self.0);
-        if learner.bytes().len() != state.len() {
-            return Err(DataError::new_err("it is of another shape"));
-        }
-        learner.bytes().copy_from_slice(state);
-        Ok(())
+        locked(&self.0).restore(state).map_err(|cause| DataError::new_err(cause.to_string()))
+    }
+
+    /// The same from a checkpoint of version 1. Gives its examples in today's form.
+    fn restore_version_1<'py>(
+        &self,
+        py: Python<'py>,
+        state: &[u8],
+        examples: &[u8],
+    ) -> PyResult<Bound<'py, PyBytes>> {
+        let restored = locked(&self.0).restore_version_1(state, examples);
+        let examples = restored.map_err(|cause| DataError::new_err(cause.to_string()))?;
+        Ok(PyBytes::new(py, cast_slice(&examples)))
     }
 }

@@ -2,12 +2,12 @@
 //! own race, looks at few turns and at no reply, and misjudges those that it does look at. Every
 //! turn that it plays is one that had a purpose.
 
+use super::Caches;
 use crate::board::action::Turn;
-use crate::distance::GradientCache;
 use crate::eval::{Evaluation, Evaluator, Racing, UNIT};
 use crate::platform::rng::Rng;
 use crate::rules::{GameState, Variant};
-use crate::search::beam::{Beam, Candidate, Request, best_first};
+use crate::search::generator::{Candidate, Request};
 use crate::search::tactics::winning_turn;
 use crate::search::{SeenBoards, Variety};
 
@@ -31,23 +31,15 @@ impl Amateur {
         game: &GameState<N, V>,
         seen: &SeenBoards,
         rng: &mut Rng,
-        beam: &mut Beam,
-        gradients: &mut GradientCache,
+        Caches { generator, gradients, found, .. }: &mut Caches,
     ) -> Turn {
         let (position, evaluation) = (game.position(), Evaluation::Shipped);
         if let Some(win) = winning_turn(position, gradients) {
             return win;
         }
         let evaluator = Evaluator::new(game, &evaluation).with(Racing::percent(100 - self.sense));
-        let mut found = Vec::new();
-        beam.grow(
-            game,
-            Request::full(position.mover(), self.width),
-            &evaluator,
-            gradients,
-            &mut found,
-        );
-        let considered = best_first(&mut found, CONSIDERED);
+        generator.start(Request::of_width(position.mover(), self.width));
+        generator.best(game, &evaluator, gradients, CONSIDERED, found);
         let variety = Variety::new(game, &evaluator, rng);
         let judged = |&Candidate { score, turn }: &Candidate| {
             let mut draw = || rng.below(self.error as u64 + 1) as i32;
@@ -56,8 +48,7 @@ impl Amateur {
                 variety.handicap(&board) + if seen.contains(&board) { REPETITION } else { 0 };
             (score + draw() - draw() - price, rng.draw(), turn)
         };
-        let best =
-            found[..considered].iter().map(judged).max_by_key(|&(score, lot, _)| (score, lot));
-        best.expect("the beam finds a turn").2.unpacked(position)
+        let best = found.iter().map(judged).max_by_key(|&(score, lot, _)| (score, lot));
+        best.expect("the generator finds a turn").2.unpacked(position)
     }
 }

@@ -15,7 +15,7 @@ use crate::eval::{Evaluation, Weights};
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
 use crate::rules::{GameState, Variant};
-use crate::search::beam::{Beam, Candidate};
+use crate::search::generator::{Candidate, Generator};
 use crate::search::{self, Choice, SearchOptions, SeenBoards, TimeLeft, greedy};
 pub use amateur::Amateur;
 pub use label::Label;
@@ -40,7 +40,7 @@ pub enum Bot {
 #[derive(Default)]
 pub struct Caches {
     pub gradients: GradientCache,
-    pub(crate) beam: Beam,
+    pub(crate) generator: Generator,
     found: Vec<Candidate>,
     pub search: search::Workers,
 }
@@ -141,7 +141,7 @@ impl Bot {
             ),
             Bot::Quick { slip } => quick::turn(position, slip, &mut random, seen, rng, gradients),
             Bot::Greedy => greedy::turn(position, seen.view(), rng, gradients),
-            Bot::Amateur(amateur) => amateur.turn(game, seen, rng, &mut caches.beam, gradients),
+            Bot::Amateur(amateur) => amateur.turn(game, seen, rng, caches),
             Bot::Sprint(ref sprint) => sprint.turn(game, seen, rng, caches),
             Bot::AlphaBeta(weights) => alphabeta::turn(game, weights, seen, rng, gradients, stop)?,
             Bot::Search(ref options) => {

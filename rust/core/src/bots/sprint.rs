@@ -4,15 +4,17 @@
 
 use super::Caches;
 use crate::board::action::Turn;
-use crate::eval::{Clock, Evaluation, Evaluator, UNIT};
+use crate::distance::GradientCache;
+use crate::eval::{Clock, DECIDED, Evaluation, Evaluator, UNIT, WIN};
 use crate::platform::rng::Rng;
-use crate::rules::{GameState, Variant};
-use crate::search::beam::{Candidate, Request, best_first};
+use crate::rules::{Afterstate, GameState, Variant};
+use crate::search::generator::{Candidate, Request, Wanted};
+use crate::search::packed::PackedTurn;
 use crate::search::tactics::winning_turn;
 use crate::search::{SeenBoards, Variety};
 
-/// The best turns that are checked and chosen among.
-const CONSIDERED: usize = 6;
+/// It checks so many turns at most.
+const MOST_TRIED: usize = 48;
 const REPETITION: i32 = UNIT;
 /// A seat whose turns all let the next seat win looks so much wider.
 const IN_DANGER: usize = 4;
@@ -33,7 +35,7 @@ impl Sprint {
         game: &GameState<N, V>,
         seen: &SeenBoards,
         rng: &mut Rng,
-        Caches { beam, gradients, found, .. }: &mut Caches,
+        Caches { generator, gradients, .. }: &mut Caches,
     ) -> Turn {
         let position = game.position();
         if let Some(win) = winning_turn(position, gradients) {
@@ -43,31 +45,38 @@ impl Sprint {
         let variety = Variety::new(game, &evaluator, rng);
         // Under `nearest`, a seat that leads has every reason to repeat itself.
         let minds_repeats = !Clock::runs_under(game.standoff());
-        let mut best = None;
-        for width in [1, self.width, IN_DANGER * self.width] {
-            found.clear();
-            beam.grow(game, Request::full(position.mover(), width), &evaluator, gradients, found);
-            let considered = best_first(found, CONSIDERED.max(width));
-            if width < self.width && found[0].score.abs() <= self.sure {
-                continue;
+        let is_safe = |board: &Afterstate<N, V>, gradients: &mut GradientCache| {
+            let is_alone = game.players() == 1;
+            is_alone || !board.is_won() && winning_turn(&board.handed_on(), gradients).is_none()
+        };
+        let mut best = Candidate { score: i32::MIN, turn: PackedTurn::PASS };
+        let mut request = Request::of_width(position.mover(), 1);
+        generator.start(request);
+        let mut found = generator.next(game, &evaluator, gradients, Wanted::BEST);
+        if found.is_some_and(|first| first.score.abs() <= self.sure) {
+            request = Request::of_width(position.mover(), self.width);
+        }
+        for rank in 1.. {
+            let Some(Candidate { mut score, turn }) = found else { break };
+            let board = turn.board(position);
+            score -= variety.handicap(&board);
+            if minds_repeats && seen.contains(&board) {
+                score -= REPETITION;
             }
-            found.truncate(considered);
-            for Candidate { score, turn } in found.iter_mut() {
-                let board = turn.board(position);
-                let is_repeated = minds_repeats && seen.contains(&board);
-                *score -= variety.handicap(&board) + REPETITION * i32::from(is_repeated);
+            if !is_safe(&board, gradients) {
+                score -= WIN;
             }
-            best_first(found, considered);
-            let is_safe = |candidate: &&Candidate| {
-                let board = candidate.turn.board(position);
-                let is_alone = game.players() == 1;
-                is_alone || !board.is_won() && winning_turn(&board.handed_on(), gradients).is_none()
-            };
-            best = found.iter().find(is_safe).copied();
-            if best.is_some() {
+            best = best.max(Candidate { score, turn });
+            if rank == MOST_TRIED {
                 break;
             }
+            if best.score < -DECIDED / 2 {
+                request = Request::of_width(position.mover(), IN_DANGER * self.width);
+            }
+            generator.widen(request);
+            let wanted = Wanted { floor: best.score, ..Wanted::BEST };
+            found = generator.next(game, &evaluator, gradients, wanted);
         }
-        best.unwrap_or(found[0]).turn.unpacked(position)
+        best.turn.unpacked(position)
     }
 }

@@ -8,14 +8,14 @@ use crate::eval::{Distances, Evaluator, UNIT, WIN, Weights};
 use crate::platform::rng::Rng;
 use crate::rules::{GameState, Position, RelativeSeat, Variant};
 use crate::search::SeenBoards;
-use crate::search::beam::Request;
+use crate::search::generator::{Request, Wanted};
 use crate::search::greedy::Objective;
 use crate::search::tactics::{REPETITION, winning_turn};
 
 /// A weight for each slot. The largest is 255.
 pub type Target = ArrayVec<u8, { Action::SLOTS }>;
 
-/// The beam that finishes the turn after each action.
+/// The lines that are followed to finish the turn after each action.
 const WIDTH: usize = 3;
 /// An action whose best turn scores so much less has 1/e of the weight.
 const TEMPERATURE: f32 = UNIT as f32 / 4.0;
@@ -122,18 +122,18 @@ fn raced<const N: usize, V: Variant>(
     objective.best_turn(&board, i32::MAX, seen.view(), rng, &mut caches.gradients).score - price
 }
 
-/// The evaluation of the best turn that a narrow beam finds after `action`.
+/// The evaluation of the best turn that a brief look finds after `action`.
 fn judged<const N: usize, V: Variant>(
     game: &GameState<N, V>,
     action: Action,
     evaluator: &Evaluator,
-    Caches { beam, gradients, .. }: &mut Caches,
+    Caches { generator, gradients, .. }: &mut Caches,
 ) -> i32 {
     let (seat, board) = (game.position().mover(), game.position().acted(action));
     if board.is_closed_by(action) {
         return evaluator.score(game, &board, seat, gradients);
     }
-    let mut found = Vec::new();
-    beam.grow(&game.at(*board), Request::full(seat, WIDTH), evaluator, gradients, &mut found);
-    found.iter().fold(-WIN, |best, turn| best.max(turn.score))
+    generator.start(Request::of_width(seat, WIDTH));
+    let best = generator.next(&game.at(*board), evaluator, gradients, Wanted::BEST);
+    best.map_or(-WIN, |turn| turn.score)
 }

@@ -1,61 +1,72 @@
 //! What a network is told of a board. Each feature picks one row of its weights.
 //!
 //! A seat sees the board turned so that its target is the tower of its kind. Each ring's six cells,
-//! each empty, its own or another's, pick one row. More rows stand for distances and counters.
+//! each empty, its own or another's, pick one row. More rows stand for the rules and for counters.
 
 use std::array::from_fn;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::{Clock, Distances};
 use crate::board::symmetry::{Frame, KINDS, Symmetry};
-use crate::board::{ANCHORS, TOWERS, Tower, bits};
-use crate::rules::{Afterstate, MAX_ACTIONS, Minority, RelativeSeat, Variant};
+use crate::board::{ALL_TOWERS, ANCHORS, RING_CELLS, TOWERS, Tower, bits};
+use crate::rules::{Afterstate, House, MAX_ACTIONS, Majority, Minority, RelativeSeat, Variant};
 
-/// The features that stay the same through a turn, and those, beside the rings, that do not.
-pub const CONSTANTS: usize = 3;
-pub const COUNTERS: usize = 8;
+/// The rows that one seat picks on one board. The rings come first, in the order of its view.
+pub type Features = [u16; FEATURES];
+pub const FEATURES: usize = HOUSE_FEATURES.end;
+/// The seats, the opening turns and the opponent's target. No action changes these.
+const CONSTANTS: Range<usize> = TOWERS..TOWERS + 3;
+pub const COUNTERS: Range<usize> = CONSTANTS.end..CONSTANTS.end + 8;
 /// In Crossing Advanced: one for the riders on routers, and one for each of the first claims.
-pub const RIDER_FEATURES: usize = 6;
-pub const FEATURES: usize = TOWERS + CONSTANTS + COUNTERS + RIDER_FEATURES;
+pub const RIDERS: Range<usize> = COUNTERS.end..COUNTERS.end + 6;
+const HOUSE_FEATURES: Range<usize> = RIDERS.end..RIDERS.end + 5;
 
 pub const PATTERNS: usize = 3usize.pow(6);
 // The first row of each feature. The rings' rows come before them all.
-/// A row of zeros, for a feature in its usual state. So one that training never varied does no harm.
+/// A row of zeros, for a feature in its usual state. So a feature that training never varied does
+/// no harm.
 pub const NOTHING: usize = TOWERS * PATTERNS;
 pub const SEATS: usize = NOTHING + 1;
 const OPENING: usize = SEATS + 36;
 const RIVAL_TARGET: usize = OPENING + 2;
 pub const OWN_DISTANCE: usize = RIVAL_TARGET + TOWERS;
 pub const RIVAL_DISTANCE: usize = OWN_DISTANCE + 32;
-const HELD: usize = RIVAL_DISTANCE + 32;
+pub const HELD: usize = RIVAL_DISTANCE + 32;
 const CONTROLLERS: usize = HELD + 16;
 const ROUNDS_LEFT: usize = CONTROLLERS + 18;
 const OWN_GAP: usize = ROUNDS_LEFT + 2 * 12;
 const RIVAL_GAP: usize = OWN_GAP + 2 * 32;
 const SETBACKS: usize = RIVAL_GAP + 2 * 32;
-/// A network for plain Crossing has only the rows before this one.
 pub const MOUNTED: usize = SETBACKS + 12 * 12;
 const CLAIMS: usize = MOUNTED + 16;
-pub const ROWS: usize = CLAIMS + 2 * TOWERS;
+pub const GOAL: usize = CLAIMS + 2 * TOWERS;
+const MAJORITY: usize = GOAL + 3;
+const SAFE: usize = MAJORITY + 2;
+const ACTIONS: usize = SAFE + 1;
+const RENEWED: usize = ACTIONS + 3;
+pub const ROWS: usize = RENEWED + 1;
 
-/// A network has a head for each number of actions that the mover has left. The first scores a
-/// turn that ends here, and the others the best turn that can still be made of it.
-pub const HEADS_A_GROUP: usize = MAX_ACTIONS as usize;
-/// It has such a group for a game with no clock, for a seat that leads, and for one that does not.
-pub const HEADS: usize = 3 * HEADS_A_GROUP;
-
-#[inline(always)]
-pub fn head(clock: Option<Clock>, actions_left: u64) -> usize {
-    let group = clock.map_or(0, |clock| if clock.lead > 0 { 1 } else { 2 });
-    HEADS_A_GROUP * group + (actions_left as usize).min(HEADS_A_GROUP - 1)
-}
+/// By a tower's index: itself, and then its neighbour in each of the six directions. Those are the
+/// rings that its rotation can change. At the rim, the tower stands in for a missing neighbour.
+pub static NEIGHBOURS: LazyLock<[[u8; 7]; TOWERS]> = LazyLock::new(|| {
+    from_fn(|tower| {
+        [0, -2, 2, -10, 10, -12, 12].map(|offset| {
+            let anchor = ANCHORS[tower].wrapping_add_signed(offset);
+            let exists = anchor < 64 && ALL_TOWERS >> anchor & 1 == 1;
+            if exists { Tower(anchor).index() as u8 } else { tower as u8 }
+        })
+    })
+});
 
 /// How a seat reads the rings.
 pub struct View {
     pub frame: Frame,
-    first_rows: [u16; TOWERS],
+    /// By a tower's index in this view: the tower of the real board.
+    towers: [Tower; TOWERS],
     /// Six bits of a ring, turned, as a number in base three.
     digits: [u16; 64],
+    neighbours: [[u8; 7]; TOWERS],
 }
 
 static VIEWS: LazyLock<[View; TOWERS]> =
@@ -78,9 +89,9 @@ pub static FLIPPED: LazyLock<[Vec<u16>; KINDS.len()]> = LazyLock::new(|| {
         for (index, tower) in Tower::all().enumerate() {
             for pattern in 0..PATTERNS {
                 let [own, others] = cells_of(tower, pattern);
-                rows[index * PATTERNS + pattern] = flip.ring(index, own, others);
+                rows[index * PATTERNS + pattern] = flip.ring(flip.index(tower), own, others);
             }
-            rows[RIVAL_TARGET + index] = flip.rival_target(tower) as u16;
+            rows[RIVAL_TARGET + index] = (RIVAL_TARGET + flip.index(tower)) as u16;
             rows[CLAIMS + index] = flip.claim(tower, false);
             rows[CLAIMS + TOWERS + index] = flip.claim(tower, true);
         }
@@ -90,45 +101,54 @@ pub static FLIPPED: LazyLock<[Vec<u16>; KINDS.len()]> = LazyLock::new(|| {
 
 impl View {
     fn new(frame: Frame) -> View {
-        let (turn, centre) = (frame.symmetry, Tower::J);
-        let first_rows = ANCHORS.map(|at| (turn.tower(Tower(at)).index() * PATTERNS) as u16);
+        let (symmetry, centre) = (frame.symmetry, Tower::J);
+        let towers = ANCHORS.map(|anchor| symmetry.inverse().tower(Tower(anchor)));
         let digits = from_fn(|six| {
             let cells = ((six & 7 | (six & 0o70) << 8) as u64) << centre.0;
-            let turned = centre.pattern(turn.cells(cells));
+            let turned = centre.pattern(symmetry.cells(cells));
             (0..6).map(|place| (turned >> place & 1) as u16 * 3u16.pow(place)).sum()
         });
-        View { frame, first_rows, digits }
+        View { frame, towers, digits, neighbours: *NEIGHBOURS }
     }
 
     pub fn of(target: Tower) -> &'static View {
         &VIEWS[target.index()]
     }
 
+    /// The index that a tower of the real board has in this view.
     #[inline(always)]
-    pub fn ring(&self, tower: usize, own: u64, others: u64) -> u16 {
-        let at = Tower(ANCHORS[tower]);
-        self.first_rows[tower] + self.digits[at.pattern(own)] + 2 * self.digits[at.pattern(others)]
+    pub fn index(&self, tower: Tower) -> usize {
+        self.frame.symmetry.tower(tower).index().min(TOWERS - 1)
+    }
+
+    /// The [`NEIGHBOURS`] of a tower of the real board.
+    #[inline(always)]
+    pub fn neighbours(&self, tower: Tower) -> [usize; 7] {
+        self.neighbours[self.index(tower)].map(|index| usize::from(index).min(TOWERS - 1))
     }
 
     #[inline(always)]
-    fn rival_target(&self, target: Tower) -> usize {
-        RIVAL_TARGET + self.frame.symmetry.tower(target).index()
+    pub fn ring(&self, index: usize, own: u64, others: u64) -> u16 {
+        let tower = self.towers[index];
+        let pattern = self.digits[tower.pattern(own)] + 2 * self.digits[tower.pattern(others)];
+        (index * PATTERNS) as u16 + pattern
     }
 
     #[inline(always)]
-    pub fn constants<const N: usize, V: Variant>(
+    fn constants<const N: usize, V: Variant>(
         &self,
         board: &Afterstate<N, V>,
         seat: RelativeSeat,
-    ) -> [u16; CONSTANTS] {
+    ) -> [u16; 3] {
         let mut rows = [SEATS + 6 * (board.players() - 1) + seat.index(), NOTHING, NOTHING];
-        if board.turn() <= 2 {
-            rows[1] = OPENING + board.turn() as usize - 1;
+        let turn = board.turn() + u64::from(board.house().opening) - 1;
+        if turn <= 2 {
+            rows[1] = OPENING + turn as usize - 1;
         }
         if board.players() == 2 {
             let theirs = board.placing(seat.opponent()).target;
             if theirs != board.placing(seat).target.opposite() {
-                rows[2] = self.rival_target(theirs);
+                rows[2] = RIVAL_TARGET + self.index(theirs);
             }
         }
         rows.map(|row| row as u16)
@@ -136,7 +156,7 @@ impl View {
 
     #[inline(always)]
     fn claim(&self, tower: Tower, is_own: bool) -> u16 {
-        (CLAIMS + TOWERS * usize::from(is_own) + self.frame.symmetry.tower(tower).index()) as u16
+        (CLAIMS + TOWERS * usize::from(is_own) + self.index(tower)) as u16
     }
 
     #[inline(always)]
@@ -144,8 +164,8 @@ impl View {
         &self,
         board: &Afterstate<N, V>,
         seat: RelativeSeat,
-    ) -> [u16; RIDER_FEATURES] {
-        let (riders, mut rows) = (board.variant.riders(), [NOTHING as u16; RIDER_FEATURES]);
+    ) -> [u16; 6] {
+        let (riders, mut rows) = (board.variant.riders(), [NOTHING as u16; 6]);
         if riders.in_play {
             let own = board.placing(seat).routers;
             let count = |cells: u64| (riders.mounted & cells).count_ones().min(3) as usize;
@@ -158,24 +178,48 @@ impl View {
         rows
     }
 
-    /// All the rows that `seat` picks on `board`.
-    pub fn rows<const N: usize, V: Variant>(
+    #[inline(always)]
+    pub fn features<const N: usize, V: Variant>(
         &self,
         board: &Afterstate<N, V>,
         seat: RelativeSeat,
         distances: Distances,
         clock: Option<Clock>,
-    ) -> [u16; FEATURES] {
+        house: House,
+    ) -> Features {
         let (own, mut rows) = (board.placing(seat).routers, [0; FEATURES]);
-        for (tower, row) in rows[..TOWERS].iter_mut().enumerate() {
-            *row = self.ring(tower, own, board.occupied() ^ own);
+        for (index, row) in rows[..TOWERS].iter_mut().enumerate() {
+            *row = self.ring(index, own, board.occupied() ^ own);
         }
-        rows[TOWERS..][..CONSTANTS].copy_from_slice(&self.constants(board, seat));
-        rows[TOWERS + CONSTANTS..][..COUNTERS]
-            .copy_from_slice(&counters(board, seat, distances, clock));
-        rows[FEATURES - RIDER_FEATURES..].copy_from_slice(&self.riders(board, seat));
+        rows[CONSTANTS].copy_from_slice(&self.constants(board, seat));
+        rows[COUNTERS].copy_from_slice(&counters(board, seat, distances, clock));
+        rows[RIDERS].copy_from_slice(&self.riders(board, seat));
+        rows[HOUSE_FEATURES].copy_from_slice(&house_rows(house));
         rows
     }
+}
+
+/// How far `goal`, `majority`, `safe` and `actions` lie from the rulebook's values, which give 0.
+#[inline(always)]
+pub fn departures(house: House) -> [usize; 4] {
+    let majority = match house.majority {
+        Majority::Shared => 0,
+        Majority::Strict => 1,
+        Majority::None => 2,
+    };
+    [RING_CELLS as u8 - house.goal, majority, house.safe.into(), MAX_ACTIONS - house.actions]
+        .map(usize::from)
+}
+
+#[inline(always)]
+pub fn house_rows(house: House) -> [u16; 5] {
+    let row = |first: usize, departure: usize| match departure {
+        0 => NOTHING as u16,
+        _ => (first + departure - 1) as u16,
+    };
+    let [goal, majority, safe, actions] = departures(house);
+    let renewed = row(RENEWED, house.renewed.into());
+    [row(GOAL, goal), row(MAJORITY, majority), row(SAFE, safe), row(ACTIONS, actions), renewed]
 }
 
 #[inline(always)]
@@ -184,8 +228,8 @@ pub fn counters<const N: usize, V: Variant>(
     seat: RelativeSeat,
     distances: Distances,
     clock: Option<Clock>,
-) -> [u16; COUNTERS] {
-    let mut rows = [NOTHING as u16; COUNTERS];
+) -> [u16; 8] {
+    let mut rows = [NOTHING as u16; 8];
     let mut set = |feature: usize, row: usize| rows[feature] = row as u16;
     set(0, OWN_DISTANCE + distances.own as usize);
     set(1, RIVAL_DISTANCE + distances.rival as usize);

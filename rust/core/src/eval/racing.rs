@@ -33,11 +33,24 @@ impl Racing {
     }
 
     #[inline(always)]
-    pub(super) fn blended(self, score: i32, distance: i32, weights: Weights) -> i32 {
-        if self.share == 0 {
+    pub(super) fn is_none(self) -> bool {
+        self.share == 0
+    }
+
+    /// Three of four of the `actions_left` are taken to gain a step.
+    #[inline(always)]
+    pub(super) fn blended(
+        self,
+        score: i32,
+        distance: i32,
+        actions_left: i32,
+        weights: Weights,
+    ) -> i32 {
+        if self.is_none() {
             return score;
         }
-        let racing = (self.even - distance) * (weights.own + weights.rival);
+        let quarter_steps = 4 * (self.even - distance) + 3 * actions_left;
+        let racing = quarter_steps * (weights.own + weights.rival) / 4;
         score + (racing - score) * self.share / UNIT
     }
 }

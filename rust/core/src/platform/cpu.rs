@@ -33,44 +33,49 @@ fn detected() -> Level {
 }
 
 /// Evaluates an expression as compiled for the chosen level. Only what is inlined into it gains.
+///
+/// The functions are declared where the macro is used, so that a profile names them after their
+/// caller, as in `Beam::grow::avx2`.
 macro_rules! fast {
-    ($body:expr) => {
-        $crate::platform::cpu::dispatch(
+    ($body:expr) => {{
+        #[cfg(target_arch = "x86_64")]
+        #[inline(always)]
+        fn dispatch<R>(work: impl FnOnce() -> R) -> R {
+            use $crate::platform::cpu::{LEVEL, Level};
+
+            #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,lzcnt")]
+            fn avx2<R>(work: impl FnOnce() -> R) -> R {
+                work()
+            }
+            #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,lzcnt")]
+            #[target_feature(enable = "avx512f,avx512vl,avx512bw,avx512dq,avx512vpopcntdq")]
+            fn avx512<R>(work: impl FnOnce() -> R) -> R {
+                work()
+            }
+            #[inline(never)]
+            fn portable<R>(work: impl FnOnce() -> R) -> R {
+                work()
+            }
+            match *LEVEL {
+                // SAFETY: `LEVEL` is never above what `detected` found, which is these features.
+                Level::Avx512 => unsafe { avx512(work) },
+                // SAFETY: as above.
+                Level::Avx2 => unsafe { avx2(work) },
+                Level::Portable => portable(work),
+            }
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        #[inline(always)]
+        fn dispatch<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        dispatch(
             #[inline(always)]
             || $body,
         )
-    };
+    }};
 }
 pub(crate) use fast;
-
-#[inline(always)]
-pub(crate) fn dispatch<R>(work: impl FnOnce() -> R) -> R {
-    #[cfg(target_arch = "x86_64")]
-    {
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,lzcnt")]
-        fn avx2<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,lzcnt")]
-        #[target_feature(enable = "avx512f,avx512vl,avx512bw,avx512dq,avx512vpopcntdq")]
-        fn avx512<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        #[inline(never)]
-        fn portable<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        match *LEVEL {
-            // SAFETY: `LEVEL` is never above what `detected` found, which is these features.
-            Level::Avx512 => unsafe { avx512(work) },
-            // SAFETY: as above.
-            Level::Avx2 => unsafe { avx2(work) },
-            Level::Portable => portable(work),
-        }
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    work()
-}
 
 /// Whether [`drawn_bits`] is the quickest way. PDEP takes hundreds of cycles on AMD before Zen 3,
 /// and eight SIMD lanes need no help.

@@ -6,20 +6,12 @@
 use std::array::from_fn;
 use std::ops::Deref;
 
-use super::{Advanced, House, MAX_PLAYERS, Majority, RelativeSeat, Seat, Variant};
+use super::{Advanced, House, MAX_PLAYERS, Majority, Minority, RelativeSeat, Seat, Variant};
 use crate::board::action::{Action, Actions, Turn};
 use crate::board::symmetry::Symmetry;
 use crate::board::{
     ALL_TOWERS, RING_CELLS, Rotation, Tower, rings_holding, rings_of, towers_touching,
 };
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Minority {
-    #[default]
-    Off,
-    Turn,
-    Action,
-}
 
 /// A valid position, with room for `N` seats. Hot loops narrow two-player games to `N = 2`,
 /// and those of plain Crossing to a variant that keeps no riders.

@@ -1,4 +1,4 @@
-//! The search looks at every position in one orientation. Its beam and its network break ties by
+//! The search looks at every position in one orientation. Its turn generator and its network break ties by
 //! cells and action ids, so it would otherwise play a turned or mirrored board differently.
 
 use arrayvec::ArrayVec;

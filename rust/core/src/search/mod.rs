@@ -1,13 +1,14 @@
 //! `search`: the best turns at the root, then alpha-beta for two seats or PUCT for more. Alone, the
 //! distance table is the whole truth.
 
-pub(crate) mod beam;
-mod crowd;
 pub mod frame;
+pub(crate) mod generator;
 pub(crate) mod greedy;
 mod options;
+pub(crate) mod packed;
 mod patience;
 pub mod proof;
+mod puct;
 mod root;
 mod seen;
 pub(crate) mod tactics;
@@ -156,11 +157,10 @@ fn search<const N: usize, V: Variant>(
         nodes: 0,
         node_limit,
         killers: [Default::default(); _],
-        stack: Vec::new(),
     };
     let mut trees: Vec<Tree> = workers.workers.iter_mut().map(tree).collect();
 
-    // A handicap chooses the turn, but is no part of its worth. A crowd's tree leaves it out.
+    // A handicap chooses the turn, but is no part of its worth. PUCT leaves it out.
     let score = |root: &RootTurn| {
         let has_paid = root.score.abs() < DECIDED && (position.players() == 2 || root.depth == 1);
         root.score + if has_paid { variety.handicap(&root.turn.board(position)) } else { 0 }
@@ -193,7 +193,7 @@ fn search<const N: usize, V: Variant>(
         roots.truncate(MAX_LINES);
         let ranked = roots.len();
         roots.extend(played.and_then(|turn| root::measure(&mut trees[0], game, turn, 1)));
-        crowd::rank(&mut trees, game, &mut roots, [ranked, lines], options, stop);
+        puct::rank(&mut trees, game, &mut roots, [ranked, lines], options, stop);
         extra = roots.split_off(ranked).pop();
     } else if position.players() == 2 {
         for depth in 2..=options.depth {

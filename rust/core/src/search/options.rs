@@ -25,9 +25,9 @@ pub const LIMITS: [(&str, u64); 5] = [
     ("mb", MAX_MB as u64),
 ];
 
-const USUAL_NODES_A_MICROSECOND: u64 = 10;
+const USUAL_NODES_A_MICROSECOND: u64 = 2;
 /// The breadth, in percent of the square root of the nodes. It was tuned with the tree's margins.
-const BREADTH_PERCENT: usize = 180;
+const BREADTH_PERCENT: usize = 220;
 /// A search that only its depth limits is as broad as one of so many nodes.
 const USUAL_NODES: u64 = 10_000;
 const MAX_BREADTH: usize = 1000;

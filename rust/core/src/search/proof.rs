@@ -1,6 +1,7 @@
 //! Facts about a game of two seats, found by trying every reply. A search only estimates.
 
-use super::beam::{Beam, PackedTurn, Request, best_first};
+use super::generator::{Generator, Request};
+use super::packed::PackedTurn;
 use super::tactics::winning_turn;
 use super::turns::{Detail, find_turn};
 use crate::board::action::Turn;
@@ -12,7 +13,7 @@ use crate::rules::{Afterstate, GameState, Position, RelativeSeat, Seat, Variant}
 /// A proof gives up after so many boards.
 const BOARDS: u64 = 2_000_000;
 const MOST_TURNS: u32 = 3;
-/// The winner's turns that are tried at each step, and the width of the beam that finds them.
+/// The winner's turns that are tried at each step, and the lines that are followed to find them.
 const TRIED: usize = 4;
 const WIDTH: usize = 8;
 
@@ -54,8 +55,9 @@ pub fn prove(
     }
     distance::prepare(game.position(), stop)?;
     let game = &game.uncapped().resized::<2, crate::rules::Advanced>();
-    let evaluator = Evaluator::new(game, &Evaluation::Rulebook);
-    let mut prover = Prover { evaluator, gradients, beam: Beam::default(), boards: 0, stop };
+    let evaluator = Evaluator::new(game, &Evaluation::Shipped);
+    let mut prover =
+        Prover { evaluator, gradients, generator: Generator::default(), boards: 0, stop };
     let (mover, after) = (game.position().mover(), game.after_turn(&game.position().left_by(best)));
     let rival = game.position().absolute(RelativeSeat::NEXT);
     let win = (1..=MOST_TURNS).find_map(|turns| {
@@ -71,7 +73,7 @@ pub fn prove(
 struct Prover<'a> {
     evaluator: Evaluator<'a>,
     gradients: &'a mut GradientCache,
-    beam: Beam,
+    generator: Generator,
     boards: u64,
     stop: &'a Stop<'a>,
 }
@@ -112,16 +114,10 @@ impl Prover<'_> {
             return false;
         }
         let mut found = Vec::new();
-        self.beam.grow(
-            game,
-            Request::full(winner, WIDTH),
-            &self.evaluator,
-            self.gradients,
-            &mut found,
-        );
-        let tried = best_first(&mut found, TRIED);
-        !self.is_spent(found.len() as u64)
-            && found[..tried].iter().any(|candidate| {
+        self.generator.start(Request::of_width(winner, WIDTH));
+        self.generator.best(game, &self.evaluator, self.gradients, TRIED, &mut found);
+        !self.is_spent(self.generator.evaluated as u64)
+            && found.iter().any(|candidate| {
                 let after = game.after_turn(&candidate.turn.board(position));
                 self.cannot_escape(&after, winner, turns - 1)
             })

@@ -5,23 +5,27 @@ use std::sync::Mutex;
 
 use rustc_hash::FxHashSet;
 
-use super::beam::{PackedTurn, Request, best_first};
+use super::generator::{Request, Wanted};
+use super::packed::PackedTurn;
 use super::tactics::winning_turn;
-use super::tree::{Step, Tree, Window, Worker};
+use super::tree::{Step, Tree, Window};
 use super::turns::all_turns;
 use crate::board::action::{Action, Turn};
 use crate::board::symmetry::Symmetry;
-use crate::eval::{DECIDED, WIN};
+use crate::eval::{DECIDED, Evaluator, WIN};
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, in_parallel};
 use crate::rules::{GameState, Variant};
 
-/// The beam's turns that are looked at for each one that is to stand. Some are unsafe.
+/// The generator's turns that are looked at for each one that is to stand. Some are unsafe.
 const LOOKED_AT: usize = 4;
-/// The beam's width at the root, in percent of the tree's breadth.
-const WIDTH_PERCENT: usize = 40;
+/// The generator's margin where only the next seat's distance counts: about two steps.
+const HINDERING_MARGIN: i32 = 1000;
+/// The generator's margin at the root, and its budget for each turn that is to stand.
+const ROOT_MARGIN: i32 = 35;
+const BOARDS_A_ROOT: usize = 4;
 /// A guess at alpha lies so far below the score that the last depth gave.
-const DOUBT: i32 = 20;
+const ASPIRATION_MARGIN: i32 = 20;
 
 #[derive(Clone)]
 pub(super) struct RootTurn {
@@ -41,42 +45,58 @@ impl RootTurn {
     }
 }
 
-/// Where to look for turns, until one is found that is safe.
-enum Source {
-    Best,
-    /// The turns that set the next seat back furthest.
-    Hindering,
-    All,
+/// The turns that stand at the root, as they are collected.
+struct Roots<'a> {
+    turns: Vec<RootTurn>,
+    /// The keys of their boards. Of boards that one of the `mirrors` makes alike, only one stands.
+    boards: FxHashSet<u64>,
+    mirrors: &'a [&'a Symmetry],
+    /// How many of them stop the next seat from winning.
+    safe: usize,
 }
 
-impl Source {
-    fn turns<const N: usize, V: Variant>(
-        &self,
+impl Roots<'_> {
+    /// `estimate` is the turn's static score, if that is known.
+    fn add<const N: usize, V: Variant>(
+        &mut self,
         tree: &mut Tree,
         game: &GameState<N, V>,
-    ) -> Vec<PackedTurn> {
-        let position = game.position();
-        let (seat, evaluator) = match self {
-            Source::Best => (tree.root, tree.evaluator),
-            // With controllers there can be 200,000 turns. Only a deadline is a reason not to try all.
-            Source::Hindering if tree.deadline.is_none() => return Vec::new(),
-            Source::Hindering => {
-                (position.left_by(&[]).handed_on().mover(), tree.evaluator.of_distance())
+        turn: PackedTurn,
+        estimate: Option<i32>,
+    ) {
+        let board = turn.board(game.position());
+        let images = self.mirrors.iter().map(|mirror| board.image_key(mirror));
+        if !self.boards.insert(images.fold(board.state_key(), u64::min)) {
+            return;
+        }
+        let estimate = estimate.unwrap_or_else(|| tree.estimate(game, &board));
+        let step = Step { board, estimate };
+        let score = tree.probe(game, &step, 0, 0, Window::FULL).unwrap_or(estimate);
+        self.turns.push(RootTurn { turn, estimate, score, depth: 1, replies: Vec::new() });
+        self.safe += usize::from(score >= -DECIDED);
+    }
+
+    /// Adds the turns that `evaluator` likes best, until enough of them are safe.
+    fn generate<const N: usize, V: Variant>(
+        &mut self,
+        tree: &mut Tree,
+        game: &GameState<N, V>,
+        evaluator: &Evaluator,
+        request: Request,
+    ) {
+        tree.worker.at(0).0.start(request);
+        for _ in 0..LOOKED_AT * tree.breadth {
+            let (generator, gradients) = tree.worker.at(0);
+            let Some(found) = generator.next(game, evaluator, gradients, Wanted::BEST) else {
+                break;
+            };
+            let estimate = (request.seat == tree.root).then_some(found.score);
+            self.add(tree, game, found.turn, estimate);
+            if self.safe == tree.breadth {
+                break;
             }
-            Source::All => {
-                return all_turns(position)
-                    .iter()
-                    .filter(|end| tree.evaluator.allows(position, &end.rotations))
-                    .map(|end| PackedTurn::of(&end.rotations))
-                    .collect();
-            }
-        };
-        let (Worker { beam, gradients }, mut found) = (&mut *tree.worker, Vec::new());
-        let request = Request::full(seat, 2 + tree.breadth * WIDTH_PERCENT / 100);
-        beam.grow(game, request, &evaluator, gradients, &mut found);
-        tree.nodes += found.len() as u64;
-        let ranked = best_first(&mut found, LOOKED_AT * tree.breadth);
-        found[..ranked].iter().map(|candidate| candidate.turn).collect()
+        }
+        tree.nodes += tree.worker.at(0).0.evaluated as u64;
     }
 }
 
@@ -88,36 +108,33 @@ pub(super) fn candidates<const N: usize, V: Variant>(
     mirrors: &[&Symmetry],
     rng: &mut Rng,
 ) -> Vec<RootTurn> {
-    let (position, count) = (game.position(), tree.breadth);
-    let root =
-        |turn, estimate, score| RootTurn { turn, estimate, score, depth: 1, replies: Vec::new() };
+    let (position, evaluator) = (game.position(), tree.evaluator);
     let win = winning_turn(position, &mut tree.worker.gradients);
-    if let Some(win) = win.filter(|win| tree.evaluator.allows(position, win)) {
-        return vec![root(PackedTurn::of(&win), WIN, WIN)];
+    if let Some(win) = win.filter(|win| evaluator.allows(position, win)) {
+        let turn = PackedTurn::of(&win);
+        return vec![RootTurn { turn, estimate: WIN, score: WIN, depth: 1, replies: Vec::new() }];
     }
-    let (mut roots, mut boards, mut safe) = (Vec::new(), FxHashSet::default(), 0);
-    for source in [Source::Best, Source::Hindering, Source::All] {
-        for turn in source.turns(tree, game) {
-            let board = turn.board(position);
-            let images = mirrors.iter().map(|mirror| board.image_key(mirror));
-            if !boards.insert(images.fold(board.state_key(), u64::min)) {
-                continue;
-            }
-            let step = Step { board, estimate: tree.estimate(game, &board) };
-            let score = tree.probe(game, &step, 0, 0, Window::FULL).unwrap_or(step.estimate);
-            roots.push(root(turn, step.estimate, score));
-            safe += usize::from(score >= -DECIDED);
-            if safe == count {
-                break;
+    let mut roots = Roots { turns: Vec::new(), boards: FxHashSet::default(), mirrors, safe: 0 };
+    let budget = tree.breadth * BOARDS_A_ROOT;
+    let request = Request { seat: tree.root, margin: ROOT_MARGIN, budget };
+    roots.generate(tree, game, &evaluator, request);
+    // With controllers there can be 200,000 turns. Only a deadline is a reason not to try them all.
+    if roots.safe == 0 && tree.deadline.is_some() {
+        let next = position.left_by(&[]).handed_on().mover();
+        let hindering = Request { seat: next, margin: HINDERING_MARGIN, budget };
+        roots.generate(tree, game, &evaluator.of_distance(), hindering);
+    }
+    if roots.safe == 0 {
+        for end in all_turns(position) {
+            if roots.safe < tree.breadth && evaluator.allows(position, &end.rotations) {
+                roots.add(tree, game, PackedTurn::of(&end.rotations), None);
             }
         }
-        if safe > 0 {
-            break;
-        }
     }
-    roots.sort_by_cached_key(|root| Reverse((root.score, rng.draw())));
-    roots.truncate(if safe > 0 { safe } else { count });
-    roots
+    let Roots { mut turns, safe, .. } = roots;
+    turns.sort_by_cached_key(|root| Reverse((root.score, rng.draw())));
+    turns.truncate(if safe > 0 { safe } else { tree.breadth });
+    turns
 }
 
 /// One given turn, searched to `depth` however long that takes, unless the search is stopped.
@@ -187,7 +204,8 @@ pub(super) fn deepen<const N: usize, V: Variant>(
                 tree.probe(game, &step, depth - 1, rank, window).ok().map(|score| (score, alpha))
             };
             // While another thread searches the favourite, its last score stands in for alpha.
-            let guess = (alpha.is_none() && rank >= lines).then(|| before[lines - 1].score - DOUBT);
+            let guess = (alpha.is_none() && rank >= lines)
+                .then(|| before[lines - 1].score - ASPIRATION_MARGIN);
             let found = match alpha.or(guess) {
                 Some(alpha) => probe(rank, alpha),
                 None => probe(0, Window::FULL.alpha),

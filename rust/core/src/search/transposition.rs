@@ -7,7 +7,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxBuildHasher;
 
-use super::beam::{Candidate, PackedTurn};
+use super::generator::Candidate;
+use super::packed::PackedTurn;
 use crate::platform::pages::has_room;
 use crate::platform::refusal::Refused;
 use crate::platform::rng::mix;

@@ -3,7 +3,8 @@
 
 use std::time::Instant;
 
-use super::beam::{Beam, Candidate, PackedTurn, Request, best_first};
+use super::generator::{Candidate, Generator, Request, Wanted};
+use super::packed::PackedTurn;
 use super::tactics::winning_turn;
 use super::transposition::{LOWER_BOUND, TranspositionTable, UPPER_BOUND};
 use super::{MAX_DEPTH, Seen, Variety};
@@ -13,33 +14,52 @@ use crate::eval::{DECIDED, Evaluator, UNIT, WIN};
 use crate::platform::threads::Stop;
 use crate::rules::{Afterstate, GameState, Seat, Variant};
 
-// These were tuned together by SPSA, in games of 20,000 nodes a turn under `nearest:10`.
-/// In thousandths of the breadth: the beam's width for a last turn and for the others, and how many
-/// of the latter's turns are searched.
-const LAST_WIDTH: usize = 20;
-const INNER_WIDTH: usize = 90;
-const INNER_TURNS: usize = 50;
-const LEAST_WIDTH: usize = 2;
+// These were tuned together by SPSA, in timed games under `nearest:10`. A share is in thousandths
+// of the tree's breadth, and is added to the number before it.
+/// The generator's margin and budget for the last turn of a line.
+const LAST_MARGIN: i32 = 65;
+const LAST_BUDGET: usize = 25;
+const LAST_BUDGET_SHARE: usize = 2500;
+/// The same for the turns before it, and how many of those are searched.
+const INNER_MARGIN: i32 = 85;
+const INNER_BUDGET: usize = 32;
+const INNER_BUDGET_SHARE: usize = 3000;
+const INNER_TURNS: usize = 2;
+const INNER_TURNS_SHARE: usize = 50;
 /// Every margin grows by this for each turn that is left to search.
-const MARGIN_A_TURN: i32 = 30;
+const MARGIN_A_TURN: i32 = 40;
 /// A board whose static score lies so far outside the window is not searched.
-const FUTILITY: i32 = 40;
-/// The beam stops at a turn whose static score lies so far above the window.
-const ENOUGH: i32 = 110;
+const FUTILITY: i32 = 55;
+/// The generator stops at a turn whose static score lies so far above the window.
+const ENOUGH: i32 = 150;
 /// A later turn is dropped if a shallower search leaves it so far below alpha, for each turn that
 /// is missing. The margin has halved by the turn of rank `HALVING_RANK`.
-const REDUCTION: i32 = 65;
-const HALVING_RANK: i32 = 13;
+const REDUCTION: i32 = 25;
+const HALVING_RANK: i32 = 10;
 /// The further turns that get their chance while every turn tried loses.
 const SPARE_TURNS: usize = 4;
 /// What it costs the root seat to leave a board that it has left before.
 const REPETITION: i32 = UNIT;
 
+fn futility(depth: u32) -> i32 {
+    FUTILITY + MARGIN_A_TURN * depth as i32
+}
+
 /// One thread's lasting memory.
 #[derive(Default)]
 pub(super) struct Worker {
     pub gradients: GradientCache,
-    pub beam: Beam,
+    generators: Vec<Generator>,
+}
+
+impl Worker {
+    /// The generator for the turns so far from the root, and the cache that it needs.
+    pub fn at(&mut self, ply: usize) -> (&mut Generator, &mut GradientCache) {
+        if self.generators.len() <= ply {
+            self.generators.resize_with(ply + 1, Generator::default);
+        }
+        (&mut self.generators[ply], &mut self.gradients)
+    }
 }
 
 pub(super) struct LimitReached;
@@ -60,7 +80,6 @@ pub(super) struct Tree<'a> {
     pub node_limit: u64,
     /// By ply, the last turn to cause a cut-off. It often causes the next one too.
     pub killers: [PackedTurn; MAX_DEPTH as usize + 2],
-    pub stack: Vec<Candidate>,
 }
 
 /// Scores strictly between `alpha` and `beta` are exact; the others are bounds.
@@ -153,7 +172,7 @@ impl Tree<'_> {
         // The turn that can end the game by the standoff rule is always searched.
         let is_last = game.players() == 2 && game.clock() == Some(1);
         let (depth, estimate) = (depth.max(is_last.into()), estimate * self.sign(before));
-        let margin = FUTILITY + MARGIN_A_TURN * depth as i32;
+        let margin = futility(depth);
         let is_futile = estimate + margin <= window.alpha || estimate - margin >= window.beta;
         if depth == 0 || is_futile && !is_last {
             return Ok(estimate);
@@ -169,10 +188,7 @@ impl Tree<'_> {
         }
         let best = Candidate { score: Window::FULL.alpha, turn: PackedTurn::PASS };
         let mut node = Node { window, best, tried: 0 };
-        let base = self.stack.len();
-        let searched = self.search(&game, depth, entry.map(|entry| entry.turn()), &mut node);
-        self.stack.truncate(base);
-        searched?;
+        self.search(&game, depth, entry.map(|entry| entry.turn()), &mut node)?;
         let Candidate { score, turn } = node.best;
         if score >= beta {
             self.killers[ply as usize] = turn;
@@ -190,7 +206,8 @@ impl Tree<'_> {
         node: &mut Node,
     ) -> Result<(), LimitReached> {
         let (position, beta) = (game.position(), node.window.beta);
-        let killer = self.killers[(position.turn() - self.root_turn - 1) as usize];
+        let ply = (position.turn() - self.root_turn) as usize;
+        let killer = self.killers[ply - 1];
         let known = [remembered, Some(killer).filter(|&turn| Some(turn) != remembered)];
         for turn in known.into_iter().flatten() {
             if let Some(board) = turn.played(position) {
@@ -202,33 +219,40 @@ impl Tree<'_> {
             }
         }
         self.check_limits()?;
-        let (share, turns, enough) = match depth {
-            1 => (LAST_WIDTH, 1, beta),
+        let of_breadth = |thousandths: usize| self.breadth * thousandths / 1000;
+        let (margin, budget, turns, enough) = match depth {
+            1 => (LAST_MARGIN, LAST_BUDGET + of_breadth(LAST_BUDGET_SHARE), 1, beta),
             _ => (
-                INNER_WIDTH,
-                LEAST_WIDTH + self.breadth * INNER_TURNS / 1000,
+                INNER_MARGIN,
+                INNER_BUDGET + of_breadth(INNER_BUDGET_SHARE),
+                INNER_TURNS + of_breadth(INNER_TURNS_SHARE),
                 beta.saturating_add(ENOUGH + MARGIN_A_TURN * depth as i32),
             ),
         };
-        let width = LEAST_WIDTH + self.breadth * share / 1000;
-        let request = Request { enough, ..Request::full(self.root, width) };
-        let (base, Worker { beam, gradients }) = (self.stack.len(), &mut *self.worker);
-        beam.grow(game, request, &self.evaluator, gradients, &mut self.stack);
-        self.nodes += (self.stack.len() - base) as u64;
-        let ranked = best_first(&mut self.stack[base..], turns + SPARE_TURNS);
-        for rank in 0..ranked {
-            let Candidate { score: estimate, turn } = self.stack[base + rank];
-            if node.best.score >= beta || rank >= turns && node.best.score > -DECIDED {
+        self.worker.at(ply).0.start(Request { seat: self.root, margin, budget });
+        for rank in 0..turns + SPARE_TURNS {
+            if node.best.score >= beta || rank >= turns && depth > 1 && node.best.score > -DECIDED {
                 break;
             }
+            // A turn below the floor would be found futile. Near the end of the standoff clock,
+            // though, a static score says too little.
+            let alpha = node.window.alpha.max(node.best.score);
+            let floor = match game.clock() {
+                Some(1 | 2) if rank == 0 => i32::MIN,
+                _ if depth == 1 => alpha,
+                _ => alpha - futility(depth - 1),
+            };
+            let (generator, gradients) = self.worker.at(ply);
+            let evaluated = generator.evaluated;
+            let found = generator.next(game, &self.evaluator, gradients, Wanted { floor, enough });
+            self.nodes += (generator.evaluated - evaluated) as u64;
+            let Some(Candidate { score: estimate, turn }) = found else {
+                node.best.score = node.best.score.max(generator.upper_bound().min(floor));
+                break;
+            };
             if !known.contains(&Some(turn)) {
-                self.attempt(
-                    game,
-                    &Step { board: turn.board(position), estimate },
-                    turn,
-                    depth,
-                    node,
-                )?;
+                let step = Step { board: turn.board(position), estimate };
+                self.attempt(game, &step, turn, depth, node)?;
             }
         }
         Ok(())

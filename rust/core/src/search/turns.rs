@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::beam::PackedTurn;
+use super::packed::PackedTurn;
 use crate::board::action::{Action, Turn};
 use crate::rules::{Afterstate, Position, Variant};
 

@@ -12,8 +12,8 @@ use crate::board::symmetry::{SYMMETRIES, SYMMETRY_COUNT, Symmetry};
 use crate::platform::cpu::fast;
 use crate::platform::rng::mix;
 use crate::rules::{Advanced, MAX_PLAYERS, Outcome, Position};
-use crate::search::beam::PackedTurn;
 use crate::search::frame::transformed;
+use crate::search::packed::PackedTurn;
 
 /// The entries are kept apart by the top bits of their hashes, so that no list grows large.
 const LIST_BITS: u32 = 8;

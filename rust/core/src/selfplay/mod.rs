@@ -8,24 +8,24 @@ mod flight;
 mod games;
 mod interleaved;
 mod live;
+mod plan;
 mod random;
 mod tally;
 
 use std::ops::Range;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub use flight::Flight;
 pub use games::{Games, StoredGame, Unplayable};
 use live::LiveGame;
+pub use plan::Plan;
 pub use tally::{Tally, Totals};
 
 use crate::bots::{Bot, Caches, megabytes};
 use crate::distance;
 use crate::platform::pages::check_room;
 use crate::platform::threads::{Stop, Stopped, in_parallel};
-use crate::rules::lanes::LANES;
-use crate::rules::{GameState, Variant};
+use crate::rules::Variant;
 use crate::search::SeenBoards;
 
 /// The most games in a run.
@@ -34,23 +34,6 @@ pub const MAX_GAMES: u64 = 1_000_000_000_000;
 const QUICK: Bot = Bot::Quick { slip: 0.0 };
 /// So many `quick` games repay a large cache.
 const LONG_RUN: u64 = 1 << 14;
-
-pub struct Plan {
-    /// The games take them in turn. They have the same seats, variant, house rules and limits, with a turn cap.
-    pub starts: Arc<[GameState]>,
-    /// One for each seat. A seat without one belongs to a policy, and needs a [`Flight`].
-    pub bots: Vec<Option<Bot>>,
-    pub seed: u64,
-    /// Turns at the start of each game that are played at random.
-    pub random_turns: u64,
-    /// The chance that any later action is random. The bot then thinks again.
-    pub epsilon: f64,
-    /// Whether to keep each turn's winning chance.
-    pub values: bool,
-    /// Whether to keep, for each action, whether it was random, and the mover's policy target.
-    pub marks_random: bool,
-    pub targets: bool,
-}
 
 #[derive(Default)]
 struct Worker {
@@ -108,36 +91,6 @@ impl SelfPlay {
             }
         });
         results.into_iter().collect()
-    }
-}
-
-impl Plan {
-    #[inline(always)]
-    fn start(&self, number: u64) -> &GameState {
-        &self.starts[(number % self.starts.len() as u64) as usize]
-    }
-
-    pub fn is_random(&self) -> bool {
-        self.bots.iter().all(|bot| *bot == Some(Bot::Random))
-    }
-
-    /// Whether `bot` makes every choice, so that a path of its own can play the games.
-    fn is_only(&self, bot: Bot) -> bool {
-        let explores = self.epsilon > 0.0 || self.random_turns > 0;
-        self.bots.iter().flatten().all(|seated| *seated == bot)
-            && !explores
-            && !self.values
-            && !self.targets
-    }
-
-    /// Enough that threads seldom meet, few enough that they finish together.
-    fn games_at_a_time(&self) -> u64 {
-        let size = |bot: &Bot| match bot {
-            Bot::Random | Bot::Quick { .. } => LANES as u64,
-            Bot::Greedy | Bot::Amateur(_) | Bot::Sprint(_) => 8,
-            Bot::AlphaBeta(_) | Bot::Search(_) => 1,
-        };
-        self.bots.iter().flatten().map(size).min().unwrap_or(1)
     }
 }
 

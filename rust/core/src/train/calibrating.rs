@@ -10,7 +10,7 @@ use crate::platform::threads::{Stop, Stopped};
 use crate::search::{self, Query, SearchOptions, SeenBoards};
 
 const STALLED_ROUNDS: u16 = 10;
-const NODES: u64 = 500;
+const NODES: u64 = 300;
 /// A slope that the games cannot tell from 0 stands as this, so that a better score is a better chance.
 const LEAST_SLOPE: f32 = 0.02;
 

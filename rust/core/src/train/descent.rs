@@ -2,131 +2,100 @@
 
 use bytemuck::Zeroable;
 
-use super::Example;
-use super::parameters::{PARAMETERS, Row, State, TERMS};
-use crate::eval::features::{FEATURES, FLIPPED, NOTHING, RIDER_FEATURES, ROWS};
-use crate::eval::layer::{BIASES, HALF};
-use crate::eval::{Fit, logistic};
+use super::parameters::{PARAMETERS, Parameters, Row, TERMS};
 
-// These were chosen by matches between networks that had trained for equal times.
-const PROMISE_WEIGHT: f32 = 0.5;
-const DECAY: f32 = 0.15;
 const EPSILON: f32 = 1e-3;
 /// How much of the mean square of a gradient each step keeps.
 const MEMORY: f32 = 0.99;
 
-/// A sum for each of the few rows that one batch touches.
-struct Sparse {
-    /// By row: its place in `rows` and `sums`, plus 1, or 0.
+/// Gives each of the few rows that one batch touches a place, so that they lie close together.
+pub(super) struct Places {
+    /// By row: its place plus 1, or 0.
     places: Vec<u16>,
-    rows: Vec<u16>,
-    sums: Vec<Row>,
+    pub rows: Vec<u16>,
 }
 
-impl Sparse {
-    fn new() -> Sparse {
-        Sparse { places: vec![0; PARAMETERS], rows: Vec::new(), sums: Vec::new() }
+impl Places {
+    pub fn new() -> Places {
+        Places { places: vec![0; PARAMETERS], rows: Vec::new() }
     }
 
     #[inline(always)]
-    fn place(&mut self, row: u16) -> usize {
+    pub fn of(&mut self, row: u16) -> u16 {
         let place = &mut self.places[usize::from(row)];
         if *place == 0 {
             self.rows.push(row);
-            self.sums.push(Row::zeroed());
             *place = self.rows.len() as u16;
         }
-        usize::from(*place) - 1
+        *place - 1
     }
 
-    fn clear(&mut self) {
+    pub fn clear(&mut self) {
         self.rows.drain(..).for_each(|row| self.places[usize::from(row)] = 0);
-        self.sums.clear();
     }
 }
 
-pub(super) struct Batch {
-    by_row: Sparse,
-    /// The weights of the rows in `by_row`.
-    weights: Vec<Row>,
-    by_parameter: Sparse,
+/// The weights and gradients of a batch's rows in one set of parameters, by their places.
+pub(super) struct Descent<const LEN: usize> {
+    pub weights: Vec<Row<LEN>>,
+    pub gradients: Vec<Row<LEN>>,
+    terms: Places,
+    term_gradients: Vec<Row<LEN>>,
 }
 
-impl Batch {
-    pub fn new() -> Batch {
-        Batch { by_row: Sparse::new(), weights: Vec::new(), by_parameter: Sparse::new() }
+impl<const LEN: usize> Descent<LEN> {
+    pub fn new() -> Self {
+        let (weights, gradients, term_gradients) = Default::default();
+        Descent { weights, gradients, terms: Places::new(), term_gradients }
     }
 
     #[inline(always)]
-    fn place(&mut self, row: u16, state: &State) -> usize {
-        let place = self.by_row.place(row);
-        if place == self.weights.len() {
-            self.weights.push(state.row(row.into()));
-        }
-        place
-    }
-
-    /// Adds the gradient of the example's cross-entropy, and returns its squared error.
-    #[inline(always)]
-    pub fn add(&mut self, example: &Example, state: &State) -> f32 {
-        let flipped = &FLIPPED[usize::from(example.kind)];
-        let (mut places, mut hidden) = ([[0; FEATURES]; 2], [Row::zeroed(); 2]);
-        let has_riders = usize::from(example.rows[FEATURES - RIDER_FEATURES]) != NOTHING;
-        let count = if has_riders { FEATURES } else { FEATURES - RIDER_FEATURES };
-        for (i, &row) in example.rows[..count].iter().enumerate() {
-            places[0][i] = self.place(row, state);
-            places[1][i] = self.place(flipped[usize::from(row)], state);
-        }
-        for (half, places) in hidden.iter_mut().zip(&places) {
-            places[..count].iter().for_each(|&place| half.add(&self.weights[place]));
-            half.0.iter_mut().for_each(|unit| *unit = unit.clamp(0.0, 1.0));
-        }
-        let head = usize::from(example.head);
-        let (output, biases) =
-            (self.place((ROWS + head) as u16, state), self.place(BIASES as u16, state));
-        let (Row(weights), mut squares, mut lanes) =
-            (self.weights[output], Row::zeroed(), [0.0; 16]);
-        for unit in 0..HALF {
-            squares.0[unit] = hidden[0].0[unit].powi(2) + hidden[1].0[unit].powi(2);
-            lanes[unit % 16] += squares.0[unit] * weights[unit];
-        }
-        let log_odds = lanes.iter().sum::<f32>() + self.weights[biases].0[head];
-        let error = logistic(log_odds + Fit::plain(example.players.into()).win) - example.target;
-        let slope = if example.is_promise() { PROMISE_WEIGHT * error } else { error };
-        squares.0.iter_mut().for_each(|square| *square *= slope);
-        self.by_row.sums[output].add(&squares);
-        self.by_row.sums[biases].0[head] += slope;
-        for (half, places) in hidden.iter_mut().zip(&places) {
-            for (unit, weight) in half.0.iter_mut().zip(weights) {
-                *unit = if *unit < 1.0 { 2.0 * slope * weight * *unit } else { 0.0 };
-            }
-            places[..count].iter().for_each(|&place| self.by_row.sums[place].add(half));
-        }
-        error * error
-    }
-
-    /// Takes one step down the gradients that were added.
-    #[inline(always)]
-    pub fn step(&mut self, state: &mut State, rate: f32) {
-        for (&row, gradient) in self.by_row.rows.iter().zip(&self.by_row.sums) {
-            for &term in &TERMS[usize::from(row)] {
-                let place = self.by_parameter.place(term);
-                self.by_parameter.sums[place].add(gradient);
-            }
-        }
-        for (&term, gradient) in self.by_parameter.rows.iter().zip(&self.by_parameter.sums) {
-            let term = usize::from(term);
-            state.measured[term] = MEMORY * state.measured[term] + (1.0 - MEMORY);
-            let whole = state.measured[term].recip();
-            let (weights, squares) = (&mut state.weights[term].0, &mut state.mean_squares[term].0);
-            for ((weight, square), slope) in weights.iter_mut().zip(squares).zip(gradient.0) {
-                // The small term keeps the mean clear of subnormal numbers, which are slow.
-                *square = MEMORY * *square + (1.0 - MEMORY) * slope * slope + 1e-20;
-                *weight -= rate * (slope / ((*square * whole).sqrt() + EPSILON) + DECAY * *weight);
-            }
-        }
-        self.by_row.clear();
-        self.by_parameter.clear();
+    pub fn load(&mut self, rows: &Places, parameters: &Parameters<LEN>) {
+        let terms = &*TERMS;
         self.weights.clear();
+        for &row in &rows.rows {
+            self.weights.push(parameters.row(&terms[usize::from(row)]));
+        }
+        self.gradients.clear();
+        self.gradients.resize(rows.rows.len(), Row::zeroed());
+    }
+
+    /// Takes one step down the gradients that were added since the rows were loaded.
+    #[inline(always)]
+    pub fn step(&mut self, rows: &Places, parameters: &mut Parameters<LEN>, rate: f32, decay: f32) {
+        let terms = &*TERMS;
+        for (&row, gradient) in rows.rows.iter().zip(&self.gradients) {
+            for &term in &terms[usize::from(row)] {
+                // A row's own parameter is in no other row, so its gradient is whole already.
+                if term == row {
+                    parameters.step(term.into(), gradient, rate, decay);
+                    continue;
+                }
+                match self.term_gradients.get_mut(usize::from(self.terms.of(term))) {
+                    Some(sum) => sum.add(gradient),
+                    None => self.term_gradients.push(*gradient),
+                }
+            }
+        }
+        for (&term, gradient) in self.terms.rows.iter().zip(&self.term_gradients) {
+            parameters.step(term.into(), gradient, rate, decay);
+        }
+        self.terms.clear();
+        self.term_gradients.clear();
+    }
+}
+
+impl<const LEN: usize> Parameters<LEN> {
+    #[inline(always)]
+    fn step(&mut self, term: usize, gradient: &Row<LEN>, rate: f32, decay: f32) {
+        self.measured[term] = MEMORY * self.measured[term] + (1.0 - MEMORY);
+        let whole = self.measured[term].recip();
+        let (Row(mut weights), Row(mut squares)) = (self.weights[term], self.mean_squares[term]);
+        for ((weight, square), slope) in weights.iter_mut().zip(&mut squares).zip(gradient.0) {
+            // The small term keeps the mean clear of subnormal numbers, which are slow.
+            *square = MEMORY * *square + (1.0 - MEMORY) * slope * slope + 1e-20;
+            *weight -= rate * (slope / ((*square * whole).sqrt() + EPSILON) + decay * *weight);
+        }
+        (self.weights[term], self.mean_squares[term]) = (Row(weights), Row(squares));
     }
 }

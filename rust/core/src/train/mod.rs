@@ -5,13 +5,18 @@
 
 mod calibrating;
 mod descent;
+mod example;
 mod learner;
+mod migration;
 mod parameters;
+mod policy;
 mod recipe;
 mod targets;
 mod teacher;
+mod value;
 
 pub use calibrating::{Forecast, calibration, forecasts};
-pub use learner::{Example, Learner};
+pub use example::Example;
+pub use learner::{Learner, OtherShape};
 pub use recipe::{Recipe, Varied};
 pub use teacher::Teacher;

@@ -1,19 +1,24 @@
 //! What a game teaches.
 //!
 //! A board should be worth what the next seat's best turn leaves, blended with what became of the
-//! game: Watkins's Q(λ). A turn that is not over should promise the most that one more action can
-//! make of it.
+//! game: Watkins's Q(λ). The potential of a turn that is not over should be the best score among
+//! its next actions, and the policy should favour the actions that come near that score.
 
-use super::teacher::FATAL;
-use super::{Example, Teacher};
-use crate::board::action::{Action, Turn};
-use crate::eval::features::{self, View};
-use crate::eval::{Clock, Distances, Evaluator, Fit, WIN};
+use bytemuck::Zeroable;
+
+use super::Example;
+use super::example::{ActionTarget, POLICY_ACTIONS};
+use crate::board::action::Action;
+use crate::distance::GradientCache;
+use crate::eval::features::View;
+use crate::eval::{Accumulators, Clock, Evaluator, Fit, WIN, policy};
 use crate::platform::cpu::fast;
 use crate::platform::rng::Rng;
 use crate::rules::{Afterstate, GameState, RelativeSeat, Seat, Variant};
-use crate::search::beam::PackedTurn;
+use crate::search::packed::PackedTurn;
 
+/// The score of a turn after which the next seat wins.
+pub(super) const FATAL: i32 = -WIN + 1;
 /// For half a round.
 const LAMBDA: f32 = 0.6;
 /// Without the clock most games stall, so the race must go on guiding.
@@ -22,6 +27,8 @@ const GUIDANCE_WITHOUT_CLOCK: f32 = 0.025;
 /// lead is worth nearly as much as a win.
 const HEAD_START: f32 = 6.0;
 
+/// An action that scores so much less than the best gets 1/e of its probability.
+const POLICY_TEMPERATURE: f32 = 30.0;
 /// A board is taught twice where the reply to it changed the mover's share by more than this.
 const TURNING: f32 = 0.1;
 
@@ -60,83 +67,81 @@ fn blend<const N: usize>(from: Shares<N>, to: Shares<N>, part: f32) -> Shares<N>
     std::array::from_fn(|seat| from[seat] + part * (to[seat] - from[seat]))
 }
 
-impl Teacher<'_> {
-    /// The shares if the turn in `game` ends on `board`, where the mover's score is `score`.
-    pub(super) fn shares<const N: usize, V: Variant>(
-        &mut self,
-        game: &GameState<N, V>,
-        board: &Afterstate<N, V>,
-        score: i32,
-        evaluator: &Evaluator,
-    ) -> Shares<N> {
-        let (players, gradients) = (game.players(), &mut self.caches.gradients);
-        let winner = game.after_turn(board).outcome().and_then(|outcome| outcome.winner);
-        let sure = winner.or((score == FATAL).then(|| board.handed_on().mover()));
-        normalised(by_seat(game, |seat| match sure {
-            Some(winner) => f32::from(seat == winner),
-            None if seat == board.mover() => chance(score, players),
-            None if players == 2 => chance(-score, players),
-            None => chance(evaluator.score(game, board, seat, gradients), players),
-        }))
-    }
+/// The shares if the turn in `game` ends on `board`, where the mover's score is `score`.
+pub(super) fn shares<const N: usize, V: Variant>(
+    game: &GameState<N, V>,
+    board: &Afterstate<N, V>,
+    score: i32,
+    evaluator: &Evaluator,
+    gradients: &mut GradientCache,
+) -> Shares<N> {
+    let players = game.players();
+    let winner = game.after_turn(board).outcome().and_then(|outcome| outcome.winner);
+    let sure = winner.or((score == FATAL).then(|| board.handed_on().mover()));
+    normalised(by_seat(game, |seat| match sure {
+        Some(winner) => f32::from(seat == winner),
+        None if seat == board.mover() => chance(score, players),
+        None if players == 2 => chance(-score, players),
+        None => chance(evaluator.score(game, board, seat, gradients), players),
+    }))
+}
 
-    fn add<const N: usize, V: Variant>(
-        &mut self,
-        game: &GameState<N, V>,
-        board: &Afterstate<N, V>,
-        seat: Seat,
-        actions_left: u64,
-        target: f32,
-    ) {
-        let (view, clock) = (View::of(board.target(seat)), Clock::of(game, board, seat));
-        self.examples.push(Example {
-            rows: view.rows(board, board.relative(seat), Distances::of(board, seat), clock),
-            head: features::head(clock, actions_left) as u8,
-            kind: view.frame.kind as u8,
-            players: game.players() as u16,
-            target,
-        });
-    }
+/// The examples that games have given so far.
+pub(super) struct Labeller {
+    /// The share of a board's worth, for each round, that comes from the race alone. It starts the
+    /// learning, since aimless games never end. A little of it makes a seat prefer a quick win.
+    pub guidance: f32,
+    pub accumulators: Accumulators,
+    pub examples: Vec<Example>,
+}
 
-    /// Adds what the beginning of `turn` promises, perhaps with another last action.
-    pub(super) fn add_promise<const N: usize, V: Variant>(
+impl Labeller {
+    /// Adds the potential of the board that `prefix` leaves, and the policy there.
+    pub(super) fn add_potential<const N: usize, V: Variant>(
         &mut self,
         game: &GameState<N, V>,
-        turn: PackedTurn,
+        prefix: PackedTurn,
         evaluator: &Evaluator,
-        rng: &mut Rng,
+        gradients: &mut GradientCache,
     ) {
-        let (position, mover) = (game.position(), game.position().mover());
-        let kept = rng.below(position.actions_left().saturating_sub(1)) as usize;
-        let mut actions = turn.actions();
-        let prefix: Turn = actions.by_ref().take(kept).collect();
-        let before = position.left_by(&prefix);
-        let others = evaluator.choices(&before, prefix.last().copied());
-        if others.size() == 0 || before.actions_left() == 0 {
-            return;
-        }
-        let last = actions.next().filter(|_| rng.chance(0.5)).unwrap_or_else(|| others.pick(rng));
-        let board = before.acted(last);
-        if board.actions_left() == 0 || board.is_won() {
-            return;
-        }
-        let gradients = &mut self.caches.gradients;
-        let best = fast!({
-            let incremental = evaluator.incremental(game, &board, mover, gradients);
-            let mut best = incremental.scores(Action::END, &board).end;
-            for action in evaluator.choices(&board, Some(last)) {
-                let next = board.acted(action);
-                let scores = incremental.scores(action, &next);
-                best = best.max(match next.winner() {
+        let (board, mover) = (prefix.board(game.position()), game.position().mover());
+        let (view, costly) = (View::of(board.target(mover)), board.costly_actions());
+        let mut targets = [ActionTarget::zeroed(); POLICY_ACTIONS];
+        let mut scores = [-WIN; POLICY_ACTIONS];
+        let accumulators = &mut self.accumulators;
+        let end = fast!({
+            let scorer = evaluator.of_turn(game, mover);
+            let race = scorer.race(&board, gradients);
+            let end = scorer.first(&board, race.distances(), accumulators).end;
+            for action in evaluator.choices(&board, prefix.last()) {
+                let (next, mut code) =
+                    (board.acted(action), policy::effect(&race, action) as u8 + 1);
+                let mut index = POLICY_ACTIONS - 1;
+                if let Some(tower) = action.tower() {
+                    index = 2 * view.index(tower) + usize::from(action.is_anticlockwise());
+                    if costly.contains(action) {
+                        code |= ActionTarget::COSTS;
+                    }
+                }
+                let found = scorer.next(action, &next, &race, [0, 1], accumulators);
+                targets[index].code = code;
+                scores[index] = scores[index].max(match next.winner() {
                     Some(winner) if winner == mover => WIN,
                     Some(_) => -WIN,
-                    None if next.actions_left() == 0 => scores.end,
-                    None => scores.promise,
+                    None if next.actions_left() == 0 => found.end,
+                    None => found.potential,
                 });
             }
-            best
+            end
         });
-        self.add(game, &board, mover, board.actions_left(), chance(best, game.players()));
+        let best = scores.into_iter().fold(-WIN, i32::max);
+        for (target, score) in targets.iter_mut().zip(scores).filter(|(it, _)| it.code != 0) {
+            target.weight = (255.0 * libm::expf((score - best) as f32 / POLICY_TEMPERATURE)) as u8;
+        }
+        let may_end = board.legal_actions().contains(Action::END);
+        let potential = chance(if may_end { best.max(end) } else { best }, game.players());
+        let example = Example::new(game, &board, mover, board.actions_left(), potential);
+        self.examples.push(Example { actions: targets, ..example });
     }
 
     fn guided<const N: usize, V: Variant>(
@@ -156,13 +161,14 @@ impl Teacher<'_> {
         &mut self,
         steps: &[Step<N, V>],
         evaluator: &Evaluator,
+        gradients: &mut GradientCache,
         rng: &mut Rng,
     ) {
         let Some(Step { before, board, .. }) = steps.last() else { return };
         let players = before.players();
         let lambda = libm::powf(LAMBDA, 2.0 / players as f32);
-        let score = evaluator.score(before, board, board.mover(), &mut self.caches.gradients);
-        let mut future = self.shares(before, board, score, evaluator);
+        let score = evaluator.score(before, board, board.mover(), gradients);
+        let mut future = shares(before, board, score, evaluator, gradients);
         for (Step { before, board, best, .. }, next) in steps.iter().zip(&steps[1..]).rev() {
             let outlook = blend(next.best, future, if next.follows { lambda } else { 0.0 });
             future = self.guided(before, board, outlook);
@@ -172,7 +178,7 @@ impl Teacher<'_> {
             for seat in board.seats() {
                 let relative = board.relative(seat);
                 if relative == RelativeSeat::MOVER || players > 2 && relative.index() == other {
-                    self.add(before, board, seat, 0, future[seat.index()]);
+                    self.examples.push(Example::new(before, board, seat, 0, future[seat.index()]));
                     if has_turned {
                         self.examples.extend_from_within(self.examples.len() - 1..);
                     }

@@ -1,7 +1,7 @@
-//! Training games. At each turn the network's beam finds its best turn, whatever is then played.
+//! Training games. At each turn the generator finds the network's best turn, whatever is then played.
 
 use super::recipe::SLOPPY;
-use super::targets::Step;
+use super::targets::{FATAL, Labeller, Step, shares};
 use super::{Example, Recipe};
 use crate::board::action::Turn;
 use crate::bots::{Bot, Caches};
@@ -10,71 +10,111 @@ use crate::narrowed;
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
 use crate::rules::{GameState, Variant};
-use crate::search::beam::{Candidate, PackedTurn, Request, best_first};
+use crate::search::SeenBoards;
+use crate::search::generator::{Candidate, Request, Wanted};
+use crate::search::packed::PackedTurn;
 use crate::search::tactics::winning_turn;
-use crate::search::{SearchOptions, SeenBoards};
 use crate::selfplay::{StoredGame, Unplayable};
 
 // These were chosen by matches between networks that had trained for equal times.
-const WIDTH: usize = 3;
-/// The beam's turns that are checked and chosen among.
-const CONSIDERED: usize = 6;
+/// The lines that the generator follows, and the turns of its that are checked and chosen among.
+const WIDTH: usize = 2;
+const CONSIDERED: usize = 4;
 /// Up to so much is added to each one's score at random, so that the games differ.
-const NOISE: u64 = 160;
+const NOISE: u64 = 200;
 /// A turn that scores so much less than the best still counts as good.
-const TOLERANCE: i32 = 70;
-const PROMISES_A_TURN: usize = 2;
+const TOLERANCE: i32 = 60;
+/// The share of the games that may be cut short. Each turn in which a seat's share is above
+/// `DECIDED_SHARE` does that with the chance `STOPPING`.
+const STOPPED_GAMES: f64 = 0.8;
+const DECIDED_SHARE: f32 = 0.86;
+const STOPPING: f64 = 0.4;
+const POTENTIALS_A_TURN: usize = 2;
+/// The share of the examples of potentials that are taken before a turn's first action.
+const TURN_STARTS: f64 = 0.07;
 const STALLED_ROUNDS: u16 = 7;
-/// The score of a turn after which the next seat wins.
-pub(super) const FATAL: i32 = -WIN + 1;
+static BLOCKING: Evaluation = Evaluation::Hand(Weights { own: 0, rival: 100 });
+static RACING: Evaluation = Evaluation::Hand(Weights { own: 150, rival: 50 });
+
+/// A turn that the network did not choose.
+enum Dictated {
+    /// One that varies the game. What follows it says nothing of the boards before it.
+    Detour(Turn),
+    /// One that a stored game has.
+    Stored(Turn),
+    /// That of an opponent which the network is to beat. It counts as the best turn.
+    Opposing(Turn),
+}
 
 pub struct Teacher<'a> {
     /// The network as it stands.
-    pub evaluation: &'a Evaluation,
-    /// The share of a board's worth, for each round, that comes from the race alone. It starts the
-    /// learning, since aimless games never end. A little of it makes a seat prefer a quick win.
-    pub guidance: f32,
-    pub caches: &'a mut Caches,
-    pub examples: Vec<Example>,
+    evaluation: &'a Evaluation,
+    caches: &'a mut Caches,
+    labeller: Labeller,
 }
 
-impl Teacher<'_> {
+/// The turn that `evaluation` likes best at a brief look.
+fn glance<const N: usize, V: Variant>(
+    game: &GameState<N, V>,
+    evaluation: &Evaluation,
+    Caches { generator, gradients, .. }: &mut Caches,
+) -> Option<Turn> {
+    winning_turn(game.position(), gradients).or_else(|| {
+        generator.start(Request::of_width(game.position().mover(), 4));
+        let best = generator.next(game, &Evaluator::new(game, evaluation), gradients, Wanted::BEST);
+        best.map(|best| best.turn.unpacked(game.position()))
+    })
+}
+
+impl<'a> Teacher<'a> {
+    /// `guidance` is how much of a board's worth comes from the race alone.
+    pub fn new(evaluation: &'a Evaluation, guidance: f32, caches: &'a mut Caches) -> Teacher<'a> {
+        caches.gradients.enlarge();
+        let (accumulators, examples) = Default::default();
+        Teacher { evaluation, caches, labeller: Labeller { guidance, accumulators, examples } }
+    }
+
+    /// The examples of all its games.
+    pub fn examples(self) -> Vec<Example> {
+        self.labeller.examples
+    }
+
     /// Plays one game of `recipe`.
     pub fn play(&mut self, recipe: &Recipe, rng: &mut Rng, stop: &Stop) -> Result<(), Stopped> {
         let start = recipe.game(STALLED_ROUNDS, rng);
         crate::distance::prepare(start.position(), stop)?;
         let (opener, opening) = recipe.opening(start.players(), rng);
         // Some seats only race and some only block, so that the network has met both.
-        let blocking = Evaluation::Hand(Weights { own: 0, rival: 100 });
-        let blocker = SearchOptions {
-            time: None,
-            depth: 1,
-            evaluation: blocking,
-            ..SearchOptions::default()
-        };
         let stand_in = |_| match rng.below(100) {
-            0..4 => Some(Bot::Search(blocker.clone())),
-            4..6 => Some(Bot::Greedy),
+            0..3 => Some(&BLOCKING),
+            3..5 => Some(&RACING),
             _ => None,
         };
         let stand_ins: Vec<_> = start.position().seats().map(stand_in).collect();
+        let own_seat = rng.below(start.players() as u64) as usize;
         // Without the clock, only a slip brings a result.
         let slips = if Clock::runs_under(start.standoff()) { 0.01 } else { 0.03 };
-        narrowed!(start, |start| self.learn_from(start, rng, |game, seen, rng, caches| {
-            let stand_in = stand_ins[game.position().mover().index()].as_ref();
-            let bot = match game.turns_played() < opening {
-                true => opener,
-                false => {
-                    if rng.chance(slips) {
-                        &SLOPPY
-                    } else {
-                        stand_in?
-                    }
+        let may_stop = rng.chance(STOPPED_GAMES);
+        narrowed!(start, |start| self.learn_from(
+            start,
+            may_stop,
+            rng,
+            |game, seen, rng, caches| {
+                let mover = game.position().mover().index();
+                let is_detour = game.turns_played() < opening || rng.chance(slips);
+                let mut play = |bot: &Bot| bot.turn(&game.resized(), seen, rng, caches, stop).ok();
+                if is_detour {
+                    let bot = if game.turns_played() < opening { opener } else { &SLOPPY };
+                    return Some(Dictated::Detour(play(bot)?.turn));
                 }
-            };
-            Some((bot.turn(&game.resized(), seen, rng, caches, &Stop::never()).ok()?.turn, false))
-        }));
-        Ok(())
+                match &recipe.opponent {
+                    Some(_) if mover == own_seat => None,
+                    Some(bot) => Some(Dictated::Opposing(play(bot)?.turn)),
+                    None => glance(game, stand_ins[mover]?, caches).map(Dictated::Detour),
+                }
+            }
+        ));
+        stop.check()
     }
 
     /// Learns from a stored game.
@@ -88,21 +128,23 @@ impl Teacher<'_> {
         })?;
         let mut turns = turns.into_iter();
         narrowed!(game.start, |start| self
-            .learn_from(start, rng, |_, _, _, _| Some((turns.next()?, true))));
+            .learn_from(start, false, rng, |_, _, _, _| turns.next().map(Dictated::Stored)));
         Ok(())
     }
 
-    /// Plays a game to its end. `dictated` may give a turn, and whether it is to be taken for good.
+    /// Plays a game, in which `dictate` may give any turn. With `may_stop`, the game is cut short
+    /// soon after it is as good as decided, since the turns after that teach little.
     fn learn_from<const N: usize, V: Variant>(
         &mut self,
         mut game: GameState<N, V>,
+        may_stop: bool,
         rng: &mut Rng,
-        mut dictated: impl FnMut(
+        mut dictate: impl FnMut(
             &GameState<N, V>,
             &SeenBoards,
             &mut Rng,
             &mut Caches,
-        ) -> Option<(Turn, bool)>,
+        ) -> Option<Dictated>,
     ) {
         let evaluator = &Evaluator::new(&game, self.evaluation);
         let (mut seen, mut steps, mut found) = (SeenBoards::default(), Vec::new(), Vec::new());
@@ -110,24 +152,37 @@ impl Teacher<'_> {
             let position = *game.position();
             self.rank(&game, evaluator, &mut found);
             let Candidate { score: best_score, turn: best_turn } = found[0];
-            let best = self.shares(&game, &best_turn.board(&position), best_score, evaluator);
-            for _ in 0..PROMISES_A_TURN {
-                let turn = found[rng.below(found.len() as u64) as usize].turn;
-                self.add_promise(&game, turn, evaluator, rng);
+            let Caches { generator, gradients, .. } = &mut *self.caches;
+            // A turn that wins has no prefixes, since the generator was not asked.
+            for _ in 0..if best_score < WIN { POTENTIALS_A_TURN } else { 0 } {
+                let is_start = rng.chance(TURN_STARTS);
+                let prefix = if is_start { PackedTurn::PASS } else { generator.any_prefix(rng) };
+                self.labeller.add_potential(&game, prefix, evaluator, gradients);
             }
-            let (turn, follows) = dictated(&game, &seen, rng, self.caches).unwrap_or_else(|| {
-                let may_repeat = Clock::runs_under(game.standoff());
-                let liking = |candidate: &&Candidate| {
-                    let repeats = !may_repeat && seen.contains(&candidate.turn.board(&position));
-                    candidate.score + rng.below(NOISE + 1) as i32 - UNIT * i32::from(repeats)
-                };
-                let chosen = found.iter().max_by_key(liking).unwrap_or(&found[0]);
-                (chosen.turn.unpacked(&position), chosen.score + TOLERANCE >= best_score)
-            });
+            let mut best =
+                shares(&game, &best_turn.board(&position), best_score, evaluator, gradients);
+            let (turn, follows) = match dictate(&game, &seen, rng, self.caches) {
+                Some(Dictated::Detour(turn)) => (turn, false),
+                Some(Dictated::Stored(turn)) => (turn, true),
+                Some(Dictated::Opposing(turn)) => {
+                    let (board, gradients) = (position.left_by(&turn), &mut self.caches.gradients);
+                    let score = evaluator.score(&game, &board, position.mover(), gradients);
+                    best = shares(&game, &board, score, evaluator, gradients);
+                    (turn, true)
+                }
+                None => {
+                    let chosen = explore(&game, &seen, &found, rng);
+                    (chosen.turn.unpacked(&position), chosen.score + TOLERANCE >= best_score)
+                }
+            };
             steps.push(Step { before: game, board: position.left_by(&turn), best, follows });
             turn.into_iter().for_each(|action| seen.play(&mut game, action));
+            let is_decided = best.iter().any(|&share| share > DECIDED_SHARE);
+            if may_stop && is_decided && rng.chance(STOPPING) {
+                break;
+            }
         }
-        self.add_returns(&steps, evaluator, rng);
+        self.labeller.add_returns(&steps, evaluator, &mut self.caches.gradients, rng);
     }
 
     /// Leaves the mover's few best turns in `found`, best first, with what one turn can decide.
@@ -137,27 +192,42 @@ impl Teacher<'_> {
         evaluator: &Evaluator,
         found: &mut Vec<Candidate>,
     ) {
-        let (position, Caches { beam, gradients, .. }) = (game.position(), &mut *self.caches);
+        let (position, Caches { generator, gradients, .. }) = (game.position(), &mut *self.caches);
         found.clear();
         if let Some(win) = winning_turn(position, gradients) {
             return found.push(Candidate { score: WIN, turn: PackedTurn::of(&win) });
         }
+        generator.start(Request::of_width(position.mover(), WIDTH));
+        let mut is_safe = false;
         // A seat that is about to lose looks harder.
-        for (width, considered) in [(WIDTH, CONSIDERED), (4 * WIDTH, 8 * CONSIDERED)] {
-            found.clear();
-            beam.grow(game, Request::full(position.mover(), width), evaluator, gradients, found);
-            let kept = best_first(found, considered);
-            found.truncate(kept);
-            for candidate in found.iter_mut() {
-                let board = candidate.turn.board(position);
-                if !board.is_won() && winning_turn(&board.handed_on(), gradients).is_some() {
-                    candidate.score = candidate.score.min(FATAL);
-                }
-            }
-            best_first(found, kept);
-            if found[0].score > FATAL {
+        while found.len() < if is_safe { CONSIDERED } else { 16 * CONSIDERED } {
+            let Some(mut candidate) = generator.next(game, evaluator, gradients, Wanted::BEST)
+            else {
                 break;
+            };
+            let board = candidate.turn.board(position);
+            if !board.is_won() && winning_turn(&board.handed_on(), gradients).is_some() {
+                candidate.score = candidate.score.min(FATAL);
+                generator.widen(Request::of_width(position.mover(), 4 * WIDTH));
             }
+            is_safe |= candidate.score > FATAL;
+            found.push(candidate);
         }
+        found.sort_unstable_by(|a, b| b.cmp(a));
     }
+}
+
+/// One of the best turns, with some noise so that the games differ.
+fn explore<const N: usize, V: Variant>(
+    game: &GameState<N, V>,
+    seen: &SeenBoards,
+    found: &[Candidate],
+    rng: &mut Rng,
+) -> Candidate {
+    let may_repeat = Clock::runs_under(game.standoff());
+    let liking = |candidate: &&Candidate| {
+        let repeats = !may_repeat && seen.contains(&candidate.turn.board(game.position()));
+        candidate.score + rng.below(NOISE + 1) as i32 - if repeats { UNIT } else { 0 }
+    };
+    *found.iter().max_by_key(liking).unwrap_or(&found[0])
 }

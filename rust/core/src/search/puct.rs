@@ -1,6 +1,6 @@
 //! Three to six seats: a tree that grows where the network points, with a value for each seat.
 //!
-//! Alpha-beta needs the others to be one opponent, which in a crowd they are not. Here each seat
+//! Alpha-beta needs the others to be one opponent, which among several seats they are not. Here each seat
 //! tries most the turns that have done best for it, by the rule PUCT of AlphaZero. A leaf is worth
 //! what the network gives each seat after the best turn from there.
 
@@ -8,29 +8,30 @@ use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::Mutex;
 
-use super::beam::{Candidate, PackedTurn, Request, best_first};
+use super::generator::{Candidate, Request};
+use super::packed::PackedTurn;
 use super::root::RootTurn;
 use super::tactics::winning_turn;
-use super::tree::{Tree, Worker};
+use super::tree::Tree;
 use super::{MAX_NODES, SearchOptions};
 use crate::board::action::Turn;
 use crate::eval::{DECIDED, Fit, UNIT};
 use crate::platform::threads::{Stop, in_parallel};
 use crate::rules::{Afterstate, GameState, Seat, Variant};
 
-/// How far the search strays from the turns that have done best so far.
-const REACH: f32 = 0.25;
-/// The turns kept of a position, and the width of the beam that finds them.
+/// PUCT's constant c: how far the search strays from the turns that have done best so far.
+const EXPLORATION: f32 = 0.25;
+/// The turns kept of a position, and the lines that the generator follows to find them.
 const CHILDREN: usize = 6;
-const BEAM_WIDTH: usize = 3;
+const WIDTH: usize = 3;
 /// A turn that scores so much less than the best has a prior that is smaller by the factor e.
-const WARMTH: f32 = 60.0;
+const POLICY_TEMPERATURE: f32 = 60.0;
 /// Without a limit in time or nodes, the visits for each turn of depth.
 const VISITS_A_TURN: u64 = 100;
 /// A turn whose score is wanted gets this share of the visits of the favourite, at least.
 const LEAST_SHARE: f32 = 0.25;
 /// No mean of the shares is nearer to 0 or 1, so that it has a score.
-const DOUBT: f32 = 1e-4;
+const EPSILON: f32 = 1e-4;
 
 /// Each seat's expected share of the game.
 type Shares<const N: usize> = [f32; N];
@@ -54,7 +55,7 @@ impl Node {
 }
 
 /// The nodes. The first are the roots, and of those the first `ranked` compete.
-struct Forest {
+struct PuctTree {
     nodes: Vec<Node>,
     roots: usize,
     ranked: usize,
@@ -65,12 +66,13 @@ fn share_of(score: i32, players: usize) -> f32 {
     Fit::plain(players).chances(score, players).win
 }
 
-impl Forest {
+impl PuctTree {
     /// Adds turns, the best first.
-    fn plant(&mut self, turns: impl Iterator<Item = Candidate>, players: usize) -> Range<u32> {
+    fn add_nodes(&mut self, turns: impl Iterator<Item = Candidate>, players: usize) -> Range<u32> {
         let (first, mut best) = (self.nodes.len(), None);
         for Candidate { score, turn } in turns {
-            let prior = libm::expf((score - *best.get_or_insert(score)).min(0) as f32 / WARMTH);
+            let prior =
+                libm::expf((score - *best.get_or_insert(score)).min(0) as f32 / POLICY_TEMPERATURE);
             let total = share_of(score, players);
             self.nodes.push(Node { turn, visits: 1, total, prior, price: 0.0, children: 0..0 });
         }
@@ -79,18 +81,20 @@ impl Forest {
         first as u32..self.nodes.len() as u32
     }
 
-    fn most_urgent(&self, among: Range<usize>) -> usize {
+    fn select(&self, among: Range<usize>) -> usize {
         let nodes = &self.nodes[among.clone()];
         let visits = nodes.iter().map(|node| node.visits).sum::<u32>() as f32;
         // A step in log odds moves a share least where it is near 0 or 1.
         let mean = (nodes.iter().map(|node| node.total).sum::<f32>() / visits).clamp(0.01, 0.99);
         let slope = mean * (1.0 - mean);
-        let reach = 4.0 * REACH * visits.sqrt();
-        let urge = |node: &Node| {
-            node.mean() + slope * (reach * node.prior / node.visits as f32 - node.price)
+        let exploration = 4.0 * EXPLORATION * visits.sqrt();
+        let priority = |node: &Node| {
+            node.mean() + slope * (exploration * node.prior / node.visits as f32 - node.price)
         };
         among
-            .max_by(|&a, &b| urge(&self.nodes[a]).total_cmp(&urge(&self.nodes[b])).then(b.cmp(&a)))
+            .max_by(|&a, &b| {
+                priority(&self.nodes[a]).total_cmp(&priority(&self.nodes[b])).then(b.cmp(&a))
+            })
             .expect("a position has a turn")
     }
 
@@ -102,7 +106,7 @@ impl Forest {
         shown
             .chain(self.ranked..self.roots)
             .find(is_neglected)
-            .unwrap_or_else(|| self.most_urgent(0..self.ranked))
+            .unwrap_or_else(|| self.select(0..self.ranked))
     }
 
     /// The way to a leaf. Its visits count at once, so that another thread goes elsewhere.
@@ -111,7 +115,7 @@ impl Forest {
         while let Some(index) = next {
             let Range { start, end } = self.nodes[index].children;
             path.push((index, self.nodes[index].turn));
-            next = (start < end).then(|| self.most_urgent(start as usize..end as usize));
+            next = (start < end).then(|| self.select(start as usize..end as usize));
             self.nodes[index].visits += 1;
         }
     }
@@ -155,16 +159,17 @@ fn decided<const N: usize>(winner: Option<Seat>, players: usize) -> Shares<N> {
 }
 
 /// What it is worth if the turn in `game` ends on `board`. With `grows`, the turns that may follow
-/// are left on the tree's stack.
+/// are left in `children`.
 fn leaf<const N: usize, V: Variant>(
     tree: &mut Tree,
     game: &GameState<N, V>,
     board: &Afterstate<N, V>,
     grows: bool,
+    children: &mut Vec<Candidate>,
 ) -> Shares<N> {
-    let (next, Worker { beam, gradients }) = (game.after_turn(board), &mut *tree.worker);
+    let (next, (generator, gradients)) = (game.after_turn(board), tree.worker.at(0));
     let mover = next.position().mover();
-    tree.stack.clear();
+    children.clear();
     if let Some(outcome) = next.outcome() {
         return decided(outcome.winner, game.players());
     }
@@ -174,11 +179,10 @@ fn leaf<const N: usize, V: Variant>(
     if !grows {
         return shares(tree, game, board);
     }
-    beam.grow(&next, Request::full(mover, BEAM_WIDTH), &tree.evaluator, gradients, &mut tree.stack);
-    tree.nodes += tree.stack.len() as u64;
-    let kept = best_first(&mut tree.stack, CHILDREN);
-    tree.stack.truncate(kept);
-    shares(tree, &next, &tree.stack[0].turn.board(next.position()))
+    generator.start(Request::of_width(mover, WIDTH));
+    generator.best(&next, &tree.evaluator, gradients, CHILDREN, children);
+    tree.nodes += generator.evaluated as u64;
+    shares(tree, &next, &children[0].turn.board(next.position()))
 }
 
 /// Ranks the first `ranked` of `roots` anew. Any others are only scored, and stay last.
@@ -191,11 +195,13 @@ pub(super) fn rank<const N: usize, V: Variant>(
     stop: &Stop,
 ) {
     let (players, own) = (game.players(), game.position().mover());
-    let mut forest = Forest { nodes: Vec::new(), roots: roots.len(), ranked, lines };
-    forest
-        .plant(roots.iter().map(|root| Candidate { score: root.score, turn: root.turn }), players);
+    let mut puct = PuctTree { nodes: Vec::new(), roots: roots.len(), ranked, lines };
+    puct.add_nodes(
+        roots.iter().map(|root| Candidate { score: root.score, turn: root.turn }),
+        players,
+    );
     for (node, root) in
-        forest.nodes.iter_mut().zip(&*roots).filter(|(_, root)| root.score.abs() < DECIDED)
+        puct.nodes.iter_mut().zip(&*roots).filter(|(_, root)| root.score.abs() < DECIDED)
     {
         node.price = (root.estimate - root.score) as f32 / UNIT as f32;
         node.total = share_of(root.estimate, players);
@@ -204,19 +210,19 @@ pub(super) fn rank<const N: usize, V: Variant>(
     let visits = if is_limited { u64::MAX } else { VISITS_A_TURN * u64::from(options.depth) };
     let (room, threads) =
         ((options.table_bytes() / size_of::<Node>() / 2) as u64, trees.len() as u64);
-    let forest = Mutex::new(forest);
-    let lock = || forest.lock().expect("nothing panics under the lock");
+    let puct = Mutex::new(puct);
+    let lock = || puct.lock().expect("nothing panics under the lock");
     in_parallel(trees, stop, |tree| {
-        let mut path = Vec::new();
+        let (mut path, mut children) = (Vec::new(), Vec::new());
         for _ in 0..visits.min(u64::from(u32::MAX >> 8)).div_ceil(threads) {
             if tree.check_limits().is_err() {
                 break;
             }
             path.clear();
             let has_room = {
-                let mut forest = lock();
-                forest.descend(&mut path);
-                (forest.nodes.len() as u64) < room
+                let mut puct = lock();
+                puct.descend(&mut path);
+                (puct.nodes.len() as u64) < room
             };
             let (&(last, turn), before) = path.split_last().expect("it begins at a root");
             let step = |now: GameState<N, V>, &(_, turn): &(usize, PackedTurn)| {
@@ -224,30 +230,30 @@ pub(super) fn rank<const N: usize, V: Variant>(
             };
             let now = before.iter().fold(*game, step);
             let grows = has_room && path.len() < options.depth as usize;
-            let found = leaf(tree, &now, &turn.board(now.position()), grows);
+            let found = leaf(tree, &now, &turn.board(now.position()), grows, &mut children);
             tree.nodes += 4 * path.len() as u64;
-            let mut forest = lock();
-            if forest.nodes[last].children.is_empty() {
-                forest.nodes[last].children = forest.plant(tree.stack.iter().copied(), players);
+            let mut puct = lock();
+            if puct.nodes[last].children.is_empty() {
+                puct.nodes[last].children = puct.add_nodes(children.iter().copied(), players);
             }
             for (ply, &(index, _)) in path.iter().enumerate() {
                 let seat = (own.index() + ply) % players;
-                forest.nodes[index].total += found[seat];
+                puct.nodes[index].total += found[seat];
             }
         }
     });
-    let forest = lock();
+    let puct = lock();
     let mut order: Vec<usize> = (0..roots.len()).collect();
-    order[..ranked].sort_by_key(|&root| Reverse(forest.nodes[root].visits));
+    order[..ranked].sort_by_key(|&root| Reverse(puct.nodes[root].visits));
     let (before, mut ceiling) = (roots.to_vec(), i32::MAX);
     for (rank, &index) in order.iter().enumerate() {
-        let (node, root) = (&forest.nodes[index], &before[index]);
-        let share = node.mean().clamp(DOUBT, 1.0 - DOUBT);
+        let (node, root) = (&puct.nodes[index], &before[index]);
+        let share = node.mean().clamp(EPSILON, 1.0 - EPSILON);
         let log_odds = libm::logf(share / (1.0 - share)) - Fit::plain(players).win;
         let score =
             if root.score.abs() < DECIDED { (log_odds * UNIT as f32) as i32 } else { root.score };
         ceiling = if rank < ranked { ceiling.min(score) } else { score };
-        let replies = forest.line(node, game.after_turn(&root.turn.board(game.position())));
+        let replies = puct.line(node, game.after_turn(&root.turn.board(game.position())));
         roots[rank] =
             RootTurn { score: ceiling, depth: 1 + replies.len() as u32, replies, ..*root };
     }

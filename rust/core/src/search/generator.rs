@@ -1,0 +1,367 @@
+//! The turn generator. A turn has thousands of results, too many to evaluate, so they are found by
+//! a best-first search over the turn's actions, and handed out one at a time, the best first.
+//!
+//! A prefix is the beginning of a turn. Its priority is the score that it is expected to lead to:
+//! the network's potential, less what the policy thinks its best untried action gives away.
+//! A turn is handed out once no prefix comes within a margin of it. So a search that needs only one
+//! good turn pays for little more than that.
+
+use std::collections::BinaryHeap;
+use std::collections::binary_heap::PeekMut;
+use std::ops::Range;
+
+use super::packed::PackedTurn;
+use crate::board::action::Action;
+use crate::distance::GradientCache;
+use crate::eval::layer::ONE;
+use crate::eval::{Accumulators, Evaluator, Race, Scores, TurnEvaluator, WIN};
+use crate::platform::cpu::fast;
+use crate::platform::rng::Rng;
+use crate::rules::{Afterstate, GameState, Seat, Variant};
+
+/// The margin of a request that names only its width, and the boards that each line may take.
+const USUAL_MARGIN: i32 = 55;
+const BOARDS_A_LINE: usize = 16;
+/// A generator stops at so many times its budget, whatever it still hopes for.
+const OVERDRAFT: usize = 3;
+/// With no policy, it takes so many times as many boards to find as much.
+const WITHOUT_POLICY: usize = 4;
+// These three were tuned with the margins of the tree.
+/// An action whose logit is 1 lower is taken to give so much of the score away.
+const SCORE_A_LOGIT: i32 = 55;
+/// Actions within so much of the best untried one are tried with it.
+const NEARLY_AS_GOOD: i32 = 20;
+/// Each further action that a prefix has left adds so much to its priority.
+const BONUS_AN_ACTION: i32 = 15;
+const VISITED_BITS: u32 = 11;
+
+/// A whole turn with its static score. Candidates are ordered by that score.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Candidate {
+    pub score: i32,
+    pub turn: PackedTurn,
+}
+
+/// What a generator is to look for, and how hard.
+#[derive(Clone, Copy)]
+pub(crate) struct Request {
+    /// Whose score ranks the turns. If it is not the mover's, its opposite does.
+    pub seat: Seat,
+    /// How far a prefix may turn out better than its potential.
+    pub margin: i32,
+    /// The margin shrinks with each board that is evaluated. After so many it is 0.
+    pub budget: usize,
+}
+
+impl Request {
+    /// For a look at about `width` lines through the turn.
+    pub fn of_width(seat: Seat, width: usize) -> Request {
+        Request { seat, margin: USUAL_MARGIN, budget: BOARDS_A_LINE * width }
+    }
+}
+
+/// Which scores are of interest when the next turn is asked for.
+#[derive(Clone, Copy)]
+pub(crate) struct Wanted {
+    /// No turn of this score or less is wanted.
+    pub floor: i32,
+    /// A turn of this score is taken at once, without a look for a better one.
+    pub enough: i32,
+}
+
+impl Wanted {
+    pub const BEST: Wanted = Wanted { floor: i32::MIN, enough: i32::MAX };
+}
+
+struct Prefix {
+    turn: PackedTurn,
+    potential: i32,
+    /// None until its actions are listed.
+    race: Option<Race>,
+    /// Its untried actions in `Generator::edges`, the best of them last.
+    edges: Range<u32>,
+    /// What the policy gives the best of all its actions.
+    best_worth: i32,
+}
+
+/// A number with a priority, in a word that compares quickly.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Ranked(i64);
+
+impl Ranked {
+    #[inline(always)]
+    fn new(priority: i32, number: u32) -> Ranked {
+        Ranked(i64::from(priority) << 32 | i64::from(number))
+    }
+
+    #[inline(always)]
+    fn priority(self) -> i32 {
+        (self.0 >> 32) as i32
+    }
+
+    #[inline(always)]
+    fn number(self) -> u32 {
+        self.0 as u32
+    }
+}
+
+pub(crate) struct Generator {
+    request: Request,
+    /// What each evaluated board takes off the margin, in 65,536ths.
+    shrinking: i64,
+    has_policy: bool,
+    /// The boards that were evaluated since the start.
+    pub evaluated: usize,
+    /// Each prefix has its accumulator in the slot of its own number.
+    prefixes: Vec<Prefix>,
+    accumulators: Accumulators,
+    /// Actions, each with the policy's worth for it, as a score, above its code.
+    edges: Vec<i32>,
+    /// The numbers of the prefixes that have untried actions.
+    open: BinaryHeap<Ranked>,
+    /// The whole turns that have not been handed out.
+    turns: BinaryHeap<Ranked>,
+    /// The boards since the start, direct-mapped, each with the actions that it has left. A clash
+    /// only lets a twin through.
+    visited: Box<[u64; 1 << VISITED_BITS]>,
+    starts: u64,
+}
+
+impl Default for Generator {
+    fn default() -> Generator {
+        Generator {
+            request: Request::of_width(Seat::A, 1),
+            shrinking: 0,
+            has_policy: false,
+            evaluated: 0,
+            prefixes: Vec::new(),
+            accumulators: Accumulators::default(),
+            edges: Vec::new(),
+            open: BinaryHeap::new(),
+            turns: BinaryHeap::new(),
+            visited: Box::new([0; 1 << VISITED_BITS]),
+            starts: 0,
+        }
+    }
+}
+
+/// Moves the greatest of `edges` to the end.
+#[inline(always)]
+fn best_last(edges: &mut [i32]) {
+    let Some(last) = edges.len().checked_sub(1) else { return };
+    let mut best = edges[last];
+    for edge in &mut edges[..last] {
+        (*edge, best) = (best.min(*edge), best.max(*edge));
+    }
+    edges[last] = best;
+}
+
+impl Generator {
+    /// Begins on the turn in `game`, in which the mover must have no win.
+    pub fn start(&mut self, request: Request) {
+        (self.request, self.evaluated) = (request, 0);
+        self.starts += 1;
+        self.prefixes.clear();
+        self.edges.clear();
+        self.open.clear();
+        self.turns.clear();
+    }
+
+    /// Goes on with the budget of `request`, which is for the same seat.
+    pub fn widen(&mut self, request: Request) {
+        let factor = if self.has_policy { 1 } else { WITHOUT_POLICY };
+        self.request = Request { budget: factor * request.budget, ..request };
+        self.shrinking = (i64::from(request.margin) << 16) / self.request.budget as i64;
+    }
+
+    /// The best turn that has not been handed out, if one is wanted. Unless the floor forbids it,
+    /// there is at least one. `game` and `evaluator` must stay the same from the start.
+    #[inline(never)]
+    pub fn next<const N: usize, V: Variant>(
+        &mut self,
+        game: &GameState<N, V>,
+        evaluator: &Evaluator,
+        gradients: &mut GradientCache,
+        Wanted { floor, enough }: Wanted,
+    ) -> Option<Candidate> {
+        fast!({
+            let scorer = evaluator.of_turn(game, self.request.seat);
+            if self.prefixes.is_empty() {
+                self.evaluate_start(game, &scorer, gradients);
+            }
+            loop {
+                let best = self.turns.peek().map_or(i32::MIN, |turn| turn.priority());
+                let hope = self.hope();
+                if best >= enough.min(hope) || hope <= floor {
+                    let turn = self.turns.peek_mut().filter(|turn| turn.priority() > floor)?;
+                    let turn = PackedTurn(PeekMut::pop(turn).number());
+                    return Some(Candidate { score: best, turn });
+                }
+                self.advance(game, &scorer, gradients);
+            }
+        })
+    }
+
+    /// Puts the `count` best turns in `found`, the best first.
+    pub fn best<const N: usize, V: Variant>(
+        &mut self,
+        game: &GameState<N, V>,
+        evaluator: &Evaluator,
+        gradients: &mut GradientCache,
+        count: usize,
+        found: &mut Vec<Candidate>,
+    ) {
+        found.clear();
+        let turns = std::iter::from_fn(|| self.next(game, evaluator, gradients, Wanted::BEST));
+        found.extend(turns.take(count));
+        // A prefix can turn out better than its priority.
+        found.sort_unstable_by(|a, b| b.cmp(a));
+    }
+
+    /// No turn that is still to come is expected to score more.
+    pub fn upper_bound(&self) -> i32 {
+        let best = self.turns.peek().map_or(-WIN, |turn| turn.priority());
+        best.max(self.hope())
+    }
+
+    /// The best score that the open prefixes may still lead to.
+    #[inline(always)]
+    fn hope(&self) -> i32 {
+        let Request { margin, budget, .. } = self.request;
+        match self.open.peek() {
+            Some(prefix) if self.evaluated <= OVERDRAFT * budget => {
+                prefix.priority() + margin - ((self.evaluated as i64 * self.shrinking) >> 16) as i32
+            }
+            _ => i32::MIN,
+        }
+    }
+
+    /// One of the prefixes that were evaluated.
+    pub fn any_prefix(&self, rng: &mut Rng) -> PackedTurn {
+        self.prefixes[rng.below(self.prefixes.len() as u64) as usize].turn
+    }
+
+    #[inline(always)]
+    fn sign<const N: usize, V: Variant>(&self, game: &GameState<N, V>) -> i32 {
+        if self.request.seat == game.position().mover() { 1 } else { -1 }
+    }
+
+    #[inline(always)]
+    fn add_prefix(&mut self, turn: PackedTurn, potential: i32, actions_left: u64) {
+        let potential = potential + BONUS_AN_ACTION * (actions_left as i32 - 1);
+        self.open.push(Ranked::new(potential, self.prefixes.len() as u32));
+        self.prefixes.push(Prefix { turn, potential, race: None, edges: 0..0, best_worth: 0 });
+    }
+
+    #[inline(always)]
+    fn evaluate_start<const N: usize, V: Variant>(
+        &mut self,
+        game: &GameState<N, V>,
+        scorer: &TurnEvaluator<N, V>,
+        gradients: &mut GradientCache,
+    ) {
+        let board = game.position().left_by(&[]);
+        let distances = scorer.race(&board, gradients).distances();
+        let Scores { end, potential } = scorer.first(&board, distances, &mut self.accumulators);
+        self.evaluated += 1;
+        if board.legal_actions().contains(Action::END) {
+            self.turns.push(Ranked::new(self.sign(game) * end, PackedTurn::PASS.0));
+        }
+        self.has_policy = scorer.has_policy();
+        self.widen(self.request);
+        self.add_prefix(PackedTurn::PASS, self.sign(game) * potential, board.actions_left());
+    }
+
+    /// Lists the actions of the prefix `number`, which leaves `board`.
+    #[inline(always)]
+    fn list_actions<const N: usize, V: Variant>(
+        &mut self,
+        number: usize,
+        board: &Afterstate<N, V>,
+        scorer: &TurnEvaluator<N, V>,
+        gradients: &mut GradientCache,
+    ) -> Race {
+        let (prefix, first) = (&mut self.prefixes[number], self.edges.len());
+        let (race, mut best) = (scorer.race(board, gradients), i32::MIN);
+        scorer.logits(
+            (board, &race),
+            prefix.turn.last(),
+            (&self.accumulators, number),
+            #[inline(always)]
+            |action, logit| {
+                let worth = logit * SCORE_A_LOGIT / i32::from(ONE);
+                best = best.max(worth);
+                self.edges.push(worth << 8 | i32::from(action.0));
+            },
+        );
+        prefix.edges = first as u32..self.edges.len() as u32;
+        (prefix.race, prefix.best_worth) = (Some(race), best);
+        best_last(&mut self.edges[first..]);
+        race
+    }
+
+    /// Tries the best untried action of the prefix with the highest priority, and those that are
+    /// nearly as good. The CPU overlaps their work, which it cannot do from one prefix to the next.
+    #[inline(always)]
+    fn advance<const N: usize, V: Variant>(
+        &mut self,
+        game: &GameState<N, V>,
+        scorer: &TurnEvaluator<N, V>,
+        gradients: &mut GradientCache,
+    ) {
+        let Some(top) = self.open.pop() else { return };
+        let number = top.number() as usize;
+        let Prefix { turn, race, .. } = self.prefixes[number];
+        let board = turn.board(game.position());
+        let race = match race {
+            Some(race) => race,
+            None => self.list_actions(number, &board, scorer, gradients),
+        };
+        let Prefix { potential, best_worth, edges: Range { start, mut end }, .. } =
+            self.prefixes[number];
+        while start < end {
+            let edge = self.edges[end as usize - 1];
+            let priority = potential - (best_worth - (edge >> 8));
+            if priority < top.priority() - NEARLY_AS_GOOD {
+                self.open.push(Ranked::new(priority, number as u32));
+                break;
+            }
+            end -= 1;
+            best_last(&mut self.edges[start as usize..end as usize]);
+            let action = Action(edge as u8);
+            let (next, turn) = (board.acted(action), turn.then(action));
+            let Some(is_twin) = self.visit(&next) else { continue };
+            self.evaluated += 1;
+            if next.is_won() {
+                self.turns.push(Ranked::new(-WIN, turn.0));
+                continue;
+            }
+            let slots = [number, self.prefixes.len()];
+            let scores = scorer.next(action, &next, &race, slots, &mut self.accumulators);
+            if !is_twin {
+                self.turns.push(Ranked::new(self.sign(game) * scores.end, turn.0));
+            }
+            if next.actions_left() > 0 {
+                for seat in next.relative_seats().filter(|_| N == 2) {
+                    gradients.prefetch(next.placing(seat));
+                }
+                self.add_prefix(turn, self.sign(game) * scores.potential, next.actions_left());
+            }
+        }
+        self.prefixes[number].edges.end = end;
+    }
+
+    /// Whether `board` was reached before with fewer actions left. None if it was with as many.
+    #[inline(always)]
+    fn visit<const N: usize, V: Variant>(&mut self, board: &Afterstate<N, V>) -> Option<bool> {
+        let key = board.state_key();
+        let visit = (key ^ self.starts << 3) & !7 | board.actions_left();
+        let earlier = &mut self.visited[(key >> (64 - VISITED_BITS)) as usize];
+        let is_twin = (*earlier ^ visit) < 8;
+        if is_twin && *earlier >= visit {
+            return None;
+        }
+        *earlier = visit;
+        Some(is_twin)
+    }
+}

@@ -1,0 +1,90 @@
+//! Going on from a checkpoint of version 1, whose learner has one block, twelve heads and no policy.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::parameters::{ANY_HEAD, ANY_RING, BY_GROUP, BY_HEAD, Parameters, Row};
+use super::{Example, Learner, OtherShape};
+use crate::eval::features::{FEATURES, GOAL, RIDERS, house_rows};
+use crate::eval::file::{OLD_HEADS, old_head};
+use crate::eval::heads::{self, BIASES, HEADS, STAGES};
+use crate::eval::layer::HALF;
+
+// Its parameters begin with the rows of the features before `GOAL`, and then come these.
+const OLD_BIASES: usize = GOAL + OLD_HEADS;
+const OLD_ANY_RING: usize = OLD_BIASES + 1;
+const OLD_GROUPS: usize = OLD_ANY_RING + ANY_HEAD - ANY_RING;
+const OLD_ANY_HEAD: usize = OLD_GROUPS + HEADS / STAGES;
+const OLD_PARAMETERS: usize = OLD_ANY_HEAD + 1;
+/// The floats for one kind of target: its weights, their mean squares, and how much of those has
+/// been measured.
+const OLD_FLOATS: usize = 2 * OLD_PARAMETERS * HALF + OLD_PARAMETERS.next_multiple_of(16);
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct OldExample {
+    features: [u16; RIDERS.end],
+    head: u8,
+    kind: u8,
+    players: u16,
+    target: f32,
+}
+
+/// The old parameter that has become this one, if any has.
+fn old_parameter(parameter: usize) -> Option<usize> {
+    match parameter {
+        ..GOAL => Some(parameter),
+        BIASES => Some(OLD_BIASES),
+        ANY_RING..ANY_HEAD => Some(OLD_ANY_RING + parameter - ANY_RING),
+        ANY_HEAD => Some(OLD_ANY_HEAD),
+        BY_GROUP..BY_HEAD => Some(OLD_GROUPS + parameter - BY_GROUP),
+        BY_HEAD.. if parameter < BY_HEAD + HEADS => Some(GOAL + old_head(parameter - BY_HEAD)),
+        _ => None,
+    }
+}
+
+fn migrate(old: &[f32], new: &mut Parameters<HALF>) {
+    let (rows, _) = old.as_chunks::<HALF>();
+    new.weights.fill(Row::zeroed());
+    for parameter in 0..new.weights.len() {
+        if let Some(place) = old_parameter(parameter) {
+            new.weights[parameter] = Row(rows[place]);
+            new.mean_squares[parameter] = Row(rows[OLD_PARAMETERS + place]);
+            new.measured[parameter] = old[2 * OLD_PARAMETERS * HALF + place];
+        }
+    }
+    for Row(biases) in [&mut new.weights[BIASES], &mut new.mean_squares[BIASES]] {
+        let before = *biases;
+        (0..HEADS).for_each(|head| biases[head] = before[old_head(head)]);
+    }
+}
+
+impl Learner {
+    /// Takes up a state of version 1, and gives its `examples` in today's form.
+    pub fn restore_version_1(
+        &mut self,
+        state: &[u8],
+        examples: &[u8],
+    ) -> Result<Vec<Example>, OtherShape> {
+        if self.blocks != 1 || state.len() != self.values.len() * OLD_FLOATS * size_of::<f32>() {
+            return Err(OtherShape);
+        }
+        let floats: Vec<f32> = bytemuck::pod_collect_to_vec(state);
+        floats.chunks(OLD_FLOATS).zip(&mut self.values).for_each(|(old, new)| migrate(old, new));
+        let migrated = |old: OldExample| {
+            let mut features = [0; FEATURES];
+            features[..RIDERS.end].copy_from_slice(&old.features);
+            features[RIDERS.end..].copy_from_slice(&house_rows(self.house));
+            let old_stages = STAGES as u8 - 1;
+            Example {
+                target: old.target,
+                features,
+                head: old.head / old_stages * STAGES as u8 + old.head % old_stages,
+                mix: heads::mix(self.house) as u8,
+                kind: old.kind,
+                players: old.players as u8,
+                actions: Zeroable::zeroed(),
+            }
+        };
+        Ok(bytemuck::pod_collect_to_vec(examples).into_iter().map(migrated).collect())
+    }
+}
