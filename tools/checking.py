@@ -25,6 +25,7 @@ def _lint_source() -> None:
     run("mypy")
     run("mypy", "--platform", "win32", "--cache-dir", ".mypy_cache/win32", "python")
     run("lint-imports", PYTHONPATH="python")
+    run("deno", "fmt", "--check", "--quiet")
     run("deno", "lint", "--quiet")
     run("deno", "check", "--quiet", "python/tactrics/server/page/main.js")
 

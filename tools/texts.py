@@ -47,8 +47,8 @@ def _texts(path: Path) -> Iterator[Text]:
     if path.suffix == ".py":
         yield from _in_python(source)
     elif path.suffix == ".js":
-        yield from re.findall(r'\b(?:tr|marked)\("([^"]+)"', source)
-        yield from re.findall(r'\btrn\("([^"]+)", "([^"]+)"', source)
+        yield from re.findall(r'\b(?:tr|marked)\(\s*"([^"]+)"', source)
+        yield from re.findall(r'\btrn\(\s*"([^"]+)",\s*"([^"]+)"', source)
     elif path.suffix == ".html":
         (page := _Page()).feed(source)
         yield from page.texts
@@ -59,7 +59,7 @@ def _texts(path: Path) -> Iterator[Text]:
 def collected() -> Catalog:
     """Each text, with the files that have it. The page gets those of its own files."""
     template = Catalog()
-    sources = [*PACKAGE.rglob("*.py"), *PACKAGE.glob("server/page/*")]
+    sources = [*PACKAGE.rglob("*.py"), *PACKAGE.glob("server/page/**/*.*")]
     for path in [*sorted(sources), ROOT / "rust/core/src/rules/illegal.rs"]:
         for text in _texts(path):
             template.add(text, locations=[(path.relative_to(ROOT).as_posix(), 0)])

@@ -10,11 +10,11 @@ from tactrics.bots import BotSpec, History, as_game, history, spec_of
 from tactrics.errors import SettingError
 from tactrics.game import SEATS, Action, Game, Position
 
-ANALYSIS_BOT = "search:nodes=4000000"
+ANALYSIS_BOT = "search:nodes=1000000"
 """Nodes limit it, and not time, so an analysis is the same every time and on any machine."""
 
 _ROUNDS = range(10, 1001)
-_LEAD_NODES = 20_000
+_LEAD_NODES = 5_000
 _DECIDED = 29_000
 
 

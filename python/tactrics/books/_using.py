@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle
 
 from tactrics._util import checks
+from tactrics._util.threads import Tick
 from tactrics.books._book import MOST_STARTS, Book, NoEvenStart, book_of
 from tactrics.books._shipped import STANDOFF, shipped
 from tactrics.errors import SettingError
@@ -88,6 +89,9 @@ def for_a_run(starts: Sequence[Position], rules: Rules) -> Sequence[Position]:
     return ready or tuple(_book(starts[0], rules, 0).first(_FOR_A_RUN, checks.threads(None)))
 
 
-def even_start(start: Position, rules: Rules) -> Position:
+def even_start(start: Position, rules: Rules, tick: Tick = None) -> Position:
     """One start for people, drawn at random."""
-    return next(for_a_match(start, rules, random.getrandbits(64), 1))
+    if ready := shipped(start, _judged_under(rules)):
+        return random.choice(ready)
+    book = _book(start, rules, random.getrandbits(64))
+    return book.first(1, 1, lambda _: tick() if tick else None)[0]

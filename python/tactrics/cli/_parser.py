@@ -357,6 +357,13 @@ def _serve(command: argparse.ArgumentParser) -> None:
     flag("--explore", nargs="+", type=_path, default=[], metavar="PATH", help=_EXPLORE)
     flag("--url", metavar="URL", help="behind a proxy, the address that people use")
     flag(
+        "--bot",
+        action="append",
+        default=[],
+        metavar="NAME=BOT",
+        help="offer a bot of your own as an opponent, as in Ada=py:agent:Agent; it can be repeated",
+    )
+    flag(
         "--limit",
         nargs="+",
         action="extend",

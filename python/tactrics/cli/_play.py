@@ -81,7 +81,8 @@ def play(options: Namespace) -> None:
         options.file, options.position = None, options.file
     given = {name for name in _GAME_FLAGS if getattr(options, name) is not None}
     given |= {name for name in ("anticlockwise", "even_start") if getattr(options, name)}
-    games, session = None, None
+    games = None
+    session: Session | Study | None = None
     if options.file is None and options.game is not None:
         raise SettingError("--game chooses among the games of a record or a run")
     if options.study and given & {"seats", "puzzle"}:

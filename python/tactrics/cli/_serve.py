@@ -16,6 +16,7 @@ from tactrics.play.storage import home
 def serve(options: Namespace) -> None:
     from tactrics.explorer import Explorer
     from tactrics.server import server
+    from tactrics.server.hosted import hosted_bots
     from tactrics.server.limits import Limits
 
     def ready(urls: list[str]) -> None:
@@ -36,7 +37,9 @@ def serve(options: Namespace) -> None:
         Explorer(*options.explore) if options.explore else None,
     )
     data = home() if options.data is None else Path(options.data)
-    server.serve(options.host, options.port, data, options.url, most, explorer, ready)
+    if (bots := hosted_bots(options.bot)) and not most.bot_tables:
+        raise SettingError("--bot has no effect with --limit bot_tables=0")
+    server.serve(options.host, options.port, data, options.url, most, explorer, bots, ready)
 
 
 def tables(options: Namespace) -> None:
@@ -92,7 +95,9 @@ def join(options: Namespace) -> None:
     for seat in session.people:
         is_new = not session.state.seats[seat].commands
         is_unnamed = is_new and session.seats[seat].name.lower() == session.seats[seat].colour
-        if name := name or ProfileFile().profile.name[:LONGEST_NAME] * is_unnamed:
+        if is_unnamed:
+            name = name or ProfileFile().profile.name[:LONGEST_NAME]
+        if name:
             session.apply(seat, Rename(name))
     app = TactricsApp(opening=lambda: JoinedScreen(session))
     app.run()

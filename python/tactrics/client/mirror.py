@@ -6,12 +6,11 @@ from collections.abc import Callable
 from typing import Any
 
 from tactrics._util.language import tr
-from tactrics.bots import LEVELS
 from tactrics.client.connection import Connection, Link
 from tactrics.errors import IllegalActionError
 from tactrics.game import Action, Game, Outcome, Position, TimeLeft
 from tactrics.play.clocks import Clocks
-from tactrics.play.messages import Confirm, Event, Play, Redo, Undo
+from tactrics.play.messages import Event, Move
 from tactrics.play.protocol import (
     Done,
     Refused,
@@ -23,11 +22,11 @@ from tactrics.play.protocol import (
     decoded,
     shared_length,
 )
-from tactrics.play.refereed import Offer, RefereedSession
-from tactrics.play.seats import HUMAN, make_seats, tags_of
+from tactrics.play.seated import SeatedGame
+from tactrics.play.seats import HUMAN, is_servable, make_seats, tags_of
 
 
-class Mirror(RefereedSession):
+class Mirror(SeatedGame):
     """The seat's own actions show at once. Whenever the server has answered them all, its state
     replaces this one. `people` holds only the seat that is played from here."""
 
@@ -35,10 +34,12 @@ class Mirror(RefereedSession):
         start = Position(welcome.start)
         game = Game(start, standoff=welcome.standoff, max_turns=welcome.max_turns)
         super().__init__(game, make_seats(start.players, [HUMAN] * start.players))
-        self.people = [] if welcome.seat is None else [welcome.seat]
+        self._has_seat = welcome.seat is not None
+        self.people[:] = [] if welcome.seat is None else [welcome.seat]
         self.is_record = welcome.is_record
         self.connection = Connection(link, self._receive)
         self.is_connected = True
+        self.clocks: Clocks | None = None
         self.listen: Callable[[Told | None], object] = lambda message: None
         """It gets each message once the session has taken it in."""
         self._served: list[Action] = []
@@ -55,21 +56,12 @@ class Mirror(RefereedSession):
     def fetched(link: Link) -> "Mirror":
         return asyncio.run(Mirror.of(link))
 
-    def could_be_replaced(self, seat: int) -> bool:
-        return len(self.seats) > 2 and sum(not other.is_bot for other in self.seats) > 1
-
-    def thinking(self) -> None:
-        """The server thinks for the bots."""
-
-    def _set_clocks(self) -> None:
-        """The server keeps the time."""
-
     def apply(self, seat: int, command: TableCommand) -> list[Event]:
         if seat not in self.people:
             raise IllegalActionError(tr("You are watching this game."))
         events = []
-        if isinstance(command, Play | Confirm | Undo | Redo):
-            events = super().apply(seat, command)
+        if isinstance(command, Move):
+            events = self._move_in_own_turn(seat, command)
         self.connection.send(command)
         return events
 
@@ -86,7 +78,7 @@ class Mirror(RefereedSession):
     def _follow(self, state: State) -> None:
         game, common = self.game, shared_length(self.game.actions, self._served)
         if game.actions != self._served:
-            self._draft.go_back(common)
+            self.draft.go_back(common)
             for action in self._served[common:]:
                 game.play(action)
         game.resume()
@@ -94,19 +86,18 @@ class Mirror(RefereedSession):
             game.declare(
                 Outcome(outcome.winner, outcome.reason), outcome.loser, outcome.termination
             )
-        self._draft.unconfirmed = state.unconfirmed
+        self.notes.is_unconfirmed = state.unconfirmed
         self.seats = make_seats(
             len(state.seats),
-            [seat.who if seat.who in LEVELS else HUMAN for seat in state.seats],
+            [seat.who if is_servable(seat.who) else HUMAN for seat in state.seats],
             [seat.name for seat in state.seats],
             [seat.colour for seat in state.seats],
         )
-        self.people = [seat for seat in self.people if not self.seats[seat].is_bot]
+        if state.acting is not None and self._has_seat:
+            self.people[:] = [state.acting]
+        self.people[:] = [seat for seat in self.people if not self.seats[seat].is_bot]
         game.tags.update(tags_of(self.seats))
-        offer, self.clocks = state.offer, None
-        self.restore_offer(
-            Offer(offer.kind, offer.seat) if offer else None, offer.undecided if offer else []
-        )
+        self.clocks = None
         if times := state.time:
             left = TimeLeft(times.seconds, times.increment)
             self.clocks = Clocks(left, time.monotonic, self._heard_at, times.ticking)

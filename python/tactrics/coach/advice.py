@@ -38,8 +38,11 @@ def reason_for(position: Position, turn: Sequence[Action]) -> str:
     rivals, gain = set(range(end.players)) - {seat}, distance(position, seat) - distance(end, seat)
     if rivals and can_win(position.play(Bot("quick", 0).choose(position))) and not can_win(end):
         return tr("stops {seat} from winning", seat=SEATS[end.mover])
-    facts = [trn("gains {count} step", "gains {count} steps", gain)] * (gain > 0)
-    facts += [tr("frees a router")] * (len(end.held(seat)) < len(position.held(seat)))
+    facts = []
+    if gain > 0:
+        facts.append(trn("gains {count} step", "gains {count} steps", gain))
+    if len(end.held(seat)) < len(position.held(seat)):
+        facts.append(tr("frees a router"))
     facts += [tr("claims tower {tower}", tower=a.places[1]) for a in turn if a.kind == "claim"]
     facts += [tr("captures tower {tower}", tower=a.places[1]) for a in turn if a.kind == "capture"]
     for rival in sorted(rivals):

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from tactrics._util.language import marked
+from tactrics._native import distance, pips
+from tactrics._util.language import marked, tr
+from tactrics.coach.advice import can_win
 from tactrics.game import Game, Position
 
 
@@ -18,6 +20,16 @@ class Lesson(NamedTuple):
     text: str
     solution: str
     is_done: Callable[[Game], bool]
+    meter: Callable[[Position], str] | None = None
+    """Figures that the lesson is about, for each position."""
+
+
+def _pips(position: Position) -> str:
+    return tr("Pips: A {a}, B {b}", a=pips(position, 0), b=pips(position, 1))
+
+
+def _race(position: Position) -> str:
+    return tr("Actions to go: A {a}, B {b}", a=distance(position, 0), b=distance(position, 1))
 
 
 CROSSING = [
@@ -102,7 +114,73 @@ ADVANCED = [
         lambda game: "j" in game.position.riders[0],
     ),
 ]
-LESSONS = [*CROSSING, *ADVANCED]
+STRATEGY = [
+    Lesson(
+        marked("Pips"),
+        _middle("AAAA.....BB/AA.....BBBB", "lh 5 0 off"),
+        marked(
+            "Pips are the steps from cell to cell that your routers still need to get home.\n\n"
+            "An action that carries several routers forward saves several pips.\n\n"
+            "Get down to 35 pips in this turn."
+        ),
+        "d- i+ e-",
+        lambda game: game.turns_played <= 1 and pips(game.position, 0) <= 35,
+        _pips,
+    ),
+    Lesson(
+        marked("Leaving together"),
+        _middle(".A.AAA.BBB./..AA...BBB.", "lh 5 0 off"),
+        marked(
+            "B's home is your start. A router that stays there alone will be outnumbered and "
+            "held.\n\n"
+            "Take your last two off the ring of tower h in this turn."
+        ),
+        "d+ i- m+",
+        lambda game: not set(game.position.routers(0)) & set(Position.ring("h")),
+    ),
+    Lesson(
+        marked("Mending a hold"),
+        _middle("BBB..AAA..B/BB....AAA..", "lh 5 0 off"),
+        marked(
+            "B has turned your holders away from l, so its last router can move again.\n\n"
+            "A hold lasts only if you mend it in every turn.\n\n"
+            "Outnumber B at l again."
+        ),
+        "g-",
+        lambda game: bool(game.position.held(1)),
+    ),
+    Lesson(
+        marked("Breaking a hold"),
+        _middle("AB..A....AA/..BBBB.B.AA", "lh 5 0 off"),
+        marked(
+            "B holds your router at h, two against one.\n\n"
+            "Turn a neighbouring tower that is free for you, to bring help or take a holder "
+            "away.\n\n"
+            "Free your router."
+        ),
+        "e+ d+",
+        lambda game: not game.position.held(0),
+    ),
+    Lesson(
+        marked("Counting the race"),
+        _middle(".BBBBA...AA/BB....AAA..", "lh 5 0 off"),
+        marked(
+            "Count the actions that each side needs. A turn has four, so you need two turns, and "
+            "B only one.\n\n"
+            "Racing on would lose. Get in B's way, and then end your turn."
+        ),
+        "j+ end",
+        lambda game: game.turns_played == 1 and not game.outcome and not can_win(game.position),
+        _race,
+    ),
+]
+LESSONS = [*CROSSING, *ADVANCED, *STRATEGY]
+"""A person's progress knows each by its place here, so new ones go last."""
+COURSES = {
+    marked("The rules"): CROSSING,
+    marked("Strategy"): STRATEGY,
+    marked("Riders (Advanced)"): ADVANCED,
+}
 
 
 class Rule(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import msgspec
 from msgspec import Struct
@@ -18,7 +18,7 @@ from tactrics.errors import NotationError
 from tactrics.play.storage import home
 
 _KEY, _FORMAT = "tactrics-profile", 1
-_MOST_CHARACTERS = 1_000_000
+MOST_CHARACTERS = 2_000_000
 
 
 class _Version(Struct):
@@ -29,6 +29,27 @@ def _checked(stored: dict[str, Any]) -> Profile:
     """A key that is absent takes its default."""
     typed = {key: str(stored[key]).strip().lower() for key in stored.keys() & {"theme", "speed"}}
     return msgspec.convert(stored | typed, Profile)
+
+
+def as_stored(profile: Profile) -> dict[str, Any]:
+    return {_KEY: _FORMAT, **msgspec.to_builtins(profile)}
+
+
+def progress_in(file: BinaryIO) -> Profile:
+    """The profile in a file that was saved by either front end. Raises `NotationError`."""
+    try:
+        with utf8(file) as text:
+            stored = msgspec.json.decode(text.read(MOST_CHARACTERS))
+        if msgspec.convert(stored, _Version).format > _FORMAT:
+            raise NotationError(tr("This progress was saved by a later release."))
+        return _checked(stored)
+    except (msgspec.MsgspecError, RecursionError) as error:
+        raise NotationError(tr("This is no file of progress: {cause}", cause=error)) from None
+
+
+def save_progress(profile: Profile, path: StrPath) -> None:
+    with replacing(path) as file:
+        file.write(json.dumps(as_stored(profile), indent=1).encode())
 
 
 class ProfileFile:
@@ -46,7 +67,7 @@ class ProfileFile:
         try:
             try:
                 with self.path.open("rb") as file, utf8(file) as text:
-                    stored = msgspec.json.decode(text.read(_MOST_CHARACTERS))
+                    stored = msgspec.json.decode(text.read(MOST_CHARACTERS))
                 if msgspec.convert(stored, _Version).format > _FORMAT:
                     self._give_up(f"{self.path} is of a later release")
                 else:
@@ -89,7 +110,7 @@ class ProfileFile:
             yield self.profile
             try:
                 if self._can_write:
-                    stored = {_KEY: _FORMAT} | self._stored | vars(self.profile)
+                    stored = self._stored | as_stored(self.profile)
                     with replacing(self.path) as file:
                         file.write(json.dumps(stored, indent=1).encode())
             except OSError as error:

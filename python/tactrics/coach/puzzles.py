@@ -1,11 +1,13 @@
 """Puzzles: alone against par, and tactics for two from the book, which `composing` makes."""
 
 import datetime
+import math
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from tactrics import _native
@@ -13,6 +15,7 @@ from tactrics._native import distance
 from tactrics._util.language import marked, tr, trn
 from tactrics._util.threads import Tick
 from tactrics.coach.advice import can_win
+from tactrics.coach.reasons import explain
 from tactrics.game import Action, Game, Position
 
 PARS = range(3, 31)
@@ -41,6 +44,21 @@ KINDS = {
         ),
     ),
 }
+THEMES = {
+    TACTICS: marked("Mixed tactics"),
+    "win": marked("Win in one turn"),
+    "threat": marked("Defence"),
+    "hold": marked("Break a hold"),
+    SOLITAIRE: marked("The shortest way, alone"),
+}
+"""The series of puzzles. All but the first have one kind each."""
+
+
+class Refutation(NamedTuple):
+    """Why a try has failed, and the reply that shows it, if there is one."""
+
+    text: str
+    reply: list[Action]
 
 
 def rotations(actions: list[Action]) -> int:
@@ -61,6 +79,23 @@ class Puzzle:
         return len(self.solution)
 
     @property
+    def theme(self) -> str:
+        return tr(THEMES[self.kind])
+
+    @property
+    def rating(self) -> int:
+        """A guess at how hard it is, on the scale of the levels. No person's results are in it.
+
+        It rises with the turns to choose from, and with each action that gains no step.
+        """
+        if self.kind == SOLITAIRE:
+            return 300 + 100 * distance(self.start)
+        seat = self.start.mover
+        boards = accumulate(self.solution, Position.play, initial=self.start)
+        quiet = sum(distance(b, seat) >= distance(a, seat) for a, b in pairwise(boards))
+        return 50 * round(4 + 2.5 * math.log2(len(self.start.legal_turns())) + 3 * quiet)
+
+    @property
     def goal(self) -> str:
         if self.kind == SOLITAIRE:
             return trn(
@@ -79,6 +114,31 @@ class Puzzle:
             return game.position == self.start.play(self.solution)
         return KINDS[self.kind].is_met(self.start, game.position)
 
+    def refutation(self, game: Game, tick: Tick = None) -> Refutation | None:
+        """Why a game from the start has not solved the puzzle, if that is sure."""
+        if self.kind == SOLITAIRE:
+            return _first_detour(game)
+        seat, end = self.start.mover, game.position
+        if self.kind == "hold" and end.winner is None:
+            if end.held(seat):
+                return Refutation(tr("A router of yours is still held."), [])
+            return Refutation(tr("Your routers are free, but no nearer to home."), [])
+        why = explain(game.until(0), [game.actions], [self.solution], tick)
+        return Refutation(str(why.cause), why.reply) if why else None
+
+
+def _first_detour(game: Game) -> Refutation | None:
+    rotated = [step for step in map(game.step, range(game.action_count)) if step[1].tower]
+    for number, (position, action) in enumerate(rotated, 1):
+        if distance(position.play(action)) >= distance(position):
+            said = tr(
+                "Action {number}, {action}, brought you no nearer to home.",
+                number=number,
+                action=action,
+            )
+            return Refutation(said, [])
+    return None
+
 
 @cache
 def book() -> list[Puzzle]:
@@ -90,10 +150,14 @@ def book() -> list[Puzzle]:
 
 
 def make_puzzle(series: str, rank: int, seed: int, tick: Tick = None) -> Puzzle:
-    """A puzzle of the series "solitaire" or "tactics". Each `rank`, from 0, is a little harder."""
+    """A puzzle of the series "solitaire", "tactics", "win", "threat" or "hold".
+
+    Each `rank`, from 0, is a little harder.
+    """
     if series == SOLITAIRE:
         return Puzzle(_native.puzzle(PARS[min(rank, len(PARS) - 1)], seed))
-    kind, grade = list(KINDS)[rank % len(KINDS)], GRADES[min(rank // len(KINDS), len(GRADES) - 1)]
+    kind = series if series in KINDS else list(KINDS)[rank % len(KINDS)]
+    grade = GRADES[min(rank // len(KINDS), len(GRADES) - 1)]
     return random.Random(seed).choice([p for p in book() if (p.kind, p.grade) == (kind, grade)])
 
 

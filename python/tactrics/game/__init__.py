@@ -2,7 +2,8 @@
 
 from tactrics._native import Action, GameState, Outcome, Position, Rules
 from tactrics.game._annotations import GLYPHS, Comment, nags_text
-from tactrics.game._game import Game, Turn, games_in, position_in, read_games, write_games
+from tactrics.game._game import Game, Node, games_in, position_in, read_games, write_games
+from tactrics.game._main_line import Turn
 from tactrics.game._moves import move_text, play_move
 from tactrics.game._names import SEATS, TOWERS, VARIANTS
 from tactrics.game._reason import Reason
@@ -11,7 +12,6 @@ from tactrics.game._rules import CARRIED, capped, rules_from, stated_rules, want
 from tactrics.game._setups import PRESETS, preset, standard, start_towers, with_towers
 from tactrics.game._starts import Starts, checked_start, listed_starts, ruled_starts
 from tactrics.game._time_control import TimeLeft, after_turn, time_control
-from tactrics.game._tree import Node
 
 __all__ = [
     "CARRIED",

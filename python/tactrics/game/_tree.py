@@ -9,22 +9,21 @@ from tactrics._native import Action, GameState, Position, several
 from tactrics._util.checks import instance
 from tactrics.errors import SettingError
 from tactrics.game._annotations import Comment, nags_of
+from tactrics.game._game_tree import GameTree
 from tactrics.game._lines import MAX_NESTING, Place
 
 if TYPE_CHECKING:
-    from tactrics.game._game import Game
+    from typing_extensions import Self
 
 
-class Node:
-    """The place in a game's tree that some actions lead to. `Game.root` is the first.
-
-    It is a view: it follows its game's changes, and stays valid until it is removed.
-    """
+class TreeNode:
+    """A place in a game's tree, through which the tree is walked, annotated and changed."""
 
     def __init__(
-        self, game: Game, parent: Node | None = None, action: Action | None = None
+        self, game: GameTree, parent: Self | None = None, action: Action | None = None
     ) -> None:
-        self._game, self.parent, self.action = game, parent, action
+        self._game, self.action = game, action
+        self.parent: Self | None = parent
         self._state: GameState = (
             game.first_state if parent is None or action is None else parent._state.play(action)
         )
@@ -51,7 +50,7 @@ class Node:
 
     def _place(self) -> Place:
         """It is found from the nearest node above that knows its own, so a walk is linear."""
-        unplaced, node = list[tuple[Node, Action]](), self
+        unplaced, node = list[tuple[TreeNode, Action]](), self
         while (place := node._known_place()) is None:
             assert node.parent is not None
             assert node.action is not None
@@ -74,39 +73,32 @@ class Node:
     # Walking
 
     @property
-    def variations(self) -> list[Node]:
+    def variations(self) -> list[Self]:
         """The nodes one action on. The first continues this node's line."""
-        return [Node(self._game, self, action) for action in self._place().onward]
+        return [type(self)(self._game, self, action) for action in self._place().onward]
 
     @property
-    def next(self) -> Node | None:
+    def next(self) -> Self | None:
         return next(iter(self.variations), None)
 
     @property
     def is_main(self) -> bool:
         return not self._place().nesting
 
-    def line(self) -> list[Node]:
+    def line(self) -> list[Self]:
         """The nodes after this one, to the end of its line."""
         line, at, _ = self._place()
         nodes = [self]
         for action in line.actions[at:]:
-            nodes.append(Node(self._game, nodes[-1], action))
+            nodes.append(type(self)(self._game, nodes[-1], action))
         return nodes[1:]
 
-    def walk(self) -> Iterator[Node]:
+    def walk(self) -> Iterator[Self]:
         """This node and all below it, each before its variations."""
         waiting = [self]
         while waiting:
             yield (node := waiting.pop())
             waiting += reversed(node.variations)
-
-    def game(self) -> Game:
-        """A new game that has come here, for a bot or an analysis."""
-        game = self._game.anew()
-        for action in self.actions:
-            game.play(action)
-        return game
 
     # Notes
 
@@ -120,7 +112,8 @@ class Node:
     def notes(self, notes: Comment) -> None:
         text, (line, at, _) = str(notes), self._place()
         line.comments.pop(at, None)
-        line.comments.update({at: text} if text else {})
+        if text:
+            line.comments[at] = text
 
     def _note(self, **changes: Any) -> None:
         self.notes = self.notes._replace(**changes)
@@ -178,11 +171,12 @@ class Node:
         if numbers and self.parent is None:
             raise SettingError("a NAG belongs to an action, and the root has none")
         line.nags.pop(at, None)
-        line.nags.update({at: numbers} if numbers else {})
+        if numbers:
+            line.nags[at] = numbers
 
     # Changing the tree
 
-    def add_variation(self, actions: Any, comment: str = "") -> Node:
+    def add_variation(self, actions: Any, comment: str = "") -> Self:
         """Adds one action or several, as `Position.play` takes them, and gives the last node.
 
         What is already there is followed. At the end of a game that goes on, this is `play`.
@@ -190,7 +184,7 @@ class Node:
         game, node, added = self._game, self, list[Action]()
         for given in listed if (listed := several(actions)) is not None else [actions]:
             added.append(node.position.action(given))
-            node = Node(game, node, added[-1])
+            node = type(self)(game, node, added[-1])
         place = probe = self._place()
         for action in added:
             if not (known := probe.after(action)):
@@ -209,7 +203,7 @@ class Node:
         """Makes this node's line the first at the place where it branches off."""
         line, at, nesting = self._place()
         if nesting:
-            fork = self._game.root.add_variation(self.actions[:-at])._place()
+            fork = TreeNode(self._game).add_variation(self.actions[:-at])._place()
             tried = Place(fork.line.copy(), fork.at)
             _swap(tried, line.actions[0])
             _check_nesting(fork.nesting + tried.line.nesting)
@@ -240,23 +234,17 @@ class Node:
     _repr_svg_ = svg
 
     def __eq__(self, other: object) -> bool:
-        is_alike = isinstance(other, Node) and other._game is self._game
-        return isinstance(other, Node) and is_alike and other.actions == self.actions
+        if not isinstance(other, TreeNode) or other._game is not self._game:
+            return False
+        return other.actions == self.actions
 
     def __hash__(self) -> int:
         return hash(self.position)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _found, (self._game, self.actions)
 
     def __repr__(self) -> str:
         if self.parent is None:
             return "<Node at the start>"
         return f"<Node after {self.parent.position.turn}. {self.action}>"
-
-
-def _found(game: Game, actions: list[Action]) -> Node:
-    return game.root.add_variation(actions)
 
 
 def _check_nesting(nesting: int) -> None:

@@ -3,9 +3,21 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from tactrics.game import TimeLeft
+from tactrics.game import TimeLeft, time_control
 
 Seconds = tuple[float, ...]
+DAY = 86_400
+_EACH_TURN = "1/"
+
+
+def days_a_turn(days: int) -> str:
+    """The time control that gives so many days for each turn, as chess records write it."""
+    return f"{_EACH_TURN}{days * DAY}"
+
+
+def seconds_a_turn(control: str) -> float | None:
+    """The time for each turn, unless the control is one of seconds and an increment."""
+    return float(control.removeprefix(_EACH_TURN)) if control.startswith(_EACH_TURN) else None
 
 
 @dataclass
@@ -19,10 +31,14 @@ class Clocks:
     """They start after the first round, and a take-back does not stop them again."""
     history: list[Seconds] = field(default_factory=list)
     """For each turn that has begun."""
+    each_turn: float | None = None
+    """The seconds that a seat has anew for each turn, if the time is not one for the whole game."""
 
     @staticmethod
-    def begun(left: TimeLeft, now: Callable[[], float]) -> "Clocks":
-        return Clocks(left, now, now(), history=[left.seconds])
+    def begun(control: str, players: int, now: Callable[[], float]) -> "Clocks":
+        each_turn = seconds_a_turn(control)
+        left = TimeLeft((each_turn,) * players) if each_turn else time_control(control, players)
+        return Clocks(left, now, now(), history=[left.seconds], each_turn=each_turn)
 
     def read(self) -> TimeLeft:
         seconds = list(self.left.seconds)
@@ -40,7 +56,8 @@ class Clocks:
         seconds = list(self.read().seconds)
         if turn >= len(self.history):
             if self.ticking is not None:
-                seconds[self.ticking] += self.left.increment
+                gained = seconds[self.ticking] + self.left.increment
+                seconds[self.ticking] = self.each_turn or gained
             self.history.append(tuple(seconds))
         elif turn + 1 < len(self.history):
             del self.history[turn + 1 :]

@@ -3,17 +3,18 @@
 from tactrics._util.language import tr
 from tactrics.errors import IllegalActionError
 from tactrics.game import Action, Game, Position, Reason
+from tactrics.play.notes import Notes
 
 END = Action("end")
-_UNCONFIRMED = "Unconfirmed"
 
 
 class DraftGame:
-    def __init__(self, game: Game, people: list[int]) -> None:
-        self.game, self._people = game, people
+    """It keeps `notes.is_unconfirmed` up to date."""
+
+    def __init__(self, game: Game, people: list[int], notes: Notes) -> None:
+        self.game, self._people, self._notes = game, people, notes
         self._future: list[Action] = []
-        self.unconfirmed = game.tags.pop(_UNCONFIRMED, None) is not None and self._has_just_closed()
-        """A person has used up a turn, and may still take it back."""
+        notes.is_unconfirmed = notes.is_unconfirmed and self._has_just_closed()
 
     def _has_just_closed(self) -> bool:
         """Whether a person's last action used up a turn in a game with others."""
@@ -30,7 +31,7 @@ class DraftGame:
     def play(self, action: Action) -> None:
         self.game.play(action)
         self._future.clear()
-        self.unconfirmed = self._has_just_closed()
+        self._notes.is_unconfirmed = self._has_just_closed()
 
     def undo(self) -> list[int]:
         """Takes back a person's last action but `end`, and what followed. Gives their movers."""
@@ -39,7 +40,8 @@ class DraftGame:
         if own is None:
             raise IllegalActionError(tr("There is nothing to undo."))
         movers = [game.step(place)[0].mover for place in range(own, game.action_count)]
-        self._future, self.unconfirmed = self._future + [self.game.undo() for _ in movers], False
+        self._future += [self.game.undo() for _ in movers]
+        self._notes.is_unconfirmed = False
         return movers
 
     def redo(self) -> list[tuple[int, Action]]:
@@ -50,21 +52,17 @@ class DraftGame:
         while future and not (again and self._is_persons(game.position, future[-1])):
             again.append((game.position.mover, future[-1]))
             game.play(future.pop())
-        self.unconfirmed = not future and self._has_just_closed()
+        self._notes.is_unconfirmed = not future and self._has_just_closed()
         return again
 
     def go_back(self, actions: int) -> None:
         """Returns for good to the game after so many actions."""
         for _ in range(actions, self.game.action_count):
             self.game.undo()
-        self._future, self.unconfirmed = [], False
+        self._future, self._notes.is_unconfirmed = [], False
 
     def settle(self) -> None:
         """Makes ready to end the game away from the board. An unconfirmed end does not count."""
-        if self.unconfirmed and self.game.outcome:
+        if self._notes.is_unconfirmed and self.game.outcome:
             self.game.undo()
-        self._future, self.unconfirmed = [], False
-
-    def tags(self) -> dict[str, str]:
-        """The game's, and one that remembers an unconfirmed turn."""
-        return self.game.tags | ({_UNCONFIRMED: "yes"} if self.unconfirmed else {})
+        self._future, self._notes.is_unconfirmed = [], False

@@ -1,36 +1,28 @@
-"""A seat that was given up in a crowd, while the other people decide whether to play on."""
+"""A seat that was given up in a multiplayer game, while the others decide whether to play on."""
 
 from typing import NamedTuple
 
-from tactrics.game import SEATS, Game, Reason
+from tactrics.game import SEATS, Reason
 
-STAND_IN = "level5"
-REPLACED = "Replaced"
-"""The tag that says who gave a seat up, when, and which bot played on."""
-_LEAVING = "Leaving"
 _REASONS = {str(reason): reason for reason in (Reason.RESIGNATION, Reason.TIME)}
 
 
 class Leaving(NamedTuple):
-    """It is kept in a tag, as in `resignation B AC`, and so is saved wherever the game is."""
-
     reason: Reason
     seat: int
     undecided: list[int]
+    """The people who have yet to say whether they play on."""
 
     @staticmethod
-    def of(game: Game, people: list[int]) -> "Leaving | None":
-        if _LEAVING not in game.tags or game.outcome:
-            return None
-        reason, seat, asked, *_ = [*game.tags[_LEAVING].split(), "", "", ""]
+    def parse(text: str, people: list[int]) -> "Leaving | None":
+        """None if the text is not what `str` writes for these people."""
+        reason, seat, asked, *_ = [*text.split(), "", "", ""]
         undecided = [other for other in people if SEATS[other] in asked and SEATS[other] != seat]
         if reason not in _REASONS or seat not in [SEATS[one] for one in people] or not undecided:
-            return None  # The tag is somebody's own.
+            return None
         return Leaving(_REASONS[reason], SEATS.index(seat), undecided)
 
-    def keep(self, game: Game) -> None:
-        """With nobody undecided, it is over."""
+    def __str__(self) -> str:
+        """As in `resignation B AC`."""
         asked = "".join(SEATS[other] for other in self.undecided)
-        game.tags[_LEAVING] = f"{self.reason} {SEATS[self.seat]} {asked}"
-        if not asked:
-            del game.tags[_LEAVING]
+        return f"{self.reason} {SEATS[self.seat]} {asked}"

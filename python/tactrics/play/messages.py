@@ -60,7 +60,16 @@ class AnswerStandIn:
     accept: bool
 
 
-Command = Play | Confirm | Undo | Redo | Resign | Forfeit | OfferDraw | AnswerDraw | AnswerStandIn
+@dataclass(frozen=True)
+class EndStall:
+    """Ends a stalled game against bots: as a draw, or for the seat that came nearest to home."""
+
+    by_nearest: bool = False
+
+
+Move = Play | Confirm | Undo | Redo
+Ending = Resign | Forfeit | AnswerStandIn | EndStall
+Command = Move | Ending | OfferDraw | AnswerDraw
 
 
 @dataclass(frozen=True)

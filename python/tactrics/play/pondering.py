@@ -6,6 +6,7 @@ from tactrics._util.threads import Tick
 from tactrics.analysis import analyse
 from tactrics.bots import Bot, BotSpec
 from tactrics.game import Action, Game, Position
+from tactrics.play.seated import SeatedGame
 
 Answers = dict[Position, list[Action]]
 _GUESSER, _GUESSES = "search:ms=100", 3
@@ -14,11 +15,19 @@ _LONGER = 3
 _MOST_MS = 10_000
 
 
-def gains_by_pondering(who: str) -> bool:
+def _gains_by_pondering(who: str) -> bool:
     """Only a search that time alone limits does. The others must play as their seed says."""
     spec = BotSpec(who)
     others = ("nodes", "depth", "patience")
     return spec.family == "search" and not any(map(spec.option, others))
+
+
+def ponderer(seated: SeatedGame) -> str | None:
+    """The bot that moves after the person in hand, if it can use the person's time."""
+    following = seated.seats[(seated.seat_in_hand + 1) % len(seated.seats)]
+    if not seated.awaits_person or not following.is_bot or following.hosted_name:
+        return None
+    return following.who if _gains_by_pondering(following.who) else None
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from tactrics.play.messages import (
     AnswerDraw,
     AnswerStandIn,
     Confirm,
+    EndStall,
     OfferDraw,
     Play,
     Redo,
@@ -56,6 +57,7 @@ _COMMANDS: dict[str, type[TableCommand]] = {
     "offer-take-back": OfferTakeBack,
     "answer-take-back": AnswerTakeBack,
     "answer-stand-in": AnswerStandIn,
+    "end-stall": EndStall,
     "help": Help,
     "rename": Rename,
     "rematch": Rematch,
@@ -108,6 +110,7 @@ class Welcome(Told):
     house: str = ""
     house_text: str = ""
     even_start: bool = False
+    rules_text: str = ""
 
 
 class Step(Struct, omit_defaults=True):
@@ -128,6 +131,7 @@ class SeatView(Struct):
     present: bool
     commands: int
     is_open: bool = False
+    label: str = ""
 
 
 class TimeView(Struct):
@@ -140,6 +144,12 @@ class OfferView(Struct):
     kind: str
     seat: int
     undecided: list[int]
+
+
+class StallView(Struct):
+    text: str
+    by_nearest: str
+    """The words for `end-stall` with `by_nearest`. Without them, no seat has come nearest."""
 
 
 class OutcomeView(Struct):
@@ -172,6 +182,8 @@ class State(Told):
     notice: str
     resigning: str = ""
     why: dict[str, str] = msgspec.field(default_factory=dict)
+    stall: StallView | None = None
+    acting: int | None = None
 
 
 def encoded(message: object) -> str:

@@ -1,17 +1,20 @@
 """A session of people who sit apart: each is held to a clock, and to the turns handed on."""
 
+import time
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from tactrics._util.language import tr
 from tactrics._util.text import printable
 from tactrics.errors import IllegalActionError, SettingError
 from tactrics.game import Game, Reason
+from tactrics.play import endings
 from tactrics.play import messages as message
 from tactrics.play.clocks import Clocks
-from tactrics.play.messages import Command, Event
-from tactrics.play.seats import Seat, tags_of
-from tactrics.play.session import Session
+from tactrics.play.messages import Command, Ending, Event, Move
+from tactrics.play.notes import date_game
+from tactrics.play.seated import SeatedGame
+from tactrics.play.seats import Seat
 
 DRAW, TAKE_BACK, STAND_IN = "draw", "take-back", "stand-in"
 LONGEST_NAME = 40
@@ -51,7 +54,7 @@ def checked_name(name: str) -> str:
     return printable(name)
 
 
-class RefereedSession(Session):
+class RefereedSession(SeatedGame):
     """`Undo` reaches only the seat's own draft. To go further back, it asks the others.
 
     An offer can be made at any time, once in a turn. It stands until a seat that has not answered
@@ -60,19 +63,18 @@ class RefereedSession(Session):
 
     def __init__(self, game: Game, seats: list[Seat], clocks: Clocks | None = None) -> None:
         super().__init__(game, seats)
+        self.clocks = clocks
+        self.has_stand_in = True
+        """Whether a bot can take a seat that a person gives up."""
+        self.undecided: list[int] = []
+        """The seats that have yet to answer the offer."""
         self._offer: Offer | None = None
         self._offered: set[Offer] = set()
-        self._turn_before = self.turns_confirmed
-        self.clocks = clocks
+        date_game(game, time.time())
 
     @property
     def turns_confirmed(self) -> int:
         return self.game.turns_played - self.unconfirmed
-
-    @property
-    def drafted(self) -> int:
-        """The actions of the turn in hand, which `Undo` can take back."""
-        return 0 if self.is_over else self.game.action_count - self.turn_began
 
     @property
     def offer(self) -> Offer | None:
@@ -83,8 +85,22 @@ class RefereedSession(Session):
         self._offer, self.undecided = offer, undecided
 
     @property
+    def awaited_bot(self) -> int | None:
+        """The seat of the bot that is to answer an offer, or else to move."""
+        asked = [seat for seat in self.undecided if seat not in self.people]
+        return next(iter(asked), self.seat_in_hand if self.awaits_bot else None)
+
+    @property
+    def awaited_person(self) -> int:
+        """The person who is to answer a question, or else the one who moves next."""
+        asked = self.leaving.undecided if self.leaving else self.undecided
+        players = len(self.seats)
+        coming = [(self.seat_in_hand + step) % players for step in range(players)]
+        return next(seat for seat in [*asked, *coming] if seat in self.people)
+
+    @property
     def loser(self) -> int | None:
-        """The seat that gave up; in a crowd that played to the end, the farthest from home."""
+        """The seat that gave up; of several that played to the end, the farthest from home."""
         outcome, seats = self.outcome, range(len(self.seats))
         if outcome is None or len(seats) == 1:
             return None
@@ -100,7 +116,7 @@ class RefereedSession(Session):
         return bool(clocks and clocks.deadline is not None and clocks.now() >= clocks.deadline)
 
     def lose_on_time(self) -> None:
-        self._leave(self.seat_in_hand, Reason.TIME)
+        endings.leave(self, self.seat_in_hand, Reason.TIME, self.has_stand_in)
         self.undecided = []
         self._set_clocks()
 
@@ -115,64 +131,56 @@ class RefereedSession(Session):
     # Commands
 
     def apply(self, seat: int, command: RefereedCommand) -> list[Event]:
-        self._turn_before = self.turns_confirmed
-        any_command: Any = command
-        events = super().apply(seat, any_command)
-        if self.turns_confirmed != self._turn_before:
+        turns_before, was_leaving = self.turns_confirmed, self.leaving
+        events = self._carry_out(seat, command)
+        has_moved_on = seat in self.undecided or self.offer == (TAKE_BACK, seat)
+        has_handed_on = self.turns_confirmed > turns_before
+        if self.is_over or self.leaving != was_leaving or (has_handed_on and has_moved_on):
+            self.undecided = []
+        if self.turns_confirmed != turns_before:
             self._offered.clear()
         self._set_clocks()
         return events
 
-    @property
-    def _has_handed_on(self) -> bool:
-        return self.turns_confirmed > self._turn_before
-
-    def _ends_offer(self, seat: int, command: Command) -> bool:
-        has_moved_on = seat in self.undecided or self.offer == (TAKE_BACK, seat)
-        return self.is_over or (self._has_handed_on and has_moved_on)
-
     def _carry_out(self, seat: int, command: RefereedCommand) -> list[Event]:
+        if isinstance(command, Move):
+            return self._move_in_own_turn(seat, command)
+        if isinstance(command, Ending):
+            return endings.carry_out(self, seat, command, self.has_stand_in)
         match command:
             case Rename(name):
                 old = self.seats[seat]
-                self.seats[seat] = Seat(
-                    old.who, checked_name(name) or old.colour.title(), old.colour
+                self.reseat(
+                    seat, Seat(old.who, checked_name(name) or old.colour.title(), old.colour)
                 )
-                self.game.tags.update(tags_of(self.seats))
-                return []
             case Help():
                 if self.people != [seat]:
                     raise IllegalActionError(tr("Against other people the engine gives no advice."))
-                self._check_turn(seat, drafting=False)
+                self.check_turn(seat, drafting=False)
                 self.mark_helped()
-                return []
             case OfferTakeBack():
                 self._last_turn_of(seat)
                 self._open(Offer(TAKE_BACK, seat), self.people)
                 return self._take_back_if_agreed(seat)
             case AnswerTakeBack(accept):
-                asker = self._answered(TAKE_BACK, seat).seat
-                self.undecided = [other for other in self.undecided if accept and other != seat]
-                return self._take_back_if_agreed(asker) if accept else []
-            case message.AnswerDraw():
-                self._answered(DRAW, seat)
-            case message.Undo() | message.Redo():
-                self._check_turn(seat, drafting=False)
-                if isinstance(command, message.Undo) and not self.drafted:
-                    raise IllegalActionError(
-                        tr("This turn has nothing to undo. Ask for a take-back.")
-                    )
-        return super()._carry_out(seat, command)
-
-    def _offer_draw(self, seat: int) -> list[Event]:
-        if len(self.seats) == 1:
-            raise IllegalActionError(tr("There is nobody to offer a draw to."))
-        self._open(Offer(DRAW, seat), list(range(len(self.seats))))
-        return [message.DrawOffered(seat)]
+                asker = self._answer(TAKE_BACK, seat, accept).seat
+                if accept:
+                    return self._take_back_if_agreed(asker)
+            case message.OfferDraw():
+                if len(self.seats) == 1:
+                    raise IllegalActionError(tr("There is nobody to offer a draw to."))
+                self._open(Offer(DRAW, seat), list(range(len(self.seats))))
+                return [message.DrawOffered(seat)]
+            case message.AnswerDraw(accept):
+                self._answer(DRAW, seat, accept)
+                if not accept:
+                    return [message.DrawDeclined(seat)]
+                if not self.undecided:
+                    endings.agree_draw(self)
+        return []
 
     def _open(self, offer: Offer, asked: list[int]) -> None:
-        if self.is_over:
-            raise IllegalActionError(tr("The game is over."))
+        self.check_not_over()
         if self.offer or self.leaving:
             raise IllegalActionError(tr("Another offer awaits its answer."))
         if offer in self._offered:
@@ -180,10 +188,12 @@ class RefereedSession(Session):
         self._offered.add(offer)
         self.restore_offer(offer, [other for other in asked if other != offer.seat])
 
-    def _answered(self, kind: str, seat: int) -> Offer:
-        if not self.offer or self.offer.kind != kind or seat not in self.undecided:
+    def _answer(self, kind: str, seat: int, accept: bool) -> Offer:
+        """Notes the seat's answer. One refusal ends the offer."""
+        if not (offer := self.offer) or offer.kind != kind or seat not in self.undecided:
             raise IllegalActionError(tr("No such offer awaits this seat's answer."))
-        return self.offer
+        self.undecided = [other for other in self.undecided if other != seat] if accept else []
+        return offer
 
     def _last_turn_of(self, seat: int) -> int:
         """The number of actions before the last turn that the seat has handed on."""
@@ -197,6 +207,6 @@ class RefereedSession(Session):
         if self.undecided:
             return []
         first, played = self._last_turn_of(seat), self.game.action_count
-        self._draft.go_back(first)
+        self.draft.go_back(first)
         self.mark_helped()
         return [message.TakenBack(played - first)]

@@ -11,12 +11,15 @@ from functools import cached_property
 from tactrics._util import checks
 from tactrics._util.language import marked, tr
 from tactrics._util.text import printable
-from tactrics.bots import Bot, BotSpec, make_bot
+from tactrics.bots import LEVELS, Bot, BotSpec, make_bot
 from tactrics.errors import NotationError, SettingError
 from tactrics.game import SEATS, Game
+from tactrics.play import cast
 
 HUMAN = "human"
-USUAL_LEVEL = "casual"
+USUAL_LEVEL = "level3"
+HOSTED = "bot:"
+"""It begins the name of a bot that a server's owner has seated, and that only that server has."""
 COLOURS = (
     marked("red"),
     marked("black"),
@@ -44,29 +47,52 @@ class Seat:
     def is_bot(self) -> bool:
         return self.who != HUMAN
 
+    @property
+    def hosted_name(self) -> str | None:
+        return self.who.removeprefix(HOSTED) if self.who.startswith(HOSTED) else None
+
     @cached_property
     def bot(self) -> Bot | None:
         """Made once, so that a user's bot can remember the game."""
+        if self.hosted_name:
+            raise SettingError(f"{self.short_name} plays only on its own server")
         if self.is_bot and self.is_from_file and not BotSpec(self.who).is_built_in:
             raise SettingError(f"{self.who} is code, which opening a record never runs")
         return make_bot(self.who) if self.is_bot else None
 
     @property
     def label(self) -> str:
-        """The name to show. A seat that has none of its own goes by its colour."""
+        """The name to show. A seat without one of its own goes by its opponent's, or its colour."""
+        if self.name == self.who and self.who in cast.CAST:
+            return cast.name_of(self.who)
         return tr(self.colour).title() if self.name == self.colour.title() else self.short_name
 
     @property
     def short_name(self) -> str:
-        cut = len(self.name) > _LONGEST_LABEL
-        return printable(self.name[: _LONGEST_LABEL - cut]) + "…" * cut
+        name = self.hosted_name if self.hosted_name and self.name == self.who else self.name
+        if len(name) > _LONGEST_LABEL:
+            return printable(name[: _LONGEST_LABEL - 1]) + "…"
+        return printable(name)
+
+
+def is_servable(who: str) -> bool:
+    """Whether a table can have it. No such name stands for a file or a program."""
+    return who == HUMAN or who in LEVELS or who.startswith(HOSTED)
 
 
 def _who(given: str) -> str:
     """In canonical form, and with a network's whole path, so that it holds in any folder."""
     if checks.instance(given, str, "a seat").strip().lower() == HUMAN:
         return HUMAN
-    if path := (spec := BotSpec(given)).option("net"):
+    if given.startswith(HOSTED) and given != HOSTED:
+        return given
+    try:
+        spec = BotSpec(given)
+    except NotationError:
+        if level := cast.level_named(given):
+            return level
+        raise
+    if path := spec.option("net"):
         with suppress(NotationError):  # A folder with a comma in its name cannot be written.
             spec = spec.with_option("net", os.path.abspath(os.path.expanduser(path)))
     return str(spec)
@@ -74,7 +100,9 @@ def _who(given: str) -> str:
 
 def called(seats: Sequence[Seat], seat: int) -> str:
     label, colour = seats[seat].label, tr(seats[seat].colour)
-    return f"{label} ({SEATS[seat]}{f', {colour}' * (label.lower() != colour)})"
+    if label.lower() == colour:
+        return f"{label} ({SEATS[seat]})"
+    return f"{label} ({SEATS[seat]}, {colour})"
 
 
 def usual_whos(players: int) -> list[str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from tactrics._util.language import tr, trn
 from tactrics.errors import NotationError
-from tactrics.game import SEATS, TOWERS, Position, Rules
+from tactrics.game import SEATS, TOWERS, Game, Position, Rules
 
 Place = int | str
 """A cell, or a tower's letter."""
@@ -36,6 +36,13 @@ def checked_start(text: str) -> Position:
     return position
 
 
+def game_from(position: Position, rules: Rules) -> Game:
+    """A game from an edited position. Komi needs the rule `nearest`, so it brings that along."""
+    if "komi" in position.house and not rules.nearest_wins:
+        rules = rules.replace(standoff="nearest:10")
+    return Game(position, rules=rules.on(position))
+
+
 @dataclass(frozen=True)
 class Sketch:
     """It has what a painter reads of a `Position`."""
@@ -61,7 +68,7 @@ class Sketch:
         )
 
     def with_counters(self, turn: int, minority: str) -> "Sketch":
-        kept = self.controllers.rstrip("!") * (minority == self.minority)
+        kept = self.controllers.rstrip("!") if minority == self.minority else ""
         return replace(self, turn=max(turn, 1), minority=minority, used=0, controllers=kept)
 
     def _without_rider(self, place: Place) -> "Sketch":
@@ -72,6 +79,9 @@ class Sketch:
     def with_router(self, cell: int, seat: int | None) -> "Sketch":
         cells = (*self.cells[:cell], seat, *self.cells[cell + 1 :])
         return replace(self._without_rider(cell), cells=cells)
+
+    def emptied(self) -> "Sketch":
+        return replace(self, cells=(None,) * len(self.cells), riders=((),) * len(self.targets))
 
     def with_target(self, tower: str, seat: int) -> "Sketch":
         return replace(self, targets=self.targets[:seat] + tower + self.targets[seat + 1 :])
@@ -85,7 +95,7 @@ class Sketch:
             seat = 0 if now is None else now + 1
         riders = self._without_rider(place).riders
         return replace(
-            self, riders=tuple(own + (place,) * (s == seat) for s, own in enumerate(riders))
+            self, riders=tuple((*own, place) if s == seat else own for s, own in enumerate(riders))
         )
 
     def with_players(self, players: int) -> "Sketch":
@@ -107,11 +117,13 @@ class Sketch:
         board = "/".join("".join(letters[row.start : row.stop]) for row in ROWS)
         usual = Rules(minority="action", house=self.house).start().controllers[0]
         controllers = self.controllers or str(usual) * len(self.targets)
-        rule = self.minority + f":{controllers}" * (self.minority != "off")
+        rule = "off" if self.minority == "off" else f"{self.minority}:{controllers}"
 
         def order(place: Place) -> int:
             return place if isinstance(place, int) else len(letters) + TOWERS.index(place)
 
         riders = "/".join(",".join(map(str, sorted(own, key=order))) or "-" for own in self.riders)
         fields = [board, self.targets, str(self.turn), str(self.used), rule]
-        return " ".join([*fields, *[riders] * any(self.riders), self.house]).strip()
+        if any(self.riders):
+            fields.append(riders)
+        return " ".join([*fields, self.house]).strip()

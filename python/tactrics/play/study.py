@@ -4,8 +4,8 @@ from tactrics._util.language import tr
 from tactrics.errors import IllegalActionError
 from tactrics.game import Game, Node
 from tactrics.play.messages import Command, Confirm, Event, Play, Redo, Undo
+from tactrics.play.seated import SeatedGame
 from tactrics.play.seats import HUMAN, Seat, seats_of
-from tactrics.play.session import Session
 from tactrics.play.storage import Storage
 
 _STUDY = "Study"
@@ -16,7 +16,7 @@ def is_study(game: Game) -> bool:
     return game.tags.get(_STUDY) == "yes"
 
 
-class Study(Session):
+class Study(SeatedGame):
     """`game` is the line that leads to `node`. What is played there is added to `tree`."""
 
     def __init__(
@@ -29,7 +29,7 @@ class Study(Session):
 
     def go(self, node: Node) -> None:
         self.node = node
-        self._draft.go_back(0)
+        self.draft.go_back(0)
         for action in node.actions:
             self.game.play(action)
 
@@ -42,7 +42,7 @@ class Study(Session):
             return []
         if not isinstance(command, Play | Confirm):
             raise IllegalActionError(tr("The analysis board has no opponent."))
-        events = self._carry_out(seat, command)
+        events = self._move(seat, command)
         try:
             self.node = self.tree.root.add_variation(self.game.actions)
         except ValueError as error:

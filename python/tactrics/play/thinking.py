@@ -10,8 +10,9 @@ from tactrics.bots import Bot, ask, play_on
 from tactrics.errors import BotError
 from tactrics.game import Action, Game
 from tactrics.play.messages import AnswerDraw, Command, Forfeit, Play
+from tactrics.play.seated import STALLED_ROUNDS
 
-_ADVISER = "search:nodes=300000"
+_ADVISER = "search:nodes=60000"
 _LEVEL_MARGIN = 0.1
 """A chance within this fraction of a draw's worth counts as level."""
 _PATIENT_ROUNDS = 5
@@ -55,6 +56,8 @@ def _turn_of(bot: Bot, game: Game, tick: Tick) -> list[Command]:
 def _answer_of(seat: int, game: Game, tick: Tick) -> list[Command]:
     """Every bot judges a draw alike: by the search's opinion of its chances, against a draw's."""
     players = game.start.players
+    if game.clock is None and game.stalled >= STALLED_ROUNDS * players:
+        return [AnswerDraw(True)]  # However well it stands, it has found no way to win.
     is_stuck = game.stalled >= _PATIENT_ROUNDS * players
     advantage = _chance(seat, game.copy(), tick) * players - 1
     return [AnswerDraw(advantage < (_LEVEL_MARGIN if is_stuck else -_LEVEL_MARGIN))]

@@ -1,9 +1,14 @@
 """A session's state, and the choices of a new game, in words that every front end shows."""
 
+from collections.abc import Iterable
+
 from tactrics._util.language import marked, tr, trn
 from tactrics._util.text import printable
-from tactrics.game import SEATS, TERMINATION, Game, Reason, Rules
-from tactrics.play.session import GIVING_UP, Session
+from tactrics.game import SEATS, TERMINATION, Action, Game, Reason, Rules
+from tactrics.play.clocks import DAY, seconds_a_turn
+from tactrics.play.endings import BY_NEAREST, GIVING_UP, others_may_play_on
+from tactrics.play.even import EXPLANATION, has_even_start
+from tactrics.play.seated import SeatedGame
 
 _NOTICED_ROUNDS = 3
 _WITHOUT_WINNER = {
@@ -13,18 +18,20 @@ _WITHOUT_WINNER = {
 }
 
 
-def _termination(session: Session) -> str:
+def _termination(session: SeatedGame) -> str:
     """What the record says. It is in English, so our own formulas are said anew."""
     game, said = session.game, session.game.tags.get(TERMINATION, "").strip()
     if game.loser is not None and game.outcome and (formula := GIVING_UP.get(game.outcome.reason)):
         seat = session.seats[game.loser]
         if said == formula.format(name=seat.short_name):
             said = tr(formula, name=seat.label)
+    if said == BY_NEAREST:
+        said = tr(BY_NEAREST)
     said = printable(said[:200]) or tr("The game was stopped")
     return said[0].upper() + said[1:]
 
 
-def ending(session: Session) -> str:
+def ending(session: SeatedGame) -> str:
     """How the game ended."""
     game, outcome = session.game, session.outcome
     if outcome is None:
@@ -74,11 +81,63 @@ def standoff_rule(rules: Rules) -> str:
     return tr("After {rounds} rounds without progress, the game is drawn.", rounds=rounds)
 
 
-def resigning(session: Session, seat: int) -> str:
+def resigning(session: SeatedGame, seat: int, has_stand_in: bool = True) -> str:
     """What will follow if that seat resigns."""
-    if session.could_be_replaced(seat):
+    if has_stand_in and others_may_play_on(session, seat):
         return tr("The others can play on, with the computer in your seat.")
     return tr("That ends the game for everybody.") if len(session.seats) > 2 else ""
+
+
+def stall(session: SeatedGame) -> str:
+    rounds = session.game.stalled // len(session.seats)
+    return tr("Nobody has come nearer to home for {rounds} rounds.", rounds=rounds)
+
+
+def by_nearest(session: SeatedGame) -> str:
+    """The choice of ending a stalled game by our rule, with the result that it would have."""
+    if (leader := session.game.leader) is None:
+        return ""
+    if leader in session.people:
+        return tr("Nearest to home wins (ours): you")
+    return tr("Nearest to home wins (ours): {name}", name=session.seats[leader].label)
+
+
+def actions(turn: Iterable[Action | str]) -> str:
+    return " ".join(tr("end") if action == "end" else str(action) for action in turn)
+
+
+def duration(seconds: float) -> str:
+    """A long time, as in "3 days"."""
+    if (hours := round(seconds / 3600)) > 36:
+        return trn("{count} day", "{count} days", round(hours / 24))
+    if hours > 1:
+        return trn("{count} hour", "{count} hours", hours)
+    return trn("{count} minute", "{count} minutes", round(seconds / 60))
+
+
+def _time_control(control: str) -> str:
+    if each_turn := seconds_a_turn(control):
+        return trn(
+            "{count} day for each turn.", "{count} days for each turn.", int(each_turn // DAY)
+        )
+    return tr("Clock: {control} seconds.", control=control)
+
+
+def rules_of(game: Game, control: str | None) -> str:
+    """All that one who is invited to the game should know of its rules."""
+    rules = game.rules
+    said = [tr(RULES[rules.variant])]
+    if rules.minority != "off":
+        said.append(tr(RULES[rules.minority]))
+    if rules.house:
+        said.append(tr("House rules: {rules}", rules=house_rules(rules)))
+    if has_even_start(game):
+        said.append(tr(EXPLANATION))
+    if rules.standoff_rounds:
+        said.append(standoff_rule(rules))
+    if control:
+        said.append(_time_control(control))
+    return " ".join(said)
 
 
 _HOUSE = {

@@ -115,7 +115,7 @@ def bring_up_to_date(database: sqlite3.Connection) -> None:
         database.executescript("pragma auto_vacuum = full; vacuum")
         with database:
             database.execute("begin immediate")
-            for name in ("tables", "reviews") * version:
+            for name in ("tables", "reviews") if version else ():
                 database.execute(f"alter table {name} rename to old_{name}")
             for statement in _SCHEMA:
                 database.execute(statement)

@@ -15,10 +15,11 @@ ANALYSIS_MS = 3000
 RECORD_BYTES = 256 * 1024
 TURNS = 1000
 CLOCK_SECONDS = 3 * 3600
+DAYS_A_TURN = 14
 SOCKETS_A_SEAT = 4
 PATIENCE_SECONDS = 10
 """For a request's body, and for a socket's first message."""
-REVIEW_NODES = 120_000_000
+REVIEW_NODES = 30_000_000
 """For all the turns of one game together. That is about half a minute."""
 
 

@@ -9,9 +9,10 @@ from typing import Any, TypeVar
 from tactrics._util.language import tr
 from tactrics.errors import DataError, IllegalActionError, TactricsError
 from tactrics.play.protocol import Refused, encoded
-from tactrics.server import jobs, views
+from tactrics.server import jobs, reviews, views
 from tactrics.server.database import undamaged
 from tactrics.server.guest import Guest
+from tactrics.server.hosted import HostedBots
 from tactrics.server.limits import Limits, Refusal
 from tactrics.server.pacing import replayed
 from tactrics.server.seating import Seating
@@ -31,8 +32,9 @@ _SWEEP_SECONDS = 600
 class Lobby:
     """A table is in memory only while somebody is at it, or something happens there."""
 
-    def __init__(self, store: Store, limits: Limits) -> None:
+    def __init__(self, store: Store, limits: Limits, bots: HostedBots | None = None) -> None:
         self.store, self.limits, self.worker = store, limits, Worker()
+        self.bots = bots or {}
         self._tables: dict[str, Table] = {}
         self.thinkers = asyncio.Semaphore(limits.bot_tables)
         self._reviews: dict[str, asyncio.Task[None]] = {}
@@ -127,8 +129,10 @@ class Lobby:
         if len(people) < len(seating.seats) and not self.limits.bot_tables:
             raise Refusal(503, tr("this server seats no bots"))
         guests = people[1:] if seating.invites else []
-        seats = range(len(seating.seats))
-        tokens = [secrets.token_hex(16) if s in people and s not in guests else None for s in seats]
+        holders = people[:1] if seating.invites or seating.is_shared else people
+        tokens = [
+            secrets.token_hex(16) if s in holders else None for s in range(len(seating.seats))
+        ]
         sitting = Sitting.begun(seating, tokens, self.store.uptime)
         invitation = secrets.token_hex(12) if guests else None
         sitting.invitation, sitting.open = invitation and digest(invitation), guests
@@ -137,12 +141,16 @@ class Lobby:
         await self.store.keep(sitting.change(None))
         return {"table": sitting.id, "tokens": tokens, "invitation": invitation}
 
+    async def sitting(self, id: str) -> Sitting:
+        """A table as it was last saved, only to be looked at."""
+        game = await replayed(stored := self.stored(id))
+        with undamaged():
+            return Sitting.of(stored, game, self.store.uptime)
+
     async def summary(self, id: str) -> dict[str, Any] | None:
         """How a table stands, if it is still there."""
         with suppress(Refusal, DataError):
-            game = await replayed(stored := self.stored(id))
-            with undamaged():
-                return views.summary(Sitting.of(stored, game, self.store.uptime))
+            return views.summary(await self.sitting(id))
         return None
 
     async def study(self, job: Callable[..., Iterator[T]], *arguments: object) -> T:
@@ -208,7 +216,7 @@ class Lobby:
     async def _review(self, table: Table) -> None:
         id = table.sitting.id
         try:
-            async for found in self.worker.run(jobs.review, table.saved):
+            async for found in self.worker.run(reviews.review, table.saved):
                 if found["is_complete"]:
                     with suppress(DataError):
                         await self.store.keep_review(id, encoded(found))

@@ -17,8 +17,9 @@ from starlette.routing import Route, WebSocketRoute
 from tactrics._util.language import spoken, tr
 from tactrics.errors import DataError, ServerError, TactricsError
 from tactrics.explorer import Explorer
+from tactrics.play.cast import CAST
 from tactrics.play.protocol import API, encoded
-from tactrics.server import http, jobs, limits, views
+from tactrics.server import editing, http, jobs, limits, progress, views
 from tactrics.server.conversation import converse
 from tactrics.server.limits import Refusal
 from tactrics.server.lobby import Lobby
@@ -28,7 +29,7 @@ from tactrics.server.sitting import seat_of
 from tactrics.server.study_routes import study_routes
 
 _PAGE = Path(__file__).with_name("page")
-_VIEWS = "", "new", "learn", "rules", "puzzles", "rating", "retry", "analysis", "editor"
+_VIEWS = "", "new", "learn", "rules", "puzzles", "rating", "retry", "analysis", "editor", "friend"
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
@@ -47,7 +48,7 @@ class _Guest(Struct):
 
 
 class _Tables(Struct):
-    tables: Annotated[list[str], Meta(max_length=12)]
+    tables: Annotated[list[str], Meta(max_length=40)]
 
 
 class _Link(Struct):
@@ -60,6 +61,12 @@ async def _code(request: Request) -> Response:
     return http.json({"rows": ["".join(map(str, row)) for row in code.matrix]})
 
 
+async def _portrait(request: Request) -> Response:
+    if (level := request.path_params["level"]) not in CAST:
+        raise Refusal(404, "there is no such opponent")
+    return Response(views.portrait(level), media_type=_TYPES[".svg"])
+
+
 async def _refused(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
         return http.json({"error": error.detail}, error.status_code)
@@ -68,8 +75,9 @@ async def _refused(request: Request, error: Exception) -> Response:
 
 
 def application(lobby: Lobby, url: str, explorer: Explorer | None) -> Starlette:
-    choices = cache(lambda language: encoded(views.options(url, explorer is not None)))
-    files = {path.name: path for path in _PAGE.iterdir() if path.suffix in _TYPES}
+    choices = cache(lambda language: encoded(views.options(url, explorer is not None, lobby.bots)))
+    parts = (path for path in _PAGE.rglob("*") if path.suffix in _TYPES)
+    files = {path.relative_to(_PAGE).as_posix(): path for path in parts}
 
     async def page(request: Request) -> Response:
         return FileResponse(_PAGE / "index.html")
@@ -84,11 +92,11 @@ def application(lobby: Lobby, url: str, explorer: Explorer | None) -> Starlette:
 
     async def preview(request: Request) -> Response:
         return http.json(
-            views.preview(seating_of(await http.body(request, limits.SETUP_BYTES)).game)
+            views.preview(seating_of(await http.body(request, limits.SETUP_BYTES), lobby.bots).game)
         )
 
     async def tables(request: Request) -> Response:
-        seating = seating_of(await http.body(request, limits.SETUP_BYTES))
+        seating = seating_of(await http.body(request, limits.SETUP_BYTES), lobby.bots)
         if seating.wants_even_start:
             lobby.check_room()
             seating = seating._replace(game=await lobby.study(jobs.evened, seating.game))
@@ -100,7 +108,7 @@ def application(lobby: Lobby, url: str, explorer: Explorer | None) -> Starlette:
         return http.json(made, 201 if "table" in made else 200)
 
     async def summaries(request: Request) -> Response:
-        ids = (await http.asked(request, _Tables)).tables
+        ids = (await http.asked(request, _Tables, limits.SETUP_BYTES)).tables
         return http.json({"tables": [await lobby.summary(id) for id in ids]})
 
     async def join(request: Request) -> Response:
@@ -137,7 +145,8 @@ def application(lobby: Lobby, url: str, explorer: Explorer | None) -> Starlette:
     routes = [
         *(Route(f"/{view}", page) for view in _VIEWS),
         Route("/t/{table}", page),
-        Route("/page/{file}", part),
+        Route("/page/{file:path}", part),
+        Route("/portraits/{level}.svg", _portrait),
         Route(f"{API}/options", options),
         Route(f"{API}/preview", preview, methods=["POST"]),
         Route(f"{API}/tables", tables, methods=["POST"]),
@@ -148,6 +157,8 @@ def application(lobby: Lobby, url: str, explorer: Explorer | None) -> Starlette:
         Route(f"{API}/summaries", summaries, methods=["POST"]),
         Route(f"{API}/code", _code, methods=["POST"]),
         *study_routes(lobby, explorer),
+        Route(f"{API}/progress", partial(progress.answer, lobby=lobby), methods=["POST"]),
+        Route(f"{API}/edit", editing.answer, methods=["POST"]),
         WebSocketRoute(f"{API}/tables/{{table}}/socket", partial(converse, lobby=lobby)),
     ]
     return Starlette(

@@ -18,6 +18,7 @@ from tactrics._util.text import explain
 from tactrics.errors import ServerError, SettingError
 from tactrics.explorer import Explorer
 from tactrics.server import limits, store
+from tactrics.server.hosted import HostedBots
 from tactrics.server.limits import Limits
 from tactrics.server.lobby import Lobby
 
@@ -97,6 +98,7 @@ def serve(
     url: str | None,
     most: Limits,
     explorer: Explorer | None,
+    bots: HostedBots,
     ready: Callable[[list[str]], object],
 ) -> None:
     """Runs until Ctrl-C. Once it listens, `ready` gets its URLs, the likeliest first."""
@@ -112,7 +114,7 @@ def serve(
             names += [machine, f"{machine}.local"]
         ready(urls)
         gc.freeze()  # A collection that walks all that was imported holds every table up.
-        asyncio.run(_run(listener, Lobby(kept, most), explorer, url, names))
+        asyncio.run(_run(listener, Lobby(kept, most, bots), explorer, url, names))
 
 
 async def _run(

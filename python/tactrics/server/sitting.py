@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 
 from tactrics._util.language import tr
 from tactrics.errors import IllegalActionError
-from tactrics.game import Game, time_control
+from tactrics.game import Game
 from tactrics.play.clocks import Clocks
 from tactrics.play.even import again, has_even_start
-from tactrics.play.refereed import Offer, RefereedSession, Rename
+from tactrics.play.protocol import TableCommand
+from tactrics.play.refereed import Offer, OfferTakeBack, RefereedSession, Rename
 from tactrics.server.limits import Refusal
 from tactrics.server.seating import Seating, seats_of
 from tactrics.server.stored import Change, Head, Kept, Stage, Stored, Time
@@ -46,16 +47,31 @@ class Sitting:
     invitation: str | None = None
     """The digest of the secret with which anybody can take one of the `open` seats."""
     open: list[int] = field(default_factory=list)
+    is_shared: bool = False
+    """Whether the people play at one device. Its one token then acts for whoever is awaited."""
 
     @staticmethod
     def begun(seating: Seating, tokens: list[str | None], now: Callable[[], float]) -> "Sitting":
         game, seats, clock = seating.game, seating.seats, seating.clock
-        clocks = Clocks.begun(time_control(clock, len(seats)), now) if clock else None
+        clocks = Clocks.begun(clock, len(seats), now) if clock else None
         if clock:
             game.tags["TimeControl"] = "".join(clock.split())
         digests = [token and digest(token) for token in tokens]
         session = RefereedSession(game, seats, clocks)
-        return Sitting(secrets.token_hex(8), session, digests, [0] * len(seats), clock)
+        sitting = Sitting(secrets.token_hex(8), session, digests, [0] * len(seats), clock)
+        sitting.is_shared = seating.is_shared
+        return sitting
+
+    def actor(self, seat: int, command: TableCommand) -> int:
+        """The seat for which a command is carried out that came with the token of `seat`."""
+        session = self.session
+        if not self.is_shared:
+            return seat
+        if isinstance(command, OfferTakeBack):
+            players = len(session.seats)
+            past = [(session.seat_in_hand - back) % players for back in range(1, players + 1)]
+            return next(one for one in past if one in session.people)
+        return session.awaited_person
 
     def seat_guest(self, invitation: str, token: str, name: str) -> int:
         """Gives the first open seat to whoever has `token`. Asking again gives the same seat."""
@@ -81,7 +97,7 @@ class Sitting:
                 tr("The rematch has begun.") if self.next else tr("Finish this game first.")
             )
         self.rematch = sorted({*self.rematch, seat})
-        if not {*session.people} <= {*self.rematch}:
+        if not (self.is_shared or {*session.people} <= {*self.rematch}):
             return None
         old, count = session.game, len(session.seats)
         first = (
@@ -91,6 +107,7 @@ class Sitting:
         following = Sitting.begun(
             Seating(again(old), [session.seats[s] for s in order], self.clock), [], now
         )
+        following.is_shared = self.is_shared
         following.digests, self.next = [self.digests[s] for s in order], following.id
         return following
 
@@ -129,6 +146,7 @@ class Sitting:
             next=self.next,
             invitation=self.invitation,
             open=self.open,
+            is_shared=self.is_shared,
         )
         due = 0.0 if self.awaits_timed_bot else clocks.deadline if clocks else None
         added = [str(game.step(number)[1]) for number in range(kept, game.action_count)]
@@ -149,10 +167,13 @@ class Sitting:
         """`game` is the stored one."""
         state, clocks = stored.state, None
         if state.clock and (time := state.time):
-            left = time_control(state.clock, len(state.seats))._replace(seconds=time.seconds)
-            clocks = Clocks(
-                left, now, time.since, time.ticking, time.have_started, [*stored.history]
+            clocks = Clocks.begun(state.clock, len(state.seats), now)
+            clocks.left, clocks.history = (
+                clocks.left._replace(seconds=time.seconds),
+                [*stored.history],
             )
+            clocks.since, clocks.ticking = time.since, time.ticking
+            clocks.have_started = time.have_started
         whos, names, colours = map(list, zip(*state.seats, strict=True))
         session = RefereedSession(game, seats_of(game.start.players, whos, names, colours), clocks)
         session.restore_offer(state.offer and Offer(*state.offer), state.undecided.copy())
@@ -168,4 +189,5 @@ class Sitting:
             state.next,
             state.invitation,
             state.open,
+            state.is_shared,
         )

@@ -82,7 +82,7 @@ class Store:
     async def beat(self) -> None:
         """Lets the uptime run on, if the disk takes a write."""
         ballast: Statement = ("update server set ballast = randomblob(?)", (_BALLAST,))
-        await self._write([ballast] * self.uptime.is_stopped)
+        await self._write([ballast] if self.uptime.is_stopped else [])
 
     async def never_due(self, id: str) -> None:
         await self._write([("update tables set due = null where id = ?", (id,))])

@@ -77,6 +77,7 @@ class Kept(msgspec.Struct):
     next: str | None
     invitation: str | None = None
     open: list[int] = msgspec.field(default_factory=list)
+    is_shared: bool = False
 
 
 @dataclass

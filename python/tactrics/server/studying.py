@@ -1,25 +1,27 @@
 """Boards without a table: lessons, puzzles and the analysis board. The server keeps nothing of
 them, so each request brings its line of actions. Functions that take `tick` are the worker's."""
 
+import datetime
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
+from tactrics import _native
 from tactrics._util.language import tr
 from tactrics._util.threads import Tick
-from tactrics.analysis import REVIEW_BOT, analyse, as_judged
-from tactrics.bots import BotSpec
+from tactrics.analysis import analyse, as_judged
 from tactrics.coach import advice
 from tactrics.coach.lessons import LESSONS
-from tactrics.coach.puzzles import book
-from tactrics.coach.reviewing import judged, verdict_on_a_try
+from tactrics.coach.mistakes import Mistake
+from tactrics.coach.puzzles import SOLITAIRE, THEMES, Puzzle, book, daily_puzzle, make_puzzle
 from tactrics.coach.wording import proved
 from tactrics.errors import SettingError
 from tactrics.game import Comment, Game, Node, nags_text
 from tactrics.play import sketch, wording
+from tactrics.play.seated import legal
 from tactrics.play.seats import HUMAN, make_seats, seats_of
-from tactrics.play.session import Session, legal
+from tactrics.play.session import Session
 from tactrics.server import jobs, limits, views
 
 _Number = Annotated[int, Meta(ge=0)]
@@ -32,10 +34,9 @@ class Line(Struct):
     max_turns: int | None = None
     actions: _Actions = field(default_factory=list)
     lesson: Annotated[int, Meta(ge=0, lt=len(LESSONS))] | None = None
-    puzzle: _Number | None = None
+    puzzle: _Number | Literal["solitaire"] | None = None
+    """A place in the book of puzzles, or else the start is one to solve alone."""
     ms: Annotated[int, Meta(ge=1, le=limits.ANALYSIS_MS)] = 100
-    turn: Annotated[list[str], Meta(max_length=4)] = field(default_factory=list)
-    """A turn that is tried after the `actions`."""
 
     def blank(self) -> Game:
         return Game(
@@ -51,17 +52,27 @@ class Line(Struct):
         list(self.played(game := self.blank()))
         return game
 
+    def posed(self, game: Game) -> Puzzle:
+        if isinstance(self.puzzle, int) and self.puzzle < len(book()):
+            found = book()[self.puzzle]
+            if found.start == game.start:
+                return found
+        elif self.puzzle == SOLITAIRE and game.start.players == 1:
+            return Puzzle(game.start)
+        raise SettingError("there is no such puzzle")
+
 
 def view(line: Line, game: Game) -> dict[str, Any]:
     """All that a page needs to show where `game`, which is the line's, stands."""
     position, last = game.position, game.turns(1)
     verdict: bool | None = None
+    meter = None
     if line.lesson is not None:
-        verdict = LESSONS[line.lesson].is_done(game) or None
+        if (lesson := LESSONS[line.lesson]).start != game.start:
+            raise SettingError("this lesson has another start")
+        verdict, meter = lesson.is_done(game) or None, lesson.meter and lesson.meter(position)
     elif line.puzzle is not None:
-        if line.puzzle >= len(book()):
-            raise SettingError(f"there is no puzzle {line.puzzle}")
-        verdict = book()[line.puzzle].verdict(game)
+        verdict = line.posed(game).verdict(game)
     seats = make_seats(position.players, [HUMAN] * position.players)
     return {
         "position": str(position),
@@ -75,9 +86,10 @@ def view(line: Line, game: Game) -> dict[str, Any]:
         "legal": {} if game.outcome else views.legal(position),
         "why": {} if game.outcome else views.whys(position),
         "winner": position.winner,
-        "ending": wording.ending(Session(game, seats)) if game.outcome else None,
+        "ending": wording.ending(Session(game.copy(), seats)) if game.outcome else None,
         "house_text": wording.house_rules(game.rules),
         "verdict": verdict,
+        "meter": meter,
     }
 
 
@@ -93,13 +105,47 @@ def hint(line: Line, tick: Tick) -> Iterator[dict[str, Any]]:
     yield {"turn": list(map(str, found.turn)), "reason": found.reason}
 
 
-def attempt(line: Line, tick: Tick) -> Iterator[dict[str, Any]]:
-    before = as_judged(game := line.game())
-    for action in line.turn:
-        game.play(action)
-    turn = game.actions[len(line.actions) :]
-    found = judged(before.until(len(line.actions)), turn, BotSpec(REVIEW_BOT), False, tick)
-    yield {"is_good": found.verdict is None, "text": verdict_on_a_try(found)}
+class Try(Struct):
+    mistake: Mistake
+    turn: Annotated[list[str], Meta(max_length=4)]
+
+
+def attempt(tried: Try, tick: Tick) -> Iterator[dict[str, Any]]:
+    is_good, text, why = tried.mistake.judge(tried.turn, tick)
+    reply = views.line(tried.mistake.game().position.play(tried.turn), why.reply) if why else []
+    yield {"is_good": is_good, "text": text, "why": why and str(why.cause), "reply": reply}
+
+
+def refutation(line: Line, tick: Tick) -> Iterator[dict[str, Any]]:
+    puzzle = line.posed(game := line.game())
+    found = puzzle.refutation(game, tick) if puzzle.verdict(game) is False else None
+    reply = views.line(game.position, found.reply) if found else []
+    yield {"why": found and found.text, "reply": reply}
+
+
+class Wish(Struct):
+    """For the puzzle of a `day`, or else for one of a series."""
+
+    series: str = "tactics"
+    rank: Annotated[int, Meta(ge=0, lt=2**53)] = 0
+    seed: Annotated[int, Meta(ge=0, lt=2**53)] = 0
+    day: datetime.date | None = None
+
+
+def puzzle(wish: Wish, tick: Tick) -> Iterator[dict[str, Any]]:
+    if wish.series not in THEMES:
+        raise SettingError(f"the series are {', '.join(THEMES)}")
+    found = daily_puzzle(wish.day) if wish.day else make_puzzle(wish.series, wish.rank, wish.seed)
+    is_solitaire = found.kind == SOLITAIRE
+    yield {
+        "puzzle": SOLITAIRE if is_solitaire else book().index(found),
+        "solution": list(map(str, _native.solve(found.start) if is_solitaire else found.solution)),
+        "start": str(found.start),
+        "goal": found.goal,
+        "theme": found.theme,
+        "rating": found.rating,
+        "series": {series: tr(name) for series, name in THEMES.items()},
+    }
 
 
 class Twig(Struct, omit_defaults=True):

@@ -12,10 +12,12 @@ from tactrics._util.language import speaking, spoken, tr
 from tactrics.coach.advice import danger, may_be_near
 from tactrics.errors import DataError, IllegalActionError, TactricsError
 from tactrics.play.messages import Command, Confirm, Play
+from tactrics.play.pondering import ponderer
 from tactrics.play.protocol import Closing, Rematch, TableCommand, encoded
-from tactrics.server import jobs, limits, views
+from tactrics.server import jobs, limits, thinking, views
 from tactrics.server.database import undamaged
 from tactrics.server.guest import Guest
+from tactrics.server.hosted import HostedBots
 from tactrics.server.limits import Limits, Refusal
 from tactrics.server.pacing import paced, replayed
 from tactrics.server.sitting import Sitting, seat_of
@@ -33,12 +35,13 @@ _WATCHING_PACE = 1.5
 """The least seconds for a turn at a table of bots alone."""
 
 
-class House(Protocol):
+class Host(Protocol):
     """What all tables share."""
 
     store: Store
     worker: Worker
     limits: Limits
+    bots: HostedBots
     thinkers: asyncio.Semaphore
     ponderer: asyncio.Lock
 
@@ -55,8 +58,8 @@ class Table:
     sitting: Sitting
     """It is there once the table has been loaded, which admitting a guest does."""
 
-    def __init__(self, saved: Stored, house: House) -> None:
-        self.saved, self._house = saved, house
+    def __init__(self, saved: Stored, host: Host) -> None:
+        self.saved, self._host = saved, host
         self.guests: list[Guest] = []
         self.visitors = 0
         """The sockets that hold the table open, seated or on their way."""
@@ -72,10 +75,10 @@ class Table:
 
     async def _restore(self) -> None:
         """Makes the table what was last saved."""
-        store, game = self._house.store, await replayed(self.saved)
+        store, game = self._host.store, await replayed(self.saved)
         with undamaged():
             self.sitting = Sitting.of(self.saved, game, store.uptime)
-        self.sitting.session.seats_bots = self._house.limits.bot_tables > 0
+        self.sitting.session.has_stand_in = self._host.limits.bot_tables > 0
         if self.sitting.next and not store.has(self.sitting.next):
             self.sitting.next = None
         self._steps = self._steps or await paced(views.steps(game, 0))
@@ -92,7 +95,7 @@ class Table:
             if token is not None and seat is None:
                 raise Refusal(403, tr("this link opens no seat at this table"))
             alike = [guest for guest in self.guests if guest.seat == seat and not guest.has_left]
-            if seat is None and len(alike) >= (most := self._house.limits.watchers):
+            if seat is None and len(alike) >= (most := self._host.limits.watchers):
                 raise Refusal(503, tr("a table has room for {most} watchers", most=most))
             if seat is not None and len(alike) >= limits.SOCKETS_A_SEAT:
                 alike[0].dismiss(
@@ -129,6 +132,7 @@ class Table:
         """Why a command that is due would lose the game at once, if it would."""
         session = self.sitting.session
         end, is_due = session.position, number == self.sitting.commands[seat] + 1
+        seat = self.sitting.actor(seat, command)
         if not (is_due and session.awaits_person and seat == session.seat_in_hand):
             return None
         with suppress(TactricsError):  # What is wrong with the command is told when it is obeyed.
@@ -138,7 +142,7 @@ class Table:
             if isinstance(command, Confirm) and not session.game.outcome:
                 end = end if session.unconfirmed else end.play("end")
                 if may_be_near(end):
-                    return await self._house.study(jobs.warn, end, seat)
+                    return await self._host.study(jobs.warn, end, seat)
         return None
 
     async def obey(self, seat: int, number: int, command: TableCommand) -> None:
@@ -150,14 +154,14 @@ class Table:
                 return
             if number > done + 1:
                 raise IllegalActionError(f"This seat's next command has the number {done + 1}.")
-            if seat not in sitting.session.people:
+            if (actor := sitting.actor(seat, command)) not in sitting.session.people:
                 raise IllegalActionError(tr("You are watching this game."))
-            async with self._changing((seat, command)) as also:
+            async with self._changing((actor, command)) as also:
                 if isinstance(command, Rematch):
-                    self._house.check_room()
-                    also += filter(None, [sitting.want_rematch(seat, self._house.store.uptime)])
+                    self._host.check_room()
+                    also += filter(None, [sitting.want_rematch(seat, self._host.store.uptime)])
                 else:
-                    sitting.session.apply(seat, command)
+                    sitting.session.apply(actor, command)
                 sitting.commands[seat] = number
 
     @asynccontextmanager
@@ -167,7 +171,7 @@ class Table:
         yield also
         change = self.sitting.change(self.saved)
         try:
-            await self._house.store.keep(change, *(sitting.change(None) for sitting in also))
+            await self._host.store.keep(change, *(sitting.change(None) for sitting in also))
         except DataError as error:
             _log.error("%s", error)
             await self._restore()
@@ -179,12 +183,21 @@ class Table:
         self._steps[first:] = views.steps(self.sitting.session.game, first)
         self._announce(cause, first)
 
+    def _present_bots(self) -> list[int]:
+        """A bot that the server's owner no longer seats is away, and its game waits for it."""
+        seats = enumerate(self.sitting.session.seats)
+        return [
+            number
+            for number, seat in seats
+            if seat.is_bot and (not seat.hosted_name or seat.who in self._host.bots)
+        ]
+
     def _state(self, first: int, cause: Cause = None) -> str:
         notice = views.notice(self.sitting.session, *cause) if cause else ""
-        is_stopped = self._house.store.uptime.is_stopped
+        is_stopped = self._host.store.uptime.is_stopped
         if is_stopped and self.sitting.session.clocks:
             notice = tr("The server cannot save moves, so the clocks stand until it can.")
-        present = [guest.seat for guest in self.guests]
+        present = [*(guest.seat for guest in self.guests), *self._present_bots()]
         return encoded(views.state(self.sitting, present, is_stopped, first, self._steps, notice))
 
     def _tell(self, guests: list[Guest], first: int, cause: Cause) -> None:
@@ -204,16 +217,20 @@ class Table:
         """Lets a bot think while anybody is here, or while it holds a timed game up."""
         sitting, session = self.sitting, self.sitting.session
         is_wanted = (self.guests or sitting.awaits_timed_bot) and not sitting.is_record
-        seat, question = session.awaited_bot if is_wanted else None, None
+        seat = session.awaited_bot if is_wanted else None
+        question: tuple[int, str | None, str] | None = None
         if seat is not None:
-            level = None if seat in session.undecided else session.seats[seat].who
-            question = seat, level, " ".join([*self.saved.actions, ""])
+            who, moves = session.seats[seat].who, " ".join([*self.saved.actions, ""])
+            if seat in session.undecided:
+                question = seat, None, moves
+            elif seat in self._present_bots():
+                question = seat, self._host.bots.get(who, who), moves
         if question != self._question:
             if self._thinking:
                 self._thinking.cancel()
             self._question = question
-            self._thinking = question and self._house.spawn(self._think(*question))
-        self._let_ponder(session.ponderer if self.guests and not sitting.is_record else None)
+            self._thinking = question and self._host.spawn(self._think(*question))
+        self._let_ponder(ponderer(session) if self.guests and not sitting.is_record else None)
 
     def _let_ponder(self, level: str | None) -> None:
         asked = level and (
@@ -224,15 +241,17 @@ class Table:
             self._pondering[1].cancel()
             self._pondering = None
         if asked and not self._pondering:
-            self._pondering = asked, self._house.spawn(self._ponder(*asked))
+            self._pondering = asked, self._host.spawn(self._ponder(*asked))
 
     async def _ponder(self, level: str, moves: str) -> None:
         """One table at a time does, so that it takes little from the bots that are to move."""
-        house, saved = self._house, self.saved
-        if not house.ponderer.locked():
+        host, saved = self._host, self.saved
+        if not host.ponderer.locked():
             with suppress(TactricsError):
-                async with house.ponderer:
-                    await house.worker.result(jobs.ponder, saved.id, saved.state.head, moves, level)
+                async with host.ponderer:
+                    await host.worker.result(
+                        thinking.ponder, saved.id, saved.state.head, moves, level
+                    )
 
     # Clocks
 
@@ -258,16 +277,16 @@ class Table:
 
     # Bots
 
-    async def _think(self, seat: int, level: str | None, moves: str) -> None:
-        house, question, saved = self._house, self._question, self.saved
+    async def _think(self, seat: int, bot: str | None, moves: str) -> None:
+        host, question, saved = self._host, self._question, self.saved
         await asyncio.sleep(0 if self.sitting.session.people else _WATCHING_PACE)
         while self._question is question:
             try:
-                async with house.thinkers:
-                    asked = saved.id, saved.state.head, moves, seat, level
-                    thought = await house.worker.result(jobs.think, *asked)
+                async with host.thinkers:
+                    asked = saved.id, saved.state.head, moves, seat, bot
+                    thought = await host.worker.result(thinking.think, *asked)
                 # A change that has begun must be finished, whoever cancels this task.
-                await asyncio.shield(house.spawn(self._play(question, *thought)))
+                await asyncio.shield(host.spawn(self._play(question, *thought)))
             except TactricsError as error:
                 _log.error("%s", error)
             await asyncio.sleep(_RETRY_SECONDS)
@@ -280,4 +299,4 @@ class Table:
                     async with self._changing((seat, commands[-1])):
                         for command in commands:
                             self.sitting.session.apply(seat, command)
-        self._house.close_if_idle(self)
+        self._host.close_if_idle(self)

@@ -1,6 +1,7 @@
 """What clients are told. It is all that a page needs to draw and play without knowing a rule."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 from typing import Any
 
 import msgspec
@@ -17,26 +18,27 @@ from tactrics._util.language import (
     translator,
 )
 from tactrics.bots import LEVELS, RATINGS
-from tactrics.coach.levels import CHARACTERS, seat_kind
 from tactrics.coach.profile import rated_against
+from tactrics.coach.rating import Rating
 from tactrics.game import SEATS, TERMINATION, TOWERS, Action, Comment, Game, Position
-from tactrics.play import wording
-from tactrics.play.even import has_even_start
+from tactrics.play import cast, endings, wording
+from tactrics.play.even import QUICK_GAME, has_even_start
 from tactrics.play.messages import AnswerDraw, AnswerStandIn
 from tactrics.play.protocol import (
     VERSION,
     OfferView,
     OutcomeView,
     SeatView,
+    StallView,
     State,
     Step,
     TableCommand,
     TimeView,
     Welcome,
 )
-from tactrics.play.refereed import LONGEST_NAME, STAND_IN, AnswerTakeBack
-from tactrics.play.seats import COLOURS
-from tactrics.play.session import Session
+from tactrics.play.refereed import LONGEST_NAME, STAND_IN, AnswerTakeBack, RefereedSession
+from tactrics.play.seated import SeatedGame
+from tactrics.play.seats import COLOURS, HOSTED
 from tactrics.server import limits
 from tactrics.server.sitting import Sitting
 
@@ -54,7 +56,7 @@ def texts(language: str) -> dict[str, list[str]]:
     }
 
 
-def options(url: str, has_explorer: bool) -> dict[str, Any]:
+def options(url: str, has_explorer: bool, hosted: Iterable[str]) -> dict[str, Any]:
     """The board's shape, the choices of a new table, and the page's texts."""
     shape = _native.geometry()
     towers = zip(TOWERS, shape["towers"], strict=True)
@@ -66,11 +68,14 @@ def options(url: str, has_explorer: bool) -> dict[str, Any]:
         "colours": COLOURS,
         "colour_names": list(map(tr, COLOURS)),
         "start": preview(Game()),
-        "levels": {level: seat_kind(level) for level in LEVELS},
+        "levels": {level: cast.described(level) for level in LEVELS},
         "opponents": [
             {"level": level, "name": tr(name), "manner": tr(manner), "rating": RATINGS.get(level)}
-            for level, (name, manner) in CHARACTERS.items()
+            for level, (name, manner) in cast.CAST.items()
         ],
+        "hosted": [{"level": who, "name": who.removeprefix(HOSTED)} for who in hosted],
+        "first_opponent": Rating().level,
+        "quick_game": QUICK_GAME.as_dict() | {"even_start": True},
         "rules": {name: tr(text) for name, text in wording.RULES.items()},
         "language": spoken(),
         "languages": {language: name_of(language) for language in languages()},
@@ -84,6 +89,18 @@ def options(url: str, has_explorer: bool) -> dict[str, Any]:
     }
 
 
+def portrait(level: str) -> str:
+    """An opponent's picture, as SVG."""
+    paints, rows = cast.portraits()[level]
+    paths = []
+    for letter, paint in paints.items():
+        dots = ((x, y) for y, row in enumerate(rows) for x, dot in enumerate(row) if dot == letter)
+        squares = "".join(f"M{x} {y}h1v1h-1z" for x, y in dots)
+        paths.append(f'<path fill="{paint}" d="{squares}"/>')
+    box = f'viewBox="-1 -1 {len(rows) + 2} {len(rows) + 2}" shape-rendering="crispEdges"'
+    return f'<svg xmlns="http://www.w3.org/2000/svg" {box}>{"".join(paths)}</svg>'
+
+
 def step(position: Position, action: Action | None = None, before: Position | None = None) -> Step:
     """A board, and the action that has led to it from `before`."""
     return Step(
@@ -95,6 +112,12 @@ def step(position: Position, action: Action | None = None, before: Position | No
         pips=[_native.pips(position, seat) for seat in range(position.players)],
         controllers=position.controllers,
     )
+
+
+def line(start: Position, actions: Sequence[Action]) -> list[Step]:
+    """The step after each of the actions."""
+    boards = list(accumulate(actions, Position.play, initial=start))
+    return list(map(step, boards[1:], actions, boards))
 
 
 def preview(game: Game) -> dict[str, Any]:
@@ -128,6 +151,7 @@ def welcome(sitting: Sitting, seat: int | None) -> Welcome:
         is_record=sitting.is_record,
         house_text=wording.house_rules(game.rules),
         even_start=has_even_start(game),
+        rules_text=wording.rules_of(game, clock),
         **rules,
     )
 
@@ -140,7 +164,8 @@ def state(
     all_steps: list[msgspec.Raw],
     notice: str,
 ) -> State:
-    """How the table stands, with its steps from `first` on. `present` has each guest's seat."""
+    """How the table stands, with its steps from `first` on. `present` has the seat of each guest
+    and of each bot that is here."""
     session = sitting.session
     game, position, outcome = session.game, session.position, session.outcome
     clocks, offer, said = session.clocks, session.offer, game.tags.get(TERMINATION, "")
@@ -156,9 +181,10 @@ def state(
                 seat.who,
                 seat.name,
                 seat.colour,
-                index in present or seat.is_bot,
+                index in present or (sitting.is_shared and not seat.is_bot),
                 commands,
                 index in sitting.open,
+                seat.label if seat.is_bot or seat.name == seat.colour.title() else seat.name,
             )
             for index, (seat, commands) in enumerate(
                 zip(session.seats, sitting.commands, strict=True)
@@ -186,9 +212,23 @@ def state(
         rematch=sitting.rematch,
         next=sitting.next,
         notice=notice,
-        resigning=wording.resigning(session, session.people[0]) if session.people else "",
+        resigning=_resigning(session),
         why=whys(position) if may_act else {},
+        stall=_stall(session) if goes_on else None,
+        acting=session.awaited_person if sitting.is_shared else None,
     )
+
+
+def _resigning(session: RefereedSession) -> str:
+    if not session.people:
+        return ""
+    return wording.resigning(session, session.people[0], session.has_stand_in)
+
+
+def _stall(session: SeatedGame) -> StallView | None:
+    if not endings.can_end_stall(session):
+        return None
+    return StallView(wording.stall(session), wording.by_nearest(session))
 
 
 def whys(position: Position) -> dict[str, str]:
@@ -200,7 +240,7 @@ def legal(position: Position) -> dict[str, int]:
     return {str(action): position.cost(action) for action in position.legal_actions()}
 
 
-def notice(session: Session, seat: int, command: TableCommand) -> str:
+def notice(session: SeatedGame, seat: int, command: TableCommand) -> str:
     """What the others are told of a command, if the state does not show it."""
     if isinstance(command, AnswerDraw) and not command.accept:
         return tr("{name} declines the draw.", name=session.called(seat))
@@ -211,10 +251,23 @@ def notice(session: Session, seat: int, command: TableCommand) -> str:
     return ""
 
 
+def _host(session: SeatedGame) -> str | None:
+    """The first person's name, unless that is only the seat's colour."""
+    seat = session.seats[session.people[0]] if session.people else None
+    return seat.name if seat and seat.name != seat.colour.title() else None
+
+
 def summary(sitting: Sitting) -> dict[str, Any]:
     session = sitting.session
     goes_on, outcome = not (session.is_over or sitting.is_record), session.outcome
+    clocks, time_left = session.clocks, None
+    if clocks and clocks.each_turn and clocks.ticking is not None:
+        time_left = wording.duration(clocks.read().seconds[clocks.ticking])
     return {
+        "rules": wording.rules_of(session.game, sitting.clock),
+        "host": _host(session),
+        "time_left": time_left,
+        "is_shared": sitting.is_shared,
         "names": [seat.label for seat in session.seats],
         "in_hand": session.seat_in_hand if goes_on else None,
         "winner": outcome and outcome.winner,

@@ -104,12 +104,15 @@ def main() -> None:
         windows.lower_priority()
     else:
         os.nice(_NICENESS)
+    # What a bot prints must not get into the answers.
+    pipe = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     wanted, writing = set[int](), threading.Lock()
 
     def say(*items: object) -> None:
         with writing, suppress(OSError):
-            sys.stdout.buffer.write(_framed(*items))
-            sys.stdout.buffer.flush()
+            pipe.write(_framed(*items))
+            pipe.flush()
 
     def work(number: int, job: Callable[..., Iterator[object]], arguments: tuple[Any, ...]) -> None:
         def tick() -> None:

@@ -3,6 +3,7 @@
 import datetime
 import os
 import random
+import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -13,12 +14,13 @@ from textual.binding import Binding, BindingType
 from tactrics._util.language import tr
 from tactrics._util.text import explain
 from tactrics._util.threads import Tick
-from tactrics.coach.lessons import ADVANCED, CROSSING
-from tactrics.coach.puzzles import PARS, SOLITAIRE, TACTICS, Puzzle, daily_puzzle, make_puzzle
-from tactrics.errors import SettingError
+from tactrics.coach.lessons import COURSES, CROSSING, LESSONS, Lesson
+from tactrics.coach.puzzles import PARS, SOLITAIRE, THEMES, Puzzle, daily_puzzle, make_puzzle
+from tactrics.errors import SettingError, TactricsError
 from tactrics.game import Game, Position, Rules
 from tactrics.play import wording
-from tactrics.play.seats import make_seats
+from tactrics.play.seated import SeatedGame
+from tactrics.play.seats import make_seats, seats_of
 from tactrics.play.session import Session
 from tactrics.play.storage import MOST_LISTED, FileStorage, games_folder, listed_games
 from tactrics.play.study import Study, is_study
@@ -31,13 +33,13 @@ from tactrics.tui.shell import Page, Shell
 from tactrics.tui.thinking import Thinker
 
 
-def _kept(session: Session) -> Session:
+def _kept(session: SeatedGame) -> SeatedGame:
     """Every game played here is saved, if nowhere else then among the user's games."""
     session.storage = session.storage or FileStorage()
     return session
 
 
-def _screen_for(session: Session) -> Page:
+def _screen_for(session: Session | Study) -> Page:
     if isinstance(session, Study):
         from tactrics.tui.study import StudyScreen
 
@@ -59,30 +61,34 @@ class TactricsApp(Shell):
 
     def __init__(
         self,
-        session: Session | None = None,
+        session: Session | Study | None = None,
         games: list[Game] | None = None,
         opening: Callable[[], Page] = Home,
     ) -> None:
         super().__init__()
-        self._opening = opening
+        self._opening = partial(_screen_for, session) if session else opening
         self.session, self._games = session and _kept(session), games
 
     def on_mount(self) -> None:
-        self.push_screen(_screen_for(self.session) if self.session else self._opening())
+        self.push_screen(self._opening())
         self.tell_of_profile()
         if self._games:
             self._offer(self._games, None)
 
     # Screens. Those that the first frame does not need are imported when they are asked for.
 
-    def play(self, session: Session) -> None:
-        self.go(_screen_for(_kept(session)))
-        self.session = session
+    def play(self, session: Session | Study) -> None:
+        self.go(_screen_for(session))
+        self.session = _kept(session)
 
-    def review(self, game: Game) -> None:
+    def review(self, game: Game, own_seat: int | None = None) -> None:
+        """By default the person's own seat is the one that no bot has, if there is just one."""
         from tactrics.tui.review import Review
 
-        self.ask(Review(game, self.reviewer))
+        people = [number for number, seat in enumerate(seats_of(game)) if not seat.is_bot]
+        if own_seat is None and len(people) == 1 < game.start.players:
+            own_seat = people[0]
+        self.ask(Review(game, self.reviewer, own_seat))
 
     def study(self, game: Game, actions: int | None = None) -> None:
         self.play(Study(game.copy(), actions=actions))
@@ -100,15 +106,20 @@ class TactricsApp(Shell):
 
         self.ask(NewGame())
 
+    def _teach(self, course: list[Lesson]) -> None:
+        from tactrics.tui.tutorial import Tutorial
+
+        self.go(Tutorial(course))
+
     def action_tutorial(self) -> None:
-        from tactrics.tui.tutorial import Tutorial
+        self._teach(CROSSING)
 
-        self.go(Tutorial(CROSSING))
-
-    def action_rider_tutorial(self) -> None:
-        from tactrics.tui.tutorial import Tutorial
-
-        self.go(Tutorial(ADVANCED))
+    def action_lessons(self) -> None:
+        options = []
+        for title, course in COURSES.items():
+            is_done = all(LESSONS.index(lesson) in self.profile.lessons for lesson in course)
+            options.append((tr(title) + (" ✓" if is_done else ""), partial(self._teach, course)))
+        self.ask(Choice(tr("Lessons"), options))
 
     def action_progress(self) -> None:
         from tactrics.tui.progress import Progress
@@ -124,14 +135,15 @@ class TactricsApp(Shell):
         def free(rank: int) -> None:
             self._pose(partial(make_puzzle, SOLITAIRE, rank, random.getrandbits(64)), None)
 
+        due = len(self.profile.due_mistakes(time.time()))
         whole = Session(Game(Position.start(1)), make_seats(1))
         pars = [
             (tr("A puzzle of par {par}", par=par), partial(free, rank))
             for rank, par in enumerate(PARS)
         ]
         options: Options = [
-            (tr("Alone, against par"), partial(self.pose, SOLITAIRE)),
-            (tr("Tactics for two"), partial(self.pose, TACTICS)),
+            (tr("Your own mistakes: {count} due", count=due), self.action_own_mistakes),
+            *((tr(theme), partial(self.pose, series)) for series, theme in THEMES.items()),
             (tr("The puzzle of the day"), self._pose_daily),
             (tr("Choose a par…"), partial(self.ask, Choice(tr("The fewest actions needed"), pars))),
             (tr("The whole crossing"), partial(self.play, whole)),
@@ -146,7 +158,19 @@ class TactricsApp(Shell):
                 profile.count_puzzle(series, puzzle.start, is_solved)
 
         rank = self.profile.ranks.get(series, 0)
-        self._pose(partial(make_puzzle, series, rank, random.getrandbits(64)), count)
+        self._pose(partial(make_puzzle, series, rank, random.getrandbits(64)), count, series)
+
+    def action_own_mistakes(self) -> None:
+        from tactrics.tui.retry import Retry
+
+        for mistake in self.profile.due_mistakes(time.time()):
+            try:
+                self.go(Retry(mistake))
+                return
+            except TactricsError:  # The profile's file was edited by hand.
+                continue
+        self.action_home()
+        self.notify(tr("No mistake is due. A review of your game adds its worst turns."))
 
     def _pose_daily(self) -> None:
         def count(puzzle: Puzzle, is_solved: bool) -> None:
@@ -159,9 +183,11 @@ class TactricsApp(Shell):
             partial(daily_puzzle, today), None if self.profile.daily == str(today) else count
         )
 
-    def _pose(self, make: Callable[[Tick], Puzzle], count: Count | None) -> None:
+    def _pose(
+        self, make: Callable[[Tick], Puzzle], count: Count | None, series: str | None = None
+    ) -> None:
         def show(puzzle: Puzzle) -> None:
-            waiting.close(lambda: self.go(PuzzleScreen(puzzle, count=count)))
+            waiting.close(lambda: self.go(PuzzleScreen(puzzle, count=count, series=series)))
 
         thinker = Thinker(self.screen)
         waiting = Choice(tr("Finding a puzzle…"), [(tr("Cancel"), thinker.cancel)], thinker.cancel)
@@ -174,7 +200,7 @@ class TactricsApp(Shell):
         self.leave()
 
     def action_save_as(self) -> None:
-        def save(session: Session, path: Path) -> None:
+        def save(session: SeatedGame, path: Path) -> None:
             try:
                 session.record().save(path)
             except (OSError, ValueError) as error:
@@ -182,7 +208,7 @@ class TactricsApp(Shell):
             else:
                 self.notify(harmless(tr("Saved as {path}", path=path)), markup=False)
 
-        def named(session: Session, name: str) -> None:
+        def named(session: SeatedGame, name: str) -> None:
             path = Path(
                 os.path.expanduser(name if name.lower().endswith(".tgn") else name + ".tgn")
             )

@@ -93,10 +93,10 @@ class Rulebook(Dialog):
 
     def content(self) -> ComposeResult:
         with VerticalScroll(id="rulebook"):
-            house = [(tr("House rules in this game"), self._house_rules)] * bool(self._house_rules)
+            house = [(tr("House rules in this game"), self._house_rules)]
             yield Static(tr("Crossing, the basic game of Tactrics Vortex by Hans Beeftink") + "\n")
             for title, text in [
-                *house,
+                *(house if self._house_rules else ()),
                 *((tr(rule.title), tr(rule.text)) for rule in RULES),
                 *controls(),
             ]:

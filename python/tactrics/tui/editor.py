@@ -11,7 +11,7 @@ from tactrics._util.language import tr
 from tactrics.errors import TactricsError
 from tactrics.game import SEATS, TOWERS, Game, Position, Rules
 from tactrics.play.seats import COLOURS
-from tactrics.play.sketch import Place, Sketch, checked, checked_start
+from tactrics.play.sketch import Place, Sketch, checked, checked_start, game_from
 from tactrics.tui.board import Board
 from tactrics.tui.painting import Scene
 from tactrics.tui.panels import Caption, button
@@ -158,12 +158,7 @@ class Editor(Page):
 
     def _game(self) -> Game | None:
         position = self._show(self.sketch)
-        if position is None:
-            return None
-        rules = self._rules.on(position)
-        if "komi" in position.house and not rules.nearest_wins:
-            rules = rules.replace(standoff="nearest:10")
-        return Game(position, rules=rules)
+        return None if position is None else game_from(position, self._rules)
 
     def action_study(self) -> None:
         if game := self._game():

@@ -4,9 +4,8 @@ import time
 from functools import partial
 
 from tactrics._util.language import tr
-from tactrics.coach.levels import next_level
 from tactrics.coach.profile import level_of
-from tactrics.play import wording
+from tactrics.play import cast, wording
 from tactrics.play.even import again
 from tactrics.play.seats import Seat
 from tactrics.play.session import Session
@@ -23,30 +22,25 @@ def counted_result(app: Shell, session: Session) -> list[str]:
         before = profile.rating(now := time.time())
         is_rated = profile.count_game(session, now)
     app.complain_if_unsaved(session.save())
-    (wins, losses, _), rating = profile.results.get(level, (0, 0, 0)), profile.rating(now)
-    change = tr(
-        "Rating {rating} ({change})", rating=rating, change=f"{rating.value - before.value:+.0f}"
-    )
+    wins, losses, _ = profile.results.get(level, (0, 0, 0))
+    name = cast.name_of(level)
     return [
-        tr("Against {level}: {wins} won, {losses} lost", level=level, wins=wins, losses=losses),
-        change if is_rated else tr("Not rated"),
+        tr("Against {name}: {wins} won, {losses} lost", name=name, wins=wins, losses=losses),
+        profile.rating_change(before, now) if is_rated else tr("Not rated"),
     ]
 
 
 def result_of(app: Shell, session: Session, progress: list[str]) -> Result:
     options: Options = [
         (tr("Rematch"), lambda: app.play(session.rematch())),
-        (tr("Review the game"), lambda: app.review(session.game.copy())),
+        (tr("Review the game"), lambda: app.review(session.record())),
         (tr("Save as…"), app.action_save_as),
         (tr("Look at the board"), lambda: None),
         (tr("Main menu"), app.action_home),
     ]
-    level = level_of(session)
-    if level and session.game.winner in session.people and (harder := next_level(level)):
-        options = [
-            (tr("Next level: {level}", level=harder), partial(_play_against, app, session, harder)),
-            *options,
-        ]
+    if level := app.profile.opponent_after(session, time.time()):
+        label = tr("Next opponent: {name}", name=cast.name_of(level))
+        options = [(label, partial(_play_against, app, session, level)), *options]
     return Result(phrases.headline(session), [wording.ending(session), *progress], options)
 
 

@@ -9,17 +9,19 @@ from textual.binding import BindingType
 from tactrics._util.language import tr
 from tactrics.analysis import Analysis, analyse, as_judged
 from tactrics.errors import BotError
+from tactrics.play import endings, wording
 from tactrics.play.messages import (
     AnswerDraw,
     AnswerStandIn,
     DrawDeclined,
     DrawOffered,
     Ended,
+    EndStall,
     Event,
     Forfeit,
     OfferDraw,
-    Stalled,
 )
+from tactrics.play.pondering import ponderer
 from tactrics.play.session import Session
 from tactrics.play.thinking import Thought
 from tactrics.tui.dialogs import Choice, Options
@@ -48,7 +50,7 @@ class GameScreen(Page):
         self.area.side = self._scores, self.bar, self.hint, self.area.moves
         self._bot, self._evaluator, self._ponderer = Thinker(self), Thinker(self), Thinker(self)
         self._pondered: object = None
-        self._shows_bar = self._is_thinking = False
+        self._shows_bar = self._is_thinking = self._has_told_of_stall = False
         self._progress: list[str] = []
 
     def content(self) -> ComposeResult:
@@ -57,8 +59,6 @@ class GameScreen(Page):
     def on_mount(self) -> None:
         self.area.changed()
         self._report(self.session.save())
-        if self.session.is_stalled:
-            self._report([Stalled(self.session.game.stalled // len(self.session.seats))])
 
     def on_unmount(self) -> None:
         for thinker in (self._bot, self._evaluator, self._ponderer):
@@ -83,6 +83,7 @@ class GameScreen(Page):
         self._let_bot_ponder()
         self._let_bots_think()
         self._finale.follow()
+        self._tell_of_stall()
 
     def _let_bots_think(self) -> None:
         if (
@@ -105,14 +106,12 @@ class GameScreen(Page):
 
     def _bot_failed(self, error: Exception) -> None:
         """A bot in this process has failed, or its thinking has, as when memory runs out."""
-        session, kind = (
-            self.session,
-            f"{type(error).__name__}: " * (not isinstance(error, BotError)),
-        )
+        session = self.session
+        cause = str(error) if isinstance(error, BotError) else f"{type(error).__name__}: {error}"
         if session.undecided:
             self._carry_out(Thought(session.undecided[0], [AnswerDraw(False)]))
         else:
-            self._carry_out(Thought(session.seat_in_hand, [Forfeit(f"{kind}{error}")]))
+            self._carry_out(Thought(session.seat_in_hand, [Forfeit(cause)]))
 
     def _report(self, events: list[Event]) -> None:
         self.app.complain_if_unsaved(events)
@@ -125,16 +124,28 @@ class GameScreen(Page):
             elif isinstance(event, Ended):
                 self._progress = counted_result(self.app, self.session)
                 self._finale.stop_asking()
-            elif isinstance(event, Stalled):
-                self.notify(
-                    tr(
-                        "Nobody has come nearer to home for {rounds} rounds, and the rulebook does "
-                        "not end such a game. You can offer a draw in the menu (Esc).",
-                        rounds=event.rounds,
-                    ),
-                    title=tr("The game has stalled"),
-                    timeout=15,
-                )
+
+    def _stall_endings(self) -> Options:
+        if not endings.can_end_stall(self.session):
+            return []
+        options = [(tr("End as a draw"), partial(self.area.attempt, EndStall()))]
+        if label := wording.by_nearest(self.session):
+            options.append((label, partial(self.area.attempt, EndStall(by_nearest=True))))
+        return options
+
+    def _tell_of_stall(self) -> None:
+        """Once for each stall, when a person's turn has come."""
+        session = self.session
+        if not session.is_stalled:
+            self._has_told_of_stall = False
+        elif not self._has_told_of_stall and session.awaits_person and not self.area.playback.lag:
+            self._has_told_of_stall = True
+            if options := self._stall_endings():
+                playing_on = tr("Play on"), lambda: None
+                self._finale.ask(wording.stall(session), [playing_on, *options])
+            else:
+                advice = tr("You can offer a draw in the menu (Esc).")
+                self.notify(f"{wording.stall(session)} {advice}", timeout=15)
 
     def _ask_about_offer(self) -> None:
         session = self.session
@@ -164,11 +175,11 @@ class GameScreen(Page):
 
     def _let_bot_ponder(self) -> None:
         session = self.session
-        turn = session.ponderer and session.game.actions[: session.turn_began]
+        turn = ponderer(session) and session.game.actions[: session.turn_began]
         if turn != self._pondered:
             self._pondered = turn
             self._ponderer.cancel()
-            if session.ponderer and (ponder := session.pondering()):
+            if ponderer(session) and (ponder := session.pondering()):
                 self._ponderer.start(ponder, lambda _: None)
 
     def _evaluate(self) -> None:
@@ -203,13 +214,19 @@ class GameScreen(Page):
     def _review(self) -> None:
         if not self.session.is_over:
             self.session.mark_helped()
-        self.app.review(self.session.game.copy())
+        self.app.review(self.session.record())
 
     def action_menu(self) -> None:
         app, session = self.app, self.session
         may_end = bool(session.people) and not session.game.outcome
         offer = partial(self.area.attempt, OfferDraw())
-        endings: Options = [(tr("Offer a draw"), offer), (tr("Resign"), self._finale.ask_to_resign)]
+        resign = partial(
+            self._finale.ask_to_resign, wording.resigning(session, self.area.hand.person)
+        )
+        ways_out = [
+            *(self._stall_endings() or [(tr("Offer a draw"), offer)]),
+            (tr("Resign"), resign),
+        ]
         options: Options = [
             (tr("Back to the game"), lambda: None),
             (tr("Evaluation bar on or off (v)"), self.action_bar),
@@ -220,7 +237,7 @@ class GameScreen(Page):
                 tr("Copy the position text"),
                 lambda: app.copy_position(self.area.playback.game.position),
             ),
-            *(endings if may_end else ()),
+            *(ways_out if may_end else ()),
             (tr("New game…"), app.action_new_game),
             app.warnings_option,
             (tr("Light or dark"), app.action_toggle_dark),

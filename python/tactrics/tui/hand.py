@@ -9,7 +9,7 @@ from tactrics.game import TOWERS, Action
 from tactrics.play import wording
 from tactrics.play.draft import END
 from tactrics.play.recent import recent_turns
-from tactrics.play.session import Session
+from tactrics.play.seated import SeatedGame
 from tactrics.tui import phrases
 from tactrics.tui.looks import chip
 from tactrics.tui.painting import Place, Scene
@@ -20,7 +20,7 @@ _ARROWS = {"left": (-2, 0), "right": (2, 0), "up": (0, -1), "down": (0, 1)}
 
 @dataclass
 class Hand:
-    session: Session
+    session: SeatedGame
     chosen: Action = END
     picked: tuple[Place, ...] = ()
     """The first places of a rider's action."""

@@ -8,7 +8,7 @@ from tactrics._util.language import tr
 from tactrics._util.threads import Tick
 from tactrics.coach.advice import Hint, hint
 from tactrics.game import Game
-from tactrics.tui import phrases
+from tactrics.play import wording
 from tactrics.tui.panels import Caption
 from tactrics.tui.play_area import PlayArea
 from tactrics.tui.thinking import Thinker
@@ -63,7 +63,7 @@ class HintPanel(Caption):
                 if rest[0].kind == "end"
                 else tr("Space plays {action}.", action=rest[0])
             )
-            said = tr("Hint: {actions}", actions=phrases.actions(rest))
+            said = tr("Hint: {actions}", actions=wording.actions(rest))
             self.show(
                 Text.assemble(
                     (said, "bold"), "\n", tr("It {reason}.", reason=self._hint.reason), "\n", how

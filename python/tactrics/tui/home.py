@@ -11,6 +11,7 @@ from tactrics._util.language import languages, name_of, tr
 from tactrics._util.text import explain
 from tactrics.errors import TactricsError
 from tactrics.game import Game, Position
+from tactrics.play import cast
 from tactrics.play.seats import COLOURS
 from tactrics.play.session import Session
 from tactrics.play.storage import FileStorage, kept_games
@@ -22,7 +23,7 @@ from tactrics.tui.shell import Page
 
 
 class Home(Page):
-    def _unfinished(self) -> Session | None:
+    def _unfinished(self) -> Session | Study | None:
         """The game in hand or else the last one kept, if it can go on."""
         session = self.app.session
         if session is None and (kept := kept_games()):
@@ -33,22 +34,32 @@ class Home(Page):
                 self.app.complain(
                     tr("The last game cannot be resumed. {cause}", cause=explain(error))
                 )
-        return session if session and session.game.actions and not session.is_over else None
+        if isinstance(session, Session | Study) and session.game.actions and not session.is_over:
+            return session
+        return None
 
     def _ask_for_language(self) -> None:
         options: Options = [(name_of(code), partial(self.app.speak, code)) for code in languages()]
         self.app.ask(Choice(tr("Language"), options))
 
+    def _standing(self) -> str:
+        opponent = tr("Next opponent: {name}", name=cast.name_of(self.app.fitting_level))
+        if not self.app.profile.rated[2]:
+            return opponent
+        rating = self.app.profile.rating(time.time()).in_words()
+        return f"{tr('Your rating: {rating}', rating=rating)}\n{opponent}"
+
     def content(self) -> ComposeResult:
         app, scene = self.app, Scene(Position.start(6), COLOURS)
         options: Options = [
-            (tr("Play the computer"), lambda: app.quick_game(app.fitting_level)),
+            (tr("Play the computer"), lambda: app.play_against(app.fitting_level)),
+            (tr("Quick game (ours)"), app.quick_game),
             (tr("Learn in two minutes"), app.action_tutorial),
             (tr("New game…"), app.action_new_game),
             (tr("Puzzles…"), app.action_puzzles),
             (tr("Open a game…"), app.action_open),
-            (tr("Your progress"), app.action_progress),
-            (tr("Learn Advanced"), app.action_rider_tutorial),
+            (tr("Opponents, progress…"), app.action_progress),
+            (tr("More lessons…"), app.action_lessons),
             (tr("Rules"), app.action_rules),
             (tr("Analysis board"), lambda: app.study(Game())),
             (tr("Language…"), self._ask_for_language),
@@ -68,9 +79,5 @@ class Home(Page):
             with Vertical(id="side", classes="home"):
                 yield Static("[b]T A C T R I C S[/b]\nVortex: Crossing", classes="question")
                 yield Menu(options)
-                rating = tr("Your rating: {rating}", rating=app.profile.rating(time.time()))
-                opponent = tr("The computer is {level}.", level=app.fitting_level)
-                yield Static("\n".join(["", *[rating] * any(app.profile.rated[2:]), opponent]))
-                yield Static(
-                    "\n" + tr("A game by Hans Beeftink.\nUnofficial version."), classes="credit"
-                )
+                yield Static("\n" + self._standing())
+                yield Static(tr("A game by Hans Beeftink.\nUnofficial version."), classes="credit")

@@ -14,9 +14,17 @@ from tactrics.client.mirror import Mirror
 from tactrics.errors import TactricsError
 from tactrics.game import SEATS
 from tactrics.play import wording
-from tactrics.play.messages import AnswerDraw, AnswerStandIn, OfferDraw
-from tactrics.play.protocol import Refused, Rematch, State, TableCommand, Told, shared_length
-from tactrics.play.refereed import DRAW, STAND_IN, TAKE_BACK, AnswerTakeBack, Offer, OfferTakeBack
+from tactrics.play.messages import AnswerDraw, AnswerStandIn, EndStall, OfferDraw
+from tactrics.play.protocol import (
+    OfferView,
+    Refused,
+    Rematch,
+    State,
+    TableCommand,
+    Told,
+    shared_length,
+)
+from tactrics.play.refereed import DRAW, STAND_IN, TAKE_BACK, AnswerTakeBack, OfferTakeBack
 from tactrics.tui import phrases
 from tactrics.tui.dialogs import Choice, Options, Result
 from tactrics.tui.looks import chip, harmless
@@ -26,6 +34,7 @@ from tactrics.tui.shell import Page
 from tactrics.tui.surroundings import Finale, Scoreboard
 
 _CLOCKS_A_ROW = 2
+_LONG_SECONDS = 4 * 3600
 _OFFERS: dict[str, tuple[Callable[[bool], TableCommand], str]] = {
     DRAW: (AnswerDraw, marked("{name} offers a draw.")),
     TAKE_BACK: (AnswerTakeBack, marked("{name} asks to take a turn back.")),
@@ -34,6 +43,8 @@ _OFFERS: dict[str, tuple[Callable[[bool], TableCommand], str]] = {
 
 
 def _shown_time(seconds: float) -> str:
+    if seconds > _LONG_SECONDS:
+        return wording.duration(seconds)
     return "{}:{:02}".format(*divmod(math.ceil(seconds), 60))
 
 
@@ -56,7 +67,7 @@ class JoinedScreen(Page):
         self.times.styles.height = rows if session.clocks else 0
         self.area.side = self._scores, self.times, self.area.moves
         self._seen, self._next = session.game.actions, session.state.next
-        self._offer: Offer | None = None
+        self._offer: OfferView | None = None
         self._question: Choice | None = None
         self._refusal = ""
         """Why the server has closed the table to us for good."""
@@ -156,12 +167,14 @@ class JoinedScreen(Page):
         if self.area.playback.lag or self.area.hand.picked:
             return None
         if session.is_over:
-            wishes = ", ".join(SEATS[seat] for seat in state.rematch)
-            return (tr("{seats} would like a rematch.", seats=wishes) + " ") * bool(wishes) + tr(
-                "Enter shows the choices."
-            )
-        if session.offer and session.offer.seat in session.people:
+            advice = tr("Enter shows the choices.")
+            if wishes := ", ".join(SEATS[seat] for seat in state.rematch):
+                return f"{tr('{seats} would like a rematch.', seats=wishes)} {advice}"
+            return advice
+        if state.offer and state.offer.seat in session.people:
             return tr("The others have yet to answer.")
+        if state.stall and not session.drafted:
+            return f"{state.stall.text} {tr('The menu (Esc) can end the game.')}"
         if session.awaits_person:
             return None
         name = session.called(session.seat_in_hand)
@@ -171,7 +184,9 @@ class JoinedScreen(Page):
 
     def _ask_about_offer(self) -> None:
         session = self.session
-        offer = session.offer if set(session.people) & set(session.undecided) else None
+        offer = session.state.offer
+        if offer and not set(session.people) & set(offer.undecided):
+            offer = None
         if offer == self._offer:
             return
         self._offer = offer
@@ -186,12 +201,13 @@ class JoinedScreen(Page):
             self.app.push_screen(self._question)
 
     def _afterwards(self) -> Options:
-        rematch: Options = [(tr("Rematch"), partial(self._send, Rematch()))] * len(
-            self.session.people
-        )
+        rematch: Options = [(tr("Rematch"), partial(self._send, Rematch()))]
+        own_seat = next(iter(self.session.people), None)
+        if own_seat is None:
+            rematch = []
         return [
             *([(tr("Go to the rematch"), self._go_to_rematch)] if self._next else rematch),
-            (tr("Review the game"), lambda: self.app.review(self.session.game.copy())),
+            (tr("Review the game"), lambda: self.app.review(self.session.record(), own_seat)),
         ]
 
     def _result(self) -> Result:
@@ -214,8 +230,12 @@ class JoinedScreen(Page):
         offers: Options = [
             (tr("Offer a draw"), partial(self._send, OfferDraw())),
             (tr("Ask to take back"), partial(self._send, OfferTakeBack())),
-            (tr("Resign"), self._finale.ask_to_resign),
+            (tr("Resign"), partial(self._finale.ask_to_resign, session.state.resigning)),
         ]
+        if stall := session.state.stall:
+            offers = [(tr("End as a draw"), partial(self._send, EndStall())), *offers[1:]]
+            if stall.by_nearest:
+                offers = [(stall.by_nearest, partial(self._send, EndStall(True))), *offers]
         is_past = session.is_over or session.is_record
         options: Options = [
             (tr("Back to the game"), lambda: None),

@@ -12,11 +12,9 @@ from textual.widgets import Input, Label, OptionList, Select
 from textual.widgets.select import InvalidSelectValueError
 
 from tactrics._util.language import marked, tr
-from tactrics.bots import LEVELS
-from tactrics.coach.levels import seat_kind
 from tactrics.errors import TactricsError
 from tactrics.game import VARIANTS, Game, Position, Rules, preset, start_towers
-from tactrics.play import wording
+from tactrics.play import cast, wording
 from tactrics.play.even import EXPLANATION, from_an_even_start
 from tactrics.play.seats import COLOURS, HUMAN, in_order_of_play, make_seats, usual_whos
 from tactrics.play.session import Session
@@ -63,7 +61,7 @@ _WORDS = (
 def _label(option: str) -> str:
     if option.startswith("seat "):
         return tr("seat {number}", number=option[-1])
-    return tr(option) if option in _WORDS else option
+    return tr(option) if option in _WORDS else cast.name_of(option)
 
 
 def _select(id: str, options: Iterable[str], value: str | None = None) -> Select[str]:
@@ -102,7 +100,7 @@ class NewGame(Page):
                         placeholder=tr("name"), max_length=60, compact=True, id=f"name{number}"
                     )
                     fields = (
-                        _select(f"who{number}", [HUMAN, *LEVELS], who),
+                        _select(f"who{number}", [HUMAN, *cast.CAST], who),
                         _select(f"colour{number}", COLOURS, colour),
                     )
                     yield _row(number, *fields, name, id=f"seat{number}")
@@ -150,7 +148,7 @@ class NewGame(Page):
         field, value = self.focused, None
         if isinstance(field, OptionList) and (option := field.highlighted_option):
             field, value = field.parent, str(option.prompt)  # type: ignore[assignment]
-            value = next((word for word in _WORDS if _label(word) == value), value)
+            value = next((word for word in (*_WORDS, *cast.CAST) if _label(word) == value), value)
         if not isinstance(field, Input | Select) or not field.id:
             return ""
         kind, value = field.id.rstrip(_NUMBERS), value or self._value(field.id)
@@ -164,7 +162,7 @@ class NewGame(Page):
         if kind == "opening":
             return tr(EXPLANATION if value == "even start" else _EXPLANATIONS["preset"])
         if kind == "who":
-            return seat_kind(value)
+            return tr("A person at this keyboard.") if value == HUMAN else cast.described(value)
         if kind == "house":
             return wording.house_rules(Rules(house=value)) or tr(
                 "The rulebook's game: no house rule."
@@ -248,7 +246,7 @@ class NewGame(Page):
     def _start_evenly(self, session: Session) -> None:
         self.message.show(tr("Finding an even start…"))
         self._finder.start(
-            lambda _: from_an_even_start(session.game),
+            lambda tick: from_an_even_start(session.game, tick),
             lambda game: self.app.play(Session(game, session.seats)),
             lambda error: self.message.show(str(error)),
         )

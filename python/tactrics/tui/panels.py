@@ -14,6 +14,7 @@ from textual.widgets.button import ButtonVariant
 from tactrics import _native
 from tactrics._util.language import tr
 from tactrics.game import Game, Turn
+from tactrics.play import wording
 from tactrics.play.even import has_even_start
 from tactrics.play.seats import Seat
 from tactrics.tui.looks import PAINTS, chip, harmless
@@ -54,13 +55,21 @@ def seat_table(game: Game, seats: list[Seat], in_hand: int | None, tells: bool =
     ready, buys = _native.tables_ready(position), position.minority != "off"
     has_rule = game.clock is not None
     most = max(game.start.controllers) if position.house else 2
-    heading = tr("to go pips") + (" " + tr("best")) * has_rule + " ◆".ljust(1 + max(most, 1)) * buys
+    slots, heading = max(most, 1), tr("to go pips")
+    if has_rule:
+        heading += " " + tr("best")
+    if buys:
+        heading += " ◆".ljust(1 + slots)
     rows = [Text(heading.rjust(_SIDE_WIDTH), "dim")]
     for index, seat in enumerate(seats):
-        to_go = _native.distance(position, index) if ready and tells else "…?"[not tells]
+        to_go = "…" if tells else "?"
+        if ready and tells:
+            to_go = str(_native.distance(position, index))
         figures = f"{to_go:>3}{_native.pips(position, index):5}"
-        figures += f"{game.records[index]:5}" * has_rule
-        figures += (" " + ("◆" * position.controllers[index]).ljust(max(most, 1), "◇")) * buys
+        if has_rule:
+            figures += f"{game.records[index]:5}"
+        if buys:
+            figures += " " + ("◆" * position.controllers[index]).ljust(slots, "◇")
         row = Text.assemble("▶" if index == in_hand else " ", chip(seats, index))
         row.append(f" {seat.label}", "bold" if index == in_hand else "")
         row.truncate(_SIDE_WIDTH - len(figures), pad=True)
@@ -119,7 +128,7 @@ class Moves(Widget):
                 look = (
                     "reverse" if number == self._played else "dim" if number > self._played else ""
                 )
-                row.append(" ").append(str(action), look)
+                row.append(" ").append(wording.actions([action]), look)
             rows.append(row.append(" " + self._marks.get(position.turn, ""), "bold"))
         return Text("\n", no_wrap=True).join(rows)
 

@@ -1,13 +1,12 @@
 """Words that only the terminal game needs."""
 
-from collections.abc import Iterable
-
 from tactrics._util.language import tr
-from tactrics.game import SEATS, Action, Turn
-from tactrics.play.session import Session
+from tactrics.game import SEATS, Turn
+from tactrics.play import wording
+from tactrics.play.seated import SeatedGame
 
 
-def headline(session: Session) -> str:
+def headline(session: SeatedGame) -> str:
     """The result in a few words, for the one person at the board if there is one."""
     outcome = session.outcome
     if outcome is None or outcome.winner is None:
@@ -17,17 +16,13 @@ def headline(session: Session) -> str:
     return tr("★ {colour} wins! ★", colour=tr(session.seats[outcome.winner].colour).title())
 
 
-def actions(turn: Iterable[Action]) -> str:
-    return " ".join(map(str, turn))
-
-
 def recent(turns: list[Turn]) -> str:
     last = turns[-1]
     if len(turns) == 1:
         return tr(
             "{seat} played {actions}",
             seat=SEATS[last.position.mover],
-            actions=actions(last.actions),
+            actions=wording.actions(last.actions),
         )
     return tr(
         "{first} to {last} have played",

@@ -20,7 +20,7 @@ from tactrics.errors import IllegalActionError
 from tactrics.game import TOWERS, Action, Game
 from tactrics.play.draft import END
 from tactrics.play.messages import Command, Confirm, Event, Play, Redo, Undo
-from tactrics.play.session import Session
+from tactrics.play.seated import SeatedGame
 from tactrics.tui.board import Board
 from tactrics.tui.dialogs import Choice
 from tactrics.tui.hand import Hand
@@ -78,7 +78,7 @@ class PlayArea(Vertical, can_focus=True):
     if TYPE_CHECKING:
         app: Shell
 
-    def __init__(self, session: Session, hooks: Hooks) -> None:
+    def __init__(self, session: SeatedGame, hooks: Hooks) -> None:
         super().__init__()
         self.session, self._hooks = session, hooks
         self.hand, self.playback = Hand(session), Playback(session, self, self.draw)

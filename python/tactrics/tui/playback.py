@@ -14,7 +14,7 @@ from tactrics._util.language import tr
 from tactrics.game import Action, Game
 from tactrics.play.draft import END
 from tactrics.play.recent import recent_turns
-from tactrics.play.session import Session
+from tactrics.play.seated import SeatedGame
 from tactrics.tui.looks import chip
 from tactrics.tui.painting import Scene
 from tactrics.tui.panels import turn_end
@@ -28,7 +28,7 @@ class Playback:
     """`draw` gets the action that has just been shown, if the picture has gone on by one."""
 
     def __init__(
-        self, session: Session, owner: Widget, draw: Callable[[Action | None], None]
+        self, session: SeatedGame, owner: Widget, draw: Callable[[Action | None], None]
     ) -> None:
         self._session, self._owner, self._draw = session, owner, draw
         self.shown = session.game.action_count

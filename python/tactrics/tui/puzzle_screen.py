@@ -1,7 +1,7 @@
 """Solving a puzzle."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import ClassVar
 
 from rich.text import Text
@@ -12,11 +12,13 @@ from tactrics import _native
 from tactrics._util.language import tr, trn
 from tactrics._util.threads import Tick
 from tactrics.coach.advice import Hint, hint, reason_for
-from tactrics.coach.puzzles import SOLITAIRE, TACTICS, Puzzle, rotations
+from tactrics.coach.puzzles import SOLITAIRE, TACTICS, Puzzle, Refutation, rotations
 from tactrics.game import Game
+from tactrics.play import wording
 from tactrics.play.messages import Redo, Undo
 from tactrics.play.seats import HUMAN, make_seats
-from tactrics.play.session import HELPED, Session
+from tactrics.play.session import Session
+from tactrics.tui.demonstration import Demonstration
 from tactrics.tui.dialogs import Choice, Options, Result
 from tactrics.tui.hinting import HintPanel
 from tactrics.tui.looks import chip
@@ -33,9 +35,14 @@ class PuzzleScreen(Page):
     BINDINGS: ClassVar[list[BindingType]] = [*SCREEN_KEYS, ("v", "tell"), ("ctrl+s", "save")]
 
     def __init__(
-        self, puzzle: Puzzle, session: Session | None = None, count: Count | None = None
+        self,
+        puzzle: Puzzle,
+        session: Session | None = None,
+        count: Count | None = None,
+        series: str | None = None,
     ) -> None:
         super().__init__()
+        self._series = series or (SOLITAIRE if puzzle.kind == SOLITAIRE else TACTICS)
         players = puzzle.start.players
         self.session = session or Session(
             Game(puzzle.start), make_seats(players, [HUMAN] * players)
@@ -53,6 +60,8 @@ class PuzzleScreen(Page):
         self.table.styles.height = players + 1
         self.hint, self._tables = HintPanel(self.area, self._hint), Thinker(self)
         self.area.side = self.table, self.note, self.hint, self.area.moves
+        self.demonstration = Demonstration(self, self.area.board, self.session.seats)
+        self._refuter = Thinker(self)
 
     def content(self) -> ComposeResult:
         yield self.area
@@ -63,6 +72,7 @@ class PuzzleScreen(Page):
 
     def on_unmount(self) -> None:
         self._tables.cancel()
+        self._refuter.cancel()
 
     def _hint(self, game: Game, tick: Tick) -> Hint:
         start, turn = self.puzzle.start, list(self.puzzle.solution)
@@ -75,17 +85,25 @@ class PuzzleScreen(Page):
 
     def _changed(self) -> None:
         self.hint.follow()
+        self._refuter.cancel()
+        self.demonstration.stop()
         self._announce()
 
     def _drawn(self) -> None:
         game, mover = self.area.playback.game, self.puzzle.start.mover
         self.table.show(seat_table(game, self.session.seats, mover, self._tells))
-        streak = (
-            " " + tr("Streak: {streak}", streak=self.app.profile.streak) + "\n"
-        ) * self._is_counted
-        self.note.show(
-            Text(streak + (" " + tr("v shows what is to go")) * (not self._tells), "dim")
-        )
+        lines = [self.puzzle.theme]
+        if _native.tables_ready(self.puzzle.start):
+            lines.append(tr("Rated {rating}", rating=self._rating))
+        if self._is_counted:
+            lines.append(tr("Streak: {streak}", streak=self.app.profile.streak))
+        if not self._tells:
+            lines.append(tr("v shows what is to go"))
+        self.note.show(Text("\n".join(f" {line}" for line in lines), "dim"))
+
+    @cached_property
+    def _rating(self) -> int:
+        return self.puzzle.rating
 
     def _status(self) -> Text:
         start, used = self.puzzle.start, rotations(self.area.playback.game.actions)
@@ -110,7 +128,7 @@ class PuzzleScreen(Page):
     def action_hint(self) -> None:
         if self._verdict is None:
             self.hint.ask()
-        if HELPED in self.session.game.tags:
+        if self.session.notes.is_helped:
             self._count_once(False)
             self._drawn()
 
@@ -122,7 +140,24 @@ class PuzzleScreen(Page):
     def _announce(self) -> None:
         if (is_solved := self._verdict) is None or self.app.screen is not self:
             return
+        self._count_once(is_solved)
+        if is_solved:
+            self._show_result(True, None)
+        else:
+            game = self.session.game.copy()
+            self._refuter.start(partial(self.puzzle.refutation, game), self._refuted)
+
+    def _refuted(self, refutation: Refutation | None) -> None:
+        if refutation:
+            self.demonstration.play(self.session.game, refutation.reply)
+        self._show_result(False, refutation)
+
+    def _show_result(self, is_solved: bool, refutation: Refutation | None) -> None:
         game, details = self.session.game, []
+        if refutation and refutation.reply:
+            details.append(tr("The reply: {actions}.", actions=wording.actions(refutation.reply)))
+        if refutation:
+            details.append(refutation.text)
         if self.puzzle.kind == SOLITAIRE:
             used, par = rotations(game.actions), _native.distance(game.start)
             how = (
@@ -133,11 +168,11 @@ class PuzzleScreen(Page):
             details.append(
                 trn("You used {count} action.", "You used {count} actions.", used) + " " + how
             )
-        elif not is_solved:
+        elif not (is_solved or refutation):
             details.append(tr("The goal: {goal}.", goal=self.puzzle.goal))
-        self._count_once(is_solved)
         if self._is_counted:
-            details += [tr("Help ends a streak.")] * (is_solved and HELPED in game.tags)
+            if is_solved and self.session.notes.is_helped:
+                details.append(tr("Help ends a streak."))
             details.append(
                 tr(
                     "Streak: {streak} (best {best})",
@@ -148,25 +183,28 @@ class PuzzleScreen(Page):
         if (winner := game.position.winner) is not None:
             self.area.board.spin(game.position.targets[winner])
         headline = tr("★ Solved! ★") if is_solved else tr("Not quite")
-        self.app.push_screen(Result(headline, details, self._options()))
+        self.app.ask(Result(headline, details, self._options()))
 
     def _options(self) -> Options:
-        app, series = self.app, SOLITAIRE if self.puzzle.kind == SOLITAIRE else TACTICS
+        app, series = self.app, self._series
         return [
             (tr("Next puzzle"), partial(app.pose, series)),
-            (tr("Try again"), lambda: app.go(PuzzleScreen(self.puzzle))),
+            (tr("Try again"), lambda: app.go(PuzzleScreen(self.puzzle, series=series))),
             (tr("Look at the board"), lambda: None),
             (tr("Other puzzles…"), app.action_puzzles),
             (tr("Main menu"), app.action_home),
         ]
 
     def action_menu(self) -> None:
-        app, kept = self.app, self.session is self.app.session
+        app = self.app
+        for_a_game: Options = [
+            (tr("Review"), lambda: app.review(self.session.record())),
+            (tr("Save as…"), app.action_save_as),
+        ]
         options: Options = [
             (tr("Back to the puzzle"), lambda: None),
             *(option for option in self._options() if option[0] != tr("Look at the board")),
-            *[(tr("Review"), lambda: app.review(self.session.game.copy()))] * kept,
-            *[(tr("Save as…"), app.action_save_as)] * kept,
+            *(for_a_game if self.session is app.session else ()),
             (
                 tr("Copy the position text"),
                 lambda: app.copy_position(self.area.playback.game.position),

@@ -15,17 +15,13 @@ from tactrics.game import Action, Comment, Game
 from tactrics.play import wording
 from tactrics.play.seats import HUMAN, called, make_seats, seats_of
 from tactrics.play.session import Session
-from tactrics.tui import phrases
 from tactrics.tui.board import Board
+from tactrics.tui.demonstration import Demonstration, scene_of
 from tactrics.tui.looks import harmless
-from tactrics.tui.painting import Scene
 from tactrics.tui.panels import Caption, Graph, Moves, button, chance_bar, seat_table, turn_end
 from tactrics.tui.retry import Retry
 from tactrics.tui.shell import Page
 from tactrics.tui.thinking import Thinker
-from tactrics.tui.timing import later
-
-_BETTER_PACE = 0.5
 
 
 class Review(Page):
@@ -39,6 +35,7 @@ class Review(Page):
         ("m", "mistake"),
         ("M", "mistake(-1)"),
         ("p", "turning_point"),
+        ("w", "why"),
         ("b", "better"),
         ("t", "retry"),
         ("s", "seat"),
@@ -49,16 +46,19 @@ class Review(Page):
         ("escape", "close"),
     ]
 
-    def __init__(self, game: Game, bot: str) -> None:
+    def __init__(self, game: Game, bot: str, own_seat: int | None) -> None:
+        """The mistakes of `own_seat` are kept, to come back as puzzles."""
         super().__init__()
         self.game, self.seats, self.played = game, seats_of(game), len(game.actions)
         self.review, self._turns, self._thinker = GameReview(game, bot), game.turns(), Thinker(self)
-        self._viewer = next((i for i, seat in enumerate(self.seats) if seat.who == HUMAN), 0)
+        people = (number for number, seat in enumerate(self.seats) if seat.who == HUMAN)
+        self._own_seat = own_seat
+        self._viewer = next(people, 0) if own_seat is None else own_seat
         self._fault: int | None = None
         """The place of the turn before which the board stands, to learn from it."""
-        self._better: Game | None = None
-        """The game with the better turn instead, as far as that has been shown."""
-        self.board, self.moves, self.graph = Board(self._scene(game)), Moves(), Graph()
+        self._tells_better = False
+        self.board, self.moves, self.graph = Board(scene_of(game, self.seats)), Moves(), Graph()
+        self.demonstration = Demonstration(self, self.board, self.seats)
         self.status, self.message, self.table, self.clock, self.bar, self.note = (
             Caption(id=id) for id in ("status", "message", "seats", "clock", "bar", "summary")
         )
@@ -66,7 +66,6 @@ class Review(Page):
 
     def content(self) -> ComposeResult:
         self.table.styles.height = len(self.seats) + 1
-        self.graph.display = len(self.seats) > 1
         yield self.status
         with Horizontal(id="table"):
             yield self.board
@@ -77,9 +76,9 @@ class Review(Page):
             yield button("◀", "back")
             yield button("▶", "forward")
             yield button(tr("Mistake m"), "mistake", primary=True)
+            yield button(tr("Why w"), "why")
             yield button(tr("Better b"), "better")
             yield button(tr("Try t"), "retry")
-            yield button(tr("Summary i"), "summary")
             yield button(tr("Play on ⏎"), "play_on")
             yield button(tr("Back Esc"), "close")
 
@@ -89,6 +88,9 @@ class Review(Page):
     def _advanced(self, _: object = None) -> None:
         if not self.review.is_complete:
             self._thinker.start(lambda _: self.review.advance(), self._advanced)
+        elif (seat := self._own_seat) is not None and (places := self.review.to_practise(seat)):
+            with self.app.remembering() as profile:
+                profile.add_mistakes(map(self.review.as_mistake, places))
         self._draw()
 
     def on_unmount(self) -> None:
@@ -99,28 +101,23 @@ class Review(Page):
         """The index of the turn that holds the last action shown; -1 at the start."""
         return sum(turn.first < self.played for turn in self._turns) - 1
 
-    def _scene(self, game: Game) -> Scene:
-        colours, turns = tuple(seat.colour for seat in self.seats), game.turns()[-1:]
-        before = turns[0].position if turns else None
-        return Scene(game.position, colours, marked=tuple(turns), before=before)
-
     def _go(self, played: int, arriving: Action | None = None, fault: int | None = None) -> None:
         self.played = max(0, min(played, len(self.game.actions)))
-        self._fault, self._better, self._shows_summary = fault, None, False
+        self._fault, self._tells_better, self._shows_summary = fault, False, False
+        self.demonstration.stop()
         self._draw(arriving)
 
     def _draw(self, arriving: Action | None = None) -> None:
-        game, review = self._better or self.game.until(self.played), self.review
-        self.board.show(self._scene(game), arriving)
+        game, review = self.game.until(self.played), self.review
+        if not self.demonstration.game:
+            self.board.show(scene_of(game, self.seats), arriving)
         where = tr(
             "Review: action {action} of {count}", action=self.played, count=self.game.action_count
         )
-        busy = ", " + tr(
-            "{done} of {count} turns analysed", done=len(review.turns), count=len(self._turns)
-        )
-        self.status.show(
-            f" {where}{busy * (not review.is_complete)}. {tr('Arrows step; a analyses.')}"
-        )
+        if not review.is_complete:
+            done, count = len(review.turns), len(self._turns)
+            where += ", " + tr("{done} of {count} turns analysed", done=done, count=count)
+        self.status.show(f" {where}. {tr('Arrows step; a analyses.')}")
         self.table.show(seat_table(game, self.seats, game.position.mover))
         self.clock.show(wording.clock(game))
         marks = {found.turn: MARKS[found.verdict] for found in review.turns if found.verdict}
@@ -131,15 +128,14 @@ class Review(Page):
         self.bar.show("" if chance is None else chance_bar(self.seats, self._viewer, chance))
         has_note = self._shows_summary or self._fault is not None
         self.note.display, self.moves.display = has_note, not has_note
+        self.graph.display = len(self.seats) > 1 and self._fault is None
         self.note.show(self._summary() if self._fault is None else self._lesson(self._fault))
         self.message.show(self._remark(place))
 
     def _summary(self) -> Text:
         review, accuracy = self.review, self.review.accuracy(self._viewer)
-        marks = [MARKS[review.turns[i].verdict or ""] for i in review.mistakes(self._viewer)]
-        sizes = {"?!": tr("Inaccuracies"), "?": tr("Mistakes"), "??": tr("Blunders")}
         lines = [f"{tr('Accuracy'):16}{'…' if accuracy is None else f'{accuracy:.0%}':>5}"]
-        lines += [f"{f'{size} {mark}':16}{marks.count(mark):5}" for mark, size in sizes.items()]
+        lines += review.tally(self._viewer)
         if (place := review.turning_point()) is not None:
             lines.append(tr("Turning point: turn {turn}", turn=review.turns[place].turn))
         return Text.assemble((called(self.seats, self._viewer), "bold"), "\n", "\n".join(lines))
@@ -152,11 +148,14 @@ class Review(Page):
             verdict=tr(found.verdict or "") or tr("a small loss"),
         )
         played, best = (
-            {"actions": phrases.actions(line.turns[0]), "chance": f"{line.chance:.0%}"}
+            {"actions": wording.actions(line.turns[0]), "chance": f"{line.chance:.0%}"}
             for line in (found.played, found.best)
         )
         told = tr("What is better?")
-        if self._better:
+        if why := self.review.explanations.get(place):
+            reply = tr("The reply: {actions}.", actions=wording.actions(why.reply))
+            told = f"{reply} {why.cause}" if why.reply else str(why.cause)
+        if self._tells_better:
             told = (
                 tr("{actions} keeps {chance}.", **best)
                 + " "
@@ -173,7 +172,7 @@ class Review(Page):
             )
         if self._fault is not None:
             return Text(
-                tr("t: try again.  b: see the better turn.  →: the turn as played.  m: next.")
+                tr("w: why.  t: try again.  b: the better turn.  m: next.  i: the summary.")
             )
         comment, turns = (
             harmless(Comment.parse(self.game.comments.get(self.played, "")).text),
@@ -181,7 +180,7 @@ class Review(Page):
         )
         if not 0 <= place < len(turns) or not (found := turns[place]).verdict:
             return Text(comment, "italic")
-        better = phrases.actions(found.best.turns[0])
+        better = wording.actions(found.best.turns[0])
         verdict = (
             tr(
                 "Turn {turn}: {verdict}, loses {loss}. Better: {better}.",
@@ -210,7 +209,8 @@ class Review(Page):
         self._go(len(self.game.actions))
 
     def action_summary(self) -> None:
-        self._fault, self._better, self._shows_summary = None, None, True
+        self._fault, self._shows_summary = None, True
+        self.demonstration.stop()
         self._draw()
 
     def action_seat(self) -> None:
@@ -229,6 +229,8 @@ class Review(Page):
         later = [place for place in faults if step * place > step * now]
         none = tr("No mistake of {name} has been found.", name=called(self.seats, self._viewer))
         self._study(next(iter(later + faults), None), none)
+        if self._fault in self.review.explanations:
+            self.action_why()
 
     def action_turning_point(self) -> None:
         self._study(self.review.turning_point(), tr("No single turn decided this game."))
@@ -240,21 +242,23 @@ class Review(Page):
         self._study(place if is_known else None, tr("This turn has not been analysed."))
         return place if is_known else None
 
-    def action_better(self) -> None:
-        def step() -> None:
-            if self._better is game and rest:
-                game.play(action := rest.pop(0))
-                self._draw(action)
-                later(self, _BETTER_PACE, step)
-
+    def action_why(self) -> None:
+        """Plays the turn, and the reply that punishes it."""
         if (place := self._studied()) is not None:
-            self._better = game = self.game.until(self.played)
-            rest = list(self.review.turns[place].best.turns[0])
-            step()
+            why = self.review.explanations.get(place)
+            actions = [*self._turns[place].actions, *(why.reply if why else ())]
+            self.demonstration.play(self.game.until(self.played), actions)
+
+    def action_better(self) -> None:
+        if (place := self._studied()) is not None:
+            self._tells_better = True
+            self._draw()
+            better = self.review.turns[place].best.turns[0]
+            self.demonstration.play(self.game.until(self.played), better)
 
     def action_retry(self) -> None:
         if (place := self._studied()) is not None:
-            self.app.ask(Retry(self.review, place, self.seats))
+            self.app.ask(Retry(self.review.as_mistake(place), self.seats))
 
     def on_moves_picked(self, event: Moves.Picked) -> None:
         self._go(event.turn.first + len(event.turn.actions))

@@ -17,9 +17,12 @@ from tactrics.analysis import REVIEW_BOT
 from tactrics.coach.profile import SPEEDS, Profile
 from tactrics.coach.profile_file import ProfileFile
 from tactrics.game import Game, Position, Rules
+from tactrics.play.even import QUICK_GAME, from_an_even_start
 from tactrics.play.messages import Event, SaveFailed
+from tactrics.play.seated import SeatedGame
 from tactrics.play.seats import HUMAN, make_seats
 from tactrics.play.session import Session
+from tactrics.play.study import Study
 from tactrics.tui.looks import harmless
 
 if TYPE_CHECKING:
@@ -48,7 +51,7 @@ class Page(Screen[None]):
 
 class Shell(App[None]):
     reviewer = REVIEW_BOT
-    session: Session | None = None
+    session: SeatedGame | None = None
     explorer: "Explorer | None" = None
 
     def __init__(self) -> None:
@@ -148,9 +151,17 @@ class Shell(App[None]):
     def fitting_level(self) -> str:
         return self.profile.rating(time.time()).level
 
-    def quick_game(self, level: str, variant: str = "crossing") -> None:
-        game = Game(Position.start(variant=variant))
-        self.play(Session(game, make_seats(2, [HUMAN, level], [self.profile.name, ""])))
+    def _play_as_first(self, game: Game, level: str) -> None:
+        whos, names = [HUMAN, level], [self.profile.name, ""]
+        if game.position.mover:
+            whos, names = whos[::-1], names[::-1]
+        self.play(Session(game, make_seats(2, whos, names)))
+
+    def play_against(self, level: str, variant: str = "crossing") -> None:
+        self._play_as_first(Game(Position.start(variant=variant)), level)
+
+    def quick_game(self) -> None:
+        self._play_as_first(from_an_even_start(Game(rules=QUICK_GAME)), self.fitting_level)
 
     def play_from(self, game: Game) -> None:
         """The person takes the mover's seat, and the computer all others."""
@@ -162,10 +173,10 @@ class Shell(App[None]):
         session.mark_helped()
 
     @abstractmethod
-    def play(self, session: Session) -> None: ...
+    def play(self, session: Session | Study) -> None: ...
 
     @abstractmethod
-    def review(self, game: Game) -> None: ...
+    def review(self, game: Game, own_seat: int | None = None) -> None: ...
 
     @abstractmethod
     def study(self, game: Game, actions: int | None = None) -> None: ...
@@ -183,7 +194,10 @@ class Shell(App[None]):
     def action_tutorial(self) -> None: ...
 
     @abstractmethod
-    def action_rider_tutorial(self) -> None: ...
+    def action_lessons(self) -> None: ...
+
+    @abstractmethod
+    def action_own_mistakes(self) -> None: ...
 
     @abstractmethod
     def action_home(self) -> None: ...

@@ -16,9 +16,9 @@ from tactrics.analysis import Analysis, analyse, as_judged
 from tactrics.coach.wording import proved
 from tactrics.errors import TactricsError
 from tactrics.game import GLYPHS, Game, nags_text
+from tactrics.play import wording
 from tactrics.play.messages import Play, Redo, Undo
 from tactrics.play.study import Study
-from tactrics.tui import phrases
 from tactrics.tui.dialogs import Choice, Options
 from tactrics.tui.looks import harmless
 from tactrics.tui.panels import Caption, Moves, button
@@ -116,13 +116,13 @@ class StudyScreen(Page):
         drawn = " ".join(arrow[1:] for arrow in node.arrows)
         said = f"{node.starting_comment} {node.comment} {drawn}".lstrip()
         heading = f"{where}  {node.action or ''}{nags_text(node.nags)}\n"
-        told = (f"→ {onward}\n" * bool(onward), (harmless(said), "italic"))
+        told = (f"→ {onward}\n" if onward else "", (harmless(said), "italic"))
         self.branches.show(Text.assemble((heading, "bold"), *told))
         if explorer := self.app.explorer:
             turns = explorer.turns(node.position)[:3]
             rows = [
                 f"{100 * turn.interval.low:2.0f}-{turn.interval.high:<4.0%} "
-                f"{phrases.actions(turn.turn):12}{turn.games:>7,}"
+                f"{wording.actions(turn.turn):12}{turn.games:>7,}"
                 for turn in turns
             ]
             self.explored.show(
@@ -142,7 +142,7 @@ class StudyScreen(Page):
         def show(result: tuple[Analysis, str]) -> None:
             self._found, proof = result
             rows = [
-                f"{line.lead:4.0%} {phrases.actions(line.turns[0])}" for line in self._found.lines
+                f"{line.lead:4.0%} {wording.actions(line.turns[0])}" for line in self._found.lines
             ]
             self.lines.show(Text("\n".join(rows), no_wrap=True))
             if proof:
@@ -192,6 +192,7 @@ class StudyScreen(Page):
 
     def action_menu(self) -> None:
         app, position = self.app, self.session.position
+        play_on = tr("Play on from here"), partial(app.play_from, self.session.node.game())
         options: Options = [
             (tr("Back to the board"), lambda: None),
             (tr("Promote this line (^)"), self.action_promote),
@@ -199,8 +200,7 @@ class StudyScreen(Page):
             (tr("Comment (;)"), self.action_comment),
             (tr("Mark the action…"), self._ask_for_glyph),
             (tr("Edit the position…"), partial(app.edit, position, self.session.game.rules)),
-            *[(tr("Play on from here"), partial(app.play_from, self.session.node.game()))]
-            * (not self.session.is_over),
+            *([] if self.session.is_over else [play_on]),
             (tr("Save as… (Ctrl-S)"), app.action_save_as),
             (tr("Open a game…"), partial(app.action_open, True)),
             (tr("Copy the position text"), partial(app.copy_position, position)),

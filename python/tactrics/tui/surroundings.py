@@ -103,9 +103,9 @@ class Finale:
             self._asking = Choice(question, options)
             self._area.app.push_screen(self._asking)
 
-    def ask_to_resign(self) -> None:
+    def ask_to_resign(self, follows: str) -> None:
+        """`follows` says what becomes of the game for the others."""
         resign = partial(self._area.attempt, Resign())
-        follows = wording.resigning(self._area.session, self._area.hand.person)
         question = f"{tr('Resign this game?')} {follows}"
         self.ask(question.strip(), [(tr("Play on"), lambda: None), (tr("Resign"), resign)])
 

@@ -1,21 +1,23 @@
 // Each address has a view, which is loaded only when it is asked for.
 
-import { request } from "./connection.js";
-import { warn } from "./dom.js";
-import { speak } from "./language.js";
-import { applyTheme, offerSettings } from "./settings.js";
+import { request } from "./base/connection.js";
+import { warn } from "./base/dom.js";
+import { speak } from "./base/language.js";
+import { migrate } from "./base/profile.js";
+import { applyTheme, offerSettings } from "./base/settings.js";
 
 const VIEWS = {
-  "": () => import("./home.js"),
-  t: () => import("./arrival.js"),
-  new: () => import("./setup.js"),
-  learn: () => import("./learn.js"),
-  rules: () => import("./rules.js"),
-  puzzles: () => import("./puzzles.js"),
-  rating: () => import("./progress.js"),
-  retry: () => import("./retry.js"),
-  analysis: () => import("./analysis.js"),
-  editor: () => import("./editor.js"),
+  "": () => import("./home/home.js"),
+  t: () => import("./table/arrival.js"),
+  new: () => import("./home/setup.js"),
+  friend: () => import("./home/friend.js"),
+  learn: () => import("./practice/learn.js"),
+  rules: () => import("./practice/rules.js"),
+  puzzles: () => import("./practice/puzzles.js"),
+  rating: () => import("./home/progress.js"),
+  retry: () => import("./practice/retry.js"),
+  analysis: () => import("./analysis/analysis.js"),
+  editor: () => import("./analysis/editor.js"),
 };
 
 applyTheme();
@@ -24,9 +26,13 @@ addEventListener("hashchange", () => location.reload());
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 try {
-  const [options, view] = await Promise.all([request("options"), VIEWS[location.pathname.split("/")[1]]()]);
+  const [options, view] = await Promise.all([
+    request("options"),
+    VIEWS[location.pathname.split("/")[1]](),
+  ]);
   speak(options);
   offerSettings(options);
+  await migrate().catch((error) => warn(error.message));
   await view.show(options);
 } catch (error) {
   warn(error.message);
