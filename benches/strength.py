@@ -48,7 +48,8 @@ def play(
     result = tx.match([bot, other], games, start=start, standoff=rule, max_turns=cap)
     if result.forfeits:
         sys.exit(f"a forfeit spoils the measurement: {result.forfeits[0]}")
-    found, against = (result.standings[0], f"{players - 1} of " * (players > 2) + f"`{other}`")
+    found = result.standings[0]
+    against = f"{players - 1} of `{other}`" if players > 2 else f"`{other}`"
     results = found.wins, found.losses, found.draws + found.unfinished
     row(f"`{bot}`", against, f"`{rule}`", *results, shown(found.score), shown(found.elo, "+.0f"))
 

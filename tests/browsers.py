@@ -8,10 +8,12 @@ import subprocess
 from contextlib import ExitStack
 from itertools import count
 
-from hosting import PATIENCE, until
+import tactrics as tx
+from support import PATIENCE, until
 from websockets.sync.client import connect
 
 PHONE, LAPTOP = (390, 760), (1366, 768)
+PROFILE = "JSON.parse(localStorage['tactrics/1/progress']).profile"
 _KEYS = {"Tab": "\ue004", "Enter": "\ue006", "Shift+Tab": "\ue008\ue004"}
 _PRECEDING = 2
 
@@ -134,6 +136,12 @@ class Visitor:
             self.tab.press("Shift+Tab" if place & _PRECEDING else "Tab")
         raise AssertionError(f"Tab never reaches {text!r}")
 
+    def use_extra(self, text):
+        """A phone shows such a button only under More."""
+        if self.has("#show-extras"):
+            self.use("", "#show-extras")
+        self.use(text)
+
     def type(self, text):
         for key in text:
             self.tab.press(key)
@@ -154,6 +162,41 @@ class Visitor:
         else:
             self.type(action[1])
         return until(lambda: self._board() != before)
+
+    def game(self, server):
+        """That of the table which the page shows."""
+        return tx.Game.parse(server.record(self.read("location.pathname").split("/")[2]))
+
+    def awaited_game(self, server, seats=(0,)):
+        """The game, once the page has caught up with it and it is over or awaits one of `seats`."""
+
+        def caught_up():
+            game = self.game(server)
+            if game.outcome:
+                return self.has("#question h2") and [game]
+            shown = self.read("document.querySelectorAll('#moves button').length")
+            is_shown = shown >= sum(bool(action.tower) for action in game.actions)
+            is_fresh = self.read("!document.getElementById('hint').disabled")
+            return game.position.mover in seats and is_shown and is_fresh and [game]
+
+        return until(caught_up)[0]
+
+    def finish_turn(self, server, actions):
+        turns = self.game(server).turns_played
+        for action in actions:
+            if action.tower:
+                self.play(str(action))
+        if not self.has("#question h2"):
+            self.play("end")
+
+        def is_played():
+            if self.has("#question button", "Do it anyway"):
+                self.use("Do it anyway")
+            game = self.game(server)
+            # A full turn is in the record before it is confirmed, and so before any warning shows.
+            return game.outcome or (game.turns_played > turns and "Unconfirmed" not in game.tags)
+
+        until(is_played)
 
     def _board(self):
         return self.read(

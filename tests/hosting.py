@@ -2,25 +2,14 @@
 
 import json
 import subprocess
-import sys
-import time
 import urllib.error
 import urllib.request
 from contextlib import ExitStack
 
+from support import COMMAND, PATIENCE
 from websockets.sync.client import connect
 
-COMMAND = [sys.executable, "-m", "tactrics"]
-PATIENCE = 60
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-
-
-def until(check):
-    began = time.monotonic()
-    while not (found := check()):
-        assert time.monotonic() - began < PATIENCE, "it never happened"
-        time.sleep(0.02)
-    return found
 
 
 class Server:

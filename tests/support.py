@@ -17,6 +17,7 @@ from tactrics import reference
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
 COMMAND = [sys.executable, "-m", "tactrics"]
+PATIENCE = 60
 MODES = ["off", "turn", "action"]
 IS_WINDOWS = sys.platform == "win32"
 unix_only = pytest.mark.skipif(IS_WINDOWS, reason="it needs the signals or devices of Unix")
@@ -54,7 +55,8 @@ def position_texts(draw, players=st.integers(1, 6)):
     count, rng = draw(players), draw(st.randoms(use_true_random=False))
     targets = [draw(st.sampled_from(reference.TOWERS)) for _ in range(count)]
     turn, rule = draw(st.integers(1, 14)), draw(st.sampled_from(MODES))
-    kind = draw(st.sampled_from(["scattered", "crowded", "nearly won"] + ["blocked"] * (count > 2)))
+    kinds = ["scattered", "crowded", "nearly won"]
+    kind = draw(st.sampled_from([*kinds, "blocked"] if count > 2 else kinds))
     cells = hemmed_in((turn - 1) % count, count, rng) if kind == "blocked" else [None] * 54
     order = rng.sample(range(54), 54)
     if kind == "crowded":
@@ -76,7 +78,7 @@ def position_texts(draw, players=st.integers(1, 6)):
     if rule != "off":
         held = [draw(st.integers(0, 2)) for _ in range(count)]
         paid = rule == "turn" and used and held[(turn - 1) % count] < 2 and draw(st.booleans())
-        rule += ":" + "".join(map(str, held)) + "!" * bool(paid)
+        rule += ":" + "".join(map(str, held)) + ("!" if paid else "")
     return text_of(cells, f"{''.join(targets)} {turn} {used} {rule}")
 
 
@@ -176,12 +178,13 @@ def python(code, env=None):
     return done.stdout.strip()
 
 
-def wait_until(condition):
-    for _ in range(6000):
-        if condition():
-            return
+def until(check):
+    """Waits for `check` to give something, and returns that."""
+    began = time.monotonic()
+    while not (found := check()):
+        assert time.monotonic() - began < PATIENCE, "it never happened"
         time.sleep(0.01)
-    raise AssertionError("it never happened")
+    return found
 
 
 def files_of(folder):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 import tactrics as tx
-from support import launch, run_json, wait_until
+from support import launch, run_json, until
 from tactrics.arena import MatchInterrupted, Sprt
 from tactrics.arena._statistics import Sample, elo_of, log_likelihood_ratio, score_of, verdict
 
@@ -152,7 +152,7 @@ def test_the_command_reports_an_interrupted_match_with_a_users_bot(sent):
         "        return tx.make_bot('quick').choose(game)\n"
     )
     process = launch("match", "py:noisy:Bot", "quick", "--out", "games.tgn", "--json")
-    wait_until(Path("stuck").exists)
+    until(Path("stuck").exists)
     process.send_signal(sent)
     result = json.loads(process.communicate()[0])
     assert (process.returncode, result["interrupted"], result["games"]) == (130, True, 4)

@@ -100,7 +100,7 @@ def test_a_bot_avoids_a_board_that_it_has_left(name, players):
 
     favourite = tx.make_bot(name, 1).choose(game)
     back = [int(action) ^ 1 for action in reversed(favourite) if action.tower]
-    for turn in (favourite, back + ["end"] * (len(back) < 4)):
+    for turn in (favourite, [*back, "end"] if len(back) < 4 else back):
         for action in turn:
             game.play(action)
         everyone_waits()

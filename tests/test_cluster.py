@@ -13,7 +13,7 @@ import pyarrow.fs
 import pytest
 import tactrics as tx
 from moto.server import ThreadedMotoServer
-from support import DATA, files_of, launch, run, wait_until
+from support import DATA, files_of, launch, run, until
 from tactrics import report, selfplay
 from tactrics.selfplay import _cluster
 from tactrics.selfplay._stores import store_at
@@ -71,7 +71,7 @@ def test_a_cluster_plays_the_local_games_even_if_a_worker_dies(cluster):
 
     flags = ["--games", 20_000, "--max-turns", 100_000, "--out", "remote", "--json"]
     process = launch("selfplay", *flags, "--scheduler", client.scheduler.address)
-    wait_until(lambda: len(list(Path("remote").glob("*.parquet"))) >= 5)
+    until(lambda: len(list(Path("remote").glob("*.parquet"))) >= 5)
     workers[0].kill()
     assert len(files_of("remote")) < len(files_of("local"))
     output, errors = process.communicate(timeout=100)
@@ -122,7 +122,7 @@ def test_workers_write_to_an_object_store_even_if_one_dies(bucket, cluster):
     selfplay.run(10, max_turns=100_000, out="s3://games/run")
     flags = ["--games", 4000, "--max-turns", 100_000, "--out", "s3://games/run", "--json"]
     process = launch("selfplay", *flags, "--scheduler", client.scheduler.address)
-    wait_until(lambda: len(stored_in(bucket)) >= 5)
+    until(lambda: len(stored_in(bucket)) >= 5)
     workers[0].kill()
     assert len(stored_in(bucket)) < len(files_of("local"))
     output, errors = process.communicate(timeout=100)
@@ -197,10 +197,10 @@ def test_a_result_that_went_with_the_last_worker_is_an_error_and_no_wait(cluster
     monkeypatch.setattr(_dask, "_COUNT_SECONDS", 0)
     results = _dask.Cluster(client).results(lambda task, tick: task, range(3))
     next(results)
-    wait_until(lambda: all(state.status == "finished" for state in client.futures.values()))
+    until(lambda: all(state.status == "finished" for state in client.futures.values()))
     for worker in workers:
         worker.kill()
-    wait_until(lambda: all(state.status == "lost" for state in client.futures.values()))
+    until(lambda: all(state.status == "lost" for state in client.futures.values()))
     with pytest.raises(tx.ClusterError, match="no workers"):
         next(results)
 

@@ -73,7 +73,8 @@ class Protocol(RuleBasedStateMachine):
     @rule(option=st.sampled_from(OPTIONS))
     def set_option(self, option):
         self.engine.obey(f"setoption name {option[0].replace('_', '')} value {option[1]}")
-        self.rules |= dict([option] * (option[1] not in (9, "soon")))
+        if option[1] not in (9, "soon"):
+            self.rules |= dict([option])
 
     @rule(limit=st.sampled_from(["nodes 50", "movetime 3600000", "infinite", "depth x"]))
     def go(self, limit):

@@ -36,7 +36,9 @@ def test_an_observation_holds_the_whole_state(position):
         np.roll(part.reshape(n, -1), mover, axis=0) for part in (routers, targets, held)
     )
     cells = [int(column.argmax()) if column.any() else None for column in routers.T]
-    rule = MODES[mode] + (":" + "".join(map(str, held.ravel())) + "!" * paid if mode else "")
+    rule = MODES[mode]
+    if mode:
+        rule += ":" + "".join(map(str, held.ravel())) + ("!" if paid else "")
     letters = "".join(chr(97 + row.argmax()) for row in targets)
     assert text_of(cells, f"{letters} {position.turn} {used} {rule}") == str(position)
     assert (used + left, mover) == (min(position.turn, 4), position.mover)

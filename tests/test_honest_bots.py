@@ -15,7 +15,8 @@ def marks(bot, game, seed=0):
     player, found = tx.make_bot(bot, seed), []
     while not game.outcome and game.turns_played < 30:
         turn = player.choose(game)
-        found += [game.turns_played] * player.yielded
+        if player.yielded:
+            found.append(game.turns_played)
         for action in turn:
             game.play(action)
     return found

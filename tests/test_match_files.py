@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 import tactrics as tx
-from support import DATA, IS_WINDOWS, launch, run, run_json, unix_only, wait_until
+from support import DATA, IS_WINDOWS, launch, run, run_json, unix_only, until
 from tactrics.arena import Sprt
 
 BOTS = ["greedy", "quick"]
@@ -49,7 +49,7 @@ def test_a_match_killed_at_random_moments_ends_as_an_unbroken_one(kills):
     for _ in range(kills):
         before, process = size(), launch(*command)
         if rng.random() < 0.8:
-            wait_until(lambda: size() > before or process.poll() is not None)  # noqa: B023
+            until(lambda: size() > before or process.poll() is not None)  # noqa: B023
         time.sleep(rng.random() * (0.03 if size() > before else 0.3))
         process.kill()
         process.communicate()
@@ -161,7 +161,7 @@ def test_a_bot_that_cannot_be_made_stops_the_match_with_its_table(fault, threads
 def test_ctrl_c_ends_the_process_with_a_hung_bot_and_keeps_the_games_played_past_it():
     users_bot(choose="if game.tags['Game'] == '3': time.sleep(1000)")
     process = launch("match", "py:mine:Bot", "quick", "--threads", 2, "--out", FILE, "--json")
-    wait_until(lambda: size() and b'[Game "20"]' in FILE.read_bytes())
+    until(lambda: size() and b'[Game "20"]' in FILE.read_bytes())
     process.send_signal(signal.SIGINT)
     games = json.loads(process.communicate(timeout=30)[0])["games"]
     assert (process.returncode, games) == (130, len(list(tx.read_games(FILE))))

@@ -101,7 +101,8 @@ def test_anybodys_own_tag_survives(tag):
 )
 def test_a_game_without_moves_is_a_game_wherever_it_stands(games, gap):
     texts = [
-        f'[T{n} "x"]\n' * has_own + f'[A "{n}"]\n[Result "*"]{gap}{"1. i+" * has_moves}{result}\n'
+        (f'[T{n} "x"]\n' if has_own else "")
+        + f'[A "{n}"]\n[Result "*"]{gap}{"1. i+" if has_moves else ""}{result}\n'
         for n, (has_moves, result, has_own) in enumerate(games)
     ]
     Path("games.tgn").write_text("\n".join(texts))

@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 import tactrics as tx
-from support import DATA, IS_WINDOWS, launch, program, run, wait_until
+from support import DATA, IS_WINDOWS, launch, program, run, until
 from tactrics import selfplay
 from tactrics._util import language
 from tactrics.play.storage import FileStorage
@@ -66,10 +66,10 @@ def test_a_program_ends_when_the_match_is_killed():
         "import os, time; open('pid', 'w').write(str(os.getpid())); time.sleep(999)"
     )
     match = launch("match", program(sys.executable, "slow.py"), "quick", "--threads", 1)
-    wait_until(lambda: Path("pid").exists() and Path("pid").read_text())
+    until(lambda: Path("pid").exists() and Path("pid").read_text())
     match.kill()
     match.communicate()
-    wait_until(lambda: not psutil.pid_exists(int(Path("pid").read_text())))
+    until(lambda: not psutil.pid_exists(int(Path("pid").read_text())))
 
 
 def test_a_save_waits_for_a_program_that_has_the_file_open():

@@ -1,6 +1,7 @@
 """What a session remembers and teaches: the profile, ratings, puzzles, hints and reviews."""
 
 import datetime
+import io
 import json
 import random
 import shutil
@@ -10,6 +11,8 @@ import pytest
 import tactrics as tx
 from support import DATA, after, played_out, turn_ends
 from tactrics.bots import LADDER, RATINGS
+from tactrics.coach.profile_file import progress_in, save_progress
+from tactrics.play import cast
 from tactrics.session import (
     GameReview,
     Play,
@@ -92,7 +95,7 @@ def test_a_game_with_a_turn_taken_back_is_counted_but_not_rated(takes_back):
     session.let_bots_play()
     for _ in range(2):
         session.apply(1, Play("l+"))
-    session._draft.unconfirmed = not takes_back
+    session.draft.unconfirmed = not takes_back
     session.let_bots_play()
     session.apply(1, Undo())
     session.apply(1, Resign())
@@ -143,3 +146,45 @@ def test_a_reviews_chances_are_true_at_the_end(players):
     assert blamed
     assert all(asked == mover for asked, mover in blamed)
     assert 0 < review.accuracy(1) < 1
+
+
+def test_progress_travels_in_a_file_and_nothing_of_ones_own_is_lost():
+    theirs = ProfileFile(shutil.copy(DATA / "profile-1.json", "p.json")).profile
+    theirs.count_lesson(3)
+    save_progress(theirs, "progress.json")
+    ours = Profile(theme="light", results={"level2": [1, 4, 0], "level9": [1, 0, 0]}, lessons=[0])
+    for _ in range(2):
+        with open("progress.json", "rb") as file:
+            ours.merge(progress_in(file))
+        assert ours.results == theirs.results | {"level2": [3, 4, 0], "level9": [1, 0, 0]}
+        assert (ours.rated, ours.streak, ours.lessons) == (theirs.rated, theirs.streak, [0, 3])
+    assert (ours.theme, ours.name) == ("light", "Zoë")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "no file of progress"),
+        (b'{"rating": 3}', "tactrics-profile"),
+        (b'{"tactrics-profile": 2}', "later release"),
+        (b'{"tactrics-profile": 1, "streak": -1}', "streak"),
+        ('{"tactrics-profile": 1}'.encode("utf-16"), "not UTF-8"),
+        (b"[" * 3_000_000, "no file of progress"),
+    ],
+    ids=range(6),
+)
+def test_a_file_that_holds_no_progress_is_refused(content, cause):
+    with pytest.raises(tx.NotationError, match=cause):
+        progress_in(io.BytesIO(content))
+
+
+@pytest.mark.parametrize("name", ["Hedgehog", "igel", " IGEL", "level2"])
+def test_an_opponent_is_seated_by_its_name_in_any_language(name):
+    assert make_seats(2, ["human", name])[1].who == "level2"
+
+
+def test_the_cast_is_the_whole_ladder_and_each_has_a_portrait_of_its_own():
+    assert list(cast.CAST) == [*LADDER, "master"]
+    drawings = [cast.portraits()[level].rows for level in cast.CAST]
+    assert len(set(map(tuple, drawings))) == len(drawings)
+    assert all(len(row) == len(rows) for rows in drawings for row in rows)

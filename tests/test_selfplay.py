@@ -72,7 +72,9 @@ def test_every_instruction_set_gives_the_same_results():
         for number, (bot, players, minority) in enumerate(runs):
             folder = f"{env['TACTRICS_CPU']}-{number}"
             flags = ["--bots", bot, "--players", players, "--minority", minority, "--out", folder]
-            flags += ["--max-turns", 60, *["--house", "tournament"] * (bot == "sprint")]
+            flags += ["--max-turns", 60]
+            if bot == "sprint":
+                flags += ["--house", "tournament"]
             run_json("selfplay", "--games", 40, *flags, env=env)
             found.append(files_of(folder))
         return found

@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow.parquet as pq
 import pytest
 import tactrics as tx
-from support import DATA, files_of, launch, run, run_json, wait_until
+from support import DATA, files_of, launch, run, run_json, until
 from tactrics import selfplay
 from tactrics.env import observe
 
@@ -62,7 +62,7 @@ def test_values_are_stored_for_the_turns_that_were_searched():
 def test_a_stopped_run_resumes_to_the_same_files(how):
     flags = ["selfplay", "--games", 5000, "--players", 6, *LONG_GAMES, "--out"]
     process = launch(*flags, "broken")
-    wait_until(lambda: len(list(Path("broken").glob("*.parquet"))) >= 3)
+    until(lambda: len(list(Path("broken").glob("*.parquet"))) >= 3)
     process.send_signal(how)
     process.communicate()
     assert process.returncode == (130 if how == signal.SIGINT else -how)
@@ -107,7 +107,7 @@ def test_a_folder_of_another_run_is_refused_untouched():
 def test_a_folder_in_use_is_refused():
     process = launch("selfplay", "--games", 10**9, *LONG_GAMES, "--out", "run")
     try:
-        wait_until(lambda: list(Path("run").glob("*.parquet")))
+        until(lambda: list(Path("run").glob("*.parquet")))
         with pytest.raises(tx.DataError, match="another run is writing"):
             small_run()
     finally:

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 import tactrics as tx
 from hypothesis import given, settings
-from support import DATA, ROOT, after, launch, open_positions, run, run_json, wait_until
+from support import DATA, ROOT, after, launch, open_positions, run, run_json, until
 from tactrics import selfplay
 from tactrics.env import BatchEnv
 
@@ -44,7 +44,7 @@ def test_the_seed_alone_decides_the_file():
 def test_a_stopped_run_ends_as_an_unbroken_one(stop):
     flags = ["--games", 900, "--threads", 1]
     process = launch("train", "--out", "broken", *flags)
-    wait_until(Path("broken.checkpoint").exists)
+    until(Path("broken.checkpoint").exists)
     process.send_signal(stop)
     assert "Traceback" not in process.communicate(timeout=60)[1]
     assert process.returncode == (130 if stop == signal.SIGINT else -stop)

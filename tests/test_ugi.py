@@ -13,17 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 import tactrics as tx
-from support import (
-    COMMAND,
-    after,
-    launch,
-    played_out,
-    program,
-    run,
-    run_json,
-    unix_only,
-    wait_until,
-)
+from support import COMMAND, after, launch, played_out, program, run, run_json, unix_only, until
 from tactrics import selfplay
 from tactrics.bots import TimeLeft, _program
 from tactrics.engine.commands import Engine
@@ -106,7 +96,7 @@ def test_an_endless_search_answers_isready_and_moves_only_when_stopped(players):
     said = []
     engine = Engine(start := tx.Position.start(players), tx.Rules(), said.append)
     engine.obey("go infinite")
-    wait_until(lambda: said)
+    until(lambda: said)
     engine.obey("isready")
     assert ("readyok" in said, any("bestmove" in line for line in said)) == (True, False)
     for _ in range(2):
@@ -137,7 +127,9 @@ def test_a_bad_command_gets_its_cause_and_the_engine_goes_on(script, cause):
     said = talk(f"{script}; isready")
     assert re.match(f"info string error: .*{cause}", said[0])
     assert said[-1] == "readyok"
-    assert [line for line in said if "bestmove" in line] == ["bestmove none"] * ("go" in script)
+    assert [line for line in said if "bestmove" in line] == (
+        ["bestmove none"] if "go" in script else []
+    )
 
 
 def test_the_engine_plays_a_match_as_a_bot():
@@ -175,7 +167,7 @@ def test_a_faulty_program_forfeits_and_is_cleaned_up(faults, cause, monkeypatch)
     result = tx.match([fake(*faults), "quick"], 2)
     assert (result.standings[1].wins, len(result.forfeits)) == (0, 2)
     assert cause in result.forfeits[0].reason
-    wait_until(lambda: not survivors())
+    until(lambda: not survivors())
 
 
 @unix_only
@@ -183,7 +175,7 @@ def test_a_faulty_program_forfeits_and_is_cleaned_up(faults, cause, monkeypatch)
 def test_ctrl_c_leaves_no_program_behind_and_blames_none(threads):
     flags = ["--clock", 500, "--threads", threads, "--out", "games.tgn"]
     process = launch("match", fake("time.sleep(1000)"), "quick", *flags)
-    wait_until(lambda: Path("heard").exists() and "go p1time" in Path("heard").read_text())
+    until(lambda: Path("heard").exists() and "go p1time" in Path("heard").read_text())
     process.send_signal(signal.SIGINT)
     process.communicate(timeout=30)
     assert (process.returncode, survivors(), os.path.getsize("games.tgn")) == (130, [], 0)
@@ -258,7 +250,7 @@ def test_a_pondering_search_answers_only_after_the_hit():
     engine = Engine(tx.Position.start(), tx.Rules(), said.append)
     for line in ("setoption name Ponder value true", "position startpos", "go ponder depth 2"):
         engine.obey(line)
-    wait_until(lambda: any(line.startswith("info depth 2") for line in said))
+    until(lambda: any(line.startswith("info depth 2") for line in said))
     assert not any(line.startswith("bestmove") for line in said)
     engine.obey("ponderhit")
     engine.finish()

@@ -348,7 +348,7 @@ class Position:
         rows = "/".join("".join(letters[cell] for cell in row) for row in ROWS)
         rule = self.minority
         if rule != "off":
-            rule += ":" + "".join(map(str, self.controllers)) + "!" * self.paid
+            rule += ":" + "".join(map(str, self.controllers)) + ("!" if self.paid else "")
         riders = f" {_riders_text(self.riders)}" if self.variant == "advanced" else ""
         counters = f"{self.turn} {self.actions_used}"
         return f"{rows} {self.targets} {counters} {rule}{riders} {self.house}".strip()
@@ -404,7 +404,7 @@ class Position:
         if self.rule("controllers") == "each":
             may_lack = self.paid if self.minority == "turn" else self.actions_used > 0
             lacking = [seat for seat, count in enumerate(self.controllers) if count == 0]
-            if lacking not in ([], [self.mover] * may_lack):
+            if lacking and not (may_lack and lacking == [self.mover]):
                 raise NotationError("minority rule: a seat gets its controller back")
         could_have_paid = self.actions_used > 0 and self.controllers[self.mover] < most
         if self.paid and not (self.minority == "turn" and could_have_paid):

@@ -1,11 +1,13 @@
 """Following the bots, hints, endings, progress, puzzles and the review."""
 
+import shutil
 import threading
+import time
 
 import pytest
 import tactrics as tx
 from driving import app_for, by_keyboard, pick, sees, shown, until
-from support import middle, played_out
+from support import DATA, middle, played_out
 from tactrics.play import listing as _listing
 from tactrics.play.storage import games_folder
 from tactrics.session import Hint, ProfileFile
@@ -68,7 +70,7 @@ async def test_a_win_is_shown_counted_once_and_offers_the_next_level():
         assert isinstance(app.screen, Result)
         await pilot.press("escape", "u")
         await by_keyboard(pilot, last)
-        await pick(pilot, "Next level: level4")
+        await pick(pilot, "Next opponent: Squirrel")
         assert app.session.seats[whos.index("level3")].who == "level4"
     profile = ProfileFile().profile
     assert profile.results == {"level3": [1, 0, 0]}
@@ -96,7 +98,7 @@ async def test_theme_speed_name_and_set_up_are_remembered():
         await pilot.press("space")
         await until(pilot, lambda: pilot.app.focused.id != "players")
         await pilot.press("down", "enter")
-        await sees(pilot, "3 casual")
+        await sees(pilot, "3 Rabbit")
         await pilot.press("tab", "tab", "tab", *"Ada", "tab")
         await sees(pilot, "one action at a time")
         await pilot.press("enter")
@@ -125,7 +127,7 @@ async def test_ten_thousand_games_are_listed_without_reading_them(monkeypatch):
     assert 20 < len(read) < 50
 
 
-@pytest.mark.parametrize("series", ["Alone", "Tactics"])
+@pytest.mark.parametrize("series", ["The shortest way", "Mixed tactics"])
 async def test_a_streak_of_puzzles(series):
     app = TactricsApp()
     async with app.run_test() as pilot:
@@ -144,7 +146,7 @@ async def test_a_streak_of_puzzles(series):
 
 
 async def test_a_review_shows_the_better_turn_and_lets_me_try_it(monkeypatch):
-    monkeypatch.setattr("tactrics.tui.review._BETTER_PACE", 0.001)
+    monkeypatch.setattr("tactrics.tui.demonstration._PACE", 0.001)
     game = played_out(tx.Position.start())
     async with TactricsApp(games=[game]).run_test() as pilot:
         await sees(pilot, "Accuracy")
@@ -166,3 +168,46 @@ async def test_a_review_shows_the_better_turn_and_lets_me_try_it(monkeypatch):
             await sees(pilot, verdict)
         await pilot.press("enter")
         assert pilot.app.screen is screen
+
+
+async def test_a_review_says_why_and_the_worst_turn_comes_back_as_a_puzzle(monkeypatch):
+    monkeypatch.setattr("tactrics.tui.demonstration._PACE", 0.001)
+    game = played_out(tx.Position.start())
+    game.tags["Seats"] = "human level3"
+    async with TactricsApp(games=[game]).run_test() as pilot:
+        await until(pilot, lambda: pilot.app.profile.mistakes)
+        screen = pilot.app.screen
+        place = next(p for p in screen.review.mistakes(0) if p in screen.review.explanations)
+        await pilot.press(*"m" * (1 + screen.review.mistakes(0).index(place)))
+        why = screen.review.explanations[place]
+        await sees(pilot, str(why.cause)[:20])
+        punished = game.turns()[place].position.play([*why.played[0], *why.reply])
+        await until(pilot, lambda: screen.board.scene.position == punished)
+    async with TactricsApp().run_test() as pilot:
+        due = pilot.app.profile.due_mistakes(time.time())
+        await pick(pilot, "Puzzles")
+        await pick(pilot, f"Your own mistakes: {len(due)} due")
+        for action in due[0].better.split():
+            await by_keyboard(pilot, tx.Action(action))
+        if pilot.app.screen.session.unconfirmed:
+            await pilot.press("enter")
+        await sees(pilot, "Well found")
+    assert len(ProfileFile().profile.due_mistakes(time.time())) == len(due) - 1
+
+
+async def test_a_quick_game_begins_at_an_even_start_under_the_tournament_rules():
+    async with TactricsApp().run_test() as pilot:
+        await pick(pilot, "Quick game (ours)")
+        await until(pilot, lambda: pilot.app.session)
+        assert pilot.app.session.game.start in tx.openings(2000, house="tournament")
+
+
+async def test_progress_is_loaded_from_a_file_and_saved_to_one():
+    shutil.copy(DATA / "profile-1.json", "tactrics-progress.json")
+    async with TactricsApp().run_test() as pilot:
+        await pick(pilot, "Opponents")
+        await pilot.press("l", "enter")
+        await sees(pilot, "✓ Hedgehog")
+        await pilot.press("s", "enter")
+        await pick(pilot, "Replace it")
+    assert ProfileFile("tactrics-progress.json").profile == ProfileFile().profile

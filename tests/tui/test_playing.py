@@ -36,7 +36,7 @@ async def test_a_whole_game(act, minority, whos):
         await play_to_the_end(pilot, act)
         first = app.session
         await sees(pilot, f"wins in turn {first.position.turn}")
-        assert tx.Game.load(kept_games()[0]) == first.game
+        assert tx.Game.load(kept_games()[0]) == first.record()
         assert minority != "action" or sum(first.position.controllers) < 4
         await pick(pilot, "Rematch")
         assert (app.session.game.start, app.session.seats[0]) == (first.game.start, first.seats[1])
@@ -143,7 +143,7 @@ async def test_the_tutorial_can_be_finished_by_its_own_hints():
                 await by_keyboard(pilot, tx.Action(action))
             await sees(pilot, "Well done")
             await pilot.press("enter")
-        await sees(pilot, "beginner")
+        await sees(pilot, "Hedgehog")
 
 
 async def test_the_new_game_form():
@@ -160,7 +160,7 @@ async def test_the_new_game_form():
         for name, value in (fields | {"who2": "human", "name2": "Ada", "starts": "hij"}).items():
             app.screen.query_one(f"#{name}").value = value
         await sees(pilot, "overlap")
-        await sees(pilot, "3 casual")
+        await sees(pilot, "3 Rabbit")
         await pilot.press("enter")
         assert app.session is None
         app.screen.query_one("#starts").value = "hcr"
@@ -277,12 +277,13 @@ async def test_the_standoff_clock_shows_and_ends_the_game():
         assert app.session.game.standoff == "nearest:1"
 
 
-async def test_a_stalled_game_says_so_and_a_bot_takes_the_draw():
+async def test_a_stalled_game_says_so_and_can_be_drawn_at_once_or_later():
     app = app_for(shuffling(20), "human", "master")
     async with app.run_test(notifications=True) as pilot:
-        await sees(pilot, "The game has stalled")
+        await sees(pilot, "Nobody has")
+        await pick(pilot, "Play on")
         await pilot.press("escape")
-        await pick(pilot, "Offer a draw")
+        await pick(pilot, "End as a draw")
         await sees(pilot, "Drawn by agreement")
         await pick(pilot, "Look")
         await pilot.press("escape")

@@ -41,7 +41,8 @@ async def test_riders_are_picked_by_mouse():
 
 async def test_the_lessons_can_be_done_as_their_hints_say():
     async with (app := TactricsApp()).run_test() as pilot:
-        await pick(pilot, "Learn Advanced")
+        await pick(pilot, "More lessons")
+        await pick(pilot, "Riders")
         for keys in ("*i", "*2*j1"):
             await pilot.press(*keys)
             await sees(pilot, "Well done")

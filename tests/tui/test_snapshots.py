@@ -18,7 +18,7 @@ from tactrics.tui.puzzle_screen import PuzzleScreen
         ("New game", "Targets"),
         ("Learn", "1 of 5"),
         ("Rules", "Aim"),
-        ("Your progress", "Drawn"),
+        ("Opponents", "Hedgehog (level2"),
         ("Puzzles", "of the day"),
     ],
     ids=["home", "new-game", "tutorial", "rules", "progress", "puzzles"],

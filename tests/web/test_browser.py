@@ -13,8 +13,8 @@ from pathlib import Path
 
 import pytest
 import tactrics as tx
-from hosting import COMMAND, until
 from playwright.sync_api import expect
+from support import COMMAND, until
 
 PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
 MARKUP = "<img src=x onerror=alert(1)>[b]"
@@ -44,7 +44,7 @@ def tower(page, name):
     return page.locator(f"#board [data-tower={name}]")
 
 
-def middle(locator):
+def centre(locator):
     box = locator.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
@@ -64,7 +64,7 @@ def by_touch(page, actions):
     wait_for_turn(page)
     for name, sign in actions:
         if tower(page, name).get_attribute("aria-pressed") != "true":
-            page.touchscreen.tap(*middle(tower(page, name)))
+            page.touchscreen.tap(*centre(tower(page, name)))
         played = page.locator("#moves button").count()
         page.locator(f'#board [data-way="{int(sign + "1")}"]').tap()
         expect(page.locator("#moves button")).to_have_count(played + 1)
@@ -126,7 +126,7 @@ def test_a_tournament_game_is_explained_and_played_to_its_end(serve, visit):
     first.locator("[name=opening]").select_option("")
     first.get_by_role("button", name="Create the table").click()
     pages = first, accept(visit, first)
-    expect(pages[1].locator("#house")).to_contain_text("is safe")
+    expect(pages[1].locator("#rules")).to_contain_text("is safe")
     wait_for_turn(first)
     for name, why in [("j", "locked: A has no router at j"), ("h", "free: A has 6 routers")]:
         first.keyboard.type(name)
@@ -197,8 +197,8 @@ def test_a_ring_follows_a_drag(server, visit, rise, action):
     page = visit(link(server, table, tokens[0]), reduced_motion="no-preference")
     wait_for_turn(page)
     (x, y), side = (
-        middle(tower(page, "h")),
-        middle(tower(page, "i"))[0] - middle(tower(page, "h"))[0],
+        centre(tower(page, "h")),
+        centre(tower(page, "i"))[0] - centre(tower(page, "h"))[0],
     )
     page.mouse.move(x - 0.6 * side, y + 0.1 * side)
     page.mouse.down()
@@ -215,7 +215,7 @@ def test_riders_offers_and_looking_back(server, visit):
     table, tokens = server.table(variant="advanced", clock="600+5")
     ada, ben = (visit(link(server, table, token)) for token in tokens)
     wait_for_turn(ada)
-    ada.mouse.click(*middle(ada.locator('#board [data-cell="18"] .face')))
+    ada.mouse.click(*centre(ada.locator('#board [data-cell="18"] .face')))
     ada.get_by_label("Put the rider on tower i").click()
     ada.get_by_role("button", name="End turn").click()
     expect(ben.locator("#spoken")).to_have_text("Red (A): rider from 18 to i.")
@@ -250,9 +250,9 @@ def test_a_record_opens_for_review(server, visit, tmp_path):
     page.get_by_label("Open a record").set_input_files(blunder)
     page.locator("#record-games button").last.click()
     expect(page.locator("#review h2")).to_have_text("Review")
-    page.get_by_role("button", name="A's next mistake").click()
-    page.get_by_role("button", name="Show the better turn").click()
-    expect(page.locator("#status")).to_contain_text("better turn")
+    page.get_by_role("button", name="Next mistake").click()
+    page.get_by_role("button", name="Better turn").click()
+    expect(page.locator("#status")).to_contain_text("Better was")
 
 
 def test_a_seat_outlives_the_pages_storage(server, visit):

@@ -16,10 +16,10 @@ from unittest import mock
 import psutil
 import pytest
 import tactrics as tx
-from hosting import until
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+from support import until
 from tactrics.play.protocol import Rematch
 from tactrics.play.refereed import AnswerTakeBack, OfferTakeBack
 from tactrics.server.lobby import Lobby
@@ -129,7 +129,7 @@ class Tables(RuleBasedStateMachine):
         for choice in range(turns):
             self.act(choice)
             if self.obey(self.mover, Confirm()):
-                self.left[self.mover] += self.gain * self.has_started
+                self.left[self.mover] += self.gain if self.has_started else 0
                 self.past.append(self.left.copy())
                 self.has_started |= len(self.past) > self.players
 

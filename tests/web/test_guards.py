@@ -6,7 +6,7 @@ import socket
 import subprocess
 
 import pytest
-from hosting import COMMAND
+from support import COMMAND
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 

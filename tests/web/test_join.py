@@ -1,7 +1,7 @@
 """The terminal game at a served table. test_browser.py plays a whole game with it."""
 
 import pytest
-from hosting import PATIENCE
+from support import PATIENCE
 from tactrics.client.connection import Link
 from tactrics.client.mirror import Mirror
 from tactrics.tui.app import TactricsApp

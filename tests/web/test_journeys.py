@@ -4,8 +4,8 @@ from urllib.parse import urlencode
 
 import pytest
 import tactrics as tx
-from browsers import LAPTOP, PHONE, ChromiumTab, Firefox, FirefoxTab, Visitor
-from hosting import until
+from browsers import LAPTOP, PHONE, PROFILE, ChromiumTab, Firefox, FirefoxTab, Visitor
+from support import until
 from tactrics.coach.lessons import LESSONS
 from tactrics.coach.puzzles import book
 
@@ -40,40 +40,6 @@ def come(request):
     assert not is_firefox or opener.faults == []
 
 
-def game_of(server, visitor):
-    return tx.Game.parse(server.record(visitor.read("location.pathname").split("/")[2]))
-
-
-def finish_turn(server, visitor, actions):
-    turns = game_of(server, visitor).turns_played
-    for action in actions:
-        if action.tower:
-            visitor.play(str(action))
-    if not visitor.has("#question h2"):
-        visitor.play("end")
-
-    def is_played():
-        if visitor.has("#question button", "Do it anyway"):
-            visitor.use("Do it anyway")
-        game = game_of(server, visitor)
-        # A full turn is in the record before it is confirmed, and so before any warning shows.
-        return game.outcome or (game.turns_played > turns and "Unconfirmed" not in game.tags)
-
-    until(is_played)
-
-
-def is_due(server, visitor):
-    """Whether the page has caught up with a game that is over, or awaits seat A."""
-    game, shown = (
-        game_of(server, visitor),
-        visitor.read("document.querySelectorAll('#moves button').length"),
-    )
-    if game.outcome:
-        return visitor.has("#question h2")
-    is_shown = shown >= sum(bool(action.tower) for action in game.actions)
-    return game.position.mover == 0 and is_shown and visitor.has("#status", "Your turn")
-
-
 def test_a_lesson_and_a_puzzle(server, come):
     visitor = come(server.url)
     visitor.use("Learn")
@@ -105,8 +71,8 @@ def test_a_hint_fails_a_puzzle_at_once(server, visit):
     visitor.use("The puzzle of the day")
     visitor.sees("#task", "The puzzle of the day")
     visitor.use("Hint")
-    until(lambda: visitor.read("localStorage['tactrics/1/puzzles'] ?? null"))
-    kept = visitor.read("JSON.parse(localStorage['tactrics/1/puzzles'])")
+    until(lambda: visitor.read("localStorage['tactrics/1/progress'] ?? null"))
+    kept = visitor.read(PROFILE)
     assert (kept["streak"], len(kept["spoilt"]), bool(kept["daily"])) == (0, 1, True)
 
 
@@ -161,27 +127,29 @@ def test_a_rated_game_and_its_review(server, come):
         assert visitor.taps == 2
         visitor.use("Undo")
         visitor.sees("#status", "Your turn")
-    while not (game := game_of(server, visitor)).outcome:
+    while not (game := visitor.game(server)).outcome:
         # Two turns go the wrong way, so that the review has a fault to find.
         legal = game.position.legal_actions()
         worst = max(legal, key=lambda action: tx.distance(game.position.play(action), 0))
         is_careless = game.turns_played in (2, 4)
         turn = [worst] if is_careless else tx.make_bot("greedy", 1).choose(game)
-        finish_turn(server, visitor, turn)
-        until(lambda: is_due(server, visitor))
+        visitor.finish_turn(server, turn)
+        visitor.awaited_game(server)
     visitor.sees("#rated", "(+" if game.winner == 0 else "(-")
     visitor.use("Review")
     visitor.sees("#review h3", "Turning points")
     until(lambda: not visitor.has("#review h2", "Reviewing"))
     visitor.use("gave away")
-    visitor.use("Find the better turn")
+    visitor.use("Try it")
     visitor.sees("#task", "In the game")
-    for action in visitor.read("JSON.parse(sessionStorage['tactrics/1/retry']).better"):
+    for action in visitor.read(
+        "JSON.parse(sessionStorage['tactrics/1/retry']).mistake.better"
+    ).split():
         visitor.play(action)
     visitor.sees("#status", "Well found!")
     visitor.use("Back to the review")
     visitor.sees("#review .graph")
-    assert visitor.read("JSON.parse(localStorage['tactrics/1/rating']).length") == 1
+    assert len(visitor.read(f"{PROFILE}.history")) == 1
 
 
 def test_three_friends_by_invitation_play_on_after_a_resignation(server, come):
@@ -190,21 +158,21 @@ def test_three_friends_by_invitation_play_on_after_a_resignation(server, come):
     guests = []
     for name in (NAME, "Cy"):
         guests.append(guest := come(f"{server.url}t/{made['table']}#join-{made['invitation']}"))
-        guest.sees("h1", "You are invited")
+        guest.sees("h1", "invite")
         guest.type(name)
         guest.use("Take a seat")
         guest.sees("#seats b", name)
     host.sees("#seats b", NAME)
     host.sees("#status", "Your turn")
-    finish_turn(server, host, [tx.Action("h+")])
+    host.finish_turn(server, [tx.Action("h+")])
     guests[0].sees("#status", "Your turn")
-    guests[0].use("Resign")
+    guests[0].use_extra("Resign")
     guests[0].use("Yes, resign")
     for person in (host, guests[1]):
         person.sees("#question", f"{NAME} (B) has left")
         person.use("Play on")
     guests[1].sees("#status", "Your turn")
-    game = game_of(server, host)
+    game = host.game(server)
     assert not game.outcome
     assert NAME in game.tags["Replaced"]
 
@@ -218,11 +186,11 @@ def test_a_game_from_an_even_start_is_played_saved_reviewed_and_played_from_the_
     assert page.locator("#setup [name=opening]").input_value() == "even"
     page.get_by_role("button", name="Create the table").click()
     visitor = Visitor(ChromiumTab(page), False)
-    visitor.sees("#house", "Even start (ours)")
-    until(lambda: is_due(server, visitor))
-    while not (game := game_of(server, visitor)).outcome:
-        finish_turn(server, visitor, tx.make_bot("greedy", 1).choose(game))
-        until(lambda: is_due(server, visitor))
+    visitor.sees("#rules", "Even start (ours)")
+    visitor.awaited_game(server)
+    while not (game := visitor.game(server)).outcome:
+        visitor.finish_turn(server, tx.make_bot("greedy", 1).choose(game))
+        visitor.awaited_game(server)
     assert game.start in tx.openings(2000, house="tournament")
     assert game.tags["EvenStart"] == "yes"
     first = page.url
@@ -230,5 +198,5 @@ def test_a_game_from_an_even_start_is_played_saved_reviewed_and_played_from_the_
     visitor.sees("#review .graph")
     visitor.use("Rematch")
     page.wait_for_url(lambda url: url != first)
-    second = game_of(server, visitor)
+    second = visitor.game(server)
     assert (second.start, second.names) == (game.start, game.names[::-1])

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from hosting import COMMAND, until
+from support import COMMAND, until
 from websockets.exceptions import ConnectionClosed
 
 DATA = Path(__file__).parents[1] / "data"

@@ -32,6 +32,7 @@ def addresses(server):
         "home": ("", "#welcome .router"),
         "new": ("new", "#preview .router"),
         "learn": ("learn", "#task"),
+        "friend": ("friend", "#text form"),
         "rules": ("rules", "#text .router"),
         "puzzles": ("puzzles", "#task"),
         "rating": ("rating", "#text svg"),
@@ -124,6 +125,19 @@ def test_what_an_earlier_page_stored_still_opens(server, visit):
     page.get_by_role("link", name="Ada – Ben").click()
     expect(page.locator("#status")).to_contain_text("Your turn")
     assert page.get_by_label("Invite a friend to seat B").input_value().endswith(tokens[1])
+
+
+def test_the_rating_puzzles_and_lessons_that_an_earlier_page_stored_open_whole(server, visit):
+    kept = json.loads((DATA / "browser-progress-1.json").read_text())
+    page = visit(server.url, {name: json.dumps(value) for name, value in kept.items()})
+    for _ in range(2):
+        expect(page.locator("#to-learn")).to_contain_text("3 lessons done")
+        expect(page.locator("#to-puzzles")).to_contain_text("Streak: 2")
+        profile = page.evaluate("JSON.parse(localStorage['tactrics/1/progress']).profile")
+        assert profile["results"] == {"level2": [1, 1, 0], "level3": [0, 0, 1]}
+        assert [value for value, *_ in profile["history"]] == [905, 790, 842]
+        assert (profile["best_streak"], profile["ranks"]) == (5, {"tactics": 4})
+        page.reload()
 
 
 def test_a_hint_has_two_steps_and_the_language_is_a_setting(server, visit):

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 import tactrics as tx
-from hosting import Server, until
-from support import DATA, run, run_json
+from hosting import Server
+from support import DATA, run, run_json, until
 
 
 def sql(folder, query):

@@ -93,7 +93,8 @@ def _replace(temporary: Path, target: Path) -> None:
             temporary.replace(target)
             return
         except PermissionError:
-            if sys.platform != "win32" or not os.access(target, os.W_OK):
+            is_read_only = target.exists() and not os.access(target, os.W_OK)
+            if sys.platform != "win32" or is_read_only:
                 raise
             if time.monotonic() > deadline:
                 raise PermissionError(

@@ -55,9 +55,9 @@ def html_table(rows: Sequence[Sequence[str]], caption: str = "") -> str:
         return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
 
     heading, *body = rows
-    more = [[f"and {len(body) - _SHOWN_ROWS:,} more"]] * (len(body) > _SHOWN_ROWS)
+    more = [[f"and {len(body) - _SHOWN_ROWS:,} more"]] if len(body) > _SHOWN_ROWS else []
     shown = "".join(row(cells, "td") for cells in [*body[:_SHOWN_ROWS], *more])
-    title = f"<caption>{escape(caption)}</caption>" * bool(caption)
+    title = f"<caption>{escape(caption)}</caption>" if caption else ""
     # The classes keep a notebook from reading a name's dollar signs as mathematics.
     opening = '<table class="tex2jax_ignore mathjax_ignore">'
     return f"{opening}{title}<thead>{row(heading, 'th')}</thead><tbody>{shown}</tbody></table>"

@@ -38,7 +38,7 @@ def awaited(future: Future[R]) -> R:
 def uninterrupted() -> Iterator[None]:
     """Holds Ctrl-C and `kill` back until the block ends. Only the main thread ever gets them."""
     is_main = threading.current_thread() is threading.main_thread()
-    stops = [signal.SIGINT, signal.SIGTERM] * is_main
+    stops = [signal.SIGINT, signal.SIGTERM] if is_main else []
     handlers = {stop: handler for stop in stops if callable(handler := signal.getsignal(stop))}
     caught: list[int] = []
     try:

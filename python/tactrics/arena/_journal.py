@@ -1,6 +1,5 @@
 """A match's `.tgn` file, which gets each game as soon as it ends, in any order."""
 
-import hashlib
 import os
 import re
 import threading
@@ -9,9 +8,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from tactrics._util.files import StrPath, check_writable, error_about, locked, replacing, sync
+from tactrics._util.files import StrPath, error_about, replacing, sync
 from tactrics.errors import DataError, NotationError
 from tactrics.game import Game
+from tactrics.jobs.resuming import claimed_file, mark_of
 
 _FIRST_BYTES = b'[Format "'
 _BOUNDARY = re.compile(rb'(?<=\n\n)(?=\[Format ")')
@@ -65,20 +65,14 @@ class Journal:
         for place, text in enumerate(filter(None, _BOUNDARY.split(Path(self._path).read_bytes()))):
             found = _NUMBER.search(text)
             numbered.append((int(found[1]) - 1 if found else place, text))
-        with replacing(self._path, _mark(self._path)) as file:
+        with replacing(self._path, mark_of(self._path)) as file:
             file.writelines(text for number, text in sorted(numbered) if number not in surplus)
-
-
-def _mark(path: StrPath) -> str:
-    name = os.fsencode(os.path.basename(os.path.realpath(path)))
-    return hashlib.blake2b(name, digest_size=8).hexdigest()
 
 
 @contextmanager
 def claimed(path: StrPath) -> Iterator[None]:
     """Keeps other matches from the file, and drops half a game that a killed one left in it."""
-    check_writable(path)
-    with locked(Path(os.path.realpath(path)).with_name(f".tactrics-{_mark(path)}.lock"), path):
+    with claimed_file(path):
         if os.path.exists(path):
             _drop_torn_game(path)
         yield

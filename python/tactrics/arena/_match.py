@@ -12,11 +12,11 @@ from tactrics._util.files import StrPath, is_stream, replacing
 from tactrics._util.seeds import chunks
 from tactrics._util.threads import Tick, uninterrupted
 from tactrics.arena import _journal, _schedule
-from tactrics.arena._ledger import Ledger
 from tactrics.arena._referee import Played, Referee
 from tactrics.arena._results import MatchFailed, MatchInterrupted, MatchResult
 from tactrics.arena._resuming import opened_at_random, stored_games
 from tactrics.arena._schedule import Fixture
+from tactrics.arena._standings import Standings
 from tactrics.arena._statistics import Sprt
 from tactrics.books import NoEvenStart, for_a_match
 from tactrics.bots import Given, entrants
@@ -104,7 +104,7 @@ def match(
         return islice(_schedule.fixtures(lineups, rounds), planned)
 
     referee = Referee(entered, seed, opening, time)
-    job = _Job(referee, Ledger(referee.labels, lineups, sprt, rules.standoff))
+    job = _Job(referee, Standings(referee.labels, lineups, sprt, rules.standoff))
     with ExitStack() as stack:
         runner = stack.enter_context(running(threads_for(threads, client, entered), client))
         if out is not None:
@@ -135,13 +135,13 @@ def _play(
 
 
 class _Job:
-    def __init__(self, referee: Referee, ledger: Ledger) -> None:
-        self._referee, self._ledger = referee, ledger
+    def __init__(self, referee: Referee, standings: Standings) -> None:
+        self._referee, self._standings = referee, standings
         self._journal: _journal.Journal | None = None
         self._stream: BinaryIO | None = None
         self._stored: set[int] = set()
         self._waiting: dict[int, tuple[Played, Game | None]] = {}
-        """Finished games that the ledger has not counted yet, by number."""
+        """Finished games that the standings have not counted yet, by number."""
 
     def open(
         self, out: StrPath, schedule: Iterator[Fixture], planned: int, stack: ExitStack
@@ -166,18 +166,18 @@ class _Job:
     def _count(self, number: int) -> None:
         with uninterrupted():
             played, game = self._waiting.pop(number)
-            self._ledger.add(played, number in self._stored)
+            self._standings.add(played, number in self._stored)
         if self._stream:
             self._stream.write(f"{game}\n".encode())
             self._stream.flush()
 
     def _is_decided(self, progress: Callable[[int], object] | None) -> bool:
         """Counts games in the order of the schedule, so that an SPRT cannot favour short ones."""
-        while self._ledger.games in self._waiting and not self._ledger.verdict:
-            self._count(self._ledger.games)
+        while self._standings.games in self._waiting and not self._standings.verdict:
+            self._count(self._standings.games)
             if progress:
-                progress(self._ledger.games)
-        return self._ledger.verdict is not None
+                progress(self._standings.games)
+        return self._standings.verdict is not None
 
     def run(
         self, schedule: Iterator[Fixture], runner: Runner, progress: Callable[[int], object] | None
@@ -197,10 +197,10 @@ class _Job:
             for number in sorted(self._waiting):
                 self._count(number)
             if isinstance(stop, BotError):
-                raise MatchFailed(str(stop), self._ledger.result()) from stop.__cause__
-            raise MatchInterrupted(self._ledger.result()) from None
+                raise MatchFailed(str(stop), self._standings.result()) from stop.__cause__
+            raise MatchInterrupted(self._standings.result()) from None
         self._close(keep_all=False)
-        return self._ledger.result()
+        return self._standings.result()
 
     def _close(self, keep_all: bool) -> None:
         """Unless `keep_all`, drops the new games that threads played past an SPRT's verdict."""

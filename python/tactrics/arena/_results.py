@@ -116,7 +116,7 @@ class MatchResult:
             f"{s.bot} {s.score.value:.1%}" if s.is_ranked else f"{s.bot} not ranked"
             for s in self.standings[:4]
         ]
-        more = ", ..." * (len(self.standings) > 4)
+        more = ", ..." if len(self.standings) > 4 else ""
         return f"<MatchResult of {counted(self.games, 'game')}: {', '.join(scores)}{more}>"
 
     def _repr_html_(self) -> str:

@@ -12,7 +12,7 @@ from tactrics import _native
 from tactrics._util.files import StrPath, replacing, utf8
 from tactrics.bots import Fingerprint, canonical
 from tactrics.errors import DataError, NotationError
-from tactrics.jobs.resuming import check_same_players
+from tactrics.jobs.resuming import check_same_players, check_same_settings
 
 SKILL = "skill"
 """The key of a trial of skill begins with this. Only format 2 has such trials."""
@@ -110,14 +110,11 @@ class Notebook:
             self._take_up(stored)
 
     def _take_up(self, stored: _Stored) -> None:
-        path, theirs = self._path, stored.settings
-        for name in [*self._settings, *theirs]:
-            if (found := theirs.get(name)) != (value := self._settings.get(name)):
-                raise DataError(f"{path} is of another search: its {name} is {found}, not {value}")
+        check_same_settings(self._path, stored.settings, self._settings)
         for key, counts in stored.trials.items():
             wins = counts[1:] if isinstance(counts, list) else counts.wins
             if len(wins) != (2 if key.startswith(SKILL) else self._settings["players"]):
-                raise DataError(f"{path} is damaged: a trial lacks a count")
+                raise DataError(f"{self._path} is damaged: a trial lacks a count")
         self._trials, self._stored = stored.trials, [(stored.release, stored.fingerprints)]
         self.format, self.doublings = stored.format, stored.doublings
         self.check_players(will_add=False)

@@ -32,7 +32,8 @@ def halving(setups: int, bots: Sequence[Entrant], games: int) -> list[Round]:
         sizes.append(setups)
         setups = max(math.ceil(setups / 2), FINALISTS)
     last, late = len(bots) - 1, min(len(sizes), _LAST_BOTS_ROUNDS)
-    sizes = sizes[:1] * (last + late - len(sizes)) + sizes
+    while sizes and len(sizes) < last + late:
+        sizes.insert(0, sizes[0])
     early = len(sizes) - late
     playing = [place * last // early if place < early else last for place in range(len(sizes))]
     return [

@@ -56,7 +56,7 @@ class Program:
         self._process, self._rules = Process(self._words), (game.start, game.rules)
         listed = self._process.exchange(["ugi"], "ugiok", _START_SECONDS, tick)
         has_rule = ["option", "name", "standoff"] in ([word.lower() for word in o] for o in listed)
-        options = [f"setoption name Standoff value {game.standoff}"] * has_rule
+        options = [f"setoption name Standoff value {game.standoff}"] if has_rule else []
         for lines in (options, ["uginewgame", _position(game.anew())]):
             self._process.exchange([*lines, "isready"], "readyok", _START_SECONDS, tick)
         return self._process
@@ -95,4 +95,6 @@ def _position(game: Game) -> str:
         game = Game(game.position, rules=game.rules)
     start = "startpos" if game.start == Position.start() else f"fen {game.start}"
     moves = [move_text(turn.actions) for turn in game.turns()]
-    return " ".join(["position", start, *["moves"] * bool(moves), *moves])
+    if not moves:
+        return f"position {start}"
+    return f"position {start} moves {' '.join(moves)}"

@@ -107,7 +107,7 @@ class BatchSearch:
 
     def _values(self, states: States) -> Values:
         seats, going, winners = np.arange(states.players), ~states.over, states.winner[:, None]
-        values = np.where(winners == seats, _DECIDED, -_DECIDED) * (winners >= 0)
+        values = np.select([winners == seats, winners >= 0], [_DECIDED, -_DECIDED], 0.0)
         if count := int(going.sum()):
             given = np.asarray(self.evaluate(asked := states[going]), float)
             if given.shape == (count,):

@@ -37,7 +37,9 @@ def _reviewed(number: int, game: Game, review: analysis.Review) -> Shown:
     lines.append(f"Turn  {'Played':16}{'Lead':16}Loss")
     for turn in turns:
         played, best = (" ".join(map(str, line.turns[0])) for line in (turn.played, turn.best))
-        notes = [f"{turn.verdict}; better is {best}"] * bool(turn.verdict) + ["held"] * turn.is_held
+        notes = [f"{turn.verdict}; better is {best}"] if turn.verdict else []
+        if turn.is_held:
+            notes.append("held")
         lead = _ahead(turn.seat, turn.played.lead, turn.players)
         row = f"{turn.turn:4}  {SEATS[turn.seat]} {played:13} {lead:15} {turn.loss:4.0%}"
         lines.append(f"{row}  {'; '.join(notes)}".rstrip())
@@ -49,8 +51,10 @@ def _reviewed(number: int, game: Game, review: analysis.Review) -> Shown:
         if point
         else "No single turn decided this game."
     )
-    lines += [_JUDGED] * (analysis.as_judged(game) is not game)
-    lines += [f'"Held" marks what is {_HELD}.'] * any(turn.is_held for turn in turns)
+    if analysis.as_judged(game) is not game:
+        lines.append(_JUDGED)
+    if any(turn.is_held for turn in turns):
+        lines.append(f'"Held" marks what is {_HELD}.')
     data = {"turns": [turn.as_dict() for turn in turns], "turning_point": point and point.turn}
     return {"names": game.names, **ending_of(game), **data}, "\n".join(lines)
 
@@ -83,12 +87,14 @@ def _position(options: Namespace) -> None:
         lead = _ahead(position.mover, line["lead"], position.players)
         lines.append(f"{lead:16} {chances}  {'  '.join(turns)}")
     lines.append(f"The score and the chances are {SEATS[position.mover]}'s.")
-    lines += [_JUDGED] * (analysis.as_judged(game) is not game)
+    if analysis.as_judged(game) is not game:
+        lines.append(_JUDGED)
     if found["is_held"]:
         lines.append(f"This position is {_HELD}.")
     elif found["lines"][0]["draw"] > 0.9:
         lines.append("The search expects a draw, because it expects the seats to hold each other.")
-    lines += [f"Proved: {analysed.proof}"] * bool(analysed.proof)
+    if analysed.proof:
+        lines.append(f"Proved: {analysed.proof}")
     emit(options, found, "\n".join(lines))
 
 

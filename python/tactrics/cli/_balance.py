@@ -19,7 +19,7 @@ _SHARES = (
 
 
 def _heading(found: Balance, noun: str) -> str:
-    before = f", {found.resumed:,} of them before this run" * bool(found.resumed)
+    before = f", {found.resumed:,} of them before this run" if found.resumed else ""
     games = counted(found.games, "game")
     return f"{counted(len(found.setups), noun)}, {games}{before}, in {found.seconds:.0f} s."
 

@@ -39,6 +39,7 @@ def title_of(number: int, game: Game) -> str:
     if outcome := game.outcome:
         result = "drawn" if outcome.is_draw else "unfinished"
         result = result if outcome.winner is None else f"won by {SEATS[outcome.winner]}"
-        result += f" ({outcome.reason})" * (outcome.reason != Reason.HOME)
+        if outcome.reason != Reason.HOME:
+            result += f" ({outcome.reason})"
     actions = counted(len(game.actions), "action")
     return printable(f"Game {number}: {' v '.join(game.names)}, {actions}, {result}")

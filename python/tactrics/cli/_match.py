@@ -22,26 +22,30 @@ def _elo(elo: arena.Estimate) -> str:
 
 
 def _standing(standing: arena.Standing) -> list[str]:
-    pairs = f"; pairs by points {standing.pentanomial}" if standing.pentanomial else ""
-    given = f", {standing.yielded_wins} more after a hold was given up" * bool(
-        standing.yielded_wins
-    )
-    forfeited = f", {standing.forfeited} forfeited" * bool(standing.forfeited)
-    return [
-        f"{standing.bot} against {', '.join(standing.against) or 'nobody yet'}",
-        f"  {standing.wins - standing.yielded_wins} won{given}, {standing.losses} lost, "
-        f"{standing.draws} drawn, {standing.unfinished} unfinished{forfeited}{pairs}",
-        *[f"  gave up a hold in {counted(standing.yielded, 'game')}"] * bool(standing.yielded),
-        f"  score {percent(standing.score)}, Elo {_elo(standing.elo)}"
-        if standing.sets
-        else "  no score: no set of games was played out",
-    ]
+    games = f"  {standing.wins - standing.yielded_wins} won"
+    if standing.yielded_wins:
+        games += f", {standing.yielded_wins} more after a hold was given up"
+    games += f", {standing.losses} lost, {standing.draws} drawn, {standing.unfinished} unfinished"
+    if standing.forfeited:
+        games += f", {standing.forfeited} forfeited"
+    if standing.pentanomial:
+        games += f"; pairs by points {standing.pentanomial}"
+    lines = [f"{standing.bot} against {', '.join(standing.against) or 'nobody yet'}", games]
+    if standing.yielded:
+        lines.append(f"  gave up a hold in {counted(standing.yielded, 'game')}")
+    if standing.sets:
+        lines.append(f"  score {percent(standing.score)}, Elo {_elo(standing.elo)}")
+    else:
+        lines.append("  no score: no set of games was played out")
+    return lines
 
 
 def _described(result: arena.MatchResult) -> str:
     rule = f"the standoff rule {result.standoff}"
-    rule += " (ours; the levels were rated under it)" * (result.standoff == arena.RATED_UNDER)
-    rule = "the rulebook, with the standoff rule off" if result.standoff == "off" else rule
+    if result.standoff == arena.RATED_UNDER:
+        rule += " (ours; the levels were rated under it)"
+    elif result.standoff == "off":
+        rule = "the rulebook, with the standoff rule off"
     lines = [
         f"{counted(result.games, 'game')} under {rule}",
         f"{result.draws} drawn, {result.unfinished} unfinished; brackets hold 95% intervals",
@@ -64,7 +68,7 @@ def _described(result: arena.MatchResult) -> str:
     for lost in result.forfeits:
         causes[lost.bot, lost.reason].append(lost.game)
     for (bot, reason), games in list(causes.items())[:_MOST_CAUSES]:
-        more = f" and {len(games) - 1} more" * (len(games) > 1)
+        more = f" and {len(games) - 1} more" if len(games) > 1 else ""
         lines.append(f"Game {games[0]}{more}: {bot} forfeits: {reason}")
     if len(causes) > _MOST_CAUSES:
         lines.append(

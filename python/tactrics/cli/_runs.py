@@ -25,10 +25,10 @@ def _described(summary: Summary) -> str:
         [*summary.yielded_wins, 0, 0],
         strict=True,
     )
-    gifts = ["After a hold was given up"] * bool(summary.yielded)
+    gifts = ["After a hold was given up"] if summary.yielded else []
     rows = [["", "Games", *gifts, "Share (95% interval)"]]
     for label, count, given in columns:
-        apart = [f"{given:,}"] * len(gifts)
+        apart = [f"{given:,}"] if gifts else []
         rows.append([label, f"{count - given:,}", *apart, percent(summary.share(count))])
     about = "" if summary.distinct_is_exact else "about "
     lines = [
@@ -126,7 +126,10 @@ def explore(options: Namespace) -> None:
     said = f"{counted(len(turns), 'turn')} from here, in {games:,} of "
     said += f"{counted(explorer.games, 'game')}, each read for its first {explorer.depth} turns"
     data = {"position": str(position), "games": games, "turns": [turn.as_dict() for turn in shown]}
-    emit(options, data, "\n".join([position.diagram(), said, *[str(shown)] * bool(shown)]))
+    lines = [position.diagram(), said]
+    if shown:
+        lines.append(str(shown))
+    emit(options, data, "\n".join(lines))
 
 
 def export(options: Namespace) -> None:

@@ -72,7 +72,8 @@ class Link(NamedTuple):
             "token": (token := secrets.token_hex(16)),
             "name": name,
         }
-        opener = urllib.request.build_opener(*[urllib.request.ProxyHandler({})] * self.is_local)
+        proxies: dict[str, str] | None = {} if self.is_local else None  # None: the system's.
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler(proxies))
         try:
             opener.open(
                 f"{self.server}{API}/tables/{self.table}/join", encoded(guest).encode(), 10

@@ -119,7 +119,7 @@ class CrossingVectorEnv(gymnasium.vector.VectorEnv[Array, Array, Array]):
             raise SettingError(f"game {min(self._over)} has ended: reset it, with reset_mask")
         ids, was_over = action_ids(actions, self.num_envs, slots), self._are_over()
         is_illegal = ~before.legal[rows, ids % slots] & (ids >= 0) & (ids < slots) & ~was_over
-        counts = (self._illegal + 1) * is_illegal
+        counts = np.where(is_illegal, self._illegal + 1, 0)
         rests = np.where(was_over, _RESTS, 0)
         if self._max_illegal:
             rests[is_illegal] = _RESTS

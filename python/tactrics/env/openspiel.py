@@ -128,8 +128,9 @@ class CrossingState(pyspiel.State):  # type: ignore[misc]
     def __str__(self) -> str:
         """Position text, and under a standoff rule all that the rule knows of the past."""
         state = self._state
-        past = f" records {state.records} leader {state.leader} clock {state.clock}"
-        return str(self.position) + past * (state.clock is not None)
+        if state.clock is None:
+            return str(self.position)
+        return f"{self.position} records {state.records} leader {state.leader} clock {state.clock}"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _replayed, (self.get_game(), self.history())

@@ -44,7 +44,10 @@ def _drawn(kind: str, given: Iterable[object]) -> tuple[str, ...]:
     """The arrows or marks as checked texts, each with its paint."""
     text = given if isinstance(given, str) else " ".join(map(str, given))
     words = [word for word in re.split(r"[\s,]+", text) if word not in ("", "end")]
-    Position.start().svg(arrows=words * (kind == "cal"), marks=words * (kind == "csl"))
+    if kind == "cal":  # Drawing them refuses those that cannot be drawn.
+        Position.start().svg(arrows=words)
+    else:
+        Position.start().svg(marks=words)
     return tuple(word if word[0] in "GRBY" else f"G{word}" for word in words)
 
 

@@ -1,5 +1,6 @@
 """What a job makes sure of before it adds to what an earlier one has stored."""
 
+import hashlib
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -10,6 +11,14 @@ from tactrics._util.files import StrPath, check_not_a_shard, check_writable, is_
 from tactrics.bots import Fingerprint, difference
 from tactrics.errors import DataError, SettingError
 
+_ADVICE = "give this run another place to write to"
+
+
+def mark_of(path: StrPath) -> str:
+    """A short name for the lock and the temporary file that belong to `path`."""
+    name = os.fsencode(os.path.basename(os.path.realpath(path)))
+    return hashlib.blake2b(name, digest_size=8).hexdigest()
+
 
 @contextmanager
 def claimed_file(path: StrPath) -> Iterator[None]:
@@ -18,8 +27,20 @@ def claimed_file(path: StrPath) -> Iterator[None]:
     check_writable(path)
     if is_stream(path):
         raise SettingError(f"{path} is no ordinary file, and a job must be able to read it again")
-    with locked(Path(f"{os.path.realpath(path)}.lock"), path):
+    with locked(Path(os.path.realpath(path)).with_name(f".tactrics-{mark_of(path)}.lock"), path):
         yield
+
+
+def check_same_settings(
+    source: object, stored: Mapping[str, object], ours: Mapping[str, object]
+) -> None:
+    """Refuses unless the work in `source`, done with the settings `stored`, is this run's."""
+    for name in [*ours, *stored]:
+        if stored.get(name) != ours.get(name):
+            raise DataError(
+                f"{source} is of another run: its {name} is {stored.get(name)}, not "
+                f"{ours.get(name)}. It stays as it is: {_ADVICE}"
+            )
 
 
 def check_same_players(
@@ -42,5 +63,5 @@ def check_same_players(
         if cause := next(filter(None, causes), None):
             raise DataError(
                 f"cannot go on from the games in {source}: {cause}. "
-                "They stay as they are: give this run another place to write to"
+                f"They stay as they are: {_ADVICE}"
             )

@@ -177,10 +177,10 @@ def _of_records(path: StrPath) -> list[Report]:
     for kind, counted in counts.items():
         (players, rules), starts = kind, list(counted.winners)
         each = [sorted(names[kind, seat]) for seat in range(players)]
-        bots = tuple(" or ".join(n[:_NAMED] + ["others"] * (len(n) > _NAMED)) for n in each)
+        bots = tuple(" or ".join([*n[:_NAMED], "others"] if len(n) > _NAMED else n) for n in each)
         limits = rules.max_turns or 0, 0, 0.0, False, rules.standoff
         settings = Settings(starts[0], bots, 0, *limits, (), described(starts))
-        name = f"{path}{f' ({len(reports) + 1} of {len(counts)})' * (len(counts) > 1)}"
+        name = f"{path} ({len(reports) + 1} of {len(counts)})" if len(counts) > 1 else str(path)
         facts = {"missing": 0, "releases": sorted(releases[kind]), "is_filtered": False}
         reports.append(counted.report(settings, name=name, **facts))
     return reports

@@ -15,8 +15,8 @@ _SHOWN_STARTS = 12
 
 
 def _setup(start: Position) -> str:
-    variant = ", Crossing Advanced" * (start.variant == "advanced")
-    house = f", house rules {start.house}" * bool(start.house)
+    variant = ", Crossing Advanced" if start.variant == "advanced" else ""
+    house = f", house rules {start.house}" if start.house else ""
     towers = f"{start_towers(start) or 'a position'} to {start.targets}"
     return f"{towers}, minority {start.minority}{variant}{house}"
 
@@ -35,9 +35,14 @@ def _summary(report: Report) -> dict[str, str]:
     settings, mean = report.settings, report.mean_turns
     bots = settings.bots[:1] if len(set(settings.bots)) == 1 else settings.bots
     short, median, long = map(report.turns_at, (0.05, 0.5, 0.95))
-    unknown = f"; not known for {report.unmarked:,} games" * bool(report.unmarked)
+    unknown = f"; not known for {report.unmarked:,} games" if report.unmarked else ""
     about = "" if report.distinct_is_exact else "about "
-    changes = sum(times * games for times, games in report.lead_changes.items())
+    games = f"{report.games:,} ({about}{report.distinct:,} distinct)"
+    if report.missing:
+        games += f", and {report.missing:,} missing"
+    if report.is_filtered:
+        games += ", filtered"
+    changes = sum(times * count for times, count in report.lead_changes.items())
 
     def of_all(games: int) -> str:
         return percent(report.share(games))
@@ -48,9 +53,7 @@ def _summary(report: Report) -> dict[str, str]:
         if settings.has_many_starts
         else _setup(settings.start),
         "Standoff rule": settings.standoff,
-        "Games": f"{report.games:,} ({about}{report.distinct:,} distinct)"
-        + f", and {report.missing:,} missing" * bool(report.missing)
-        + ", filtered" * report.is_filtered,
+        "Games": games,
         **{f"{SEATS[seat]} wins": percent(share) for seat, share in enumerate(report.win_shares)},
         "Drawn": percent(report.draw_share),
         "Unfinished": percent(report.unfinished_share),
@@ -141,7 +144,9 @@ def details(report: Report) -> list[list[list[str]]]:
         for seat, by_spent in enumerate(report.controllers):
             for spent, found in enumerate(by_spent):
                 if games := found["games"]:
-                    more = " or more" * (spent == 3 and "each" in report.settings.start.house)
+                    more = (
+                        " or more" if spent == 3 and "each" in report.settings.start.house else ""
+                    )
                     share = percent(wilson(found["wins"] / games, games))
                     tables[-1].append([f"{SEATS[seat]} spent {spent}{more}", f"{games:,}", share])
     return tables
@@ -149,14 +154,12 @@ def details(report: Report) -> list[list[list[str]]]:
 
 def shown_starts(report: Report) -> list[tuple[str, Position]]:
     """The starts to draw, each with its title."""
-    count, starts = (
-        len(report.starts),
-        [Position(s.position) for s in report.starts[:_SHOWN_STARTS]],
-    )
-    return [
-        (f"Start{f' {number} of {count:,}' * (count > 1)}: {_setup(start)}", start)
-        for number, start in enumerate(starts, 1)
-    ]
+    count, titled = len(report.starts), []
+    for number, found in enumerate(report.starts[:_SHOWN_STARTS], 1):
+        start = Position(found.position)
+        title = f"Start {number} of {count:,}" if count > 1 else "Start"
+        titled.append((f"{title}: {_setup(start)}", start))
+    return titled
 
 
 def _heat_map(report: Report) -> str:

@@ -83,7 +83,9 @@ def _heat(report: Report, most: float) -> Figure:
             disc = {"boxstyle": "circle,pad=0.1", "facecolor": "white", "linewidth": 0}
             axes.text(x, y, letter, ha="center", va="center", size=7, bbox=disc)
         axes.set(xlim=(0, 12), ylim=(6, 0), aspect=3**0.5)
-        goal = f", heading for {report.settings.start.targets[seat]}" * (len(report.starts) < 2)
+        goal = (
+            f", heading for {report.settings.start.targets[seat]}" if len(report.starts) < 2 else ""
+        )
         axes.set_title(SEATS[seat] + goal, size=10)
         axes.axis("off")
     label = "How often a seat's turn leaves a router on a cell"

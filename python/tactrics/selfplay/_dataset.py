@@ -60,7 +60,8 @@ class Dataset:
             spans = ", ".join(f"{gap[0]:,} to {gap[-1]:,}" for gap in missing[:3])
             warnings.warn(
                 f"{store} is missing {counted(self.missing, 'game')} (numbers {spans}"
-                f"{' and more' * (len(missing) > 3)}); the same self-play run plays them again",
+                f"{' and more' if len(missing) > 3 else ''}); "
+                "the same self-play run plays them again",
                 TactricsWarning,
                 stacklevel=2,
             )

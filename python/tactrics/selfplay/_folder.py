@@ -7,7 +7,7 @@ import numpy as np
 from tactrics import _native
 from tactrics.bots import fingerprints
 from tactrics.errors import DataError
-from tactrics.jobs.resuming import check_same_players
+from tactrics.jobs.resuming import check_same_players, check_same_settings
 from tactrics.selfplay._encoding import encode
 from tactrics.selfplay._header import Header
 from tactrics.selfplay._plan import Plan
@@ -17,10 +17,7 @@ from tactrics.selfplay._stores import Store
 
 
 def _check_same_run(shard: Shard, settings: Settings) -> None:
-    theirs = shard.header.settings.as_dict()
-    for name, value in settings.as_dict().items():
-        if theirs[name] != value:
-            raise DataError(f"{shard} is of another run: its {name} is {theirs[name]}, not {value}")
+    check_same_settings(shard, shard.header.settings.as_dict(), settings.as_dict())
 
 
 def survey(store: Store) -> list[Shard]:
@@ -41,7 +38,8 @@ def gaps(headers: Iterable[Header]) -> list[range]:
     """The numbers of the games that are missing before the last stored one."""
     found, end = [], 0
     for header in headers:
-        found += [range(end, header.first)] * (header.first > end)
+        if header.first > end:
+            found.append(range(end, header.first))
         end = header.end
     return found
 

@@ -87,10 +87,12 @@ def read_shard(store: Store, name: str) -> Shard:
     """Reads its footer only."""
     with _opened(store, name) as file:
         header, names = _header(file, store.called(name)), frozenset(file.schema_arrow.names)
-    needed = ["game", "actions", "winner", "turns", *["reason", "yielded"] * (header.format >= 2)]
-    if lacking := [
-        n for n in needed + ["start"] * header.settings.has_many_starts if n not in names
-    ]:
+    needed = ["game", "actions", "winner", "turns"]
+    if header.format >= 2:
+        needed += ["reason", "yielded"]
+    if header.settings.has_many_starts:
+        needed.append("start")
+    if lacking := [column for column in needed if column not in names]:
         raise DataError(f"{store.called(name)} lacks the column {lacking[0]}")
     return Shard(store, name, header, file.metadata.num_rows, names)
 

@@ -95,13 +95,14 @@ class Hand:
             (f" {doing}  ", "bold"),
             f"{'● ' * left}{'○ ' * used} ",
             trn("{count} action left", "{count} actions left", left),
-            (", " + tr("minority paid for")) * position.paid,
+            ", " + tr("minority paid for") if position.paid else "",
         )
 
     def advice(self) -> str:
         if not self.picked:
-            offers = self.chosen.tower is None and self.rides(())
-            return self._tower_advice() + (" " + tr("* picks a rider.")) * bool(offers)
+            if self.chosen.tower is None and self.rides(()):
+                return self._tower_advice() + " " + tr("* picks a rider.")
+            return self._tower_advice()
         if len(self.picked) > 1:
             return tr("Where does the ousted rider go? Type a router's number, or click it.")
         if isinstance(self.picked[0], str):

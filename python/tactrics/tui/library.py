@@ -37,7 +37,8 @@ class _Lines(Widget):
         self._top = max(min(self._top, library.cursor), library.cursor - height + 1)
         rows = [self._row(tr("Date"), tr("Players"), tr("Result"), tr("Turns"), "dim")]
         for place in range(self._top, min(self._top + height, len(library.paths))):
-            entry, look = library.entry(library.paths[place]), "reverse" * (place == library.cursor)
+            entry = library.entry(library.paths[place])
+            look = "reverse" if place == library.cursor else ""
             turns = "" if entry.turns is None else str(entry.turns)
             rows.append(self._row(entry.date, entry.players, entry.result, turns, look))
         return Text("\n", no_wrap=True).join(rows)

@@ -210,8 +210,11 @@ class _Canvas:
             x, y = self.raster.tower(tower)
             self.write((x - 1, y), *_tower_label(scene, tower))
             for place, seat in enumerate(s for s, target in enumerate(targets) if target == tower):
-                paper, flag = PAINTS[scene.colours[seat]], "⌂" * (place == 0) + SEATS[seat]
-                self.write((x + 2 + place + (place > 0), y), flag, ink_on(paper), paper)
+                paper = PAINTS[scene.colours[seat]]
+                if place == 0:
+                    self.write((x + 2, y), "⌂" + SEATS[seat], ink_on(paper), paper)
+                else:
+                    self.write((x + 3 + place, y), SEATS[seat], ink_on(paper), paper)
         for seat, places in enumerate(scene.position.riders):
             for tower in (place for place in places if isinstance(place, str)):
                 paper = self._rider_paper(tower)

@@ -182,7 +182,7 @@ class PlayArea(Vertical, can_focus=True):
 
     def action_choose(self, tower: str) -> None:
         if not (self.hand.picked and self._go_to(tower)):
-            self.choose(Action(tower + "+-"[self.hand.chosen.clockwise is False]))
+            self.choose(Action(tower + ("-" if self.hand.chosen.clockwise is False else "+")))
 
     def action_step(self, arrow: str) -> None:
         self.pick(())
@@ -201,7 +201,7 @@ class PlayArea(Vertical, can_focus=True):
 
     def action_turn(self) -> None:
         if not self.hand.chosen.places:
-            self._turn("+-"[self.hand.chosen.clockwise is False])
+            self._turn("-" if self.hand.chosen.clockwise is False else "+")
         elif self.is_ready():
             self.attempt(Play(self.hand.chosen))
 

@@ -61,7 +61,10 @@ class Playback:
         """Goes on towards the game as it stands."""
         if not self.lag or self._next_action or self.is_looking_back:
             return
-        if not (pace := max(cast(Shell, self._owner.app).pace, _REPLAY_PACE * self._is_replaying)):
+        pace = cast(Shell, self._owner.app).pace
+        if self._is_replaying:
+            pace = max(pace, _REPLAY_PACE)
+        if not pace:
             self.skip()
             return
         (_, action), place = self._session.game.step(self.shown), self.shown

@@ -94,7 +94,8 @@ class Draft:
         else:
             self._count(token.word)
             self._comment.append(token.word)
-            self._titles += [token] * (kind == "title")
+            if kind == "title":
+                self._titles.append(token)
             # The writer puts any comment in braces, and always states the format.
             is_ours = token.value and "Format" in self.tags
             if not (is_ours or self.has_actions) and reads_as_moves(token.word, bool(token.value)):

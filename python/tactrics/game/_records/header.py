@@ -1,7 +1,8 @@
 """What the tags of a record mean, in each version of the format."""
 
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from tactrics._native import MAX_TURNS, GameState, Outcome, Position, Rules
@@ -121,17 +122,28 @@ def format_of(tags: Tags) -> int:
     return int(version)
 
 
+@contextmanager
+def _tag_since(first_version: int, version: int) -> Iterator[None]:
+    """Reads a tag that has had a meaning since `first_version` of the format. In an older record,
+    a value that makes no sense is the user's own text, and no error."""
+    try:
+        yield
+    except TagError:
+        if version >= first_version:
+            raise
+
+
 def begun(tags: Tags) -> Record:
     """A game with no actions yet, from the tags before its moves."""
     version, has_position = format_of(tags), "Position" in tags
     record = Record(_start(tags), tags={k: v for k, v in tags.items() if k not in DERIVED_TAGS})
     variant = record.tags.get(_key(record.tags, "Variant") or "", "").strip().lower()
-    with suppress(*[TagError] * (version < 2)):
+    with _tag_since(2, version):
         _take_standoff(record)
-    with suppress(*[TagError] * (version < 2)):
+    with _tag_since(2, version):
         if version >= 2 or "advanced" in (variant, record.start.variant):
             _take_variant(record, has_position)
-    with suppress(*[TagError] * (version < 3)):
+    with _tag_since(3, version):
         _take_house(record, has_position, version)
     if version >= 3:
         _take_cap(record)

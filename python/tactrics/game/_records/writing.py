@@ -98,14 +98,17 @@ def _turns(line: Line, position: Position, begun: list[str]) -> list[str]:
             row += _comment(line, at + 1) if at + 1 in line.comments else ()
             position, played = position.play(action), [*played, str(action)]
         if action is None or position.turn != turn:
-            rows += [" ".join(row)] * (len(row) > 1) + variations
+            if len(row) > 1:
+                rows.append(" ".join(row))
+            rows += variations
             row, played, variations = [f"{position.turn}."], [], []
     return rows
 
 
 def _moves(record: Record) -> list[str]:
     turns = _turns(record.line, record.start, [])
-    return [*_comment(record.line, 0), *("  " * row.startswith("(") + row for row in turns)]
+    indented = [f"  {row}" if row.startswith("(") else row for row in turns]
+    return [*_comment(record.line, 0), *indented]
 
 
 def _lines(line: Line) -> Iterator[Line]:

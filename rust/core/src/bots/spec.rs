@@ -18,7 +18,7 @@ pub struct Level {
 }
 
 /// Weakest first. `benches/strength.py levels` measures the steps between the numbered ones.
-pub const LEVELS: [Level; 18] = [
+pub const LEVELS: [Level; 20] = [
     Level { name: "beginner", bot: "quick:slip=0.3" },
     Level { name: "level1", bot: "amateur:sense=0,width=1,error=1000" },
     Level { name: "level2", bot: "amateur:sense=0,width=1,error=480" },
@@ -36,6 +36,8 @@ pub const LEVELS: [Level; 18] = [
     Level { name: "level11", bot: "search:nodes=4500" },
     Level { name: "expert", bot: "search:depth=2" },
     Level { name: "level12", bot: "search:nodes=20000" },
+    Level { name: "level13", bot: "search:nodes=30000" },
+    Level { name: "level14", bot: "search:nodes=150000" },
     Level { name: "master", bot: "search:ms=500" },
 ];
 

@@ -119,7 +119,7 @@ export class Hand {
       const across = Math.abs(
         Math.sin(((degrees(from, to) - degrees(centres[tower], from)) * Math.PI) / 180),
       );
-      return 2 * Number(isKnob(tower)) + 0.6 * Number(tower === this.chosen) + across;
+      return (isKnob(tower) ? 2 : 0) + (tower === this.chosen ? 0.6 : 0) + across;
     };
     return towers.sort((a, b) => fit(b) - fit(a))[0];
   }

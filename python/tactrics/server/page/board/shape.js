@@ -27,7 +27,7 @@ export function arrow(radius, way, sweep) {
   const barbs = [25, 115].map((angle) =>
     around(tip, 8, to - way * (angle + (radius > 20 ? 25 : 40)))
   );
-  const arc = `A${radius} ${radius} 0 ${+(sweep > 180)} ${+(way > 0)} ${tip}`;
+  const arc = `A${radius} ${radius} 0 ${sweep > 180 ? 1 : 0} ${way > 0 ? 1 : 0} ${tip}`;
   return `M${around([0, 0], radius, from)}${arc}M${barbs[0]}L${tip}L${barbs[1]}`;
 }
 

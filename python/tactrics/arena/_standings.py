@@ -16,7 +16,7 @@ the ones that it wins."""
 
 
 @dataclass
-class _Account:
+class _Tally:
     """The results of `bot`, in one pairing or in all."""
 
     bot: int
@@ -39,7 +39,7 @@ class _Account:
         self.counts["yielded_wins"] += result == "wins" and bool(played.yielded - {self.bot})
 
 
-class Ledger:
+class Standings:
     def __init__(
         self, names: list[str], lineups: list[tuple[int, ...]], sprt: Sprt | None, standoff: str
     ) -> None:
@@ -52,11 +52,11 @@ class Ledger:
         self._open_sets: dict[tuple[int, int], list[Played]] = defaultdict(list)
         self._points = defaultdict[Position, dict[Lineup, tuple[float, ...]]](dict)
         """By opening and lineup, the points of each of its seats."""
-        self._pairings = [_Account(lineup[0], Sample(1 / len(lineup))) for lineup in lineups]
+        self._pairings = [_Tally(lineup[0], Sample(1 / len(lineup))) for lineup in lineups]
         self._bots = []
         for bot in range(len(names)):
             shares = [lineup.count(bot) / len(lineup) for lineup in lineups if bot in lineup]
-            self._bots.append(_Account(bot, Sample(sum(shares) / len(shares))))
+            self._bots.append(_Tally(bot, Sample(sum(shares) / len(shares))))
 
     def add(self, played: Played, resumed: bool) -> None:
         fixture = played.fixture
@@ -69,17 +69,17 @@ class Ledger:
         if played.forfeit:
             bot, cause = played.forfeit
             self._forfeits.append(Forfeit(fixture.number + 1, self._names[bot], cause))
-        accounts = [
+        tallies = [
             self._pairings[fixture.pairing],
             *(self._bots[bot] for bot in set(fixture.seats)),
         ]
-        for account in accounts:
-            account.add(played)
+        for tally in tallies:
+            tally.add(played)
         self._open_sets[key := (fixture.round, fixture.pairing)].append(played)
         if len(self._open_sets[key]) == self._players:
-            self._close(self._open_sets.pop(key), accounts)
+            self._close(self._open_sets.pop(key), tallies)
 
-    def _close(self, games: list[Played], accounts: list[_Account]) -> None:
+    def _close(self, games: list[Played], tallies: list[_Tally]) -> None:
         """A set is evidence only if all of its games were played out."""
         if any(played.outcome.reason == Reason.FORFEIT for played in games):
             return
@@ -92,14 +92,14 @@ class Ledger:
             earlier + sum(played.points(bot) for played in games) / lineup.count(bot)
             for earlier, bot in zip(before, lineup, strict=True)
         )
-        for account in accounts:
-            score = sum(played.points(account.bot) for played in games) / len(games)
-            account.sample.add(opening, score)
-            account.pentanomial[round(4 * score)] += 1
+        for tally in tallies:
+            score = sum(played.points(tally.bot) for played in games) / len(games)
+            tally.sample.add(opening, score)
+            tally.pentanomial[round(4 * score)] += 1
         if self._sprt:
             self.verdict = verdict(self._sprt, self._pairings[0].sample)
 
-    def _standing(self, account: _Account) -> Standing:
+    def _standing(self, tally: _Tally) -> Standing:
         counted = (
             "games",
             "wins",
@@ -111,16 +111,16 @@ class Ledger:
             "yielded_wins",
         )
         return Standing(
-            bot=self._names[account.bot],
-            against=[self._names[other] for other in sorted(account.against)],
-            sets=account.sample.sets,
-            openings=len(account.sample.openings),
-            is_ranked=account.sample.sets > 0
-            and account.counts["own_forfeits"] <= _MOST_FORFEITS * account.counts["games"],
-            score=account.sample.score(),
-            elo=account.sample.elo(),
-            pentanomial=account.pentanomial.copy() if self._players == 2 else None,
-            **{name: account.counts[name] for name in counted},
+            bot=self._names[tally.bot],
+            against=[self._names[other] for other in sorted(tally.against)],
+            sets=tally.sample.sets,
+            openings=len(tally.sample.openings),
+            is_ranked=tally.sample.sets > 0
+            and tally.counts["own_forfeits"] <= _MOST_FORFEITS * tally.counts["games"],
+            score=tally.sample.score(),
+            elo=tally.sample.elo(),
+            pentanomial=tally.pentanomial.copy() if self._players == 2 else None,
+            **{name: tally.counts[name] for name in counted},
         )
 
     def _crosstable(self) -> list[list[float | None]]:
