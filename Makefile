@@ -9,7 +9,7 @@ UV := "$(BIN)/uv" --quiet --system-certs
 OLDEST := tests/test_env_endings.py tests/test_report.py tests/test_states.py tests/web/test_join.py
 
 # These are the tasks of tools/do.py, which also runs where there is no make.
-TASKS := run play serve test quick lint test-python test-jax test-rust bench build tools wheels test-wheel platforms
+TASKS := run play serve test quick lint docs test-python test-jax test-rust bench build tools wheels test-wheel platforms
 .PHONY: $(TASKS) lock oldest newest texts books puzzles train
 .NOTPARALLEL:
 
@@ -54,13 +54,7 @@ puzzles: build
 	mv target/puzzles.txt python/tactrics/coach/puzzles.txt
 
 # The shipped networks. A file that is already there is trained further, or left as it is.
+TRAIN := "$(BIN)/tactrics" train --seed 1 --vary rules house variant
+NETS := rust/core/nets
 train: build
-	"$(BIN)/tactrics" train --out rust/core/nets/duel.tnn --vary rules --seed 1 --games 200000
-	"$(BIN)/tactrics" train --out rust/core/nets/crowd.tnn --vary rules players --seed 1 --games 130000
-	"$(BIN)/tactrics" train --out rust/core/nets/improvised.tnn --vary rules targets --seed 1 --games 200000
-	"$(BIN)/tactrics" train --out rust/core/nets/edges.tnn --from rust/core/nets/improvised.tnn --targets pd --vary rules --seed 1 --games 20000
-	"$(BIN)/tactrics" train --out rust/core/nets/centre.tnn --from rust/core/nets/improvised.tnn --targets jj --vary rules --seed 1 --games 20000
-	test -e rust/core/nets/advanced.tnn || "$(BIN)/tactrics" train --out rust/core/nets/advanced.tnn --from rust/core/nets/duel.tnn --variant advanced --vary rules --seed 1 --games 30000
-	"$(BIN)/tactrics" train --out rust/core/nets/advanced-crowd.tnn --from rust/core/nets/crowd.tnn --variant advanced --vary rules players --seed 1 --games 12000
-	"$(BIN)/tactrics" train --out rust/core/nets/tournament-duel.tnn --from rust/core/nets/duel.tnn --house tournament --vary rules --seed 1 --games 200000
-	"$(BIN)/tactrics" train --out rust/core/nets/tournament-crowd.tnn --from rust/core/nets/crowd.tnn --house tournament --vary rules players --seed 1 --games 50000
+	$(TRAIN) --out $(NETS)/duel.tnn --width 256 --games 800000

@@ -1,4 +1,4 @@
-"""The speeds, matches and self-play runs behind docs/advanced.md."""
+"""Crossing Advanced: how fair it is, how the search does there, and its speeds."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""What even starts are worth: the tables in docs/strength.md. It takes half an hour."""
+"""What even starts are worth. It takes half an hour."""
 
 from collections import Counter
 from statistics import fmean, stdev

@@ -1,4 +1,4 @@
-"""Every headline figure of docs/performance.md, in one run."""
+"""Every headline figure of docs/code/performance.md, in one run."""
 
 from statistics import median
 

@@ -1,127 +1,178 @@
-"""The search at every kind of table, against an earlier release and against itself.
+"""The search and the trainer against an earlier release, at equal time and from even starts.
 
-    python benches/reach.py --before "OLD/bin/python -m tactrics engine"
+    python benches/reach.py --before "OLD/bin/tactrics" --network OLD/duel.tnn
 
-At the default time and number of games it takes many hours.
+At the default sizes it takes about five hours. A part's name runs only that part.
 """
 
 import argparse
+import random
 import shlex
-import subprocess
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-import calibration
-import strength
 import tactrics as tx
-from measuring import heading, row
+from before import Engine, answer
+from learning import trained
+from measuring import COMMAND, heading, row, seconds
 from strength import NO_CAP, RULE, shown
-from tactrics import books
-from tactrics._util.intervals import wilson
+from tactrics import selfplay
+from tactrics.arena import Standing
 
-FIELD = ("level9", "search:nodes=2000,eval=hand", "greedy", "level8", "sprint")
-"""Opponents with unlike habits. A table takes as many as it has other seats."""
+BEFORES_TRAINING_GAMES = 200_000
+BEFORES_LEVEL10 = "nodes 1000"
+FAST_BOTS = ("sprint:width=1", "sprint:width=2", "sprint:width=3", "sprint", "search:nodes=300")
+"""The fastest first."""
+HOUSE_RULES = {
+    "goal": (3, 4, 5, 6),
+    "majority": ("shared", "strict", "none"),
+    "safe": ("off", "on"),
+    "actions": (2, 3, 4),
+}
 
 
-class Before:
-    """One process for all games, since `ugi:` starts one for each game and gives it 100 ms."""
+def played(bots: list[Any], games: int, players: int = 2, **setup: Any) -> Standing:
+    start = tx.Position.start(players, **setup)
+    return tx.match(bots, games, start=start, standoff=RULE, max_turns=NO_CAP, threads=1).standings[
+        0
+    ]
 
-    def __init__(self, command: str, ms: int) -> None:
-        pipes: Any = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
-        self._process, self._ms = (
-            subprocess.Popen(shlex.split(command), text=True, bufsize=1, **pipes),
-            ms,
+
+def mixes(count: int) -> list[str]:
+    rng, found = random.Random(0), dict[str, None]()
+    while len(found) < count:
+        mix = ",".join(f"{rule}={rng.choice(values)}" for rule, values in HOUSE_RULES.items())
+        if house := tx.Rules(house=mix).house:
+            found[house] = None
+    return list(found)
+
+
+@dataclass
+class Table:
+    """Each method prints its rows."""
+
+    before: str
+    network: Path
+    games: int
+    minutes: float
+    folder: Path
+
+    def _match(self, name: str, ms: int, players: int = 2, **setup: Any) -> None:
+        options = setup.pop("options", {})
+        bots = [f"search:ms={ms}", Engine(self.before, f"movetime {ms}", **options)]
+        found = played(bots, self.games, players, **setup)
+        shares = (share * players for share in found.score)
+        even = "{:.2f} ({:.2f} to {:.2f}) times an even share".format(*shares)
+        elo = f"{shown(found.elo, '+.0f')} Elo"
+        row(f"{name}, {ms} ms", found.games, elo if players == 2 else even)
+
+    def two_seats(self, ms: int) -> None:
+        self._match("two seats", ms)
+
+    def tournament(self, ms: int) -> None:
+        self._match("`tournament`", ms, house="tournament")
+
+    def house_rules(self) -> None:
+        for house in mixes(5):
+            self._match(f"`{house}`", 10, house=house, options={"Eval": "rulebook"})
+
+    def more_seats(self) -> None:
+        for players in (3, 6):
+            self._match(f"{players} seats", 10, players)
+
+    def advanced(self) -> None:
+        self._match("Crossing Advanced", 10, variant="advanced")
+
+    def other_targets(self) -> None:
+        for targets in ("pd", "jj", "ki"):
+            self._match(f"targets `{targets}`", 10, targets=targets)
+
+    def threads(self) -> None:
+        found = played(["search:ms=10,threads=2", "search:ms=10"], self.games)
+        row("two threads against one, 10 ms", found.games, f"{shown(found.elo, '+.0f')} Elo")
+
+    def volume(self) -> None:
+        """The fastest bot that scores half against the earlier `level10`."""
+        book = self.folder / "book.txt"
+        book.write_text("\n".join(map(str, tx.openings(200))))
+        flags = "--bots", "level10", "--standoff", RULE, "--max-turns", NO_CAP, "--position", book
+        base = 200 / answer(self.before, "selfplay", "--games", 200, *flags)["seconds"]
+        for bot in FAST_BOTS:
+            found = played([bot, Engine(self.before, BEFORES_LEVEL10)], self.games)
+            if found.score.value >= 0.5:
+                break
+        run = selfplay.run(2000, bot, start=book, standoff=RULE, max_turns=NO_CAP, threads=1)
+        speed = f"{2000 / run.seconds / base:.1f} times the games a second"
+        row(f"`{bot}` against `level10`", found.games, f"{shown(found.elo, '+.0f')} Elo, {speed}")
+
+    def nodes(self) -> None:
+        games, rates = [tx.Game(start, standoff=RULE) for start in tx.openings(30)], []
+        for command in (shlex.join(COMMAND), self.before):
+            engine = Engine(command, "movetime 100", Net=str(self.network))
+            engine.choose(games[0])  # It loads its tables.
+            engine.nodes = 0
+            taken = sum(seconds(partial(engine.choose, game)) for game in games)
+            rates.append(engine.nodes / taken)
+        row("nodes a second, with the earlier network", "", f"{rates[0] / rates[1]:.2f} times")
+
+    def training(self) -> None:
+        """Both networks play in today's search. The earlier trainer's time is extrapolated from
+        the difference between two short runs, so that its fixed costs do not count."""
+        short, long = (
+            answer(self.before, "train", "--vary", "rules", "--games", n, "--out", self._new(n))
+            for n in (1000, 3000)
         )
-        print(f"setoption name Standoff value {RULE}", file=self._process.stdin)
+        base = (long["seconds"] - short["seconds"]) / 2000 * BEFORES_TRAINING_GAMES
+        for games in (30_000, 60_000, 120_000, 240_000):
+            taken = trained(path := self._new(games), games, 128)
+            bots = [f"search:nodes=1000,net={net}" for net in (path, self.network)]
+            found = played(bots, self.games)
+            result = f"{shown(found.elo, '+.0f')} Elo, in {taken / base:.2f} of the CPU time"
+            row(f"a network from {games:,} games against the earlier", found.games, result)
+            if found.score.value >= 0.5:
+                break
 
-    def choose(self, game: tx.Game) -> list[tx.Action]:
-        moves = " ".join(",".join(map(str, turn.actions)) for turn in game.turns())
-        asked = f"position fen {game.start} moves {moves}\ngo movetime {self._ms}"
-        print(asked, file=self._process.stdin)
-        best = next(line for line in self._process.stdout or () if line.startswith("bestmove"))
-        return list(map(tx.Action, best.split()[1].split(",")))
+    def exploiter(self) -> None:
+        """It starts as a copy of the shipped network, so only the faults are left to learn."""
+        victim, path = "search:nodes=300", self._new("exploiter")
+        tx.train(path, self.minutes, network="duel", against=victim, standoff=RULE, threads=1)
+        found = played([f"{victim},net={path}", victim], self.games)
+        name = f"a network trained for {self.minutes:g} minutes to beat the search"
+        row(name, found.games, f"it scores {shown(found.score, '.0%')}")
 
+    def _new(self, name: object) -> Path:
+        return self.folder / f"{name}.tnn"
 
-def matches(options: argparse.Namespace) -> dict[str, Callable[[], None]]:
-    ours = f"search:ms={options.ms}"
-
-    def play(name: str, bots: list[Any], players: int = 2, **setup: Any) -> None:
-        start = tx.Position.start(players, **setup)
-        found = tx.match(
-            bots, options.games, start=start, standoff=RULE, max_turns=NO_CAP, threads=1
-        ).standings[0]
-        elo = (
-            shown(found.elo, "+.0f")
-            if players == 2
-            else f"{found.score.value * players:.2f} times even"
+    def parts(self) -> dict[str, Callable[[], None]]:
+        timed = {
+            f"{work.__name__}_{ms}": partial(work, ms)
+            for work in (self.two_seats, self.tournament)
+            for ms in (10, 100)
+        }
+        others = (
+            *(self.house_rules, self.more_seats, self.advanced, self.other_targets),
+            *(self.volume, self.threads, self.nodes, self.training, self.exploiter),
         )
-        row(name, players, found.games, shown(found.score), elo)
-
-    def before(players: int, targets: str | None = None) -> None:
-        bots = [ours, Before(options.before, options.ms)]
-        play(f"before, targets {targets or 'opposite'}", bots, players, targets=targets)
-
-    def riders(players: int) -> None:
-        play("`riders=off`", [ours, f"{ours},riders=off"], players, variant="advanced")
-
-    def time() -> None:
-        short = max(options.ms // 10, 1)
-        play(
-            f"`tournament`: `ms={10 * short}` against `ms={short}`",
-            [f"search:ms={10 * short}", f"search:ms={short}"],
-            house="tournament",
-        )
-
-    def threads() -> None:
-        play(
-            "`tournament`: two threads against one", [f"{ours},threads=2", ours], house="tournament"
-        )
-
-    def field() -> None:
-        rival, games = Before(options.before, options.ms), options.games
-        for name, bot in (("now", tx.make_bot(ours)), ("before", rival)):
-            share = sum(in_the_field(bot, 4, seed) for seed in range(games)) / games
-            row(
-                f"a mixed field: {name}",
-                4,
-                games,
-                shown(wilson(share, games)),
-                f"{4 * share:.2f} times even",
-            )
-
-    return {
-        **{f"seats-{players}": partial(before, players) for players in (2, 3, 4, 6)},
-        "edges": partial(before, 2, "pd"),
-        "centre": partial(before, 2, "jj"),
-        **{f"riders-{players}": partial(riders, players) for players in (2, 4)},
-        "time": time,
-        "threads": threads,
-        "field": field,
-        "chances": calibration.check,
-        "levels": strength.levels,
-    }
-
-
-def in_the_field(bot: Any, players: int, seed: int) -> float:
-    """The bot's share of one game. The seed turns the seats and the opponents round."""
-    seat, start, rules = seed % players, tx.Position.start(players), tx.Rules(standoff=RULE)
-    game = tx.Game(next(books.for_a_match(start, rules, seed, 1)), standoff=RULE, max_turns=NO_CAP)
-    seated = [tx.make_bot(FIELD[(seed + other) % len(FIELD)], seed) for other in range(players)]
-    seated[seat] = bot
-    while not game.outcome:
-        for action in seated[game.position.mover].choose(game):
-            game.play(action)
-    return 1 / players if game.winner is None else float(game.winner == seat)
+        return {**timed, **{work.__name__: work for work in others}}
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help="default: all")
-    parser.add_argument("--before", required=True, help="the earlier release's UGI command")
-    parser.add_argument("--ms", type=int, default=100)
-    parser.add_argument("--games", type=int, default=400)
-    parts = matches(given := parser.parse_args())
-    heading("Against", "Seats", "Games", "Score", "Lead")
-    for part in given.parts or parts:
-        parts[part]()
+    parser.add_argument("--before", required=True, help="the earlier release's command")
+    parser.add_argument("--network", required=True, type=Path, help="its duel.tnn")
+    parser.add_argument("--games", type=int, default=400, help="of each match")
+    parser.add_argument("--minutes", type=float, default=60, help="for the exploiter")
+    given = parser.parse_args()
+    with TemporaryDirectory() as folder:
+        network = given.network.resolve()
+        parts = Table(given.before, network, given.games, given.minutes, Path(folder)).parts()
+        if unknown := set(given.parts) - set(parts):
+            parser.error(f"unknown: {', '.join(unknown)}; choose from {', '.join(parts)}")
+        heading("Measure", "Games", "Result (95% interval)")
+        for part in given.parts or parts:
+            parts[part]()

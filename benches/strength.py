@@ -1,4 +1,4 @@
-"""The matches and self-play runs behind docs/strength.md."""
+"""The matches and self-play runs behind docs/script/bots.md."""
 
 import sys
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""The evidence behind docs/theory.md: which holds recur, and whether they can be broken."""
+"""The evidence behind docs/play/strategy.md: which holds recur, and whether they can be broken."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator

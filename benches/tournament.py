@@ -25,7 +25,7 @@ MIXES = (
     tx.Rules(house=HOUSE).house,
 )
 HOLDER = "search:nodes=4000,eval=rulebook"
-"""The rulebook's network has learned to take a hold, and to keep it."""
+"""Not told the house rules, the network plays for a hold."""
 
 
 def played(bots: Sequence[str], count: int, **options: Any) -> list[tx.Game]:
@@ -64,7 +64,7 @@ def usual() -> None:
         row(f"`{bot}`", share(games, partial(score, 0)), share(games, is_home), length)
 
 
-def crowds() -> None:
+def seats() -> None:
     heading("Seats", "Won on the board", "Each seat's score", "Median turns")
     for players in (2, 3, 4, 6):
         games = played(["search:nodes=1000"] * players, GAMES, even_starts=True)
@@ -81,7 +81,6 @@ def attacks() -> None:
 
 
 def mixes() -> None:
-    """Only `tournament` has a network of its own. The others borrow the best that ships."""
     heading("House rules", "On the board", "Turns", "Elo a doubling", "Flaw", "Verdict")
     for setup in tx.balance(vary={"house": list(MIXES)}, even_starts=True).setups:
         home, length = setup.figure("home"), setup.figure("length")
@@ -114,4 +113,4 @@ def speed() -> None:
 
 
 if __name__ == "__main__":
-    chosen({part.__name__: part for part in (usual, crowds, attacks, mixes, speed)})
+    chosen({part.__name__: part for part in (usual, seats, attacks, mixes, speed)})

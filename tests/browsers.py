@@ -165,6 +165,7 @@ class Visitor:
 
     def game(self, server):
         """That of the table which the page shows."""
+        self.sees("#seats li")
         return tx.Game.parse(server.record(self.read("location.pathname").split("/")[2]))
 
     def awaited_game(self, server, seats=(0,)):

@@ -9,9 +9,11 @@ import sys
 import pytest
 import tactrics as tx
 from support import ROOT, run
+from tactrics.bots import LADDER, RATINGS
+from tactrics.play import cast
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: "/".join(page.parts[-2:]))
 
 
 def blocks(page, language):
@@ -50,7 +52,7 @@ def test_commands(page, tmp_path):
 
 
 def test_the_formats_examples():
-    page = ROOT / "docs" / "formats.md"
+    page = ROOT / "docs" / "code" / "formats.md"
     (record,), (position,) = blocks(page, "tgn"), blocks(page, "text")
     assert str(tx.Game.parse(record)) == record
     assert tx.Position(position) == tx.Position.start().play("i+")
@@ -60,6 +62,17 @@ def test_the_formats_examples():
 def test_links(page):
     links = re.findall(r"\]\(([^):#]+)[)#]", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_guide_stays_short():
+    guide = [page for page in PAGES[1:] if page.parent.name != "reference"]
+    assert sum(len(page.read_text("utf-8").split()) for page in guide) < 15_000
+
+
+def test_the_ladder_is_the_one_that_ships():
+    page = (ROOT / "docs" / "play" / "README.md").read_text("utf-8")
+    for level in LADDER:
+        assert f"| {cast.name_of(level)} | `{level}` | {RATINGS[level]} |" in page
 
 
 def test_the_notebook_runs_and_is_stored_with_its_output():

@@ -14,6 +14,7 @@ from tactrics.bots import LADDER, RATINGS
 from tactrics.coach.profile_file import progress_in, save_progress
 from tactrics.play import cast
 from tactrics.session import (
+    Confirm,
     GameReview,
     Play,
     Profile,
@@ -95,7 +96,8 @@ def test_a_game_with_a_turn_taken_back_is_counted_but_not_rated(takes_back):
     session.let_bots_play()
     for _ in range(2):
         session.apply(1, Play("l+"))
-    session.draft.unconfirmed = not takes_back
+    if takes_back:
+        session.apply(1, Confirm())
     session.let_bots_play()
     session.apply(1, Undo())
     session.apply(1, Resign())

@@ -59,6 +59,14 @@ def lint() -> None:
         _lint_rust()
     built.result()
     run("python", "-m", "mypy.stubtest", "tactrics._native")
+    docs()
+
+
+def docs() -> None:
+    """Builds the manual as a site in target/site, and fails on a broken link."""
+    test_libraries()
+    setting_up.package()
+    run("mkdocs", "build")
 
 
 def test_python() -> None:

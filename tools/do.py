@@ -46,7 +46,7 @@ def tools() -> None:
 
 
 TASKS: list[Callable[[], None]] = [
-    *(run, play, serve, checking.test, checking.quick, checking.lint),
+    *(run, play, serve, checking.test, checking.quick, checking.lint, checking.docs),
     *(checking.test_python, checking.test_jax, checking.test_rust),
     *(bench, build, tools, wheels.wheels, platforms.test_wheel, platforms.platforms),
 ]

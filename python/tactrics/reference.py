@@ -1,6 +1,6 @@
 """The rules of Crossing and Crossing Advanced in plain Python, to read and to test against.
 
-It follows docs/rules.md from top to bottom, shares nothing with the engine, and is slow.
+It follows docs/play/rules.md from top to bottom, shares nothing with the engine, and is slow.
 """
 
 import operator

@@ -1,6 +1,6 @@
 """A game in hand, for a front end to show: commands go in, and events come out.
 
-This is the public face of the packages `play` and `coach`. docs/python.md has an example.
+This is the public face of the packages `play` and `coach`. docs/script/README.md has an example.
 """
 
 from tactrics.coach.advice import Hint, hint

@@ -14,11 +14,11 @@ from pathlib import Path
 import pytest
 import tactrics as tx
 from playwright.sync_api import expect
-from support import COMMAND, until
+from support import COMMAND, PATIENCE, until
 
 PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
 MARKUP = "<img src=x onerror=alert(1)>[b]"
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=500 * PATIENCE)
 
 
 def link(server, table, token=None):
@@ -110,6 +110,7 @@ def test_two_browsers_play_a_whole_game_through_a_killed_server(serve, visit):
     ben.get_by_role("button", name="Review").tap()
     expect(watcher.locator("#review h2")).to_have_text("Review")
     expect(watcher.locator("#review .graph")).to_be_visible()
+    ben.get_by_role("button", name="More").tap()
     for page in (ada, ben):
         page.get_by_role("button", name="Rematch").click()
     wait_for_turn((ben, ada)[game.winner])

@@ -9,7 +9,7 @@ from support import middle, run
 AGENT = """
 class Agent:
     def choose(self, game):
-        return [game.position.legal_actions()[0]]
+        return [game.position.legal_actions()[0], "end"]
 """
 
 

@@ -104,7 +104,7 @@ def test_a_quick_game_is_reviewed_and_a_mistake_of_it_is_solved(phone):
     mistakes = f"{PROFILE}.mistakes"
     until(lambda: phone.read(f"{mistakes}.length"))
     phone.use("Nächster Fehler")
-    phone.sees("#status", "Zug")
+    phone.sees("#status", "Spielzug")
     phone.fits("review", "#steps button", "#review .row button", "#review .graph", "#status")
 
     phone.use("tactrics")
@@ -144,7 +144,7 @@ def test_an_invitation_names_the_host_and_the_rules(phone, server, visit):
     phone.use("", "#play-friend")
     phone.sees("#local", "--host")
     phone.type("Ada")
-    phone.page.get_by_label("Zeit für einen Zug").select_option("3")
+    phone.page.get_by_label("Zeit für einen Spielzug").select_option("3")
     phone.use("", "form button")
     link = phone.page.get_by_label("Einladung", exact=True).input_value()
     phone.reads_well("inviting")

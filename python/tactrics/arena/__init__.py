@@ -1,4 +1,4 @@
-"""Matches between bots, with error bars. docs/strength.md is the manual."""
+"""Matches between bots, with error bars. docs/script/bots.md is the manual."""
 
 from tactrics._util.intervals import Estimate
 from tactrics.arena._match import RATED_UNDER, match

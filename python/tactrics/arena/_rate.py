@@ -36,6 +36,8 @@ class Opponent:
 
 @dataclass(frozen=True, repr=False)
 class Rated:
+    """A bot's rating on the levels' scale, and the games behind it."""
+
     bot: str
     rating: Estimate
     """For a bot that won or lost every game, one end of the interval is infinite."""

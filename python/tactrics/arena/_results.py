@@ -21,6 +21,8 @@ def _for_json(result: "Standing | MatchResult") -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Forfeit:
+    """A game that another program lost by a fault."""
+
     game: int
     bot: str
     reason: str
@@ -60,6 +62,8 @@ class Standing:
 
 @dataclass(frozen=True, repr=False)
 class MatchResult:
+    """The outcome of a match: each bot's `Standing`, and in a round robin the joint ratings."""
+
     standoff: str
     games: int
     unfinished: int

@@ -1,4 +1,4 @@
-"""Finding fair and decisive set-ups. docs/balance.md is the manual."""
+"""Finding fair and decisive set-ups. docs/design/README.md is the manual."""
 
 from tactrics.balancing._depth import DepthPoint
 from tactrics.balancing._results import Balance, Setup, Trial

@@ -13,6 +13,8 @@ NODES = (500, 1000, 2000, 4000, 8000)
 
 
 class DepthPoint(NamedTuple):
+    """What one doubling of the nodes gains."""
+
     nodes: int
     elo: Estimate
     """Of a search of so many nodes a turn, above the one of the fewest."""

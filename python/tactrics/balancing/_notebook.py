@@ -1,4 +1,4 @@
-"""The file that keeps a search's games, so that it can go on. docs/formats.md defines it."""
+"""The file that keeps a search's games, so that it can go on. docs/code/formats.md defines it."""
 
 import time
 from pathlib import Path

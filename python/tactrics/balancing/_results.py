@@ -100,6 +100,8 @@ class Trial:
 
 @dataclass(frozen=True)
 class Setup:
+    """One candidate, with its games and its verdict."""
+
     starts: str
     targets: str
     rules: Rules
@@ -210,6 +212,8 @@ class Setup:
 
 @dataclass(frozen=True, repr=False)
 class Balance:
+    """The set-ups that `balance` has ranked, the fairest first."""
+
     setups: list[Setup]
     """The finalists, the least flaw first; then the others, the last to be dropped first."""
     games: int

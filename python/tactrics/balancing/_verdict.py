@@ -52,6 +52,8 @@ def pooled(measures: Sequence[Measure], most: float = 1.0) -> Estimate:
 
 
 class Judgement(NamedTuple):
+    """Whether a set-up is fair, unfair or undecided, and why."""
+
     verdict: Literal["fair", "unfair", "undecided"]
     reason: str
     favoured: tuple[int, ...] = ()

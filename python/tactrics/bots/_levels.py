@@ -7,5 +7,5 @@ RATINGS = {
     **{f"level{n}": rating for n, rating in enumerate(_RUNGS, 1)},
     **{"beginner": 420, "casual": 1130, "club": 1260, "strong": 1780, "expert": 3250},
 }
-"""From the matches in docs/strength.md, with `level1` set at 600. They are not chess ratings."""
+"""From the matches in docs/script/bots.md, with `level1` set at 600. They are not chess ratings."""
 LADDER = [name for name in LEVELS if name.startswith("level")]

@@ -62,6 +62,8 @@ def reason_for(position: Position, turn: Sequence[Action]) -> str:
 
 @dataclass(frozen=True)
 class Hint:
+    """A good rest of the turn, and what it achieves."""
+
     past: list[Action]
     """The game's actions before the hint."""
     turn: list[Action]

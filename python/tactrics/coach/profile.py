@@ -31,6 +31,8 @@ _Rated = tuple[
 
 @dataclass
 class Profile:
+    """A person's preferences, results, rating and puzzles."""
+
     name: str = ""
     theme: Annotated[str, Meta(pattern="^(dark|light)$")] = "dark"
     speed: Annotated[str, Meta(pattern=f"^({'|'.join(SPEEDS)})$")] = "normal"

@@ -1,4 +1,4 @@
-"""The profile on disk. docs/formats.md defines the file."""
+"""The profile on disk. docs/code/formats.md defines the file."""
 
 import json
 from collections.abc import Iterator

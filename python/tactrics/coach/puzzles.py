@@ -67,6 +67,8 @@ def rotations(actions: list[Action]) -> int:
 
 @dataclass(frozen=True)
 class Puzzle:
+    """A position with a goal: to get home in par, or a tactic for one turn."""
+
     start: Position
     kind: str = SOLITAIRE
     """Or one of the tactics: "win", "threat" or "hold"."""

@@ -17,6 +17,8 @@ _SCALE = 400 / math.log(10)
 
 
 class Rating(NamedTuple):
+    """A person's Glicko-2 rating, on the levels' scale."""
+
     value: float = 700.0
     deviation: float = _MOST_DEVIATION
     """The true rating lies within twice this, 19 times in 20."""

@@ -1,4 +1,4 @@
-"""The commands of the protocol, which docs/engine.md lists."""
+"""The commands of the protocol, which docs/script/engine.md lists."""
 
 import re
 import threading

@@ -1,4 +1,4 @@
-"""Environments for learning. docs/environments.md is the manual.
+"""Environments for learning. docs/selfplay/environments.md is the manual.
 
 `tactrics.env.pettingzoo`, `.gymnasium` and `.openspiel` adapt the game to those frameworks.
 """

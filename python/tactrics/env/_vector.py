@@ -26,8 +26,12 @@ _RESTS, _RESTARTS = 1, 2
 class CrossingVectorEnv(gymnasium.vector.VectorEnv[Array, Array, Array]):
     """`num_envs` games of `CrossingEnv` in one `BatchEnv`, with the same options.
 
-    `autoreset_mode` says when a game that has ended starts again, as it does in Gymnasium's own
-    vector environments. An illegal action moves nothing and is flagged in `info["illegal"]`.
+    `autoreset_mode` says when a game that has ended starts again. With "NextStep", the default,
+    that is in the next step, whose action is ignored. With "SameStep" it is at once, and
+    `info["final_obs"]` shows the end. With "Disabled" it is when you call `reset` with
+    `options={"reset_mask": ended}`.
+
+    An illegal action moves nothing and is flagged in `info["illegal"]`.
     """
 
     metadata: dict[str, Any] = {  # noqa: RUF012

@@ -31,7 +31,8 @@ class CrossingEnv(gymnasium.Env[Observation, np.int64]):
     With `max_illegal=0` it raises.
 
     From an episode's last step until `reset`, everything describes the game that ended, and
-    `info["outcome"]` says how it did.
+    `info["outcome"]` says how it did. The render mode "ansi" gives a diagram, "human" prints it
+    after every step, and "rgb_array" gives a picture.
     """
 
     metadata: dict[str, Any] = {"render_modes": MODES, "render_fps": FRAMES_A_SECOND}  # noqa: RUF012

@@ -6,7 +6,7 @@ from tactrics.errors import SettingError
 from tactrics.game._names import TOWERS
 
 _PRESETS = {"fair2": "bd", "fair3": "alq", "fair4": "brdp", "fair5": "bqlds", "fair6": "alhscq"}
-"""The start towers of the fairest set-ups that `tactrics balance` found. See docs/balance.md."""
+"""The start towers of the fairest set-ups that `tactrics balance` found."""
 
 PRESETS = tuple(_PRESETS)
 

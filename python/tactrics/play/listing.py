@@ -17,6 +17,8 @@ _MOST_BYTES = 100_000
 
 @dataclass(frozen=True)
 class Entry:
+    """A saved game's line in a list."""
+
     date: str
     players: str
     """The opponents of the one person in the game, or else all seats."""

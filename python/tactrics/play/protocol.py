@@ -1,4 +1,4 @@
-"""What a server and its clients agree on: its messages, which docs/protocol.md defines."""
+"""What a server and its clients agree on: its messages, which docs/code/protocol.md defines."""
 
 from dataclasses import dataclass
 from enum import IntEnum

@@ -33,6 +33,8 @@ _LONGEST_LABEL = 14
 
 @dataclass(frozen=True)
 class Seat:
+    """Who plays a seat, under which name and in which colour."""
+
     who: str
     """`HUMAN`, or a bot's name."""
     name: str
@@ -69,10 +71,9 @@ class Seat:
 
     @property
     def short_name(self) -> str:
-        name = self.hosted_name if self.hosted_name and self.name == self.who else self.name
-        if len(name) > _LONGEST_LABEL:
-            return printable(name[: _LONGEST_LABEL - 1]) + "…"
-        return printable(name)
+        if len(self.name) > _LONGEST_LABEL:
+            return printable(self.name[: _LONGEST_LABEL - 1]) + "…"
+        return printable(self.name)
 
 
 def is_servable(who: str) -> bool:
@@ -109,6 +110,14 @@ def usual_whos(players: int) -> list[str]:
     return [HUMAN, *[USUAL_LEVEL] * (players - 1)]
 
 
+def _usual_name(who: str, colour: str) -> str:
+    if who == HUMAN:
+        return colour.title()
+    if who.startswith(HOSTED):
+        return who.removeprefix(HOSTED)
+    return BotSpec(who).label or who
+
+
 def make_seats(
     players: int, whos: Sequence[str] = (), names: Sequence[str] = (), colours: Sequence[str] = ()
 ) -> list[Seat]:
@@ -121,11 +130,7 @@ def make_seats(
     if not set(colours) <= set(COLOURS) or len(set(colours)) < players:
         raise SettingError(f"give each seat another of the colours {', '.join(COLOURS)}")
     return [
-        Seat(
-            who,
-            name.strip() or (colour.title() if who == HUMAN else BotSpec(who).label or who),
-            colour,
-        )
+        Seat(who, name.strip() or _usual_name(who, colour), colour)
         for who, name, colour in zip(whos, names or [""] * players, colours, strict=True)
     ]
 

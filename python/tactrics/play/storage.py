@@ -17,6 +17,8 @@ MOST_LISTED = 1000
 
 
 class Storage(Protocol):
+    """Anything that can keep a game."""
+
     def keep(self, game: Game) -> None:
         """Stores the game in place of its earlier state, or raises an `OSError`."""
 

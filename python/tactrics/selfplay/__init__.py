@@ -1,4 +1,4 @@
-"""Many games between bots, counted or stored. docs/selfplay.md is the manual."""
+"""Many games between bots, counted or stored. docs/selfplay/README.md is the manual."""
 
 from tactrics.selfplay._batches import Batch
 from tactrics.selfplay._collection import game_in, games_of, is_run, shards_of

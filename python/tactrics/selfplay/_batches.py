@@ -20,7 +20,7 @@ class _Unpacked(NamedTuple):
 
 
 class Batch(_Unpacked):
-    """Training examples, one a row. docs/environments.md describes an observation.
+    """Training examples, one a row. docs/selfplay/environments.md describes an observation.
 
     It unpacks as `observation, legal, action, outcome`. What the run did not store is None.
     """
@@ -30,7 +30,12 @@ class Batch(_Unpacked):
     value: NDArray[np.float32] | None = None
     """The mover's winning chance as its search saw it in this turn, or NaN if it did not search."""
     policy: NDArray[np.float32] | None = None
-    """A share for each slot. Those of the legal ones add up to 1."""
+    """A share for each slot. Those of the legal ones add up to 1.
+
+    `search` gives half to its own choice, and spreads half by how good each action looks. `quick`,
+    `greedy` and `random` spread it evenly over the actions that they hold equal. A policy's weights
+    are kept as they are, and any other bot gives all to its choice.
+    """
     random: NDArray[np.bool_] | None = None
     """Whether the action was drawn at random, and so is not the bot's choice."""
 

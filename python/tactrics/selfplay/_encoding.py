@@ -1,4 +1,4 @@
-"""From games to the bytes of a Parquet shard. docs/formats.md defines it."""
+"""From games to the bytes of a Parquet shard. docs/code/formats.md defines it."""
 
 import json
 from typing import Any

@@ -1,1 +1,1 @@
-"""The server behind `tactrics serve`, and its page. It is private; docs/protocol.md is not."""
+"""The server behind `tactrics serve`, and its page. It is private; docs/code/protocol.md is not."""

@@ -1,4 +1,4 @@
-"""The server's SQLite file: its schema, and reading and writing tables. See docs/formats.md."""
+"""The server's SQLite file: its schema, reading and writing. See docs/code/formats.md."""
 
 import sqlite3
 import time

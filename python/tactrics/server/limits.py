@@ -25,7 +25,7 @@ REVIEW_NODES = 30_000_000
 
 @dataclass(frozen=True)
 class Limits:
-    """Those that `--limit` can change. docs/serving.md says what each one counts."""
+    """Those that `--limit` can change. docs/play/hosting.md says what each one counts."""
 
     tables: int = 2000
     bot_tables: int = 32

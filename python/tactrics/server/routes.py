@@ -1,4 +1,4 @@
-"""The server's addresses: the page, and the requests of docs/protocol.md."""
+"""The server's addresses: the page, and the requests of docs/code/protocol.md."""
 
 from functools import cache, partial
 from pathlib import Path

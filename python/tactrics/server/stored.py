@@ -1,4 +1,4 @@
-"""A table as the database holds it. docs/formats.md defines the fields."""
+"""A table as the database holds it. docs/code/formats.md defines the fields."""
 
 from dataclasses import dataclass, field
 from typing import Literal

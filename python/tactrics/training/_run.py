@@ -36,6 +36,8 @@ _MOST_MINUTES = 525_600.0
 
 
 class Progress(NamedTuple):
+    """How far a training run has come."""
+
     step: str
     """One of "learning", "calibrating" and "gating"."""
     done: float
@@ -47,6 +49,8 @@ class Progress(NamedTuple):
 
 @dataclass(frozen=True)
 class Trained:
+    """The result of a training run."""
+
     path: Path
     games: int
     resumed: int

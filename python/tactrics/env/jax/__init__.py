@@ -1,4 +1,4 @@
-"""Crossing in JAX, with pgx's interface. docs/environments.md is the manual."""
+"""Crossing in JAX, with pgx's interface. docs/selfplay/environments.md is the manual."""
 
 from tactrics._util.extras import extra
 

@@ -27,7 +27,12 @@ class Crossing(pgx.Env):  # type: ignore[misc]
 
     As in pgx's own games, `init` draws which player has seat A and so starts. With
     `draw_seats=False`, player 0 always does, and the players' numbers are the seats'.
-    An illegal action moves nothing, and sets `state.illegal`.
+    `current_player` and `rewards` are by player, and `state.mover` is the seat.
+
+    Compiled code cannot raise, so an illegal action moves nothing, and sets `state.illegal`.
+    A game that is over stays so, until pgx's `auto_reset` starts the next. At the turn cap it is
+    both `terminated` and `truncated`. `shaping` puts the exact distances on the device, which
+    takes 26 MB for each kind of target. All starts must have the same minority rule.
     """
 
     def __init__(

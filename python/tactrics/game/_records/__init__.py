@@ -1,1 +1,1 @@
-"""The `.tgn` game record. docs/formats.md defines it."""
+"""The `.tgn` game record. docs/code/formats.md defines it."""

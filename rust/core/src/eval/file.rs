@@ -1,4 +1,4 @@
-//! A network's file, which docs/formats.md describes.
+//! A network's file, which docs/code/formats.md describes.
 
 use bytemuck::{Pod, Zeroable};
 

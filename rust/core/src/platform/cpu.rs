@@ -35,7 +35,7 @@ fn detected() -> Level {
 /// Evaluates an expression as compiled for the chosen level. Only what is inlined into it gains.
 ///
 /// The functions are declared where the macro is used, so that a profile names them after their
-/// caller, as in `Beam::grow::avx2`.
+/// caller, as in `Generator::next::avx2`.
 macro_rules! fast {
     ($body:expr) => {{
         #[cfg(target_arch = "x86_64")]

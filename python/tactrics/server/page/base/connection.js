@@ -1,4 +1,4 @@
-// Talking to the server, as docs/protocol.md defines it.
+// Talking to the server, as docs/code/protocol.md defines it.
 
 import { tr } from "./language.js";
 import { recall } from "./memory.js";

@@ -13,7 +13,7 @@ const NEW_PROFILE = {
   mistakes: [],
 };
 
-/** It has the form of the terminal's profile, which docs/formats.md defines. */
+/** It has the form of the terminal's profile, which docs/code/formats.md defines. */
 export const profile = () => ({ ...NEW_PROFILE, ...recall("progress")?.profile });
 
 /** What the server has made of the profile: the fitting `opponent`, those `beaten`, and the `rating`. */

@@ -1,4 +1,4 @@
-// The server's messages as types, for the type checker. docs/protocol.md defines them.
+// The server's messages as types, for the type checker. docs/code/protocol.md defines them.
 
 /**
  * @typedef {{ seat: ?number, start: string, targets: string, variant: string, minority: string,

@@ -6,7 +6,7 @@ import { pathOf, remember } from "../base/memory.js";
 import { VERDICTS } from "./moves.js";
 import { turnText } from "../base/words.js";
 
-const WIDTH = 320, HEIGHT = 96, MARGIN = 5, TURNING_POINTS = 3;
+const WIDTH = 320, HEIGHT = 72, MARGIN = 5, TURNING_POINTS = 3;
 
 const inLanguage = (texts) => texts?.[document.documentElement.lang];
 

@@ -281,6 +281,12 @@ export class Table {
     if (said.length) fill(byId("spoken"), `${said.join(", ")}.`);
   }
 
+  /** Whether "You win" or "You lose" is shown, and there is no more to tell. */
+  get #cardSaysAll() {
+    const isOwnGame = this.seat !== null && !this.isShared && this.state.seats.length === 2;
+    return isOwnGame && !this.review && this.state.outcome.reason === "home";
+  }
+
   #advice(hint) {
     const { state, hand, playback } = this;
     if (this.#reviewPanel?.advice) return this.#reviewPanel.advice;
@@ -289,7 +295,7 @@ export class Table {
         tr("» goes back to the latest position.")
       }`;
     }
-    if (state.outcome) return state.outcome.text;
+    if (state.outcome) return this.#cardSaysAll ? "" : state.outcome.text;
     if (this.welcome.is_record) return tr("The record ends here.");
     if (state.offer?.kind === "stand-in") {
       return tr("The game waits until all have said whether they play on.");
