@@ -10,7 +10,7 @@ import tactrics as tx
 from measuring import chosen, heading, row, seconds, side_by_side
 from strength import RULE, shown
 from tactrics import selfplay
-from tactrics._util.intervals import Estimate, wilson
+from tactrics._util.intervals import wilson
 
 HOUSE = "tournament"
 GAMES = 300
@@ -86,8 +86,8 @@ def mixes() -> None:
         home, length = setup.figure("home"), setup.figure("length")
         assert home is not None
         assert length is not None
-        gain = Estimate(*(elo / (len(setup.depth) - 1) for elo in setup.depth[-1].elo))
-        figures = shown(home, ".0%"), f"{length.value:.0f}", shown(gain, ".0f")
+        assert setup.elo_a_doubling is not None
+        figures = shown(home, ".0%"), f"{length.value:.0f}", shown(setup.elo_a_doubling, ".0f")
         row(f"`{setup.house}`", *figures, f"{setup.flaw:.0%}", setup.verdict)
 
 

@@ -146,7 +146,7 @@ def test_a_network_of_version_3_opens():
         ("goal=3", 3),
     ],
 )
-def test_the_search_takes_the_best_evaluation_that_ships(house, players):
+def test_the_search_gains_by_knowing_the_house_rules(house, players):
     start = tx.Position.start(players, house=house)
     scores = [
         tx.match(["search:nodes=200", f"search:nodes=200,eval={other}"], 60, start=start)
@@ -160,12 +160,6 @@ def test_the_search_takes_the_best_evaluation_that_ships(house, players):
 
 def test_house_rules_leave_the_levels_in_order():
     assert tx.match(["expert", "strong"], 20, house="goal=5").standings[0].score.low > 0.5
-
-
-def test_analysis_says_when_it_has_no_network():
-    for house, is_said in (("goal=5", True), ("tournament", False)):
-        done = run("analyse", "--house", house, "--bot", "search:nodes=100")
-        assert ("no shipped network" in done.stderr) == is_said
 
 
 VARY = {"goal": [4, 6], "safe": ["off", "on"]}

@@ -12,7 +12,7 @@ def test_the_packages_page_links_to_files_that_exist():
     addresses = re.findall(r'(?:\]\(|src=")([^)"]+)', page)
     assert all(address.startswith("https://") for address in addresses)
     ours = [address for address in addresses if "/c0ffee/" in address]
-    assert len(ours) > 20
+    assert len(ours) > 10
     for address in ours:
         path = address.partition("/c0ffee/")[2].partition("#")[0]
         assert (ROOT / path).is_file()

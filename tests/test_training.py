@@ -104,6 +104,11 @@ def test_mixed_targets_and_varied_set_ups():
         (["--minutes", "nan"], "minutes must be from"),
         (["--games", 0], "games must be from"),
         (["--vary", "colours"], "vary takes"),
+        (["--vary", "house", "--house", "goal=4"], "none can be set"),
+        (["--vary", "variant", "--variant", "advanced"], "none can be set"),
+        (["--width", 100], "128"),
+        (["--width", 128, "--from", "duel"], "256"),
+        (["--against", "py:math:pi"], "built-in bot"),
         (["--vary", "rules", "--standoff", "draw:3"], "no minority or standoff rule"),
         (["--vary", "targets", "--players", 3], "only the rules can be set"),
         (["--from", "missing.tnn"], "cannot use the network missing.tnn"),
@@ -147,7 +152,7 @@ def resealed(data, place, value):
         (lambda data: data[:-1], "cut short"),
         (lambda data: data + b"\n", "checksum is wrong"),
         (lambda data: data[:5000] + bytes([data[5000] ^ 1]) + data[5001:], "checksum is wrong"),
-        (lambda data: resealed(data, 8, b"\4"), "version 4"),
+        (lambda data: resealed(data, 8, b"\5"), "version 5"),
         (lambda data: resealed(data, 20, b"\1"), "does not describe"),
         (lambda data: resealed(data, 24, b"\3"), "does not describe"),
         (lambda data: resealed(data, 32, struct.pack("<f", float("nan"))), "does not describe"),
@@ -241,6 +246,31 @@ def test_a_checkpoint_of_format_1_is_finished():
     assert len(tx.make_bot("search:nodes=9,net=net.tnn").choose(tx.Position.start())) == 1
 
 
+def test_a_checkpoint_of_format_2_is_finished():
+    shutil.copy(DATA / "checkpoint-2.zip", "net.tnn.checkpoint")
+    assert tx.train("net.tnn", games=30, seed=1).resumed == 24
+
+
+def test_version_4_still_plays_as_it_did():
+    line = tx.analyse(EDGES, f"search:depth=1,net={DATA / 'network-4.tnn'}").lines[0]
+    assert (line.value, round(line.chance, 2)) == (0, 0)
+
+
+def test_one_network_learns_both_games_and_all_house_rules_at_any_width():
+    trained("all", 30, vary=["house", "variant"], width=256)
+    trained("plain", 30)
+    for start in (tx.Position.start(house="tournament"), tx.Position.start(variant="advanced")):
+        assert tx.make_bot("search:nodes=100,net=all").choose(start)
+        with pytest.raises(tx.SettingError, match="trained for"):
+            tx.make_bot("search:nodes=100,net=plain").choose(start)
+
+
+def test_an_opponent_changes_what_is_learned():
+    assert trained("a", 30, against="greedy") != trained("b", 30, against="quick")
+    with pytest.raises(tx.DataError):
+        tx.train("a", games=60, against="quick")
+
+
 def test_a_network_that_is_no_better_than_the_default_is_said_to_be():
     done = run("train", "--out", "net.tnn", "--games", 30, "--house", "goal=4")
     assert "Against the default search" in done.stdout
@@ -252,5 +282,5 @@ def test_training_starts_from_a_shipped_network_by_its_name():
     trained = tx.train("net.tnn", games=4, network="duel")
     assert trained.gate.score.high > 0.5
     assert not trained.is_better
-    with pytest.raises(tx.DataError, match="the shipped ones are duel, crowd"):
+    with pytest.raises(tx.DataError, match="the shipped ones are duel, multiplayer"):
         tx.train("other.tnn", games=4, network="dual")

@@ -117,6 +117,13 @@ class Setup:
     """Elo against the nodes of a search, from even starts. Only finalists are measured."""
 
     @property
+    def elo_a_doubling(self) -> Estimate | None:
+        """With a depth: what a doubling of the nodes gains on average."""
+        if not self.depth:
+            return None
+        return Estimate(*(elo / (len(self.depth) - 1) for elo in self.depth[-1].elo))
+
+    @property
     def house(self) -> str:
         return self.rules.house
 

@@ -10,7 +10,7 @@ from tactrics._util.threads import Tick
 from tactrics.bots import Bot, BotSpec, history, play_on
 from tactrics.game import Game, Position
 
-_SCREENS = ((BotSpec("search:nodes=2000"), 0.8), (BotSpec("search:nodes=40000"), 0.3))
+_SCREENS = ((BotSpec("search:nodes=1000"), 0.8), (BotSpec("search:nodes=16000"), 0.3))
 """Each search, and by how much it may favour a seat, in log odds. 0.3 is 57% between two seats.
 The first only saves the second's time."""
 

@@ -40,13 +40,6 @@ def _figure(figure: Estimate | None, scale: int = 100, digits: int = 0) -> str:
     return f"{value}{'%' if scale == 100 else ''} ({low} to {high})"
 
 
-def _gain(setup: Setup) -> Estimate | None:
-    """The Elo that a doubling gains on average."""
-    if not setup.depth:
-        return None
-    return Estimate(*(elo / (len(setup.depth) - 1) for elo in setup.depth[-1].elo))
-
-
 def _verdict(setup: Setup) -> str:
     return f"unfair: {setup.judgement.reason}" if setup.verdict == "unfair" else setup.verdict
 
@@ -79,7 +72,7 @@ def _several(found: Balance) -> list[str]:
         columns["Turns"] = [_figure(setup.figure("length"), 1) for setup in shown]
         columns["Lead changes"] = [_figure(setup.figure("lead_changes"), 1, 1) for setup in shown]
     if first.depth:
-        columns["Elo a doubling"] = [_figure(_gain(setup), 1) for setup in shown]
+        columns["Elo a doubling"] = [_figure(setup.elo_a_doubling, 1) for setup in shown]
     elif first.skill:
         columns["Four times the nodes"] = [_figure(setup.skill) for setup in shown]
     columns["Flaw"] = [f"{setup.flaw:.0%}" for setup in shown]

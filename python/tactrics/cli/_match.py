@@ -84,16 +84,16 @@ def match(options: Namespace) -> None:
     passed = ("seed", "threads", "standoff", "max_turns", "clock", "opening_turns", "out")
     if options.openings and options.position is not None:
         raise SettingError("--position does not go with --openings, which bring their own set-up")
-    if options.openings:
-        for opening in arena.read_openings(options.openings):
-            agreeing(opening.start, options, "these openings")
+    openings = arena.read_openings(options.openings) if options.openings else None
+    for opening in openings or ():
+        agreeing(opening.start, options, "these openings")
     try:
         with bots_off_stdout(options), progress_bar() as show:
             result = arena.match(
                 options.bots,
                 options.games,
-                start=None if options.openings else starts_of(options),
-                openings=options.openings,
+                start=None if openings else starts_of(options),
+                openings=openings,
                 client=options.scheduler,
                 sprt=options.sprt and arena.Sprt(*options.sprt),
                 progress=show,
