@@ -9,7 +9,7 @@ import tactrics as tx
 from support import DATA
 from tactrics import selfplay
 from tactrics.balancing import Trial, _listing
-from tactrics.balancing._notebook import Counts
+from tactrics.balancing._trial_file import Counts
 from tactrics.cli import main
 
 SMALL = {"players": 2, "bots": ["quick", "greedy"], "games": 2}

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from tactrics import _native
 from tactrics._util.threads import Tick
 from tactrics.arena._schedule import Fixture
-from tactrics.bots import YIELDED, Contest, Entrant, fingerprints, play_turns, seated
+from tactrics.bots import YIELDED, BotGame, Entrant, fingerprints, play_turns, seated
 from tactrics.errors import BotError, SettingError
 from tactrics.game import SEATS, TERMINATION, Game, Outcome, Reason, TimeLeft
 
@@ -99,16 +99,16 @@ class Referee:
         Raises `BotError` if a bot cannot be made, or if one in this process is at fault.
         """
         with ExitStack() as stack:
-            contests = [self._contest(fixture, stack) for fixture in fixtures]
-            places = dict(zip(map(id, contests), fixtures, strict=True))
-            for contest in play_turns(contests, tick):
-                if (game := contest.game).loser is not None:
+            bot_games = [self._contest(fixture, stack) for fixture in fixtures]
+            places = dict(zip(map(id, bot_games), fixtures, strict=True))
+            for bot_game in play_turns(bot_games, tick):
+                if (game := bot_game.game).loser is not None:
                     # The moves do not show where such a game ends, so the record counts them.
                     game.tags["Actions"] = str(game.action_count)
                 if game.outcome:
-                    yield places[id(contest)], game
+                    yield places[id(bot_game)], game
 
-    def _contest(self, fixture: Fixture, stack: ExitStack) -> Contest:
+    def _contest(self, fixture: Fixture, stack: ExitStack) -> BotGame:
         bots, game = [self._loaded[bot] for bot in fixture.seats], fixture.opening.copy()
         label = f"game {fixture.number + 1}"
         names = [self.labels[bot] for bot in fixture.seats]
@@ -129,4 +129,4 @@ class Referee:
             players = stack.enter_context(seated(bots, self._seed, fixture.round, fixture.seats))
         except BotError as error:
             raise BotError(f"{label}: {error}") from error.__cause__
-        return Contest(game, players, label, self._time, has_forfeits=True)
+        return BotGame(game, players, label, self._time, has_forfeits=True)

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from tactrics._util.intervals import Estimate
 from tactrics.arena import elo_of, match
-from tactrics.balancing._notebook import Doubling
 from tactrics.balancing._playing import Candidate
+from tactrics.balancing._trial_file import Doubling
 
 NODES = (500, 1000, 2000, 4000, 8000)
 

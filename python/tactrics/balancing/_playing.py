@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tactrics import _native
 from tactrics._util.seeds import derived_seed, spans
 from tactrics._util.threads import Tick
-from tactrics.balancing._notebook import Counts
+from tactrics.balancing._trial_file import Counts
 from tactrics.bots import Entrant
 from tactrics.game import Position, Reason, Rules
 from tactrics.selfplay import planned, player_of
@@ -34,7 +34,7 @@ class Candidate(NamedTuple):
         return self.rules.start(starts=self.starts, targets=self.targets)
 
     def key(self, round_: object) -> str:
-        """Under which the notebook keeps its games of that round."""
+        """Under which the file of trials keeps its games of that round."""
         return f"{round_} {self.starts} {self.targets} {self.label}".strip()
 
 

@@ -10,9 +10,9 @@ from tactrics._util.intervals import Estimate, wilson
 from tactrics._util.seeds import chunks
 from tactrics.arena import score_of
 from tactrics.balancing import _depth, _schedule
-from tactrics.balancing._notebook import FORMAT, SKILL, Counts, Doubling, Notebook
 from tactrics.balancing._playing import Candidate, Task, play_all
 from tactrics.balancing._results import Setup, Trial
+from tactrics.balancing._trial_file import FORMAT, SKILL, Counts, Doubling, TrialFile
 from tactrics.bots import Entrant
 from tactrics.jobs.runner import Runner
 
@@ -23,13 +23,13 @@ _MOST_HEATS = 3
 class Race:
     def __init__(
         self,
-        notebook: Notebook,
+        trial_file: TrialFile,
         runner: Runner,
         bots: list[Entrant],
         seed: int,
         progress: Callable[[int, int], object] | None,
     ) -> None:
-        self._notebook, self._runner, self._bots, self._seed = notebook, runner, bots, seed
+        self._trial_file, self._runner, self._bots, self._seed = trial_file, runner, bots, seed
         self._progress, self._done, self._planned = progress, 0, 0
         self.games = self.resumed = 0
 
@@ -40,7 +40,7 @@ class Race:
         play_doubling: Callable[[Candidate, int], Doubling] | None,
     ) -> list[Setup]:
         """With `play_doubling`, which takes the larger number of nodes, finalists get a depth."""
-        is_older, bots = self._notebook.format < FORMAT, self._bots
+        is_older, bots = self._trial_file.format < FORMAT, self._bots
         step = 1 if is_older else math.ceil(len(bots) / _MOST_HEATS)
         heats = _schedule.halving(len(field), bots[::step], games)
         final = _schedule.final(len(field), bots, games)
@@ -82,7 +82,7 @@ class Race:
         return setups
 
     def _stored_skill(self, candidate: Candidate) -> Estimate | None:
-        if not (counts := self._notebook.get(candidate.key(SKILL), 0)):
+        if not (counts := self._trial_file.get(candidate.key(SKILL), 0)):
             return None
         points = counts.wins[0] + (counts.games - sum(counts.wins)) / len(candidate.starts)
         return wilson(points / max(counts.games, 1), counts.games)
@@ -92,11 +92,11 @@ class Race:
     ) -> Setup:
         doublings, players = [], len(candidate.starts)
         for nodes in _depth.NODES[1:]:
-            if doubling := self._notebook.doublings.get(key := candidate.key(nodes)):
+            if doubling := self._trial_file.doublings.get(key := candidate.key(nodes)):
                 self.resumed += doubling.games
             else:
-                self._notebook.check_players(will_add=True)
-                self._notebook.add_doubling(key, doubling := play(candidate, nodes))
+                self._trial_file.check_players(will_add=True)
+                self._trial_file.add_doubling(key, doubling := play(candidate, nodes))
             doublings.append(doubling)
             self.games += doubling.games
             self._advance(1)
@@ -106,10 +106,10 @@ class Race:
         return replace(setup, depth=depth, skill=Estimate(*skill))
 
     def _played(self, tasks: list[Task]) -> list[Counts]:
-        notebook, runner = self._notebook, self._runner
-        found = {task.key: kept for task in tasks if (kept := notebook.get(task.key, task.games))}
+        trial_file, runner = self._trial_file, self._runner
+        found = {task.key: kept for task in tasks if (kept := trial_file.get(task.key, task.games))}
         new = [task for task in tasks if task.key not in found]
-        notebook.check_players(will_add=bool(new))
+        trial_file.check_players(will_add=bool(new))
         self.games += sum(task.games for task in tasks)
         self.resumed += sum(task.games for task in tasks if task.key in found)
         self._done += len(found)
@@ -118,7 +118,7 @@ class Race:
         work = partial(play_all, self._bots, self._seed)
         for some, results in runner.results(work, chunks(new, size)):
             for task, counts in zip(some, results, strict=True):
-                notebook.add(task.key, counts)
+                trial_file.add(task.key, counts)
                 found[task.key] = counts
             self._advance(len(some))
         return [found[task.key] for task in tasks]

@@ -10,7 +10,7 @@ from tactrics._util.intervals import Estimate, Z, wilson
 from tactrics._util.tables import arrow_table, html_table, with_interval
 from tactrics._util.text import counted
 from tactrics.balancing._depth import DepthPoint
-from tactrics.balancing._notebook import Counts
+from tactrics.balancing._trial_file import Counts
 from tactrics.balancing._verdict import Judgement, Measure, judged, pooled, separation
 from tactrics.game import SEATS, Position, Rules
 

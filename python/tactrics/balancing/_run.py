@@ -10,10 +10,10 @@ from tactrics._util import checks
 from tactrics._util.files import StrPath
 from tactrics.arena import RATED_UNDER
 from tactrics.balancing import _depth, _listing, _varying
-from tactrics.balancing._notebook import Notebook, older_default_bots
 from tactrics.balancing._playing import Candidate
 from tactrics.balancing._racing import Race
 from tactrics.balancing._results import MOST_GAMES, Balance
+from tactrics.balancing._trial_file import TrialFile, older_default_bots
 from tactrics.books import NoEvenStart, for_a_run
 from tactrics.bots import Given, entrants, fingerprints
 from tactrics.errors import SettingError
@@ -128,8 +128,10 @@ def balance(
     with ExitStack() as stack:
         if out is not None:
             stack.enter_context(claimed_file(out))
-        stack.callback((notebook := Notebook(out, settings, fingerprints(entered))).save)
-        race = Race(notebook, stack.enter_context(running(width, client)), entered, seed, progress)
+        stack.callback((trial_file := TrialFile(out, settings, fingerprints(entered))).save)
+        race = Race(
+            trial_file, stack.enter_context(running(width, client)), entered, seed, progress
+        )
         ranked = race.ranked(field, games, play_doubling)
     return Balance.of(ranked, games, race.games, race.resumed, time.perf_counter() - clock)
 

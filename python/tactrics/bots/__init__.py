@@ -16,7 +16,7 @@ from tactrics.bots._entrants import Entrant, built_in, canonical, entrants, fing
 from tactrics.bots._fingerprints import Fingerprint, difference
 from tactrics.bots._levels import LADDER, RATINGS
 from tactrics.bots._loading import is_policy, load
-from tactrics.bots._turns import YIELDED, Contest, ask, mark_yielded, play_on, play_turns, seated
+from tactrics.bots._turns import YIELDED, BotGame, ask, mark_yielded, play_on, play_turns, seated
 from tactrics.game import TimeLeft
 
 __all__ = [
@@ -25,8 +25,8 @@ __all__ = [
     "RATINGS",
     "YIELDED",
     "Bot",
+    "BotGame",
     "BotSpec",
-    "Contest",
     "Entrant",
     "Fingerprint",
     "Given",

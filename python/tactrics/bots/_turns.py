@@ -67,7 +67,7 @@ def ask(bot: Bot, game: Game, tick: Tick = None, time_left: TimeLeft | None = No
 
 
 @dataclass
-class Contest:
+class BotGame:
     """A game with a bot in every seat. `label` names it in an error."""
 
     game: Game
@@ -112,28 +112,28 @@ class Contest:
             self.play(bot, turn)
 
 
-C = TypeVar("C", bound=Contest)
+C = TypeVar("C", bound=BotGame)
 
 
-def play_turns(contests: Sequence[C], tick: Tick = None) -> Iterator[C]:
+def play_turns(bot_games: Sequence[C], tick: Tick = None) -> Iterator[C]:
     """Plays the games side by side. It gives each before each of its turns, and once at its end.
 
     A policy is asked about all the games that wait for it at once.
     """
-    while contests:
-        yield from contests
-        contests = [contest for contest in contests if not contest.game.outcome]
-        if len(contests) > 1:
+    while bot_games:
+        yield from bot_games
+        bot_games = [bot_game for bot_game in bot_games if not bot_game.game.outcome]
+        if len(bot_games) > 1:
             from tactrics.bots.policies import think_ahead
 
-            think_ahead([(contest.mover.player, contest.game) for contest in contests])
-        for contest in contests:
+            think_ahead([(bot_game.mover.player, bot_game.game) for bot_game in bot_games])
+        for bot_game in bot_games:
             if tick:
                 tick()
-            contest.take_turn(tick)
+            bot_game.take_turn(tick)
 
 
 def play_on(game: Game, bot: Bot, tick: Tick = None) -> Iterator[Position]:
     """Has one bot play every seat for as long as the caller asks for the next turn's position."""
-    contests = play_turns([Contest(game, [bot] * game.start.players)], tick)
-    return (game.position for _ in contests if not game.outcome)
+    bot_games = play_turns([BotGame(game, [bot] * game.start.players)], tick)
+    return (game.position for _ in bot_games if not game.outcome)

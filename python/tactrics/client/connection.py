@@ -24,9 +24,9 @@ from tactrics.play.protocol import (
     Done,
     Envelope,
     Refused,
+    ServerMessage,
     State,
     TableCommand,
-    Told,
     Welcome,
     decoded,
     encoded,
@@ -107,7 +107,7 @@ class _Dropped(ServerError):
     """It is worth another try."""
 
 
-_HEARD: dict[str, type[Told]] = {
+_HEARD: dict[str, type[ServerMessage]] = {
     "welcome": Welcome,
     "state": State,
     "done": Done,
@@ -118,7 +118,7 @@ _HEARD: dict[str, type[Told]] = {
 class Connection:
     """`listen` gets the server's messages, and None when the socket is lost."""
 
-    def __init__(self, link: Link, listen: Callable[[Told | None], object]) -> None:
+    def __init__(self, link: Link, listen: Callable[[ServerMessage | None], object]) -> None:
         self.link, self._listen = link, listen
         self.waiting: deque[TableCommand] = deque()
         """Commands that have no answer yet. Only the first is on its way, with `_number`."""

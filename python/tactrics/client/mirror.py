@@ -14,10 +14,10 @@ from tactrics.play.messages import Event, Move
 from tactrics.play.protocol import (
     Done,
     Refused,
+    ServerMessage,
     State,
     Step,
     TableCommand,
-    Told,
     Welcome,
     decoded,
     shared_length,
@@ -40,7 +40,7 @@ class Mirror(SeatedGame):
         self.connection = Connection(link, self._receive)
         self.is_connected = True
         self.clocks: Clocks | None = None
-        self.listen: Callable[[Told | None], object] = lambda message: None
+        self.listen: Callable[[ServerMessage | None], object] = lambda message: None
         """It gets each message once the session has taken it in."""
         self._served: list[Action] = []
         self._receive(state)
@@ -65,7 +65,7 @@ class Mirror(SeatedGame):
         self.connection.send(command)
         return events
 
-    def _receive(self, message: Told | None) -> None:
+    def _receive(self, message: ServerMessage | None) -> None:
         self.is_connected = message is not None
         if isinstance(message, State):
             self.state, self._heard_at = message, time.monotonic()

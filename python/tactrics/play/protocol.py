@@ -79,25 +79,25 @@ class _Play(Struct):
     action: str
 
 
-class Told(Struct, tag=str.lower):
+class ServerMessage(Struct, tag=str.lower):
     """A message from the server."""
 
 
-class Pong(Told):
+class Pong(ServerMessage):
     pass
 
 
-class Done(Told):
+class Done(ServerMessage):
     n: int
 
 
-class Refused(Told):
+class Refused(ServerMessage):
     n: int | None
     why: str
     is_warning: bool = False
 
 
-class Welcome(Told):
+class Welcome(ServerMessage):
     seat: int | None
     start: str
     targets: str
@@ -161,7 +161,7 @@ class OutcomeView(Struct):
     rated_against: str | None = None
 
 
-class State(Told):
+class State(ServerMessage):
     first: int
     steps: list[msgspec.Raw]
     """Each is a `Step`, which a table encodes only once."""

@@ -10,7 +10,7 @@ from typing import Any
 from tactrics import _native
 from tactrics._util.seeds import derived_seed
 from tactrics._util.threads import Tick
-from tactrics.bots import Bot, Contest, play_turns, seated
+from tactrics.bots import Bot, BotGame, play_turns, seated
 from tactrics.errors import BotError
 from tactrics.game import Action, Game, Position, Reason
 from tactrics.selfplay._plan import Plan
@@ -78,7 +78,7 @@ class _WithPolicies:
 
 
 @dataclass(kw_only=True)
-class _Noted(Contest):
+class _Noted(BotGame):
     """A game of a run, whose random turns and slips are played and written down here."""
 
     settings: Settings

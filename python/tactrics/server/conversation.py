@@ -13,14 +13,14 @@ from tactrics.play.protocol import (
     Envelope,
     Pong,
     Refused,
-    Told,
+    ServerMessage,
     command_of,
     decoded,
     encoded,
 )
 from tactrics.server import limits
-from tactrics.server.guest import Farewell, Guest
-from tactrics.server.limits import Allowance, Refusal
+from tactrics.server.guest import CloseReason, Guest
+from tactrics.server.limits import Refusal, TokenBucket
 from tactrics.server.lobby import Lobby
 from tactrics.server.table import Table
 
@@ -44,15 +44,16 @@ async def converse(socket: WebSocket, lobby: Lobby) -> None:
                 finally:
                     await table.see_off(guest)
         except Refusal as refusal:
-            await _close(socket, Farewell(4000 + refusal.status, str(refusal)))
+            await _close(socket, CloseReason(4000 + refusal.status, str(refusal)))
         except DataError as error:
-            await _close(socket, Farewell(Closing.DAMAGED, str(error)))
+            await _close(socket, CloseReason(Closing.DAMAGED, str(error)))
 
 
-async def _close(socket: WebSocket, farewell: Farewell) -> None:
+async def _close(socket: WebSocket, close_reason: CloseReason) -> None:
     with suppress(*_GONE):
         await socket.close(
-            farewell.code, farewell.why.encode(errors="replace")[:120].decode(errors="ignore")
+            close_reason.code,
+            close_reason.why.encode(errors="replace")[:120].decode(errors="ignore"),
         )
 
 
@@ -74,7 +75,7 @@ async def _greeting(socket: WebSocket) -> Envelope:
 
 async def _attend(socket: WebSocket, lobby: Lobby, table: Table, guest: Guest) -> None:
     sender = asyncio.create_task(_send_all(socket, guest))
-    allowance = Allowance(rate := lobby.limits.messages, _SAVED_SECONDS)
+    allowance = TokenBucket(rate := lobby.limits.messages, _SAVED_SECONDS)
     try:
         while True:
             text = await _next(socket)
@@ -96,7 +97,9 @@ async def _send_all(socket: WebSocket, guest: Guest) -> None:
         await _close(socket, text)
 
 
-async def _answer(text: str | bytes, lobby: Lobby, table: Table, guest: Guest) -> Told | None:
+async def _answer(
+    text: str | bytes, lobby: Lobby, table: Table, guest: Guest
+) -> ServerMessage | None:
     number = None
     try:
         if (message := decoded(text, Envelope)).type == "ping":

@@ -12,7 +12,7 @@ from tactrics.errors import DataError, TactricsError
 from tactrics.game import Game, time_control
 from tactrics.play.clocks import Seconds
 from tactrics.play.seats import HUMAN
-from tactrics.server.stored import Change, Head, Kept, Stage, Stored, Time
+from tactrics.server.stored import Change, Head, Stage, Stored, TableState, Time
 
 FILE = "tables.sqlite3"
 VERSION = 2
@@ -81,7 +81,7 @@ def read(database: sqlite3.Connection, id: str) -> Stored | None:
         return None
     with undamaged():
         history = msgspec.json.decode(f"[{','.join(values('clocks'))}]", type=list[Seconds])
-        state = msgspec.json.decode(row[0], type=Kept)
+        state = msgspec.json.decode(row[0], type=TableState)
         return Stored(id, state, row[1], row[2], values("actions"), history)
 
 
@@ -172,6 +172,6 @@ def _from_schema_1(id: str, game: Game, old: _State1) -> Change:
         history = [first if k < min(turn, players) else seconds for k in range(turn + 1)]
     head = Head.of(game, game.tags)
     fields = old.clock, clock, old.offer, old.undecided, old.is_record, old.next
-    state = Kept(head.encodable(), old.seats, old.digests, old.commands, *fields)
+    state = TableState(head.encodable(), old.seats, old.digests, old.commands, *fields)
     stage: Stage = "finished" if is_over else "playing" if game.actions else "unplayed"
     return Change(id, state, stage, due, list(map(str, game.actions)), history, is_new=True)

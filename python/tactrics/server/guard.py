@@ -12,7 +12,7 @@ from werkzeug.datastructures import LanguageAccept
 from werkzeug.http import parse_accept_header
 
 from tactrics._util.language import ENGLISH, languages, speaking
-from tactrics.server.limits import Allowance, Limits, Refusal
+from tactrics.server.limits import Limits, Refusal, TokenBucket
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -57,7 +57,7 @@ class Guard:
     def __init__(self, app: ASGIApp, url: str, names: Iterable[str], limits: Limits) -> None:
         self._app, self._origin, self._limits = app, url.rstrip("/"), limits
         self._names = {name.lower() for name in names}
-        self._allowances = OrderedDict[str, Allowance]()
+        self._allowances = OrderedDict[str, TokenBucket]()
         self._sockets = 0
 
     def _check(self, scope: Scope) -> None:
@@ -69,7 +69,7 @@ class Guard:
         if origin not in (None, self._origin, f"http://{host}", f"https://{host}"):
             raise Refusal(403, "the request comes from another site")
         address = scope["client"][0] if scope.get("client") else ""
-        usual = Allowance(self._limits.requests, _SAVED_SECONDS)
+        usual = TokenBucket(self._limits.requests, _SAVED_SECONDS)
         self._allowances[address] = allowance = self._allowances.pop(address, usual)
         if len(self._allowances) > _MOST_ADDRESSES:
             self._allowances.popitem(last=False)

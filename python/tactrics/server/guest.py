@@ -8,7 +8,7 @@ from tactrics.play.protocol import Closing
 _MOST_WAITING = 256
 
 
-class Farewell(NamedTuple):
+class CloseReason(NamedTuple):
     code: int
     why: str
 
@@ -18,7 +18,7 @@ class Guest:
 
     def __init__(self, seat: int | None, language: str) -> None:
         self.seat, self.language, self.has_left = seat, language, False
-        self.outbox: asyncio.Queue[str | Farewell] = asyncio.Queue()
+        self.outbox: asyncio.Queue[str | CloseReason] = asyncio.Queue()
 
     def tell(self, text: str) -> None:
         if self.outbox.qsize() >= _MOST_WAITING:
@@ -29,4 +29,4 @@ class Guest:
     def dismiss(self, code: int, why: str) -> None:
         if not self.has_left:
             self.has_left = True
-            self.outbox.put_nowait(Farewell(code, why))
+            self.outbox.put_nowait(CloseReason(code, why))

@@ -61,7 +61,7 @@ class Refusal(TactricsError):
         self.status = status
 
 
-class Allowance:
+class TokenBucket:
     """A token bucket: so many a second, and at once what `saved` seconds give."""
 
     def __init__(self, rate: float, saved: float) -> None:

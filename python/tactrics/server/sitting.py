@@ -15,7 +15,7 @@ from tactrics.play.protocol import TableCommand
 from tactrics.play.refereed import Offer, OfferTakeBack, RefereedSession, Rename
 from tactrics.server.limits import Refusal
 from tactrics.server.seating import Seating, seats_of
-from tactrics.server.stored import Change, Head, Kept, Stage, Stored, Time
+from tactrics.server.stored import Change, Head, Stage, Stored, TableState, Time
 
 
 def digest(token: str) -> str:
@@ -133,7 +133,7 @@ class Sitting:
         game, history = session.game, clocks.history if clocks else []
         kept = min(len(before.actions), game.action_count) if before else 0
         turns = min(len(before.history), len(history)) if before else 0
-        state = Kept(
+        state = TableState(
             head=Head.of(session.game, session.tags()),
             seats=[(seat.who, seat.name, seat.colour) for seat in session.seats],
             digests=self.digests,

@@ -62,7 +62,7 @@ class Time(msgspec.Struct):
         return Time(clocks.left.seconds, clocks.since, clocks.ticking, clocks.have_started)
 
 
-class Kept(msgspec.Struct):
+class TableState(msgspec.Struct):
     """All that does not grow with the game."""
 
     head: Head
@@ -83,7 +83,7 @@ class Kept(msgspec.Struct):
 @dataclass
 class Stored:
     id: str
-    state: Kept
+    state: TableState
     stage: Stage
     due: float | None = None
     """The uptime at which the table must be looked at, even if nobody is there."""

@@ -72,12 +72,12 @@ def study_routes(lobby: Lobby, explorer: Explorer | None) -> list[Route]:
         return http.json({"turns": [turn.as_dict() for turn in turns[:_SHOWN_TURNS]]})
 
     posts = {
-        "puzzle": thought(studying.puzzle, studying.Wish),
+        "puzzle": thought(studying.puzzle, studying.PuzzleRequest),
         "refutation": thought(studying.refutation),
         "position": _position,
         "analysis": thought(studying.lines),
         "hint": thought(studying.hint),
-        "attempt": thought(studying.attempt, studying.Try),
+        "attempt": thought(studying.attempt, studying.TryRequest),
         "tree": opened,
         "record": record,
         "explore": explore,

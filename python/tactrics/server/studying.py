@@ -105,12 +105,12 @@ def hint(line: Line, tick: Tick) -> Iterator[dict[str, Any]]:
     yield {"turn": list(map(str, found.turn)), "reason": found.reason}
 
 
-class Try(Struct):
+class TryRequest(Struct):
     mistake: Mistake
     turn: Annotated[list[str], Meta(max_length=4)]
 
 
-def attempt(tried: Try, tick: Tick) -> Iterator[dict[str, Any]]:
+def attempt(tried: TryRequest, tick: Tick) -> Iterator[dict[str, Any]]:
     is_good, text, why = tried.mistake.judge(tried.turn, tick)
     reply = views.line(tried.mistake.game().position.play(tried.turn), why.reply) if why else []
     yield {"is_good": is_good, "text": text, "why": why and str(why.cause), "reply": reply}
@@ -123,7 +123,7 @@ def refutation(line: Line, tick: Tick) -> Iterator[dict[str, Any]]:
     yield {"why": found and found.text, "reply": reply}
 
 
-class Wish(Struct):
+class PuzzleRequest(Struct):
     """For the puzzle of a `day`, or else for one of a series."""
 
     series: str = "tactics"
@@ -132,7 +132,7 @@ class Wish(Struct):
     day: datetime.date | None = None
 
 
-def puzzle(wish: Wish, tick: Tick) -> Iterator[dict[str, Any]]:
+def puzzle(wish: PuzzleRequest, tick: Tick) -> Iterator[dict[str, Any]]:
     if wish.series not in THEMES:
         raise SettingError(f"the series are {', '.join(THEMES)}")
     found = daily_puzzle(wish.day) if wish.day else make_puzzle(wish.series, wish.rank, wish.seed)
@@ -148,7 +148,7 @@ def puzzle(wish: Wish, tick: Tick) -> Iterator[dict[str, Any]]:
     }
 
 
-class Twig(Struct, omit_defaults=True):
+class TreeEntry(Struct, omit_defaults=True):
     """A node of a tree. A list has each after its parent, and after the variations before it."""
 
     parent: _Number | None = None
@@ -164,7 +164,7 @@ class Twig(Struct, omit_defaults=True):
 
 class Tree(Struct):
     start: str
-    nodes: Annotated[list[Twig], Meta(min_length=1, max_length=limits.STUDY_NODES)]
+    nodes: Annotated[list[TreeEntry], Meta(min_length=1, max_length=limits.STUDY_NODES)]
     standoff: str = "off"
     max_turns: int | None = None
     source: str | None = None
@@ -180,7 +180,7 @@ def opened(file: bytes, number: int | None, tick: Tick) -> Iterator[Tree | dict[
     if isinstance(game := jobs.chosen(file, number), list):
         yield {"games": game}
         return
-    nodes, numbers = list[Twig](), dict[int, tuple[int, Node]]()
+    nodes, numbers = list[TreeEntry](), dict[int, tuple[int, Node]]()
     for node in game.root.walk():
         if tick:
             tick()
@@ -190,14 +190,14 @@ def opened(file: bytes, number: int | None, tick: Tick) -> Iterator[Tree | dict[
             )
         numbers[id(node)] = len(nodes), node
         text, arrows, marks = node.notes
-        twig = Twig(
+        entry = TreeEntry(
             None, None, None, None, _encodable(text), nags_text(node.nags), [*arrows], [*marks]
         )
-        twig.starting_comment = _encodable(node.starting_comment)
+        entry.starting_comment = _encodable(node.starting_comment)
         if parent := node.parent:
-            twig.parent, twig.action = numbers[id(parent)][0], str(node.action)
-            twig.turn, twig.seat = parent.position.turn, parent.position.mover
-        nodes.append(twig)
+            entry.parent, entry.action = numbers[id(parent)][0], str(node.action)
+            entry.turn, entry.seat = parent.position.turn, parent.position.mover
+        nodes.append(entry)
     colours = [seat.colour for seat in seats_of(game)]
     yield Tree(str(game.start), nodes, game.standoff, game.max_turns, str(game), colours)
 
@@ -207,8 +207,8 @@ def record(tree: Tree, tick: Tick) -> Iterator[str]:
     game, nodes = Line(tree.start, tree.standoff, tree.max_turns).blank(), list[Node]()
     source = game.anew() if tree.source is None else Game.parse(tree.source)
     firsts = dict[int | None, int]()
-    for number, twig in enumerate(tree.nodes):
-        firsts.setdefault(twig.parent, number)
+    for number, entry in enumerate(tree.nodes):
+        firsts.setdefault(entry.parent, number)
     main, at = list[str | None](), 0
     while (at := firsts.get(at, 0)) and len(main) < len(tree.nodes):
         main.append(tree.nodes[at].action)
@@ -220,17 +220,16 @@ def record(tree: Tree, tick: Tick) -> Iterator[str]:
         game = source.bare()
     else:
         game.tags = source.until(0).tags
-    for twig in tree.nodes:
+    for entry in tree.nodes:
         if tick:
             tick()
-        if nodes and (twig.parent is None or twig.parent >= len(nodes)):
+        if nodes and (entry.parent is None or entry.parent >= len(nodes)):
             raise SettingError("each node must come after its parent")
-        nodes.append(
-            node := nodes[twig.parent or 0].add_variation(twig.action or "") if nodes else game.root
-        )
-        if twig.comment or twig.arrows or twig.marks or twig.nags:
-            node.notes = Comment(twig.comment, tuple(twig.arrows), tuple(twig.marks))
-            node.nags = twig.nags.split()
-        if twig.starting_comment:
-            node.starting_comment = twig.starting_comment
+        node = nodes[entry.parent or 0].add_variation(entry.action or "") if nodes else game.root
+        nodes.append(node)
+        if entry.comment or entry.arrows or entry.marks or entry.nags:
+            node.notes = Comment(entry.comment, tuple(entry.arrows), tuple(entry.marks))
+            node.nags = entry.nags.split()
+        if entry.starting_comment:
+            node.starting_comment = entry.starting_comment
     yield str(game)

@@ -30,7 +30,7 @@ from tactrics.tui.hinting import HintPanel
 from tactrics.tui.panels import Caption, chance_bar
 from tactrics.tui.play_area import SCREEN_KEYS, Hooks, PlayArea
 from tactrics.tui.shell import Page
-from tactrics.tui.surroundings import Finale, Scoreboard
+from tactrics.tui.surroundings import ResultAnnouncer, Scoreboard
 from tactrics.tui.thinking import Thinker
 
 _MOST_LAG = 24
@@ -46,7 +46,9 @@ class GameScreen(Page):
         self.session, self.area = session, PlayArea(session, hooks)
         self.hint, self.bar = HintPanel(self.area), Caption(id="bar")
         self._scores = Scoreboard(self.area)
-        self._finale = Finale(self.area, lambda: result_of(self.app, session, self._progress))
+        self._announcer = ResultAnnouncer(
+            self.area, lambda: result_of(self.app, session, self._progress)
+        )
         self.area.side = self._scores, self.bar, self.hint, self.area.moves
         self._bot, self._evaluator, self._ponderer = Thinker(self), Thinker(self), Thinker(self)
         self._pondered: object = None
@@ -65,7 +67,7 @@ class GameScreen(Page):
             thinker.cancel()
 
     def on_screen_resume(self) -> None:
-        self.call_later(self._finale.announce)
+        self.call_later(self._announcer.announce)
 
     def _drop_thought(self) -> None:
         """A person's change cancels whatever was thought of before it."""
@@ -82,7 +84,7 @@ class GameScreen(Page):
         self._evaluate()
         self._let_bot_ponder()
         self._let_bots_think()
-        self._finale.follow()
+        self._announcer.follow()
         self._tell_of_stall()
 
     def _let_bots_think(self) -> None:
@@ -123,7 +125,7 @@ class GameScreen(Page):
                 self.area.say(said)
             elif isinstance(event, Ended):
                 self._progress = counted_result(self.app, self.session)
-                self._finale.stop_asking()
+                self._announcer.stop_asking()
 
     def _stall_endings(self) -> Options:
         if not endings.can_end_stall(self.session):
@@ -142,7 +144,7 @@ class GameScreen(Page):
             self._has_told_of_stall = True
             if options := self._stall_endings():
                 playing_on = tr("Play on"), lambda: None
-                self._finale.ask(wording.stall(session), [playing_on, *options])
+                self._announcer.ask(wording.stall(session), [playing_on, *options])
             else:
                 advice = tr("You can offer a draw in the menu (Esc).")
                 self.notify(f"{wording.stall(session)} {advice}", timeout=15)
@@ -209,7 +211,7 @@ class GameScreen(Page):
         self.hint.ask()
 
     def action_confirm(self) -> None:
-        self._finale.confirm()
+        self._announcer.confirm()
 
     def _review(self) -> None:
         if not self.session.is_over:
@@ -221,7 +223,7 @@ class GameScreen(Page):
         may_end = bool(session.people) and not session.game.outcome
         offer = partial(self.area.attempt, OfferDraw())
         resign = partial(
-            self._finale.ask_to_resign, wording.resigning(session, self.area.hand.person)
+            self._announcer.ask_to_resign, wording.resigning(session, self.area.hand.person)
         )
         ways_out = [
             *(self._stall_endings() or [(tr("Offer a draw"), offer)]),
@@ -244,4 +246,4 @@ class GameScreen(Page):
             (tr("Main menu"), app.action_home),
             (tr("Save and quit (Ctrl-Q)"), app.leave),
         ]
-        self._finale.ask(tr("Menu"), options)
+        self._announcer.ask(tr("Menu"), options)

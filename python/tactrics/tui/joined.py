@@ -19,9 +19,9 @@ from tactrics.play.protocol import (
     OfferView,
     Refused,
     Rematch,
+    ServerMessage,
     State,
     TableCommand,
-    Told,
     shared_length,
 )
 from tactrics.play.refereed import DRAW, STAND_IN, TAKE_BACK, AnswerTakeBack, OfferTakeBack
@@ -31,7 +31,7 @@ from tactrics.tui.looks import chip, harmless
 from tactrics.tui.panels import Caption
 from tactrics.tui.play_area import SCREEN_KEYS, Hooks, PlayArea
 from tactrics.tui.shell import Page
-from tactrics.tui.surroundings import Finale, Scoreboard
+from tactrics.tui.surroundings import ResultAnnouncer, Scoreboard
 
 _CLOCKS_A_ROW = 2
 _LONG_SECONDS = 4 * 3600
@@ -61,7 +61,10 @@ class JoinedScreen(Page):
             is_contest=True,
         )
         self.session, self.area = session, PlayArea(session, hooks)
-        self._scores, self._finale = Scoreboard(self.area), Finale(self.area, self._result)
+        self._scores, self._announcer = (
+            Scoreboard(self.area),
+            ResultAnnouncer(self.area, self._result),
+        )
         self.times = Caption()
         rows = math.ceil(len(session.seats) / _CLOCKS_A_ROW)
         self.times.styles.height = rows if session.clocks else 0
@@ -76,7 +79,7 @@ class JoinedScreen(Page):
         yield self.area
 
     def on_screen_resume(self) -> None:
-        self.call_later(self._finale.announce)
+        self.call_later(self._announcer.announce)
 
     def on_mount(self) -> None:
         self.app.session, self.session.listen = self.session, self._heard
@@ -94,7 +97,7 @@ class JoinedScreen(Page):
             self._refusal = str(error)
             self.area.draw()
 
-    def _heard(self, message: Told | None) -> None:
+    def _heard(self, message: ServerMessage | None) -> None:
         session, area, playback = self.session, self.area, self.area.playback
         seen, self._seen = self._seen, session.game.actions
         # The picture follows what others add, but not what they take back.
@@ -108,7 +111,7 @@ class JoinedScreen(Page):
             area.draw()
             area.pick(picked)
         if session.is_over:
-            self._finale.stop_asking()
+            self._announcer.stop_asking()
         self._ask_about_offer()
         if isinstance(message, Refused):
             area.say(message.why)
@@ -144,7 +147,7 @@ class JoinedScreen(Page):
 
     def _drawn(self) -> None:
         self._scores.show()
-        self._finale.follow()
+        self._announcer.follow()
 
     def _show_times(self) -> None:
         session = self.session
@@ -223,14 +226,14 @@ class JoinedScreen(Page):
         self.area.say(tr("At a served table the engine gives no advice."))
 
     def action_confirm(self) -> None:
-        self._finale.confirm()
+        self._announcer.confirm()
 
     def action_menu(self) -> None:
         app, session = self.app, self.session
         offers: Options = [
             (tr("Offer a draw"), partial(self._send, OfferDraw())),
             (tr("Ask to take back"), partial(self._send, OfferTakeBack())),
-            (tr("Resign"), partial(self._finale.ask_to_resign, session.state.resigning)),
+            (tr("Resign"), partial(self._announcer.ask_to_resign, session.state.resigning)),
         ]
         if stall := session.state.stall:
             offers = [(tr("End as a draw"), partial(self._send, EndStall())), *offers[1:]]
@@ -246,4 +249,4 @@ class JoinedScreen(Page):
             (tr("Light or dark"), app.action_toggle_dark),
             (tr("Quit (Ctrl-Q)"), app.leave),
         ]
-        self._finale.ask(tr("Menu"), options)
+        self._announcer.ask(tr("Menu"), options)

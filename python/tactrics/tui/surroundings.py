@@ -45,7 +45,7 @@ class Scoreboard(Vertical):
         self._clock.show(Text(wording.clock(game), "bold" if session.is_stalled else ""))
 
 
-class Finale:
+class ResultAnnouncer:
     """It announces the `result` once the board has shown the game's end, and holds the menu."""
 
     def __init__(self, area: PlayArea, result: Callable[[], Result]) -> None:

@@ -6,7 +6,7 @@
 //! on the middle line that is the same search, and the work halves.
 
 use super::Home;
-use super::halves::{CROSSINGS, Halves, crossed, mirrored};
+use super::halves::{Halves, MIDDLE_TOWERS, crossed, mirrored};
 use super::matrix::{Band, WORDS, bands, bit_of, start_of};
 use super::rank::{PLACINGS, rank};
 use crate::board::{CELL_BITS, RING_CELLS, bits};
@@ -128,7 +128,7 @@ fn expand_row(halves: &Halves, row: u64, line: &[u64], reached: &mut [u64]) {
             words.zip(line).for_each(|(word, new)| *word |= new);
         }
     }
-    let (mut leaves, mut starts) = ([0; CROSSINGS], [[0; 2]; CROSSINGS]);
+    let (mut leaves, mut starts) = ([0; MIDDLE_TOWERS], [[0; 2]; MIDDLE_TOWERS]);
     // In the mirror, a clockwise crossing goes the other way.
     for (i, &rotation) in halves.anticlockwise.iter().enumerate() {
         let ([without, with], goes) = crossed(row, rotation);
@@ -138,7 +138,7 @@ fn expand_row(halves: &Halves, row: u64, line: &[u64], reached: &mut [u64]) {
     for (&word, columns) in line.iter().zip(columns.chunks(64)) {
         for bit in bits(word) {
             let moves = &columns[bit as usize];
-            for i in 0..CROSSINGS {
+            for i in 0..MIDDLE_TOWERS {
                 let entry = moves[i][leaves[i] & 1] as usize;
                 reached[starts[i][entry & 1] + entry / 128] |= 1 << (entry / 2 % 64);
             }

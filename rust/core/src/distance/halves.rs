@@ -6,7 +6,7 @@ use crate::board::{CELL_BITS, CELLS, Rotation, Tower};
 
 pub const HALF: usize = CELLS / 2;
 /// The towers on the middle line.
-pub const CROSSINGS: usize = 5;
+pub const MIDDLE_TOWERS: usize = 5;
 pub const TOP: u64 = (1 << 33) - 1;
 
 /// The same cells with top and bottom swapped.
@@ -28,10 +28,10 @@ pub struct Halves {
     pub sets: [Vec<u64>; 7],
     /// Both rotations of the towers inside the half.
     pub inner: Vec<Rotation>,
-    pub anticlockwise: [Rotation; CROSSINGS],
+    pub anticlockwise: [Rotation; MIDDLE_TOWERS],
     /// By a set's size and rank, what `crossed` gives for each clockwise crossing: twice the new
     /// rank, plus 1 if a router leaves.
-    pub clockwise: [Vec<[[u32; 2]; CROSSINGS]>; 7],
+    pub clockwise: [Vec<[[u32; 2]; MIDDLE_TOWERS]>; 7],
 }
 
 impl Halves {
@@ -50,9 +50,9 @@ impl Halves {
         let inner = Tower::all().filter(|tower| tower.ring() & !TOP == 0);
         let inner = inner.flat_map(|tower| [turned(tower, false), turned(tower, true)]).collect();
         let mut middle = Tower::all().filter(|tower| mirrored(tower.ring()) == tower.ring());
-        let middle = [(); CROSSINGS].map(|()| middle.next().expect("five towers"));
+        let middle = [(); MIDDLE_TOWERS].map(|()| middle.next().expect("five towers"));
         let rotations = middle.map(|tower| turned(tower, false));
-        let mut clockwise = sets.each_ref().map(|sets| vec![[[0; 2]; CROSSINGS]; sets.len()]);
+        let mut clockwise = sets.each_ref().map(|sets| vec![[[0; 2]; MIDDLE_TOWERS]; sets.len()]);
         for (entries, &set) in clockwise.iter_mut().flatten().zip(sets.iter().flatten()) {
             for (entry, rotation) in entries.iter_mut().zip(rotations) {
                 let ([without, with], leaves) = crossed(set, rotation);

@@ -44,8 +44,8 @@ pub const GOAL: usize = CLAIMS + 2 * TOWERS;
 const MAJORITY: usize = GOAL + 3;
 const SAFE: usize = MAJORITY + 2;
 const ACTIONS: usize = SAFE + 1;
-const RENEWED: usize = ACTIONS + 3;
-pub const ROWS: usize = RENEWED + 1;
+const CONTROLLER_EACH_TURN: usize = ACTIONS + 3;
+pub const ROWS: usize = CONTROLLER_EACH_TURN + 1;
 
 /// By a tower's index: itself, and then its neighbour in each of the six directions. Those are the
 /// rings that its rotation can change. At the rim, the tower stands in for a missing neighbour.
@@ -218,7 +218,7 @@ pub fn house_rows(house: House) -> [u16; 5] {
         _ => (first + departure - 1) as u16,
     };
     let [goal, majority, safe, actions] = departures(house);
-    let renewed = row(RENEWED, house.renewed.into());
+    let renewed = row(CONTROLLER_EACH_TURN, house.renewed.into());
     [row(GOAL, goal), row(MAJORITY, majority), row(SAFE, safe), row(ACTIONS, actions), renewed]
 }
 

@@ -2,7 +2,7 @@
 //! generator is part of the engine: multiply-with-carry, which needs one 32-bit product a step.
 
 const MULTIPLIER: u64 = 4_294_883_355;
-const DRAWS: u64 = 1 << 31;
+const DRAW_RANGE: u64 = 1 << 31;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Rng(pub u64);
@@ -39,12 +39,12 @@ impl Rng {
 
     /// A number of 31 bits, to break a tie or to seed another generator.
     pub fn draw(&mut self) -> u64 {
-        self.below(DRAWS)
+        self.below(DRAW_RANGE)
     }
 
     /// A number from 0 to just below 1.
     pub fn fraction(&mut self) -> f64 {
-        self.draw() as f64 / DRAWS as f64
+        self.draw() as f64 / DRAW_RANGE as f64
     }
 
     pub fn chance(&mut self, probability: f64) -> bool {

@@ -23,7 +23,7 @@ use crate::rules::{Afterstate, GameState, Seat, Variant};
 const USUAL_MARGIN: i32 = 55;
 const BOARDS_A_LINE: usize = 16;
 /// A generator stops at so many times its budget, whatever it still hopes for.
-const OVERDRAFT: usize = 3;
+const HARD_LIMIT: usize = 3;
 /// With no policy, it takes so many times as many boards to find as much.
 const WITHOUT_POLICY: usize = 4;
 // These three were tuned with the margins of the tree.
@@ -229,7 +229,7 @@ impl Generator {
     fn hope(&self) -> i32 {
         let Request { margin, budget, .. } = self.request;
         match self.open.peek() {
-            Some(prefix) if self.evaluated <= OVERDRAFT * budget => {
+            Some(prefix) if self.evaluated <= HARD_LIMIT * budget => {
                 prefix.priority() + margin - ((self.evaluated as i64 * self.shrinking) >> 16) as i32
             }
             _ => i32::MIN,

@@ -14,7 +14,7 @@ use crate::rules::{Afterstate, GameState, Position, RelativeSeat, Seat, Variant}
 const BOARDS: u64 = 2_000_000;
 const MOST_TURNS: u32 = 3;
 /// The winner's turns that are tried at each step, and the lines that are followed to find them.
-const TRIED: usize = 4;
+const PROOF_WIDTH: usize = 4;
 const WIDTH: usize = 8;
 
 /// What has been proved of a game. Nothing follows from what is missing.
@@ -115,7 +115,7 @@ impl Prover<'_> {
         }
         let mut found = Vec::new();
         self.generator.start(Request::of_width(winner, WIDTH));
-        self.generator.best(game, &self.evaluator, self.gradients, TRIED, &mut found);
+        self.generator.best(game, &self.evaluator, self.gradients, PROOF_WIDTH, &mut found);
         !self.is_spent(self.generator.evaluated as u64)
             && found.iter().any(|candidate| {
                 let after = game.after_turn(&candidate.turn.board(position));

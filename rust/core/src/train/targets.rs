@@ -18,7 +18,7 @@ use crate::rules::{Afterstate, GameState, RelativeSeat, Seat, Variant};
 use crate::search::packed::PackedTurn;
 
 /// The score of a turn after which the next seat wins.
-pub(super) const FATAL: i32 = -WIN + 1;
+pub(super) const LOSING_SCORE: i32 = -WIN + 1;
 /// For half a round.
 const LAMBDA: f32 = 0.6;
 /// Without the clock most games stall, so the race must go on guiding.
@@ -30,7 +30,7 @@ const HEAD_START: f32 = 6.0;
 /// An action that scores so much less than the best gets 1/e of its probability.
 const POLICY_TEMPERATURE: f32 = 30.0;
 /// A board is taught twice where the reply to it changed the mover's share by more than this.
-const TURNING: f32 = 0.1;
+const SURPRISE: f32 = 0.1;
 
 /// Each seat's expected share of the game.
 type Shares<const N: usize> = [f32; N];
@@ -77,7 +77,7 @@ pub(super) fn shares<const N: usize, V: Variant>(
 ) -> Shares<N> {
     let players = game.players();
     let winner = game.after_turn(board).outcome().and_then(|outcome| outcome.winner);
-    let sure = winner.or((score == FATAL).then(|| board.handed_on().mover()));
+    let sure = winner.or((score == LOSING_SCORE).then(|| board.handed_on().mover()));
     normalised(by_seat(game, |seat| match sure {
         Some(winner) => f32::from(seat == winner),
         None if seat == board.mover() => chance(score, players),
@@ -173,7 +173,7 @@ impl Labeller {
             let outlook = blend(next.best, future, if next.follows { lambda } else { 0.0 });
             future = self.guided(before, board, outlook);
             let mover = board.mover().index();
-            let has_turned = (next.best[mover] - best[mover]).abs() > TURNING;
+            let has_turned = (next.best[mover] - best[mover]).abs() > SURPRISE;
             let other = 1 + rng.below(players as u64 - 1) as usize;
             for seat in board.seats() {
                 let relative = board.relative(seat);

@@ -1,7 +1,7 @@
 //! Training games. At each turn the generator finds the network's best turn, whatever is then played.
 
 use super::recipe::SLOPPY;
-use super::targets::{FATAL, Labeller, Step, shares};
+use super::targets::{LOSING_SCORE, Labeller, Step, shares};
 use super::{Example, Recipe};
 use crate::board::action::Turn;
 use crate::bots::{Bot, Caches};
@@ -25,10 +25,10 @@ const NOISE: u64 = 200;
 /// A turn that scores so much less than the best still counts as good.
 const TOLERANCE: i32 = 60;
 /// The share of the games that may be cut short. Each turn in which a seat's share is above
-/// `DECIDED_SHARE` does that with the chance `STOPPING`.
+/// `DECIDED_SHARE` does that with the chance `STOP_CHANCE`.
 const STOPPED_GAMES: f64 = 0.8;
 const DECIDED_SHARE: f32 = 0.86;
-const STOPPING: f64 = 0.4;
+const STOP_CHANCE: f64 = 0.4;
 const POTENTIALS_A_TURN: usize = 2;
 /// The share of the examples of potentials that are taken before a turn's first action.
 const TURN_STARTS: f64 = 0.07;
@@ -37,7 +37,7 @@ static BLOCKING: Evaluation = Evaluation::Hand(Weights { own: 0, rival: 100 });
 static RACING: Evaluation = Evaluation::Hand(Weights { own: 150, rival: 50 });
 
 /// A turn that the network did not choose.
-enum Dictated {
+enum OffPolicyTurn {
     /// One that varies the game. What follows it says nothing of the boards before it.
     Detour(Turn),
     /// One that a stored game has.
@@ -105,12 +105,12 @@ impl<'a> Teacher<'a> {
                 let mut play = |bot: &Bot| bot.turn(&game.resized(), seen, rng, caches, stop).ok();
                 if is_detour {
                     let bot = if game.turns_played() < opening { opener } else { &SLOPPY };
-                    return Some(Dictated::Detour(play(bot)?.turn));
+                    return Some(OffPolicyTurn::Detour(play(bot)?.turn));
                 }
                 match &recipe.opponent {
                     Some(_) if mover == own_seat => None,
-                    Some(bot) => Some(Dictated::Opposing(play(bot)?.turn)),
-                    None => glance(game, stand_ins[mover]?, caches).map(Dictated::Detour),
+                    Some(bot) => Some(OffPolicyTurn::Opposing(play(bot)?.turn)),
+                    None => glance(game, stand_ins[mover]?, caches).map(OffPolicyTurn::Detour),
                 }
             }
         ));
@@ -128,7 +128,7 @@ impl<'a> Teacher<'a> {
         })?;
         let mut turns = turns.into_iter();
         narrowed!(game.start, |start| self
-            .learn_from(start, false, rng, |_, _, _, _| turns.next().map(Dictated::Stored)));
+            .learn_from(start, false, rng, |_, _, _, _| turns.next().map(OffPolicyTurn::Stored)));
         Ok(())
     }
 
@@ -144,7 +144,7 @@ impl<'a> Teacher<'a> {
             &SeenBoards,
             &mut Rng,
             &mut Caches,
-        ) -> Option<Dictated>,
+        ) -> Option<OffPolicyTurn>,
     ) {
         let evaluator = &Evaluator::new(&game, self.evaluation);
         let (mut seen, mut steps, mut found) = (SeenBoards::default(), Vec::new(), Vec::new());
@@ -162,9 +162,9 @@ impl<'a> Teacher<'a> {
             let mut best =
                 shares(&game, &best_turn.board(&position), best_score, evaluator, gradients);
             let (turn, follows) = match dictate(&game, &seen, rng, self.caches) {
-                Some(Dictated::Detour(turn)) => (turn, false),
-                Some(Dictated::Stored(turn)) => (turn, true),
-                Some(Dictated::Opposing(turn)) => {
+                Some(OffPolicyTurn::Detour(turn)) => (turn, false),
+                Some(OffPolicyTurn::Stored(turn)) => (turn, true),
+                Some(OffPolicyTurn::Opposing(turn)) => {
                     let (board, gradients) = (position.left_by(&turn), &mut self.caches.gradients);
                     let score = evaluator.score(&game, &board, position.mover(), gradients);
                     best = shares(&game, &board, score, evaluator, gradients);
@@ -178,7 +178,7 @@ impl<'a> Teacher<'a> {
             steps.push(Step { before: game, board: position.left_by(&turn), best, follows });
             turn.into_iter().for_each(|action| seen.play(&mut game, action));
             let is_decided = best.iter().any(|&share| share > DECIDED_SHARE);
-            if may_stop && is_decided && rng.chance(STOPPING) {
+            if may_stop && is_decided && rng.chance(STOP_CHANCE) {
                 break;
             }
         }
@@ -207,10 +207,10 @@ impl<'a> Teacher<'a> {
             };
             let board = candidate.turn.board(position);
             if !board.is_won() && winning_turn(&board.handed_on(), gradients).is_some() {
-                candidate.score = candidate.score.min(FATAL);
+                candidate.score = candidate.score.min(LOSING_SCORE);
                 generator.widen(Request::of_width(position.mover(), 4 * WIDTH));
             }
-            is_safe |= candidate.score > FATAL;
+            is_safe |= candidate.score > LOSING_SCORE;
             found.push(candidate);
         }
         found.sort_unstable_by(|a, b| b.cmp(a));

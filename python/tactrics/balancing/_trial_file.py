@@ -97,7 +97,7 @@ def older_default_bots(path: StrPath | None) -> list[str] | None:
     return bots if bots in _OLDER_DEFAULTS else None
 
 
-class Notebook:
+class TrialFile:
     def __init__(
         self, path: StrPath | None, settings: dict[str, Any], players: dict[str, Fingerprint]
     ) -> None:
