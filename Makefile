@@ -54,13 +54,15 @@ puzzles: build
 	mv target/puzzles.txt python/tactrics/coach/puzzles.txt
 
 # The shipped networks. A file that is already there is trained further, or left as it is.
-VARIED := --seed 1 --vary rules house variant
+VARIED := --vary rules house variant
 NETS := rust/core/nets
-# Three of them go on from smaller networks, which commit fb7558e has and can make from nothing.
+# Four of them go on from smaller networks, which commit fb7558e has and can make from nothing.
 go_on = git show fb7558e:$(NETS)/$(2).tnn > target/first-$(1).tnn && \
-	"$(BIN)/tactrics" train --out $(NETS)/$(1).tnn --from target/first-$(1).tnn $(VARIED)
+	"$(BIN)/tactrics" train --out $(NETS)/$(1).tnn --from target/first-$(1).tnn --seed 1
 train: build
-	"$(BIN)/tactrics" train --out $(NETS)/duel.tnn $(VARIED) --width 256 --games 800000
-	$(call go_on,multiplayer,crowd) players --games 125000
-	$(call go_on,improvised,improvised) targets --games 80000
-	$(call go_on,edges,edges) --targets pd --games 60000
+	"$(BIN)/tactrics" train --out $(NETS)/duel.tnn --seed 1 $(VARIED) --width 256 --games 800000
+	$(call go_on,tournament,tournament-duel) --vary rules --house tournament --games 250000
+	test -e $(NETS)/multiplayer.tnn || ($(call go_on,multiplayer,crowd) $(VARIED) players --games 125000)
+	$(call go_on,multiplayer,crowd) $(VARIED) players --games 230000
+	$(call go_on,improvised,improvised) $(VARIED) targets --games 80000
+	$(call go_on,edges,edges) $(VARIED) --targets pd --games 60000

@@ -152,7 +152,7 @@ def resealed(data, place, value):
         (lambda data: data[:-1], "cut short"),
         (lambda data: data + b"\n", "checksum is wrong"),
         (lambda data: data[:5000] + bytes([data[5000] ^ 1]) + data[5001:], "checksum is wrong"),
-        (lambda data: resealed(data, 8, b"\5"), "version 5"),
+        (lambda data: resealed(data, 8, b"\6"), "version 6"),
         (lambda data: resealed(data, 20, b"\1"), "does not describe"),
         (lambda data: resealed(data, 24, b"\3"), "does not describe"),
         (lambda data: resealed(data, 32, struct.pack("<f", float("nan"))), "does not describe"),
@@ -251,9 +251,18 @@ def test_a_checkpoint_of_format_2_is_finished():
     assert tx.train("net.tnn", games=30, seed=1).resumed == 24
 
 
-def test_version_4_still_plays_as_it_did():
-    line = tx.analyse(EDGES, f"search:depth=1,net={DATA / 'network-4.tnn'}").lines[0]
+@pytest.mark.parametrize("version", [4, 5])
+def test_versions_4_and_5_still_play_as_they_did(version):
+    line = tx.analyse(EDGES, f"search:depth=1,net={DATA / f'network-{version}.tnn'}").lines[0]
     assert (line.value, round(line.chance, 2)) == (0, 0)
+
+
+@pytest.mark.parametrize("place", [872, 5000, -1])
+def test_damaged_compression_is_refused(place):
+    data = (DATA / "network-5.tnn").read_bytes()
+    Path("net.tnn").write_bytes(resealed(data, place % len(data), bytes([data[place] ^ 1])))
+    with pytest.raises(tx.TactricsError, match="does not describe"):
+        tx.make_bot("search:net=net.tnn")
 
 
 def test_one_network_learns_both_games_and_all_house_rules_at_any_width():
@@ -282,5 +291,5 @@ def test_training_starts_from_a_shipped_network_by_its_name():
     trained = tx.train("net.tnn", games=4, network="duel")
     assert trained.gate.score.high > 0.5
     assert not trained.is_better
-    with pytest.raises(tx.DataError, match="the shipped ones are duel, multiplayer"):
+    with pytest.raises(tx.DataError, match="the shipped ones are duel, tournament"):
         tx.train("other.tnn", games=4, network="dual")

@@ -15,7 +15,7 @@ const DUEL: &[u8] = include_bytes!("../../rust/core/nets/duel.tnn");
 libfuzzer_sys::fuzz_target!(|changes: Vec<(u8, u8, u8)>| {
     let mut bytes = DUEL.to_vec();
     for (place, run, byte) in changes {
-        // The header, or the policy at the file's end.
+        // The header, or the compressed weights at the file's end.
         let first =
             if place < 160 { place.into() } else { bytes.len() - 200 * usize::from(place - 159) };
         bytes[first..].iter_mut().take(1 + usize::from(run)).for_each(|old| *old = byte);

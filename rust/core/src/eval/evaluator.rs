@@ -63,9 +63,8 @@ impl<'a> Evaluator<'a> {
             Evaluation::Hand(weights) => (None, *weights),
             // The distance table tells a lone seat the whole truth.
             _ if players == 1 => (None, HAND),
-            Evaluation::Shipped | Evaluation::Rulebook => {
-                (Some(shipped::network_for(position)), HAND)
-            }
+            Evaluation::Shipped => (Some(shipped::network_for(position, position.house())), HAND),
+            Evaluation::Rulebook => (Some(shipped::network_for(position, House::RULEBOOK)), HAND),
             Evaluation::Network(network) => (Some(&**network), HAND),
         };
         let mut layers = [None; MAX_PLAYERS];

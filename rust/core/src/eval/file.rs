@@ -1,6 +1,8 @@
 //! A network's file, which docs/code/formats.md describes.
 
 use bytemuck::{Pod, Zeroable};
+use miniz_oxide::deflate::compress_to_vec_zlib;
+use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
 
 use super::calibration::fit;
 use super::features::{GOAL, MOUNTED, ROWS};
@@ -13,7 +15,11 @@ use crate::board::symmetry::KINDS;
 use crate::rules::House;
 
 const MAGIC: [u8; 8] = *b"TACTRNET";
-const VERSION: u32 = 4;
+/// A finished network's weights are compressed. One that is still learning is made anew for each
+/// generation, so it stays at the version before, whose weights are not.
+const VERSION: u32 = 5;
+const UNCOMPRESSED_VERSION: u32 = 4;
+const COMPRESSION_LEVEL: u8 = 6;
 const DESCRIPTION_BYTES: usize = 512;
 const FITS: usize = size_of::<Calibration>() / size_of::<Fit>();
 /// Before version 4, a network has these heads and no others.
@@ -54,6 +60,10 @@ impl Header {
     /// Where the weights begin.
     fn end(&self) -> usize {
         size_of::<Header>() + if self.version < 3 { 0 } else { size_of::<Extension>() }
+    }
+
+    fn is_compressed(&self) -> bool {
+        self.version > UNCOMPRESSED_VERSION
     }
 
     pub fn blocks(&self) -> usize {
@@ -156,6 +166,8 @@ pub(super) struct File {
     pub house: House,
     pub calibration: Calibration,
     pub bytes: Vec<u8>,
+    /// The weights, if `bytes` has them compressed.
+    inflated: Option<Vec<u8>>,
 }
 
 impl File {
@@ -163,7 +175,7 @@ impl File {
     pub fn new(scope: Scope, house: House, blocks: usize, weights: &[u8]) -> File {
         let header = Header {
             magic: MAGIC,
-            version: VERSION,
+            version: UNCOMPRESSED_VERSION,
             feature_rows: ROWS as u32,
             hidden_units: (blocks * BLOCK_UNITS) as u32,
             scope,
@@ -174,9 +186,13 @@ impl File {
 
     /// The same weights with a calibration and a description.
     pub fn finished(&self, calibration: Calibration, description: &str) -> File {
-        let version = self.header.version.max(3);
+        let version = if self.header.version < UNCOMPRESSED_VERSION { 3 } else { VERSION };
         let header = Header { version, description: filled(description), ..self.header };
-        File::sealed(header, self.house, calibration, &self.bytes[self.header.end()..])
+        File::sealed(header, self.house, calibration, self.weights())
+    }
+
+    fn weights(&self) -> &[u8] {
+        self.inflated.as_deref().unwrap_or(&self.bytes[self.header.end()..])
     }
 
     fn sealed(mut header: Header, house: House, calibration: Calibration, weights: &[u8]) -> File {
@@ -184,11 +200,14 @@ impl File {
         header.fits = fits.map(|fit| [fit.slope, fit.win, fit.no_loss]);
         let outer_slopes = fits.map(|fit| fit.outer_slopes);
         let extension = Extension { house: filled(&house.to_string()), outer_slopes };
+        let deflated =
+            header.is_compressed().then(|| compress_to_vec_zlib(weights, COMPRESSION_LEVEL));
+        let stored = deflated.as_deref().unwrap_or(weights);
         let mut bytes =
-            [bytemuck::bytes_of(&header), bytemuck::bytes_of(&extension), weights].concat();
+            [bytemuck::bytes_of(&header), bytemuck::bytes_of(&extension), stored].concat();
         header.checksum = crc32fast::hash(&bytes[CHECKED_FROM..]);
         bytes[..size_of::<Header>()].copy_from_slice(bytemuck::bytes_of(&header));
-        File { header, house, calibration, bytes }
+        File { header, house, calibration, bytes, inflated: deflated.map(|_| weights.to_vec()) }
     }
 
     pub fn parse(bytes: &[u8]) -> Result<File, Unusable> {
@@ -206,13 +225,21 @@ impl File {
                 "it is of version {version}, and this release reads 1 to {VERSION}"
             ));
         }
-        let length = header.end() + header.scope.kinds().count() * header.layer_bytes();
+        let length = header.scope.kinds().count() * header.layer_bytes();
+        let stored = bytes.get(header.end()..).unwrap_or_default();
         if crc32fast::hash(&bytes[CHECKED_FROM..]) != header.checksum {
-            let is_short = bytes.len() < length;
-            let cause = if is_short { "cut short" } else { "damaged: its checksum is wrong" };
+            let cause = match stored.len() < length {
+                true if header.is_compressed() => "cut short or damaged: its checksum is wrong",
+                true => "cut short",
+                false => "damaged: its checksum is wrong",
+            };
             return refuse(&format!("the file is {cause}"));
         }
-        let is_sound = header.has_sound_shape() && bytes.len() == length;
+        let inflated = (header.is_compressed() && header.has_sound_shape())
+            .then(|| decompress_to_vec_zlib_with_limit(stored, length).unwrap_or_default());
+        let is_sound = header.has_sound_shape()
+            && bytes.len() >= header.end()
+            && inflated.as_deref().unwrap_or(stored).len() == length;
         let (mut fits, mut house) = (header.fits.map(|[a, b, c]| fit(a, b, c)), String::new());
         if is_sound && header.version >= 3 {
             let extension: Extension =
@@ -226,14 +253,14 @@ impl File {
         let Some(house) = house.parse().ok().filter(|_| is_sound && calibration.is_sound()) else {
             return refuse("its header does not describe a network of this version");
         };
-        Ok(File { header, house, calibration, bytes: bytes.to_vec() })
+        Ok(File { header, house, calibration, bytes: bytes.to_vec(), inflated })
     }
 
     /// The weights for a kind of target in the scope.
     pub fn layer(&self, kind: usize) -> Layer {
         let header = &self.header;
         let before = header.scope.kinds().take_while(|&other| other < kind).count();
-        let packed = &self.bytes[header.end() + before * header.layer_bytes()..];
+        let packed = &self.weights()[before * header.layer_bytes()..];
         let (rows, policy) =
             packed[..header.layer_bytes()].split_at(header.blocks() * header.block_bytes());
         let rows: &[PackedRow<HALF>] = bytemuck::cast_slice(rows);

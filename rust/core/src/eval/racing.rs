@@ -9,7 +9,7 @@ const SHARE_A_POINT: i32 = 48;
 const NOISE: i32 = 64;
 const MOST_OVERDUE: u64 = 1000;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Racing {
     /// The racing score's share, from 0 to `UNIT`.
     share: i32,

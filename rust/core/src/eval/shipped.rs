@@ -1,9 +1,10 @@
-//! The networks that come with the package. Each plays both games, under all house rules.
+//! The networks that come with the package. Each plays both games under all house rules, but for
+//! the one that is for `tournament` alone.
 
 use std::sync::OnceLock;
 
 use super::network::{Network, Scope};
-use crate::rules::{Position, RelativeSeat, Variant};
+use crate::rules::{House, Majority, Position, RelativeSeat, Variant};
 
 pub struct Shipped {
     pub name: &'static str,
@@ -31,6 +32,7 @@ macro_rules! shipped {
 
 shipped! {
     DUEL = "duel",
+    TOURNAMENT = "tournament",
     MULTIPLAYER = "multiplayer",
     EDGES = "edges",
     IMPROVISED = "improvised",
@@ -40,15 +42,20 @@ const CORNERS_ONLY: u32 = 1;
 const EDGES_ONLY: u32 = 2;
 
 /// A network plays far better where its opponent's target is always the same, so the usual set-ups
-/// have networks of their own.
+/// have networks of their own. So has `tournament`, where that gains 200 Elo.
 pub(super) fn network_for<const N: usize, V: Variant>(
     position: &Position<N, V>,
+    house: House,
 ) -> &'static Network {
     let target = |seat| position.placing(seat).target;
     let is_head_on = position.players() == 2
         && target(RelativeSeat::MOVER) == target(RelativeSeat::NEXT).opposite();
+    let House { goal, majority, safe, actions, .. } = house;
+    let is_tournament = (goal, majority, safe, actions) == (3, Majority::Strict, true, 3)
+        && !position.is_advanced();
     let shipped = match Scope::of(position).kinds {
         CORNERS_ONLY if position.players() > 2 => &MULTIPLAYER,
+        CORNERS_ONLY if is_head_on && is_tournament => &TOURNAMENT,
         CORNERS_ONLY if is_head_on => &DUEL,
         EDGES_ONLY if is_head_on => &EDGES,
         _ => &IMPROVISED,

@@ -7,7 +7,7 @@ use super::Minority;
 use super::text::{NotationError, quoted, refuse, tidied};
 use crate::board::RING_CELLS;
 
-/// What the name `tournament` stands for. The theory page says how it was found.
+/// What the name `tournament` stands for.
 pub const TOURNAMENT: &str = "goal=3,majority=strict,safe=on,actions=3";
 pub const LEAST_GOAL: u8 = 3;
 /// No turn has more actions, and no seat more controllers, under any rules.

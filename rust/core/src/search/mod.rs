@@ -17,21 +17,23 @@ mod tree;
 pub mod turns;
 mod variety;
 
+use std::hash::BuildHasher;
 use std::time::{Duration, Instant};
 
 pub use options::*;
 pub use patience::Choice;
 pub(crate) use patience::choose;
 use root::RootTurn;
+use rustc_hash::FxBuildHasher;
 pub use seen::{Seen, SeenBoards};
-use transposition::TranspositionTable;
+use transposition::{Continuation, TranspositionTable};
 use tree::{Tree, Worker};
 pub(crate) use variety::Variety;
 
 use crate::board::action::Turn;
 use crate::board::symmetry::Symmetry;
 use crate::distance;
-use crate::eval::{Chances, Clock, DECIDED, Evaluator, Racing};
+use crate::eval::{Chances, Clock, DECIDED, Evaluation, Evaluator, Racing};
 use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
 use crate::rules::{Advanced, GameState, MAX_PLAYERS, Variant};
@@ -121,6 +123,26 @@ pub fn analyse(
     })
 }
 
+fn continuation<const N: usize, V: Variant>(
+    game: &GameState<N, V>,
+    options: &SearchOptions,
+) -> Continuation {
+    let position = game.position();
+    let evaluation = match &options.evaluation {
+        Evaluation::Hand(weights) => (0, weights.own as u32, weights.rival),
+        Evaluation::Shipped => (1, 0, 0),
+        Evaluation::Rulebook => (2, 0, 0),
+        Evaluation::Network(network) => (3, network.checksum(), 0),
+    };
+    let targets = Vec::from_iter(position.seats().map(|seat| position.target(seat)));
+    let rules = (position.house(), position.minority(), game.standoff());
+    Continuation {
+        seat: position.mover(),
+        round: position.turn() / position.players() as u64,
+        context: FxBuildHasher.hash_one((evaluation, options.rides, targets, rules)),
+    }
+}
+
 /// Searches the game's image under `symmetry`, and gives the lines for the game as it lies.
 fn search<const N: usize, V: Variant>(
     Query { game, seen, lines, played, varies }: Query<N, V>,
@@ -141,6 +163,10 @@ fn search<const N: usize, V: Variant>(
     let evaluator = evaluator.unriding((!options.rides).then(|| position.mover()));
     let deadline = options.time.map(|time| Instant::now() + time);
     workers.provide(options);
+    // Only timed play keeps the table, so that other searches do not depend on those before them.
+    if varies && options.time.is_some() && racing == Racing::NONE {
+        workers.table.continue_with(continuation(game, options));
+    }
     let node_limit = options.nodes.div_ceil(workers.workers.len() as u64);
     let variety = if varies { Variety::new(game, &evaluator, rng) } else { Variety::default() };
     let tree = |worker| Tree {

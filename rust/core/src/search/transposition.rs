@@ -1,5 +1,5 @@
-//! The transposition table, which a search's threads share without a lock. Entries of earlier
-//! searches never match, so a search does not depend on those before it and nothing is cleared.
+//! The transposition table, which a search's threads share without a lock. A search salts its keys,
+//! so entries of earlier searches do not match unless it asks for them, and nothing is cleared.
 
 use std::hash::BuildHasher;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -12,7 +12,7 @@ use super::packed::PackedTurn;
 use crate::platform::pages::has_room;
 use crate::platform::refusal::Refused;
 use crate::platform::rng::mix;
-use crate::rules::{GameState, Variant};
+use crate::rules::{GameState, MAX_PLAYERS, Seat, Variant};
 
 pub(super) const LOWER_BOUND: u8 = 1;
 pub(super) const UPPER_BOUND: u8 = 2;
@@ -40,6 +40,18 @@ pub(super) struct TranspositionTable {
     slots: Box<[Slot]>,
     in_use: usize,
     salt: u64,
+    searches: u64,
+    /// By seat, the last search that may be continued, with its salt.
+    last: [Option<(Continuation, u64)>; MAX_PLAYERS],
+}
+
+/// A search that goes on from the same seat's search one round earlier, and keeps its entries.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Continuation {
+    pub seat: Seat,
+    pub round: u64,
+    /// A hash of all that scores depend on, and that is not in an entry's key.
+    pub context: u64,
 }
 
 impl TranspositionTable {
@@ -47,13 +59,25 @@ impl TranspositionTable {
         let granted = bytemuck::try_zeroed_slice_box(bytes / size_of::<Slot>());
         let slots = granted.ok().filter(|_| has_room(0));
         let slots = slots.unwrap_or_else(|| Refused::Memory(bytes >> 20).raise());
-        TranspositionTable { slots, in_use: 0, salt: 0 }
+        TranspositionTable { slots, ..TranspositionTable::default() }
     }
 
     /// Forgets everything, and uses at most the first `bytes` from here on.
     pub fn reset(&mut self, bytes: usize) {
         self.in_use = self.slots.len().min(bytes / size_of::<Slot>());
-        self.salt = mix(self.salt.wrapping_add(1));
+        self.searches += 1;
+        self.salt = mix(self.searches);
+    }
+
+    /// After `reset`, remembers what the search that `now` continues has found, if there was one.
+    pub fn continue_with(&mut self, now: Continuation) {
+        let last = &mut self.last[now.seat.index()];
+        if let Some((before, salt)) = *last
+            && (Continuation { round: before.round + 1, ..before }) == now
+        {
+            self.salt = salt;
+        }
+        *last = Some((now, self.salt));
     }
 
     fn slot<const N: usize, V: Variant>(&self, game: &GameState<N, V>) -> (&Slot, u64) {

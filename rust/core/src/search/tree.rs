@@ -45,6 +45,13 @@ fn futility(depth: u32) -> i32 {
     FUTILITY + MARGIN_A_TURN * depth as i32
 }
 
+/// The score of the same win or loss, if it comes so many turns later. The table counts those
+/// turns from an entry's own position, so that the entry holds for any root.
+fn later_by(score: i32, turns: i32) -> i32 {
+    let is_result = score.abs() > DECIDED && score.abs() <= WIN;
+    if is_result { score - score.signum() * turns } else { score }
+}
+
 /// One thread's lasting memory.
 #[derive(Default)]
 pub(super) struct Worker {
@@ -180,7 +187,7 @@ impl Tree<'_> {
         let window @ Window { alpha, beta } = window.signed(sign);
         let entry = self.table.get(&game);
         if let Some(entry) = entry.filter(|entry| u32::from(entry.depth) >= depth) {
-            let score = i32::from(entry.score);
+            let score = later_by(i32::from(entry.score), ply);
             let (lower, upper) = (entry.bounds & LOWER_BOUND != 0, entry.bounds & UPPER_BOUND != 0);
             if (lower || score <= alpha) && (upper || score >= beta) {
                 return Ok(sign * score);
@@ -194,7 +201,7 @@ impl Tree<'_> {
             self.killers[ply as usize] = turn;
         }
         let bounds = u8::from(score > alpha) * LOWER_BOUND + u8::from(score < beta) * UPPER_BOUND;
-        self.table.put(&game, node.best, depth, bounds);
+        self.table.put(&game, Candidate { score: later_by(score, -ply), turn }, depth, bounds);
         Ok(sign * score)
     }
 
