@@ -33,6 +33,9 @@ const SCORE_A_LOGIT: i32 = 55;
 const NEARLY_AS_GOOD: i32 = 20;
 /// Each further action that a prefix has left adds so much to its priority.
 const BONUS_AN_ACTION: i32 = 15;
+/// The hand-made evaluation has no potential, so its prefixes are given so much more credit.
+const HAND_MARGIN: i32 = 250;
+const HAND_BONUS_AN_ACTION: i32 = 60;
 const VISITED_BITS: u32 = 11;
 
 /// A whole turn with its static score. Candidates are ordered by that score.
@@ -51,12 +54,14 @@ pub(crate) struct Request {
     pub margin: i32,
     /// The margin shrinks with each board that is evaluated. After so many it is 0.
     pub budget: usize,
+    /// Whether speed counts for so much that the hand-made evaluation gets no further credit.
+    pub is_glance: bool,
 }
 
 impl Request {
     /// For a look at about `width` lines through the turn.
     pub fn of_width(seat: Seat, width: usize) -> Request {
-        Request { seat, margin: USUAL_MARGIN, budget: BOARDS_A_LINE * width }
+        Request { seat, margin: USUAL_MARGIN, budget: BOARDS_A_LINE * width, is_glance: false }
     }
 }
 
@@ -110,6 +115,7 @@ pub(crate) struct Generator {
     /// What each evaluated board takes off the margin, in 65,536ths.
     shrinking: i64,
     has_policy: bool,
+    has_hand_credit: bool,
     /// The boards that were evaluated since the start.
     pub evaluated: usize,
     /// Each prefix has its accumulator in the slot of its own number.
@@ -133,6 +139,7 @@ impl Default for Generator {
             request: Request::of_width(Seat::A, 1),
             shrinking: 0,
             has_policy: false,
+            has_hand_credit: false,
             evaluated: 0,
             prefixes: Vec::new(),
             accumulators: Accumulators::default(),
@@ -170,8 +177,9 @@ impl Generator {
     /// Goes on with the budget of `request`, which is for the same seat.
     pub fn widen(&mut self, request: Request) {
         let factor = if self.has_policy { 1 } else { WITHOUT_POLICY };
-        self.request = Request { budget: factor * request.budget, ..request };
-        self.shrinking = (i64::from(request.margin) << 16) / self.request.budget as i64;
+        let margin = request.margin + if self.has_hand_credit { HAND_MARGIN } else { 0 };
+        self.request = Request { margin, budget: factor * request.budget, ..request };
+        self.shrinking = (i64::from(margin) << 16) / self.request.budget as i64;
     }
 
     /// The best turn that has not been handed out, if one is wanted. Unless the floor forbids it,
@@ -187,6 +195,7 @@ impl Generator {
         fast!({
             let scorer = evaluator.of_turn(game, self.request.seat);
             if self.prefixes.is_empty() {
+                self.has_hand_credit = !evaluator.is_learned() && !self.request.is_glance;
                 self.evaluate_start(game, &scorer, gradients);
             }
             loop {
@@ -248,7 +257,8 @@ impl Generator {
 
     #[inline(always)]
     fn add_prefix(&mut self, turn: PackedTurn, potential: i32, actions_left: u64) {
-        let potential = potential + BONUS_AN_ACTION * (actions_left as i32 - 1);
+        let bonus = if self.has_hand_credit { HAND_BONUS_AN_ACTION } else { BONUS_AN_ACTION };
+        let potential = potential + bonus * (actions_left as i32 - 1);
         self.open.push(Ranked::new(potential, self.prefixes.len() as u32));
         self.prefixes.push(Prefix { turn, potential, race: None, edges: 0..0, best_worth: 0 });
     }

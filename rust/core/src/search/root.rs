@@ -116,12 +116,12 @@ pub(super) fn candidates<const N: usize, V: Variant>(
     }
     let mut roots = Roots { turns: Vec::new(), boards: FxHashSet::default(), mirrors, safe: 0 };
     let budget = tree.breadth * BOARDS_A_ROOT;
-    let request = Request { seat: tree.root, margin: ROOT_MARGIN, budget };
+    let request = Request { seat: tree.root, margin: ROOT_MARGIN, budget, is_glance: false };
     roots.generate(tree, game, &evaluator, request);
     // With controllers there can be 200,000 turns. Only a deadline is a reason not to try them all.
     if roots.safe == 0 && tree.deadline.is_some() {
         let next = position.left_by(&[]).handed_on().mover();
-        let hindering = Request { seat: next, margin: HINDERING_MARGIN, budget };
+        let hindering = Request { seat: next, margin: HINDERING_MARGIN, budget, is_glance: true };
         roots.generate(tree, game, &evaluator.of_distance(), hindering);
     }
     if roots.safe == 0 {

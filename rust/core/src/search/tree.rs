@@ -236,7 +236,7 @@ impl Tree<'_> {
                 beta.saturating_add(ENOUGH + MARGIN_A_TURN * depth as i32),
             ),
         };
-        self.worker.at(ply).0.start(Request { seat: self.root, margin, budget });
+        self.worker.at(ply).0.start(Request { seat: self.root, margin, budget, is_glance: false });
         for rank in 0..turns + SPARE_TURNS {
             if node.best.score >= beta || rank >= turns && depth > 1 && node.best.score > -DECIDED {
                 break;

@@ -60,7 +60,8 @@ fn glance<const N: usize, V: Variant>(
     Caches { generator, gradients, .. }: &mut Caches,
 ) -> Option<Turn> {
     winning_turn(game.position(), gradients).or_else(|| {
-        generator.start(Request::of_width(game.position().mover(), 4));
+        generator
+            .start(Request { is_glance: true, ..Request::of_width(game.position().mover(), 4) });
         let best = generator.next(game, &Evaluator::new(game, evaluation), gradients, Wanted::BEST);
         best.map(|best| best.turn.unpacked(game.position()))
     })
