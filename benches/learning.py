@@ -12,7 +12,7 @@ from tactrics.arena import Estimate
 NODES = 1000
 GAMES = {128: (5000, 15_000, 45_000), 256: (5000, 15_000)}
 """By width, the budgets. Each is a run of its own, since its learning rate falls at its end."""
-RATING_GAMES = 200
+RATING_GAMES = 120
 Point = tuple[float, Estimate]
 
 

@@ -13,6 +13,8 @@ from tactrics.session import GameReview
 
 LEVELS = [f"level{number}" for number in range(3, 9)]
 REVIEWED_TURNS = 40
+BRIEF_REVIEWER = "search:nodes=5000"
+"""For the 200 games. The usual one would take a quarter of an hour."""
 
 
 def _after(before: tx.Game, turns: Sequence[Sequence[tx.Action]]) -> reference.Game:
@@ -123,7 +125,7 @@ def explained(review: GameReview) -> Iterator[tuple[tx.Game, Explanation]]:
 def blunders() -> None:
     counts, kinds = Counter[str](), Counter[str]()
     for game in played_games(200, "off"):
-        review = reviewed(game)
+        review = reviewed(game, BRIEF_REVIEWER)
         for place, turn in enumerate(review.turns):
             if turn.verdict == "blunder":
                 counts["explained" if place in review.explanations else "unexplained"] += 1
@@ -137,7 +139,7 @@ def blunders() -> None:
 
 
 def speed() -> None:
-    games = played_games(40, "off", REVIEWED_TURNS)
+    games = played_games(16, "off", REVIEWED_TURNS)
     times = [timed(reviewed, game)[1] for game in games if game.turns_played == REVIEWED_TURNS]
     heading(f"Games of {REVIEWED_TURNS} turns", "Slowest review with its reasons, seconds")
     row(len(times), f"{max(times):.1f}")

@@ -17,7 +17,7 @@ from tactrics import reference
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
 COMMAND = [sys.executable, "-m", "tactrics"]
-PATIENCE = int(os.environ.get("PAT", 60))
+PATIENCE = 60
 MODES = ["off", "turn", "action"]
 IS_WINDOWS = sys.platform == "win32"
 unix_only = pytest.mark.skipif(IS_WINDOWS, reason="it needs the signals or devices of Unix")

@@ -177,10 +177,10 @@ def test_each_seat_has_one_colour_everywhere():
     env = pettingzoo.env(players=6, render_mode="rgb_array")
     env.reset()
     fills = [part.split('"')[3] for part in start.svg().split("<polygon")[1:]]
-    style = (ROOT / "python/tactrics/server/page/style.css").read_text()
+    style = (ROOT / "python/tactrics/server/page/styles/style.css").read_text()
     for seat, colour in enumerate(colours):
         assert fills[start.routers(seat)[0]] == PAINTS[colour]
-        assert f".{colour} {{ --seat:" in style
+        assert f".{colour} {{\n  --seat:" in style
     # B starts at the top left corner.
     assert np.array_equal(env.render()[35, 132], list(bytes.fromhex(PAINTS["black"][1:])))
     game = Session(tx.Game(), make_seats(2, colours=["green", "grey"])).game

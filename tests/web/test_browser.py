@@ -14,11 +14,11 @@ from pathlib import Path
 import pytest
 import tactrics as tx
 from playwright.sync_api import expect
-from support import COMMAND, PATIENCE, until
+from support import COMMAND, until
 
 PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
 MARKUP = "<img src=x onerror=alert(1)>[b]"
-expect.set_options(timeout=500 * PATIENCE)
+expect.set_options(timeout=30_000)
 
 
 def link(server, table, token=None):
