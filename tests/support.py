@@ -139,11 +139,11 @@ def shuffling(turns, opening="", **limits):
     return game
 
 
-def run(*arguments, env=None, **options):
+def run(*arguments, env=None, timeout=120, **options):
     """Runs a command in a process of its own. No command may ever print a traceback."""
     words, env = [*COMMAND, *map(str, arguments)], os.environ | (env or {})
     done = subprocess.run(
-        words, capture_output=True, encoding="utf-8", timeout=120, env=env, **options
+        words, capture_output=True, encoding="utf-8", timeout=timeout, env=env, **options
     )
     assert "Traceback" not in done.stderr, done.stderr
     assert "panicked" not in done.stderr, done.stderr

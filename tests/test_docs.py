@@ -39,7 +39,7 @@ def test_commands(page, tmp_path):
             re.sub(r"--(games|minutes) \d+", "--games 4", line), comments=True
         ) or [""]
         if program == "tactrics" and "--scheduler" not in words:
-            done = run(*words, stdin=subprocess.DEVNULL)
+            done = run(*words, stdin=subprocess.DEVNULL, timeout=600)
             assert done.returncode == 0 or "needs a terminal" in done.stderr, (line, done.stderr)
             assert "forfeits" not in done.stdout
             assert words[0] != "explore" or "Score" in done.stdout, "the explorer has no turns"

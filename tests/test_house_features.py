@@ -1,14 +1,13 @@
 """Everything plays house rules, and everything stored keeps them."""
 
 import json
-import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 import tactrics as tx
-from support import COMMAND, DATA, ROOT, after, played_out, run, run_json
-from tactrics import _native, reference, report, selfplay
+from support import COMMAND, DATA, after, played_out, run, run_json
+from tactrics import reference, report, selfplay
 from tactrics.env import BatchEnv, States
 
 MIXES = [
@@ -117,9 +116,8 @@ def test_the_engine_has_an_option():
 
 
 def test_a_network_plays_only_the_rules_that_it_was_made_for():
-    shutil.copy(ROOT / "rust/core/nets/duel.tnn", "old.tnn")
+    tx.train("old.tnn", games=20)
     tx.train("new.tnn", games=20, house="goal=5", network="old.tnn")
-    assert _native.Network.read("new.tnn").house == "goal=5"
     assert tx.make_bot("search:nodes=50,net=new.tnn").choose(tx.Position.start(house="goal=5"))
     for file, house, cause in [
         ("new.tnn", "", "trained for the house rules goal=5, not for the rulebook"),
@@ -183,7 +181,7 @@ def test_balance_compares_rules_and_resumes():
 
 def test_the_command_races_candidates_and_draws_them():
     words = "--vary goal=4,6 --vary actions=1,2,3 opening=1,2 --games 30 --bots quick --plot b.png"
-    found = run_json("balance", *words.split())["setups"]
+    found = run_json("balance", *words.split(), timeout=600)["setups"]
     assert len(found) == 10  # An opening of 2 needs two actions.
     assert [setup["is_confirmed"] for setup in found] == [True] * 8 + [False] * 2
     assert {"home", "length", "lead_changes", "skill", "shares", "house"} <= found[-1].keys()

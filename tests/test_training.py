@@ -226,7 +226,9 @@ def test_the_shipped_networks_know_every_kind_of_target(targets):
         ["search:nodes=300", "search:nodes=300,eval=hand"],
         tx.Position.start(targets=targets),
     )
-    found = tx.match(bots, 180, start=start, standoff="nearest:5").standings[0]
+    # Some of these set-ups have only a few even starts, which would make the interval wide.
+    result = tx.match(bots, 180, start=start, standoff="nearest:5", opening_turns=4)
+    found = result.standings[0]
     assert found.score.low > 1 / start.players
 
 
