@@ -100,7 +100,7 @@ async def test_theme_speed_name_and_set_up_are_remembered():
         await pilot.press("down", "enter")
         await sees(pilot, "3 Rabbit")
         await pilot.press("tab", "tab", "tab", *"Ada", "tab")
-        await sees(pilot, "one action at a time")
+        await sees(pilot, "races carelessly")
         await pilot.press("enter")
         await sees(pilot, "Ada to move")
         await pilot.press("z", "escape")
@@ -154,7 +154,7 @@ async def test_a_review_shows_the_better_turn_and_lets_me_try_it(monkeypatch):
         await until(pilot, lambda: screen.review.is_complete)
         await pilot.press("m")
         place = screen.review.mistakes(0)[0]
-        assert screen.board.scene.position == game.turns()[place].position
+        assert screen.played == game.turns()[place].first
         better = screen.review.turns[place].best.turns[0]
         await pilot.press("b")
         await until(pilot, lambda: list(screen.board.scene.marked[0].actions) == better)

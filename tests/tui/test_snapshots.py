@@ -60,7 +60,9 @@ def test_result(snap_compare):
 
 
 @pytest.mark.parametrize("keys", ["", "m"], ids=["summary", "mistake"])
-def test_review(snap_compare, keys):
+def test_review(snap_compare, keys, monkeypatch):
+    monkeypatch.setattr("tactrics.tui.demonstration._PACE", 600)
+
     async def go(pilot):
         await until(pilot, lambda: hasattr(pilot.app.screen, "review"))
         await until(pilot, lambda: "analysed" not in shown(pilot.app))

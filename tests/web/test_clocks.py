@@ -44,7 +44,7 @@ class Tables(RuleBasedStateMachine):
         self.players, self.first, self.gain = players, [float(seconds)] * players, gain
         self.start_server()
         setup = seating_of(
-            json.dumps({"seats": ["human"] * players, "clock": f"{seconds}+{gain}"}).encode()
+            json.dumps({"seats": ["human"] * players, "clock": f"{seconds}+{gain}"}).encode(), {}
         )
         made = self.run(self.lobby.make(setup))
         self.tokens = made["tokens"]

@@ -101,7 +101,7 @@ async def long_game(lobby, turns):
     from tactrics.server.seating import seating_of
     from tactrics.session import Confirm, Play
 
-    made, written = await lobby.make(seating_of(json.dumps({"clock": "9000+1"}).encode())), []
+    made, written = await lobby.make(seating_of(b'{"clock": "9000+1"}', {})), []
     lobby.store._writer.set_trace_callback(written.append)
     lobby.store._writer.execute("pragma synchronous = off")
     with lobby.visiting(made["table"]) as table:
@@ -132,13 +132,13 @@ async def test_a_long_game_costs_no_more_to_save_and_lets_other_tables_run(tmp_p
 
 
 def test_a_bot_is_told_only_what_is_new(monkeypatch):
-    from tactrics.server import jobs
+    from tactrics.server import thinking
     from tactrics.server.stored import Head
 
     head, played, play = Head.of(tx.Game(), {}), [], tx.Game.play
     monkeypatch.setattr(tx.Game, "play", lambda game, a: (played.append(a), play(game, a)))
     for moves in ("i+ ", "i+ k+ k+ h+ end ", "h+ "):
-        assert next(jobs.think("table", head, moves, 1, "casual", None)).commands
+        assert next(thinking.think("table", head, moves, 1, "casual", None)).commands
     assert played == ["i+", "k+", "k+", "h+", "end", "h+"]
 
 
