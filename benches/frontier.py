@@ -10,15 +10,8 @@ from tactrics import selfplay
 from tactrics.arena import Estimate
 
 MARK = "level10"
-BOTS = (
-    "sprint:width=1",
-    "sprint:width=3",
-    "sprint",
-    "sprint:width=24,sure=900",
-    "level9",
-    "search:nodes=1",
-)
-GAMES = 600
+BOTS = ("sprint:width=1", "sprint:width=3", "sprint", "level8", "level9")
+GAMES = 300
 
 
 def rate(bot: str) -> float:
@@ -36,7 +29,9 @@ def draw(points: dict[str, tuple[float, Estimate]]) -> None:
         axes.errorbar(speed, elo, [[elo - low], [high - elo]], fmt="o", color=colour, lw=0.8)
         align = "left" if side > 0 else "right"
         axes.annotate(bot, (speed, elo), (7 * side, -3), textcoords="offset points", ha=align)
-    axes.set(xscale="log", xlim=(0.5, 90), xlabel=f"Games a second, where {MARK} is 1")
+    axes.set(xscale="log", xlabel=f"Games a second, where {MARK} is 1")
+    axes.margins(x=0.25)
+    axes.xaxis.set_minor_formatter("{x:g}")
     axes.xaxis.set_major_formatter("{x:g}")
     axes.set_ylabel(f"Elo against {MARK}, with 95% intervals")
     figure.savefig(Path(__file__).parents[1] / "docs" / "frontier.png", dpi=90)

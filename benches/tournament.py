@@ -58,8 +58,8 @@ def pitted(one: str, other: str, count: int, **options: Any) -> list[str]:
 def usual() -> None:
     """From the usual start, each bot plays a few lines of its own."""
     heading("Bot", "A's score", "Won on the board", "Median turns")
-    for bot in ("level8", *(f"search:nodes={nodes}" for nodes in (1000, 2000, 5000)), "level12"):
-        games = played([bot, bot], 400)
+    for bot in ("level8", "level9", "level10", "level11"):
+        games = played([bot, bot], GAMES)
         length = f"{median(game.turns_played for game in games):.0f}"
         row(f"`{bot}`", share(games, partial(score, 0)), share(games, is_home), length)
 
