@@ -140,7 +140,7 @@ def test_what_it_cannot_play_is_refused(options):
 
 
 def test_the_manual_s_example():
-    page, names = (ROOT / "docs" / "environments.md").read_text("utf-8"), {}
+    page, names = (ROOT / "docs" / "selfplay" / "environments.md").read_text("utf-8"), {}
     exec(page.split("```py\n")[1].split("```")[0], names)
     assert names["state"].observation.shape == (1024, 153)
 
