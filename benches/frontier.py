@@ -15,7 +15,7 @@ GAMES = 300
 
 
 def rate(bot: str) -> float:
-    games = 40 if tx.BotSpec(bot).family == "search" else 300
+    games = 100 if tx.BotSpec(bot).family == "search" else 300
     return games / selfplay.run(games, bot, standoff=RULE, max_turns=NO_CAP, threads=1).seconds
 
 
@@ -30,8 +30,8 @@ def draw(points: dict[str, tuple[float, Estimate]]) -> None:
         align = "left" if side > 0 else "right"
         axes.annotate(bot, (speed, elo), (7 * side, -3), textcoords="offset points", ha=align)
     axes.set(xscale="log", xlabel=f"Games a second, where {MARK} is 1")
-    axes.margins(x=0.25)
-    axes.xaxis.set_minor_formatter("{x:g}")
+    axes.margins(x=0.4)
+    axes.xaxis.set_minor_formatter(lambda x, _: f"{x:g}" if x in (2, 5, 20, 50) else "")
     axes.xaxis.set_major_formatter("{x:g}")
     axes.set_ylabel(f"Elo against {MARK}, with 95% intervals")
     figure.savefig(Path(__file__).parents[1] / "docs" / "frontier.png", dpi=90)

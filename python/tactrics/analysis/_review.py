@@ -21,7 +21,7 @@ _VERDICT_TEXT = re.compile(
     r"|(slow): there is a quicker win)"
 )
 
-REVIEW_NODES = 60_000
+REVIEW_NODES = 30_000
 REVIEW_BOT = f"search:nodes={REVIEW_NODES}"
 """Nodes limit it, and not time, so a game's review is the same every time and on any machine."""
 
