@@ -15,7 +15,7 @@ def app_for(start, *whos, names=()):
 
 
 async def until(pilot, condition):
-    for _ in range(int(__import__("os").environ.get("N", 4000))):
+    for _ in range(4000):
         await pilot.pause(0)
         if condition():
             return
