@@ -28,7 +28,7 @@ COLOURS = (
     marked("orange"),
     marked("grey"),
 )
-_LONGEST_LABEL = 14
+LONGEST_LABEL = 14
 
 
 @dataclass(frozen=True)
@@ -71,8 +71,8 @@ class Seat:
 
     @property
     def short_name(self) -> str:
-        if len(self.name) > _LONGEST_LABEL:
-            return printable(self.name[: _LONGEST_LABEL - 1]) + "…"
+        if len(self.name) > LONGEST_LABEL:
+            return printable(self.name[: LONGEST_LABEL - 1]) + "…"
         return printable(self.name)
 
 

@@ -15,38 +15,34 @@ _Seat = Annotated[int, Meta(ge=0, lt=len(SEATS))]
 _CELLS = range(54)
 
 
-class _Change(Struct, tag=lambda name: name.removeprefix("_").lower()):
-    pass
-
-
-class _Text(_Change):
+class _Text(http.Tagged):
     text: str
 
 
-class _Router(_Change):
+class _Router(http.Tagged):
     cell: Annotated[int, Meta(ge=0, lt=len(_CELLS))]
     seat: _Seat
 
 
-class _Target(_Change):
+class _Target(http.Tagged):
     tower: Annotated[str, Meta(pattern=rf"^[{TOWERS}]\Z")]
     seat: _Seat
 
 
-class _Rider(_Change):
+class _Rider(http.Tagged):
     place: Place
 
 
-class _Players(_Change):
+class _Players(http.Tagged):
     players: Annotated[int, Meta(ge=1, le=len(SEATS))]
 
 
-class _Counters(_Change):
+class _Counters(http.Tagged):
     turn: int
     minority: Literal["off", "turn", "action"]
 
 
-class _Empty(_Change):
+class _Empty(http.Tagged):
     pass
 
 
@@ -66,7 +62,7 @@ def _is_sound(sketch: Sketch) -> bool:
     )
 
 
-def _changed(sketch: Sketch | None, change: _Change) -> Sketch:
+def _changed(sketch: Sketch | None, change: http.Tagged) -> Sketch:
     if isinstance(change, _Text):
         return Sketch.of(checked(change.text))
     match change:

@@ -3,6 +3,7 @@
 import asyncio
 from typing import TypeVar
 
+from msgspec import Struct
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
@@ -13,6 +14,10 @@ from tactrics.server import limits
 from tactrics.server.limits import Refusal
 
 T = TypeVar("T")
+
+
+class Tagged(Struct, tag=lambda name: name.removeprefix("_").lower()):
+    """One of several kinds of message. Its `type` is the name of its class, in small letters."""
 
 
 def json(message: object, status: int = 200) -> Response:

@@ -24,35 +24,31 @@ from tactrics.server.lobby import Lobby
 _Name = Annotated[str, Meta(max_length=40)]
 
 
-class _Event(Struct, tag=lambda name: name.removeprefix("_").lower()):
-    pass
-
-
-class _Game(_Event):
+class _Game(http.Tagged):
     table: _Name
 
 
-class _Puzzle(_Event):
+class _Puzzle(http.Tagged):
     series: _Name
     start: str
     is_solved: bool
     day: _Name = ""
 
 
-class _Lesson(_Event):
+class _Lesson(http.Tagged):
     number: Annotated[int, Meta(ge=0, lt=1000)]
 
 
-class _Mistakes(_Event):
+class _Mistakes(http.Tagged):
     mistakes: list[Mistake]
 
 
-class _Practice(_Event):
+class _Practice(http.Tagged):
     mistake: Mistake
     is_solved: bool
 
 
-class _File(_Event):
+class _File(http.Tagged):
     text: str
 
 
@@ -74,7 +70,7 @@ class _OldPuzzles(Struct):
     spoilt: list[str] = field(default_factory=list)
 
 
-class _Old(_Event):
+class _Old(http.Tagged):
     """What a browser stored before it kept a profile, under the keys of these names."""
 
     rating: list[_OldGame] | None = None

@@ -8,7 +8,9 @@ from typing import Any, TypeVar
 from tactrics._util.language import ENGLISH, languages, speaking
 from tactrics._util.threads import Tick
 from tactrics.analysis import REVIEW_NODES
+from tactrics.coach.mistakes import Mistake
 from tactrics.coach.reviewing import GameReview
+from tactrics.game import Position
 from tactrics.server import limits, views
 from tactrics.server.stored import Stored
 
@@ -24,12 +26,11 @@ def _in_each_language(say: Callable[[], T]) -> dict[str, T]:
     return said
 
 
-def _judged(found: GameReview, place: int) -> dict[str, Any]:
+def _judged(found: GameReview, place: int, start: Position) -> dict[str, Any]:
     turn = found.turns[place]
     told: dict[str, Any] = {"turn": turn.turn, "seat": turn.seat, "verdict": turn.verdict}
     if not turn.verdict:
         return told
-    start = found.game.turns()[place].position
     reasons = _in_each_language(partial(found.reason, place))
     told["better"] = views.line(start, turn.best.turns[0])
     told |= {"loss": round(turn.loss, 3), "reason": reasons[ENGLISH], "reasons": reasons}
@@ -39,16 +40,22 @@ def _judged(found: GameReview, place: int) -> dict[str, Any]:
     return told
 
 
+def _mistakes(found: GameReview, seat: int) -> list[Mistake]:
+    return list(map(found.as_mistake, found.to_practise(seat)))
+
+
 def review(stored: Stored, tick: Tick) -> Iterator[dict[str, Any]]:
     game = stored.game()
-    nodes = min(REVIEW_NODES, limits.REVIEW_NODES // max(len(game.turns()), 1))
+    starts = [turn.position for turn in game.turns()]
+    nodes = min(REVIEW_NODES, limits.REVIEW_NODES // max(len(starts), 1))
     found, seats = GameReview(game, f"search:nodes={nodes}"), range(game.start.players)
     turns, told = list[dict[str, Any]](), time.monotonic()
     while not found.is_complete:
         if tick:
             tick()
         found.advance()
-        turns += (_judged(found, place) for place in range(len(turns), len(found.turns)))
+        for place in range(len(turns), len(found.turns)):
+            turns.append(_judged(found, place, starts[place]))
         if found.is_complete or time.monotonic() - told > _DRAFT_SECONDS:
             told = time.monotonic()
             yield {
@@ -59,7 +66,5 @@ def review(stored: Stored, tick: Tick) -> Iterator[dict[str, Any]]:
                 "accuracy": list(map(found.accuracy, seats)),
                 "tallies": _in_each_language(lambda: list(map(found.tally, seats))),
                 "turning_point": found.turning_point(),
-                "to_practise": [
-                    list(map(found.as_mistake, found.to_practise(seat))) for seat in seats
-                ],
+                "to_practise": [_mistakes(found, seat) for seat in seats if found.is_complete],
             }

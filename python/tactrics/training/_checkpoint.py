@@ -16,7 +16,7 @@ from tactrics.errors import DataError
 from tactrics.jobs.resuming import check_same_settings, mark_of
 from tactrics.training._plan import USUAL_WIDTH, Stage
 
-_VERSION = 2
+_VERSION = 3
 _LONGEST_PART = 1 << 29
 _UNSTATED = {"even_starts": False, "against": None, "width": USUAL_WIDTH}
 """What the origin of an older checkpoint leaves out."""
@@ -74,7 +74,7 @@ def load(path: Path, origin: dict[str, Any], learner: _native.Learner) -> tuple[
     found = _UNSTATED | run.origin
     check_same_settings(path, {name: found.get(name) for name in wanted}, wanted)
     with _reading(path):
-        if run.version == 1:
-            return run.stage, learner.restore_version_1(state, examples)
+        if run.version < _VERSION:
+            return run.stage, learner.migrate(run.version, state, examples)
         learner.restore(state)
     return run.stage, examples

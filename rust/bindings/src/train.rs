@@ -243,14 +243,15 @@ impl Learner {
         locked(&self.0).restore(state).map_err(|cause| DataError::new_err(cause.to_string()))
     }
 
-    /// The same from a checkpoint of version 1. Gives its examples in today's form.
-    fn restore_version_1<'py>(
+    /// The same from a checkpoint of an earlier version. Gives its examples in today's form.
+    fn migrate<'py>(
         &self,
         py: Python<'py>,
+        version: u32,
         state: &[u8],
         examples: &[u8],
     ) -> PyResult<Bound<'py, PyBytes>> {
-        let restored = locked(&self.0).restore_version_1(state, examples);
+        let restored = locked(&self.0).migrate(version, state, examples);
         let examples = restored.map_err(|cause| DataError::new_err(cause.to_string()))?;
         Ok(PyBytes::new(py, cast_slice(&examples)))
     }

@@ -3,14 +3,18 @@
 
 use bytemuck::Zeroable;
 
-use super::features::{COUNTERS, FEATURES, Features, RIDERS, View};
+use super::chief::Chief;
+use super::features::{
+    self, CHIEF_COUNTERS, CHIEF_RINGS, COUNTERS, FEATURES, Features, RIDERS, View,
+};
 use super::heads::Head;
 use super::layer::{Layer, Units};
 use crate::board::action::Action;
 use crate::rules::{Afterstate, RelativeSeat, Variant};
 
-/// An action changes seven rings at most, and any of the counters and riders.
-const MOST_SWAPS: usize = 7 + RIDERS.end - COUNTERS.start;
+/// An action changes seven rings at most, each with two features, and any counters and riders.
+const MOST_SWAPS: usize =
+    2 * 7 + (RIDERS.end - COUNTERS.start) + (CHIEF_COUNTERS.end - CHIEF_COUNTERS.start);
 
 /// Each slot holds one board's features, and its sums for each block.
 #[derive(Default)]
@@ -53,11 +57,11 @@ impl Accumulators {
 
     /// Fills slot 0 from nothing.
     #[inline(always)]
-    pub(super) fn refresh(&mut self, layer: &Layer, features: &Features) {
+    pub(super) fn refresh(&mut self, layer: &Layer, features: &Features, chief: Option<Chief>) {
         self.make_room(layer, 0);
         self.features[0] = *features;
         for (sums, block) in self.sums.iter_mut().zip(layer.blocks.iter()) {
-            *sums = block.sum(features);
+            *sums = block.sum(features::in_use(features, chief));
         }
     }
 
@@ -68,7 +72,7 @@ impl Accumulators {
         (layer, view): (&Layer, &View),
         [from, to]: [usize; 2],
         action: Action,
-        (board, seat): (&Afterstate<N, V>, RelativeSeat),
+        (board, seat, chief): (&Afterstate<N, V>, RelativeSeat, Option<Chief>),
         counters: [u16; 8],
     ) {
         self.make_room(layer, to);
@@ -80,10 +84,20 @@ impl Accumulators {
                 // Side by side in SIMD lanes, these lookups would be slower.
                 let ring = std::hint::black_box(ring);
                 swaps.set(&mut features[ring], view.ring(ring, own, board.occupied() ^ own));
+                if let Some(chief) = chief {
+                    swaps.set(&mut features[CHIEF_RINGS][ring], chief.ring(view, ring, board));
+                }
             }
         }
         for (feature, new) in features[COUNTERS].iter_mut().zip(counters) {
             swaps.set(feature, new);
+        }
+        if let Some(chief) = chief {
+            for (feature, new) in
+                features[CHIEF_COUNTERS].iter_mut().zip(chief.counters(board, seat))
+            {
+                swaps.set(feature, new);
+            }
         }
         if V::HAS_RIDERS {
             for (feature, new) in features[RIDERS].iter_mut().zip(view.riders(board, seat)) {

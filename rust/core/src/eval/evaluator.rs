@@ -45,6 +45,7 @@ pub(crate) struct Evaluator<'a> {
     /// The house rules that a network is told of.
     pub(super) house: House,
     pub(super) sees_clock: bool,
+    pub(super) sees_chief: bool,
     /// Whether `hand::rider_bonus` must stand in for what a network has not learned.
     pub(super) guesses_at_riders: bool,
     /// A seat that leaves its riders alone.
@@ -85,6 +86,7 @@ impl<'a> Evaluator<'a> {
                 position.house()
             },
             sees_clock: players > 1,
+            sees_chief: network.is_some_and(Network::knows_chief),
             guesses_at_riders,
             unriding: None,
             fit,

@@ -7,6 +7,7 @@ use std::array::from_fn;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use super::chief::{self, Chief};
 use super::{Clock, Distances};
 use crate::board::symmetry::{Frame, KINDS, Symmetry};
 use crate::board::{ALL_TOWERS, ANCHORS, RING_CELLS, TOWERS, Tower, bits};
@@ -14,13 +15,17 @@ use crate::rules::{Afterstate, House, MAX_ACTIONS, Majority, Minority, RelativeS
 
 /// The rows that one seat picks on one board. The rings come first, in the order of its view.
 pub type Features = [u16; FEATURES];
-pub const FEATURES: usize = HOUSE_FEATURES.end;
+pub const FEATURES: usize = CHIEF_COUNTERS.end;
 /// The seats, the opening turns and the opponent's target. No action changes these.
 const CONSTANTS: Range<usize> = TOWERS..TOWERS + 3;
 pub const COUNTERS: Range<usize> = CONSTANTS.end..CONSTANTS.end + 8;
 /// In Crossing Advanced: one for the riders on routers, and one for each of the first claims.
 pub const RIDERS: Range<usize> = COUNTERS.end..COUNTERS.end + 6;
-const HOUSE_FEATURES: Range<usize> = RIDERS.end..RIDERS.end + 5;
+pub const HOUSE_FEATURES: Range<usize> = RIDERS.end..RIDERS.end + 5;
+/// Only three seats or more have the rest, which tell of the [`Chief`] rival.
+pub const CHIEF_RINGS: Range<usize> = HOUSE_FEATURES.end..HOUSE_FEATURES.end + TOWERS;
+const CHIEF_CONSTANTS: Range<usize> = CHIEF_RINGS.end..CHIEF_RINGS.end + 2;
+pub const CHIEF_COUNTERS: Range<usize> = CHIEF_CONSTANTS.end..CHIEF_CONSTANTS.end + 2;
 
 pub const PATTERNS: usize = 3usize.pow(6);
 // The first row of each feature. The rings' rows come before them all.
@@ -45,7 +50,8 @@ const MAJORITY: usize = GOAL + 3;
 const SAFE: usize = MAJORITY + 2;
 const ACTIONS: usize = SAFE + 1;
 const CONTROLLER_EACH_TURN: usize = ACTIONS + 3;
-pub const ROWS: usize = CONTROLLER_EACH_TURN + 1;
+pub const CHIEF: usize = CONTROLLER_EACH_TURN + 1;
+pub const ROWS: usize = chief::END;
 
 /// By a tower's index: itself, and then its neighbour in each of the six directions. Those are the
 /// rings that its rotation can change. At the rim, the tower stands in for a missing neighbour.
@@ -63,8 +69,10 @@ pub static NEIGHBOURS: LazyLock<[[u8; 7]; TOWERS]> = LazyLock::new(|| {
 pub struct View {
     pub frame: Frame,
     /// By a tower's index in this view: the tower of the real board.
-    towers: [Tower; TOWERS],
-    /// Six bits of a ring, turned, as a number in base three.
+    pub(super) towers: [Tower; TOWERS],
+    /// Six bits of a ring, turned.
+    pub(super) turned: [u8; 64],
+    /// The same, as a number in base three.
     digits: [u16; 64],
     neighbours: [[u8; 7]; TOWERS],
 }
@@ -95,6 +103,7 @@ pub static FLIPPED: LazyLock<[Vec<u16>; KINDS.len()]> = LazyLock::new(|| {
             rows[CLAIMS + index] = flip.claim(tower, false);
             rows[CLAIMS + TOWERS + index] = flip.claim(tower, true);
         }
+        chief::flip(&flip, &mut rows);
         rows
     })
 });
@@ -103,12 +112,13 @@ impl View {
     fn new(frame: Frame) -> View {
         let (symmetry, centre) = (frame.symmetry, Tower::J);
         let towers = ANCHORS.map(|anchor| symmetry.inverse().tower(Tower(anchor)));
-        let digits = from_fn(|six| {
+        let turned = from_fn(|six| {
             let cells = ((six & 7 | (six & 0o70) << 8) as u64) << centre.0;
-            let turned = centre.pattern(symmetry.cells(cells));
-            (0..6).map(|place| (turned >> place & 1) as u16 * 3u16.pow(place)).sum()
+            centre.pattern(symmetry.cells(cells)) as u8
         });
-        View { frame, towers, digits, neighbours: *NEIGHBOURS }
+        let digit = |six: u8, place: u32| u16::from(six >> place & 1) * 3u16.pow(place);
+        let digits = turned.map(|six| (0..6).map(|place| digit(six, place)).sum());
+        View { frame, towers, turned, digits, neighbours: *NEIGHBOURS }
     }
 
     pub fn of(target: Tower) -> &'static View {
@@ -186,8 +196,9 @@ impl View {
         distances: Distances,
         clock: Option<Clock>,
         house: House,
+        chief: Option<Chief>,
     ) -> Features {
-        let (own, mut rows) = (board.placing(seat).routers, [0; FEATURES]);
+        let (own, mut rows) = (board.placing(seat).routers, [NOTHING as u16; FEATURES]);
         for (index, row) in rows[..TOWERS].iter_mut().enumerate() {
             *row = self.ring(index, own, board.occupied() ^ own);
         }
@@ -195,8 +206,21 @@ impl View {
         rows[COUNTERS].copy_from_slice(&counters(board, seat, distances, clock));
         rows[RIDERS].copy_from_slice(&self.riders(board, seat));
         rows[HOUSE_FEATURES].copy_from_slice(&house_rows(house));
+        if let Some(chief) = chief {
+            for (index, row) in rows[CHIEF_RINGS].iter_mut().enumerate() {
+                *row = chief.ring(self, index, board);
+            }
+            rows[CHIEF_CONSTANTS].copy_from_slice(&chief.constants(self, board, seat));
+            rows[CHIEF_COUNTERS].copy_from_slice(&chief.counters(board, seat));
+        }
         rows
     }
+}
+
+/// Those of `features` that can be other than `NOTHING`.
+#[inline(always)]
+pub fn in_use(features: &Features, chief: Option<Chief>) -> &[u16] {
+    if chief.is_some() { features } else { &features[..CHIEF_RINGS.start] }
 }
 
 /// How far `goal`, `majority`, `safe` and `actions` lie from the rulebook's values, which give 0.

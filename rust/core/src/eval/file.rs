@@ -5,7 +5,7 @@ use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
 
 use super::calibration::fit;
-use super::features::{GOAL, MOUNTED, ROWS};
+use super::features::{CHIEF, GOAL, MOUNTED, ROWS};
 use super::heads::{ALL_ROWS, BIASES, HEADS, MIX_ROWS, SITUATION_ROWS, STAGES};
 use super::layer::{BLOCK_UNITS, HALF, Layer, MAX_BLOCKS, ONE};
 use super::policy::POLICY_COLUMNS;
@@ -15,11 +15,11 @@ use crate::board::symmetry::KINDS;
 use crate::rules::House;
 
 const MAGIC: [u8; 8] = *b"TACTRNET";
-/// A finished network's weights are compressed. One that is still learning is made anew for each
-/// generation, so it stays at the version before, whose weights are not.
-const VERSION: u32 = 5;
-const UNCOMPRESSED_VERSION: u32 = 4;
-const COMPRESSION_LEVEL: u8 = 6;
+const VERSION: u32 = 6;
+/// A network that is still learning is made anew for each generation, so its weights are only
+/// stored. Those of a finished one are compressed.
+const STORED: u8 = 0;
+const COMPRESSED: u8 = 6;
 const DESCRIPTION_BYTES: usize = 512;
 const FITS: usize = size_of::<Calibration>() / size_of::<Fit>();
 /// Before version 4, a network has these heads and no others.
@@ -63,7 +63,7 @@ impl Header {
     }
 
     fn is_compressed(&self) -> bool {
-        self.version > UNCOMPRESSED_VERSION
+        self.version >= 5
     }
 
     pub fn blocks(&self) -> usize {
@@ -75,16 +75,17 @@ impl Header {
     }
 
     /// The rows of features that a file of this version and scope must have.
-    fn due_feature_rows(&self) -> usize {
+    pub fn feature_rows(&self) -> usize {
         match self.version {
-            4.. => ROWS,
+            6.. => ROWS,
+            4 | 5 => CHIEF,
             _ if self.scope.knows_riders() => GOAL,
             _ => MOUNTED,
         }
     }
 
     fn rows_a_block(&self) -> usize {
-        if self.version < 4 { self.due_feature_rows() + OLD_HEADS + 1 } else { ALL_ROWS }
+        self.feature_rows() + if self.version < 4 { OLD_HEADS + 1 } else { ALL_ROWS - ROWS }
     }
 
     fn block_bytes(&self) -> usize {
@@ -93,14 +94,17 @@ impl Header {
 
     /// The length of the weights for one kind of target.
     fn layer_bytes(&self) -> usize {
-        let policy =
-            if self.version < 4 { 0 } else { ROWS * size_of::<PackedRow<POLICY_COLUMNS>>() };
+        let policy = if self.version < 4 {
+            0
+        } else {
+            self.feature_rows() * size_of::<PackedRow<POLICY_COLUMNS>>()
+        };
         self.blocks().min(MAX_BLOCKS) * self.block_bytes() + policy
     }
 
     fn has_sound_shape(&self) -> bool {
         let most_blocks = if self.version < 4 { 1 } else { MAX_BLOCKS };
-        self.feature_rows as usize == self.due_feature_rows()
+        self.feature_rows as usize == self.feature_rows()
             && self.hidden_units as usize == self.blocks() * BLOCK_UNITS
             && (1..=most_blocks).contains(&self.blocks())
             && self.scope.kinds >> KINDS.len() == 0
@@ -175,33 +179,38 @@ impl File {
     pub fn new(scope: Scope, house: House, blocks: usize, weights: &[u8]) -> File {
         let header = Header {
             magic: MAGIC,
-            version: UNCOMPRESSED_VERSION,
+            version: VERSION,
             feature_rows: ROWS as u32,
             hidden_units: (blocks * BLOCK_UNITS) as u32,
             scope,
             ..Header::zeroed()
         };
-        File::sealed(header, house, Calibration::zeroed(), weights)
+        File::sealed(header, house, Calibration::zeroed(), weights, STORED)
     }
 
     /// The same weights with a calibration and a description.
     pub fn finished(&self, calibration: Calibration, description: &str) -> File {
-        let version = if self.header.version < UNCOMPRESSED_VERSION { 3 } else { VERSION };
+        let version = self.header.version.max(3);
         let header = Header { version, description: filled(description), ..self.header };
-        File::sealed(header, self.house, calibration, self.weights())
+        File::sealed(header, self.house, calibration, self.weights(), COMPRESSED)
     }
 
     fn weights(&self) -> &[u8] {
         self.inflated.as_deref().unwrap_or(&self.bytes[self.header.end()..])
     }
 
-    fn sealed(mut header: Header, house: House, calibration: Calibration, weights: &[u8]) -> File {
+    fn sealed(
+        mut header: Header,
+        house: House,
+        calibration: Calibration,
+        weights: &[u8],
+        level: u8,
+    ) -> File {
         let fits: [Fit; FITS] = bytemuck::cast(calibration);
         header.fits = fits.map(|fit| [fit.slope, fit.win, fit.no_loss]);
         let outer_slopes = fits.map(|fit| fit.outer_slopes);
         let extension = Extension { house: filled(&house.to_string()), outer_slopes };
-        let deflated =
-            header.is_compressed().then(|| compress_to_vec_zlib(weights, COMPRESSION_LEVEL));
+        let deflated = header.is_compressed().then(|| compress_to_vec_zlib(weights, level));
         let stored = deflated.as_deref().unwrap_or(weights);
         let mut bytes =
             [bytemuck::bytes_of(&header), bytemuck::bytes_of(&extension), stored].concat();
@@ -265,24 +274,33 @@ impl File {
             packed[..header.layer_bytes()].split_at(header.blocks() * header.block_bytes());
         let rows: &[PackedRow<HALF>] = bytemuck::cast_slice(rows);
         let policy: &[PackedRow<POLICY_COLUMNS>] = bytemuck::cast_slice(policy);
-        let weights = |block: usize, row: usize| match header.version {
-            4.. => rows[block * ALL_ROWS + row].unpacked(),
-            _ => from_old_rows(rows, row),
+        let weights = |block: usize, row: usize| {
+            let rows = &rows[block * header.rows_a_block()..][..header.rows_a_block()];
+            let (features, heads) = rows.split_at(header.feature_rows());
+            match (row.checked_sub(ROWS), header.version) {
+                (None, _) => row_or_zeros(features, row),
+                (Some(head), 4..) => heads[head].unpacked(),
+                (Some(_), _) => from_old_heads(heads, row),
+            }
         };
-        let policy = (!policy.is_empty()).then_some(|row: usize| policy[row].unpacked());
+        let policy = (!policy.is_empty()).then_some(|row: usize| row_or_zeros(policy, row));
         Layer::new(kind, header.blocks(), weights, policy)
     }
 }
 
-/// A row of today's layout, from a layer of a version before 4. What that lacks is 0.
-fn from_old_rows(rows: &[PackedRow<HALF>], row: usize) -> [i16; HALF] {
-    let (features, heads) = rows.split_at(rows.len() - OLD_HEADS - 1);
+/// A feature that came after a file's version has no effect.
+fn row_or_zeros<const LEN: usize>(rows: &[PackedRow<LEN>], row: usize) -> [i16; LEN] {
+    rows.get(row).map_or([0; LEN], PackedRow::unpacked)
+}
+
+/// One of today's rows for the heads, from those of a version before 4. What they lack is 0.
+fn from_old_heads(heads: &[PackedRow<HALF>], row: usize) -> [i16; HALF] {
     match row {
         SITUATION_ROWS..MIX_ROWS => heads[old_head((row - SITUATION_ROWS) % HEADS)].unpacked(),
         BIASES => {
             let biases = heads[OLD_HEADS].unpacked();
             std::array::from_fn(|head| if head < HEADS { biases[old_head(head)] } else { 0 })
         }
-        _ => features.get(row).map_or([0; HALF], PackedRow::unpacked),
+        _ => [0; HALF],
     }
 }

@@ -2,6 +2,7 @@
 
 mod accumulator;
 mod calibration;
+pub(crate) mod chief;
 mod clock;
 mod evaluator;
 pub(crate) mod features;
@@ -15,6 +16,7 @@ mod race;
 mod racing;
 mod scope;
 mod scoring;
+pub(crate) mod shares;
 mod shipped;
 mod stored;
 

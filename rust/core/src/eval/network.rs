@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::OnceLock;
 
 use super::Calibration;
+use super::features::ROWS;
 use super::file::File;
 pub use super::file::MAX_BYTES;
 use super::layer::{BLOCK_UNITS, Layer, MAX_BLOCKS};
@@ -60,6 +61,11 @@ impl Network {
     /// The units of its hidden layer.
     pub fn width(&self) -> usize {
         self.file.header.blocks() * BLOCK_UNITS
+    }
+
+    /// Whether it has rows for the chief rival's features.
+    pub(super) fn knows_chief(&self) -> bool {
+        self.file.header.feature_rows() == ROWS
     }
 
     pub fn calibration(&self) -> &Calibration {

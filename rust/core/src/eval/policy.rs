@@ -1,10 +1,11 @@
 //! The policy: a cheap guess at which actions are good, so that a search evaluates only a few.
 //!
 //! An action's logit is a plain sum of weights. The ring of its tower and the six around it each
-//! give one, by their pattern. Every other feature gives one for the action's effect on the race.
+//! give one, by their pattern. Every other feature, but for those of the chief rival, gives one for
+//! the action's effect on the race.
 
 use super::Race;
-use super::features::{COUNTERS, FEATURES, Features, ROWS, View};
+use super::features::{COUNTERS, Features, HOUSE_FEATURES, ROWS, View};
 use crate::board::action::{Action, Actions};
 use crate::board::{ALL_TOWERS, TOWERS, Tower, bits};
 use crate::platform::pages::Pages;
@@ -64,7 +65,7 @@ impl Policy {
         let (rows, group) = (&self.0[0], group(board.actions_left()));
         let row = |feature: usize| &rows[usize::from(features[feature]).min(ROWS - 1)][group];
         // The features after the counters are all `NOTHING` in the rulebook's Crossing.
-        let end = if V::HAS_RIDERS || V::HAS_HOUSE { FEATURES } else { COUNTERS.end };
+        let end = if V::HAS_RIDERS || V::HAS_HOUSE { HOUSE_FEATURES.end } else { COUNTERS.end };
         let mut effects = [0i16; GROUP];
         for weights in (TOWERS..end).map(row) {
             for effect in 0..GROUP {

@@ -1,6 +1,7 @@
 //! The static evaluation: a board's score without looking ahead.
 
-use super::features::{self, View};
+use super::chief::Chief;
+use super::features::{self, Features, View};
 use super::heads::{self, Head};
 use super::layer::Layer;
 use super::policy::Policy;
@@ -54,7 +55,8 @@ impl<'a> Evaluator<'a> {
         let is_opposite = game.players() == 2 && self.is_learned() && seat != mover;
         let seat = if is_opposite { mover } else { seat };
         let (relative, network) = (game.position().relative(seat), self.layers[seat.index()]);
-        TurnEvaluator { evaluator: self, game, seat, relative, is_opposite, network }
+        let chief = if self.sees_chief { Chief::of(game.position(), relative) } else { None };
+        TurnEvaluator { evaluator: self, game, seat, relative, is_opposite, chief, network }
     }
 
     /// How the mover races in the `overdue`th round past its patience, if it does.
@@ -79,6 +81,7 @@ pub(crate) struct TurnEvaluator<'a, const N: usize, V: Variant> {
     relative: RelativeSeat,
     /// Whether the scores are wanted for the opponent of `seat`.
     is_opposite: bool,
+    chief: Option<Chief>,
     network: Option<(&'a Layer, &'static View)>,
 }
 
@@ -105,6 +108,17 @@ impl<const N: usize, V: Variant> TurnEvaluator<'_, N, V> {
         if N == 2 { RelativeSeat::MOVER } else { self.relative }
     }
 
+    #[inline(always)]
+    fn features(
+        &self,
+        view: &View,
+        board: &Afterstate<N, V>,
+        distances: Distances,
+        clock: Option<Clock>,
+    ) -> Features {
+        view.features(board, self.judged(), distances, clock, self.house(), self.chief)
+    }
+
     /// The score if the turn ends on `board`. It needs no accumulator.
     #[inline(always)]
     fn end_score(&self, board: &Afterstate<N, V>, distances: Distances) -> i32 {
@@ -112,11 +126,13 @@ impl<const N: usize, V: Variant> TurnEvaluator<'_, N, V> {
         let Some((layer, view)) = self.network else {
             return self.hand_made(board, distances, clock).end;
         };
-        let features = view.features(board, self.judged(), distances, clock, self.house());
+        let features = self.features(view, board, distances, clock);
         let (situation, mix) = (heads::situation(&features), heads::mix(self.house()));
         let (head, mut total) = (Head::new(heads::number(clock, 0), situation, mix), 0i32);
         for block in layer.blocks.iter() {
-            total = total.wrapping_add(block.total(&block.sum(&features), head));
+            total = total.wrapping_add(
+                block.total(&block.sum(features::in_use(&features, self.chief)), head),
+            );
         }
         self.finished([layer.score(total, head); 2], board, distances, clock).end
     }
@@ -133,8 +149,7 @@ impl<const N: usize, V: Variant> TurnEvaluator<'_, N, V> {
         let Some((layer, view)) = self.network else {
             return self.hand_made(board, distances, clock);
         };
-        accumulators
-            .refresh(layer, &view.features(board, self.judged(), distances, clock, self.house()));
+        accumulators.refresh(layer, &self.features(view, board, distances, clock), self.chief);
         self.finished(self.learned(layer, accumulators, 0, board, clock), board, distances, clock)
     }
 
@@ -156,7 +171,13 @@ impl<const N: usize, V: Variant> TurnEvaluator<'_, N, V> {
             return self.hand_made(board, distances, clock);
         };
         let counters = features::counters(board, self.judged(), distances, clock);
-        accumulators.update((layer, view), slots, action, (board, self.judged()), counters);
+        accumulators.update(
+            (layer, view),
+            slots,
+            action,
+            (board, self.judged(), self.chief),
+            counters,
+        );
         let scores = self.learned(layer, accumulators, slots[1], board, clock);
         self.finished(scores, board, distances, clock)
     }

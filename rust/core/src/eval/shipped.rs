@@ -1,10 +1,11 @@
 //! The networks that come with the package. Each plays both games under all house rules, but for
 //! the one that is for `tournament` alone.
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
+use super::heads::mix;
 use super::network::{Network, Scope};
-use crate::rules::{House, Majority, Position, RelativeSeat, Variant};
+use crate::rules::{House, Position, RelativeSeat, Variant};
 
 pub struct Shipped {
     pub name: &'static str,
@@ -40,6 +41,7 @@ shipped! {
 
 const CORNERS_ONLY: u32 = 1;
 const EDGES_ONLY: u32 = 2;
+static TOURNAMENT_MIX: LazyLock<usize> = LazyLock::new(|| mix(House::tournament()));
 
 /// A network plays far better where its opponent's target is always the same, so the usual set-ups
 /// have networks of their own. So has `tournament`, where that gains 200 Elo.
@@ -50,9 +52,7 @@ pub(super) fn network_for<const N: usize, V: Variant>(
     let target = |seat| position.placing(seat).target;
     let is_head_on = position.players() == 2
         && target(RelativeSeat::MOVER) == target(RelativeSeat::NEXT).opposite();
-    let House { goal, majority, safe, actions, .. } = house;
-    let is_tournament = (goal, majority, safe, actions) == (3, Majority::Strict, true, 3)
-        && !position.is_advanced();
+    let is_tournament = mix(house) == *TOURNAMENT_MIX && !position.is_advanced();
     let shipped = match Scope::of(position).kinds {
         CORNERS_ONLY if position.players() > 2 => &MULTIPLAYER,
         CORNERS_ONLY if is_head_on && is_tournament => &TOURNAMENT,

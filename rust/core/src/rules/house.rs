@@ -8,7 +8,7 @@ use super::text::{NotationError, quoted, refuse, tidied};
 use crate::board::RING_CELLS;
 
 /// What the name `tournament` stands for.
-pub const TOURNAMENT: &str = "goal=3,majority=strict,safe=on,actions=3";
+const TOURNAMENT: &str = "goal=3,majority=strict,safe=on,actions=3";
 pub const LEAST_GOAL: u8 = 3;
 /// No turn has more actions, and no seat more controllers, under any rules.
 pub const MAX_ACTIONS: u8 = 4;
@@ -72,6 +72,10 @@ impl House {
         renewed: false,
         komi: 0,
     };
+
+    pub fn tournament() -> House {
+        TOURNAMENT.parse().expect("it is tested")
+    }
 
     #[inline(always)]
     pub fn is_rulebook(self) -> bool {

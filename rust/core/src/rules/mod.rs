@@ -26,7 +26,7 @@ mod variant;
 pub use course::{Course, Courses, Known};
 pub use diagram::COLOURS;
 pub use game::{GameState, Limits, MAX_TURN_CAP, Snapshot};
-pub use house::{House, LEAST_GOAL, MAX_ACTIONS, MAX_CONTROLLERS, Majority, TOURNAMENT};
+pub use house::{House, LEAST_GOAL, MAX_ACTIONS, MAX_CONTROLLERS, Majority};
 pub use illegal::{IllegalAction, Language};
 pub use marks::Mark;
 pub use minority::Minority;

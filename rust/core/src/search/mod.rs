@@ -4,6 +4,7 @@
 pub mod frame;
 pub(crate) mod generator;
 pub(crate) mod greedy;
+mod node;
 mod options;
 pub(crate) mod packed;
 mod patience;

@@ -5,136 +5,92 @@
 //! what the network gives each seat after the best turn from there.
 
 use std::cmp::Reverse;
-use std::ops::Range;
 use std::sync::Mutex;
 
 use super::generator::{Candidate, Request};
+use super::node::{self, Node};
 use super::packed::PackedTurn;
 use super::root::RootTurn;
 use super::tactics::winning_turn;
 use super::tree::Tree;
 use super::{MAX_NODES, SearchOptions};
-use crate::board::action::Turn;
-use crate::eval::{DECIDED, Fit, UNIT};
+use crate::eval::shares::{Shares, normalised, score_of, share_of};
+use crate::eval::{DECIDED, UNIT};
 use crate::platform::threads::{Stop, in_parallel};
 use crate::rules::{Afterstate, GameState, Seat, Variant};
 
-/// PUCT's constant c: how far the search strays from the turns that have done best so far.
-const EXPLORATION: f32 = 0.25;
 /// The turns kept of a position, and the lines that the generator follows to find them.
 const CHILDREN: usize = 6;
 const WIDTH: usize = 3;
-/// A turn that scores so much less than the best has a prior that is smaller by the factor e.
-const POLICY_TEMPERATURE: f32 = 60.0;
 /// Without a limit in time or nodes, the visits for each turn of depth.
 const VISITS_A_TURN: u64 = 100;
 /// A turn whose score is wanted gets this share of the visits of the favourite, at least.
 const LEAST_SHARE: f32 = 0.25;
-/// No mean of the shares is nearer to 0 or 1, so that it has a score.
-const EPSILON: f32 = 1e-4;
 
-/// Each seat's expected share of the game.
-type Shares<const N: usize> = [f32; N];
-
-/// A turn. Its own score counts as its first visit.
-struct Node {
-    turn: PackedTurn,
-    visits: u32,
-    /// Of what the visits were worth to the seat that plays it.
-    total: f32,
-    prior: f32,
-    /// What the root seat pays for it, in log odds.
-    price: f32,
-    children: Range<u32>,
-}
-
-impl Node {
-    fn mean(&self) -> f32 {
-        self.total / self.visits as f32
-    }
-}
-
-/// The nodes. The first are the roots, and of those the first `ranked` compete.
-struct PuctTree {
-    nodes: Vec<Node>,
-    roots: usize,
+struct PuctTree<const N: usize> {
+    /// The first `ranked` of them compete, and the best `lines` of those are to be shown.
+    roots: Vec<Node<N>>,
     ranked: usize,
     lines: usize,
+    /// The seat that plays the roots.
+    own: usize,
+    players: usize,
+    nodes: usize,
 }
 
-fn share_of(score: i32, players: usize) -> f32 {
-    Fit::plain(players).chances(score, players).win
-}
+/// The way to a leaf: each turn, with its place among its siblings.
+type Path = Vec<(usize, PackedTurn)>;
 
-impl PuctTree {
-    /// Adds turns, the best first.
-    fn add_nodes(&mut self, turns: impl Iterator<Item = Candidate>, players: usize) -> Range<u32> {
-        let (first, mut best) = (self.nodes.len(), None);
-        for Candidate { score, turn } in turns {
-            let prior =
-                libm::expf((score - *best.get_or_insert(score)).min(0) as f32 / POLICY_TEMPERATURE);
-            let total = share_of(score, players);
-            self.nodes.push(Node { turn, visits: 1, total, prior, price: 0.0, children: 0..0 });
-        }
-        let sum: f32 = self.nodes[first..].iter().map(|node| node.prior).sum();
-        self.nodes[first..].iter_mut().for_each(|node| node.prior /= sum);
-        first as u32..self.nodes.len() as u32
-    }
-
-    fn select(&self, among: Range<usize>) -> usize {
-        let nodes = &self.nodes[among.clone()];
-        let visits = nodes.iter().map(|node| node.visits).sum::<u32>() as f32;
-        // A step in log odds moves a share least where it is near 0 or 1.
-        let mean = (nodes.iter().map(|node| node.total).sum::<f32>() / visits).clamp(0.01, 0.99);
-        let slope = mean * (1.0 - mean);
-        let exploration = 4.0 * EXPLORATION * visits.sqrt();
-        let priority = |node: &Node| {
-            node.mean() + slope * (exploration * node.prior / node.visits as f32 - node.price)
-        };
-        among
-            .max_by(|&a, &b| {
-                priority(&self.nodes[a]).total_cmp(&priority(&self.nodes[b])).then(b.cmp(&a))
-            })
-            .expect("a position has a turn")
-    }
-
+impl<const N: usize> PuctTree<N> {
     fn next_root(&self) -> usize {
-        let visits = |root: &usize| self.nodes[*root].visits;
-        let most = (0..self.ranked).map(|root| visits(&root)).max().unwrap_or(0);
+        let visits = |root: usize| self.roots[root].visits + self.roots[root].pending;
+        let most = (0..self.ranked).map(visits).max().unwrap_or(0);
         let shown = 0..if self.lines > 1 { self.lines.min(self.ranked) } else { 0 };
-        let is_neglected = |root: &usize| (visits(root) as f32) < LEAST_SHARE * most as f32;
+        let is_neglected = |&root: &usize| (visits(root) as f32) < LEAST_SHARE * most as f32;
         shown
-            .chain(self.ranked..self.roots)
+            .chain(self.ranked..self.roots.len())
             .find(is_neglected)
-            .unwrap_or_else(|| self.select(0..self.ranked))
+            .unwrap_or_else(|| node::select(&self.roots[..self.ranked], self.own))
     }
 
-    /// The way to a leaf. Its visits count at once, so that another thread goes elsewhere.
-    fn descend(&mut self, path: &mut Vec<(usize, PackedTurn)>) {
-        let mut next = Some(self.next_root());
-        while let Some(index) = next {
-            let Range { start, end } = self.nodes[index].children;
-            path.push((index, self.nodes[index].turn));
-            next = (start < end).then(|| self.select(start as usize..end as usize));
-            self.nodes[index].visits += 1;
+    fn descend(&mut self, path: &mut Path) {
+        path.clear();
+        let (mut place, mut siblings) = (self.next_root(), &mut self.roots);
+        loop {
+            let node = &mut siblings[place];
+            node.pending += 1;
+            path.push((place, node.turn));
+            if node.children.is_empty() {
+                return;
+            }
+            siblings = &mut node.children;
+            place = node::select(siblings, (self.own + path.len()) % self.players);
         }
     }
 
-    /// The turns most visited after `node`, which leads to `game`.
-    fn line<const N: usize, V: Variant>(
-        &self,
-        node: &Node,
-        mut game: GameState<N, V>,
-    ) -> Vec<Turn> {
-        let (mut turns, mut node) = (Vec::new(), node);
-        let children =
-            |node: &Node| &self.nodes[node.children.start as usize..node.children.end as usize];
-        while let Some(next) = children(node).iter().min_by_key(|child| Reverse(child.visits)) {
-            turns.push(next.turn.unpacked(game.position()));
-            (game, node) = (game.after_turn(&next.turn.board(game.position())), next);
-        }
-        turns
+    /// Ends the visit along `path`, which has found the leaf's worth and its `children`.
+    fn back_up(&mut self, path: &Path, found: Shares<N>, children: &[Candidate]) {
+        let children = node::nodes(children, (self.own + path.len()) % self.players, self.players);
+        self.nodes += children.len();
+        back_up(&mut self.roots, path, [self.own, self.players], (found, children));
     }
+}
+
+/// The seat `mover` plays the turns of `siblings`.
+fn back_up<const N: usize>(
+    siblings: &mut [Node<N>],
+    path: &[(usize, PackedTurn)],
+    [mover, players]: [usize; 2],
+    leaf: (Shares<N>, Vec<Node<N>>),
+) {
+    let (node, next) = (&mut siblings[path[0].0], (mover + 1) % players);
+    if path.len() == 1 {
+        node.evaluate(leaf.0, leaf.1);
+    } else {
+        back_up(&mut node.children, &path[1..], [next, players], leaf);
+        node.update(next);
+    }
+    (node.visits, node.pending) = (node.visits + 1, node.pending - 1);
 }
 
 fn shares<const N: usize, V: Variant>(
@@ -148,8 +104,7 @@ fn shares<const N: usize, V: Variant>(
         shares[seat.index()] = share_of(score, game.players());
     }
     tree.nodes += game.players() as u64;
-    let sum: f32 = shares.iter().sum();
-    shares.map(|share| share / sum.max(f32::MIN_POSITIVE))
+    normalised(shares)
 }
 
 fn decided<const N: usize>(winner: Option<Seat>, players: usize) -> Shares<N> {
@@ -194,23 +149,17 @@ pub(super) fn rank<const N: usize, V: Variant>(
     options: &SearchOptions,
     stop: &Stop,
 ) {
-    let (players, own) = (game.players(), game.position().mover());
-    let mut puct = PuctTree { nodes: Vec::new(), roots: roots.len(), ranked, lines };
-    puct.add_nodes(
-        roots.iter().map(|root| Candidate { score: root.score, turn: root.turn }),
-        players,
-    );
-    for (node, root) in
-        puct.nodes.iter_mut().zip(&*roots).filter(|(_, root)| root.score.abs() < DECIDED)
-    {
+    let (players, own) = (game.players(), game.position().mover().index());
+    let turns = roots.iter().map(|root| Candidate { score: root.score, turn: root.turn });
+    let mut nodes = node::nodes(&Vec::from_iter(turns), own, players);
+    for (node, root) in nodes.iter_mut().zip(&*roots).filter(|(_, it)| it.score.abs() < DECIDED) {
         node.price = (root.estimate - root.score) as f32 / UNIT as f32;
-        node.total = share_of(root.estimate, players);
+        node.shares[own] = share_of(root.estimate, players);
     }
     let is_limited = options.time.is_some() || options.nodes < MAX_NODES;
     let visits = if is_limited { u64::MAX } else { VISITS_A_TURN * u64::from(options.depth) };
-    let (room, threads) =
-        ((options.table_bytes() / size_of::<Node>() / 2) as u64, trees.len() as u64);
-    let puct = Mutex::new(puct);
+    let (room, threads) = (options.table_bytes() / size_of::<Node<N>>() / 2, trees.len() as u64);
+    let puct = Mutex::new(PuctTree { roots: nodes, ranked, lines, own, players, nodes: 0 });
     let lock = || puct.lock().expect("nothing panics under the lock");
     in_parallel(trees, stop, |tree| {
         let (mut path, mut children) = (Vec::new(), Vec::new());
@@ -218,13 +167,12 @@ pub(super) fn rank<const N: usize, V: Variant>(
             if tree.check_limits().is_err() {
                 break;
             }
-            path.clear();
             let has_room = {
                 let mut puct = lock();
                 puct.descend(&mut path);
-                (puct.nodes.len() as u64) < room
+                puct.nodes < room
             };
-            let (&(last, turn), before) = path.split_last().expect("it begins at a root");
+            let (&(_, turn), before) = path.split_last().expect("it begins at a root");
             let step = |now: GameState<N, V>, &(_, turn): &(usize, PackedTurn)| {
                 now.after_turn(&turn.board(now.position()))
             };
@@ -232,28 +180,19 @@ pub(super) fn rank<const N: usize, V: Variant>(
             let grows = has_room && path.len() < options.depth as usize;
             let found = leaf(tree, &now, &turn.board(now.position()), grows, &mut children);
             tree.nodes += 4 * path.len() as u64;
-            let mut puct = lock();
-            if puct.nodes[last].children.is_empty() {
-                puct.nodes[last].children = puct.add_nodes(children.iter().copied(), players);
-            }
-            for (ply, &(index, _)) in path.iter().enumerate() {
-                let seat = (own.index() + ply) % players;
-                puct.nodes[index].total += found[seat];
-            }
+            lock().back_up(&path, found, &children);
         }
     });
     let puct = lock();
     let mut order: Vec<usize> = (0..roots.len()).collect();
-    order[..ranked].sort_by_key(|&root| Reverse(puct.nodes[root].visits));
+    order[..ranked].sort_by_key(|&root| Reverse(puct.roots[root].visits));
     let (before, mut ceiling) = (roots.to_vec(), i32::MAX);
     for (rank, &index) in order.iter().enumerate() {
-        let (node, root) = (&puct.nodes[index], &before[index]);
-        let share = node.mean().clamp(EPSILON, 1.0 - EPSILON);
-        let log_odds = libm::logf(share / (1.0 - share)) - Fit::plain(players).win;
-        let score =
-            if root.score.abs() < DECIDED { (log_odds * UNIT as f32) as i32 } else { root.score };
+        let (node, root) = (&puct.roots[index], &before[index]);
+        let is_open = root.score.abs() < DECIDED;
+        let score = if is_open { score_of(node.shares[own], players) } else { root.score };
         ceiling = if rank < ranked { ceiling.min(score) } else { score };
-        let replies = puct.line(node, game.after_turn(&root.turn.board(game.position())));
+        let replies = node.line(game.after_turn(&root.turn.board(game.position())));
         roots[rank] =
             RootTurn { score: ceiling, depth: 1 + replies.len() as u32, replies, ..*root };
     }

@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use crate::board::TOWERS;
+use crate::eval::chief::Chief;
 use crate::eval::features::{Features, View};
 use crate::eval::heads::{self, Head, STAGES};
 use crate::eval::{Clock, Distances};
@@ -33,8 +34,8 @@ pub struct Example {
     pub(super) features: Features,
     pub(super) head: u8,
     pub(super) mix: u8,
-    pub(super) kind: u8,
-    pub(super) players: u8,
+    pub(super) kind: u16,
+    pub(super) players: u16,
     /// Only an example of a potential has these.
     pub(super) actions: [ActionTarget; POLICY_ACTIONS],
 }
@@ -57,11 +58,12 @@ impl Example {
                 Distances::of(board, seat),
                 clock,
                 board.house(),
+                Chief::of(game.position(), board.relative(seat)),
             ),
             head: heads::number(clock, actions_left) as u8,
             mix: heads::mix(board.house()) as u8,
-            kind: view.frame.kind as u8,
-            players: game.players() as u8,
+            kind: view.frame.kind as u16,
+            players: game.players() as u16,
             actions: Zeroable::zeroed(),
         }
     }

@@ -1,5 +1,7 @@
 //! Learning the policy, by the cross-entropy of its softmax over the legal actions.
 
+use std::array::from_fn;
+
 use arrayvec::ArrayVec;
 
 use super::Example;
@@ -7,16 +9,18 @@ use super::descent::{Descent, Places};
 use super::example::{ActionTarget, POLICY_ACTIONS};
 use super::parameters::Parameters;
 use crate::board::TOWERS;
-use crate::eval::features::{Features, NEIGHBOURS};
+use crate::eval::features::{HOUSE_FEATURES, NEIGHBOURS};
 use crate::eval::policy::{self, COSTLY, GROUP, POLICY_COLUMNS};
 use crate::platform::cpu::fast;
 
 const WEIGHT_DECAY: f32 = 0.02;
 
+/// The features of an example that the policy reads, by their places in the batch.
+type Placed = [u16; HOUSE_FEATURES.end];
+
 pub(super) struct PolicyBatch {
     rows: Places,
-    /// Each example's features, by their places in the batch.
-    placed: Vec<Features>,
+    placed: Vec<Placed>,
     descent: Descent<POLICY_COLUMNS>,
 }
 
@@ -35,7 +39,7 @@ impl PolicyBatch {
         self.rows.clear();
         self.placed.clear();
         for example in examples {
-            self.placed.push(example.features.map(|row| self.rows.of(row)));
+            self.placed.push(from_fn(|feature| self.rows.of(example.features[feature])));
         }
         fast!({
             self.descent.load(&self.rows, parameters);
@@ -51,7 +55,7 @@ impl PolicyBatch {
 #[inline(always)]
 fn ring_weights<'a>(
     action: usize,
-    placed: &'a Features,
+    placed: &'a Placed,
     neighbours: &'a [[u8; 7]; TOWERS],
 ) -> impl Iterator<Item = (usize, usize)> + 'a {
     let rings = neighbours.get(action / 2).map_or(&[][..], |rings| rings);
@@ -62,7 +66,7 @@ fn ring_weights<'a>(
 }
 
 #[inline(always)]
-fn add_gradient(descent: &mut Descent<POLICY_COLUMNS>, example: &Example, placed: &Features) {
+fn add_gradient(descent: &mut Descent<POLICY_COLUMNS>, example: &Example, placed: &Placed) {
     let (first, neighbours) = (GROUP * policy::group(example.actions_left()), &*NEIGHBOURS);
     let mut effects = [0.0; GROUP];
     for &place in &placed[TOWERS..] {

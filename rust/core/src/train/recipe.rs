@@ -6,9 +6,7 @@ use crate::bots::Bot;
 use crate::eval::Clock;
 use crate::eval::network::Scope;
 use crate::platform::rng::Rng;
-use crate::rules::{
-    GameState, House, Limits, Majority, Minority, Position, Rules, Standoff, TOURNAMENT,
-};
+use crate::rules::{GameState, House, Limits, Majority, Minority, Position, Rules, Standoff};
 
 /// The share of games under the other kind of rule, so that a network is lost under neither.
 const OTHER_RULE: f64 = 0.2;
@@ -94,7 +92,7 @@ fn any_house(minority: Minority, rng: &mut Rng) -> House {
         return House::RULEBOOK;
     }
     if lot < RULEBOOK_GAMES + TOURNAMENT_GAMES {
-        return TOURNAMENT.parse().expect("it is tested");
+        return House::tournament();
     }
     let actions = pick(&[1, 2, 2, 3, 3, 4, 4, 4], rng);
     let (controllers, renewed) = match minority {

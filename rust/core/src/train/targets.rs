@@ -11,7 +11,8 @@ use super::example::{ActionTarget, POLICY_ACTIONS};
 use crate::board::action::Action;
 use crate::distance::GradientCache;
 use crate::eval::features::View;
-use crate::eval::{Accumulators, Clock, Evaluator, Fit, WIN, policy};
+use crate::eval::shares::{Shares, normalised, share_of};
+use crate::eval::{Accumulators, Clock, Evaluator, WIN, policy};
 use crate::platform::cpu::fast;
 use crate::platform::rng::Rng;
 use crate::rules::{Afterstate, GameState, RelativeSeat, Seat, Variant};
@@ -19,7 +20,7 @@ use crate::search::packed::PackedTurn;
 
 /// The score of a turn after which the next seat wins.
 pub(super) const LOSING_SCORE: i32 = -WIN + 1;
-/// For half a round.
+/// For each turn.
 const LAMBDA: f32 = 0.6;
 /// Without the clock most games stall, so the race must go on guiding.
 const GUIDANCE_WITHOUT_CLOCK: f32 = 0.025;
@@ -32,9 +33,6 @@ const POLICY_TEMPERATURE: f32 = 30.0;
 /// A board is taught twice where the reply to it changed the mover's share by more than this.
 const SURPRISE: f32 = 0.1;
 
-/// Each seat's expected share of the game.
-type Shares<const N: usize> = [f32; N];
-
 /// One turn of a game.
 pub(super) struct Step<const N: usize, V: Variant> {
     pub before: GameState<N, V>,
@@ -43,15 +41,6 @@ pub(super) struct Step<const N: usize, V: Variant> {
     pub best: Shares<N>,
     /// Whether the turn played was about as good, so that the rest of the game says something.
     pub follows: bool,
-}
-
-fn chance(score: i32, players: usize) -> f32 {
-    Fit::plain(players).chances(score, players).win
-}
-
-fn normalised<const N: usize>(shares: Shares<N>) -> Shares<N> {
-    let sum: f32 = shares.iter().sum();
-    shares.map(|share| share / sum.max(f32::MIN_POSITIVE))
 }
 
 fn by_seat<const N: usize, V: Variant>(
@@ -80,9 +69,9 @@ pub(super) fn shares<const N: usize, V: Variant>(
     let sure = winner.or((score == LOSING_SCORE).then(|| board.handed_on().mover()));
     normalised(by_seat(game, |seat| match sure {
         Some(winner) => f32::from(seat == winner),
-        None if seat == board.mover() => chance(score, players),
-        None if players == 2 => chance(-score, players),
-        None => chance(evaluator.score(game, board, seat, gradients), players),
+        None if seat == board.mover() => share_of(score, players),
+        None if players == 2 => share_of(-score, players),
+        None => share_of(evaluator.score(game, board, seat, gradients), players),
     }))
 }
 
@@ -139,7 +128,7 @@ impl Labeller {
             target.weight = (255.0 * libm::expf((score - best) as f32 / POLICY_TEMPERATURE)) as u8;
         }
         let may_end = board.legal_actions().contains(Action::END);
-        let potential = chance(if may_end { best.max(end) } else { best }, game.players());
+        let potential = share_of(if may_end { best.max(end) } else { best }, game.players());
         let example = Example::new(game, &board, mover, board.actions_left(), potential);
         self.examples.push(Example { actions: targets, ..example });
     }
@@ -166,11 +155,10 @@ impl Labeller {
     ) {
         let Some(Step { before, board, .. }) = steps.last() else { return };
         let players = before.players();
-        let lambda = libm::powf(LAMBDA, 2.0 / players as f32);
         let score = evaluator.score(before, board, board.mover(), gradients);
         let mut future = shares(before, board, score, evaluator, gradients);
         for (Step { before, board, best, .. }, next) in steps.iter().zip(&steps[1..]).rev() {
-            let outlook = blend(next.best, future, if next.follows { lambda } else { 0.0 });
+            let outlook = blend(next.best, future, if next.follows { LAMBDA } else { 0.0 });
             future = self.guided(before, board, outlook);
             let mover = board.mover().index();
             let has_turned = (next.best[mover] - best[mover]).abs() > SURPRISE;

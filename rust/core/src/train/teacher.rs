@@ -20,8 +20,8 @@ use crate::selfplay::{StoredGame, Unplayable};
 /// The lines that the generator follows, and the turns of its that are checked and chosen among.
 const WIDTH: usize = 2;
 const CONSIDERED: usize = 4;
-/// Up to so much is added to each one's score at random, so that the games differ.
-const NOISE: u64 = 200;
+/// Up to so much, divided by the seats, is added to each one's score at random, so that games differ.
+const NOISE: u64 = 400;
 /// A turn that scores so much less than the best still counts as good.
 const TOLERANCE: i32 = 60;
 /// The share of the games that may be cut short. Each turn in which a seat's share is above
@@ -29,7 +29,8 @@ const TOLERANCE: i32 = 60;
 const STOPPED_GAMES: f64 = 0.8;
 const DECIDED_SHARE: f32 = 0.86;
 const STOP_CHANCE: f64 = 0.4;
-const POTENTIALS_A_TURN: usize = 2;
+/// The examples of potentials that a round gives. Each turn gives one at least.
+const POTENTIALS_A_ROUND: usize = 4;
 /// The share of the examples of potentials that are taken before a turn's first action.
 const TURN_STARTS: f64 = 0.07;
 const STALLED_ROUNDS: u16 = 7;
@@ -155,7 +156,8 @@ impl<'a> Teacher<'a> {
             let Candidate { score: best_score, turn: best_turn } = found[0];
             let Caches { generator, gradients, .. } = &mut *self.caches;
             // A turn that wins has no prefixes, since the generator was not asked.
-            for _ in 0..if best_score < WIN { POTENTIALS_A_TURN } else { 0 } {
+            let potentials = (POTENTIALS_A_ROUND / game.players()).max(1);
+            for _ in 0..if best_score < WIN { potentials } else { 0 } {
                 let is_start = rng.chance(TURN_STARTS);
                 let prefix = if is_start { PackedTurn::PASS } else { generator.any_prefix(rng) };
                 self.labeller.add_potential(&game, prefix, evaluator, gradients);
@@ -225,10 +227,10 @@ fn explore<const N: usize, V: Variant>(
     found: &[Candidate],
     rng: &mut Rng,
 ) -> Candidate {
-    let may_repeat = Clock::runs_under(game.standoff());
+    let (may_repeat, noise) = (Clock::runs_under(game.standoff()), NOISE / game.players() as u64);
     let liking = |candidate: &&Candidate| {
         let repeats = !may_repeat && seen.contains(&candidate.turn.board(game.position()));
-        candidate.score + rng.below(NOISE + 1) as i32 - if repeats { UNIT } else { 0 }
+        candidate.score + rng.below(noise + 1) as i32 - if repeats { UNIT } else { 0 }
     };
     *found.iter().max_by_key(liking).unwrap_or(&found[0])
 }

@@ -1,13 +1,13 @@
-//! Going on from a checkpoint of version 1, whose learner has one block, twelve heads and no policy.
+//! A checkpoint of version 1, whose learner has one block, twelve heads and no policy.
 
 use bytemuck::{Pod, Zeroable};
 
-use super::parameters::{ANY_HEAD, ANY_RING, BY_GROUP, BY_HEAD, Parameters, Row};
-use super::{Example, Learner, OtherShape};
-use crate::eval::features::{FEATURES, GOAL, RIDERS, house_rows};
+use crate::eval::features::{FEATURES, GOAL, HOUSE_FEATURES, NOTHING, RIDERS, house_rows};
 use crate::eval::file::{OLD_HEADS, old_head};
 use crate::eval::heads::{self, BIASES, HEADS, STAGES};
 use crate::eval::layer::HALF;
+use crate::train::parameters::{ANY_HEAD, ANY_RING, BY_GROUP, BY_HEAD, Parameters, Row};
+use crate::train::{Example, Learner, OtherShape};
 
 // Its parameters begin with the rows of the features before `GOAL`, and then come these.
 const OLD_BIASES: usize = GOAL + OLD_HEADS;
@@ -59,8 +59,7 @@ fn migrate(old: &[f32], new: &mut Parameters<HALF>) {
 }
 
 impl Learner {
-    /// Takes up a state of version 1, and gives its `examples` in today's form.
-    pub fn restore_version_1(
+    pub(super) fn restore_version_1(
         &mut self,
         state: &[u8],
         examples: &[u8],
@@ -71,17 +70,17 @@ impl Learner {
         let floats: Vec<f32> = bytemuck::pod_collect_to_vec(state);
         floats.chunks(OLD_FLOATS).zip(&mut self.values).for_each(|(old, new)| migrate(old, new));
         let migrated = |old: OldExample| {
-            let mut features = [0; FEATURES];
+            let mut features = [NOTHING as u16; FEATURES];
             features[..RIDERS.end].copy_from_slice(&old.features);
-            features[RIDERS.end..].copy_from_slice(&house_rows(self.house));
+            features[HOUSE_FEATURES].copy_from_slice(&house_rows(self.house));
             let old_stages = STAGES as u8 - 1;
             Example {
                 target: old.target,
                 features,
                 head: old.head / old_stages * STAGES as u8 + old.head % old_stages,
                 mix: heads::mix(self.house) as u8,
-                kind: old.kind,
-                players: old.players as u8,
+                kind: old.kind.into(),
+                players: old.players,
                 actions: Zeroable::zeroed(),
             }
         };
