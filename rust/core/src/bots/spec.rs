@@ -219,8 +219,8 @@ impl Options {
                 error: self.number("error", 0..=10_000)?.unwrap_or(100),
             }),
             "sprint" => Bot::Sprint(Sprint {
-                width: self.number("width", 1..=100)?.unwrap_or(6),
-                sure: self.number("sure", 0..=30_000)?.unwrap_or(500),
+                width: self.number("width", 1..=100)?.unwrap_or(2),
+                sure: self.number("sure", 0..=30_000)?.unwrap_or(400),
                 evaluation: self.evaluation()?,
             }),
             "alphabeta" => Bot::AlphaBeta(self.weights(Weights { own: 6, rival: 4 })?),

@@ -46,25 +46,28 @@ pub(crate) fn queue<T>(tasks: impl Iterator<Item = T> + Send) -> impl Fn() -> Op
     move || tasks.lock().expect("nothing panics under the lock").next()
 }
 
-/// Calls `work` on each of `workers`, each in a thread, while this thread polls `stop`.
+/// Calls `work` on each of `workers`, each in a thread. This thread is the first of them, and polls
+/// `stop` when it is done.
 /// If the system refuses a thread or its memory, all stop, and the refusal is raised here.
 pub fn in_parallel<W: Send, R: Send>(
     workers: &mut [W],
     stop: &Stop,
     work: impl Fn(&mut W) -> R + Sync,
 ) -> Vec<R> {
-    if let [only] = workers {
-        let _ = stop.check();
-        return vec![work(only)];
-    }
     let (threads, results) = (workers.len(), Mutex::new(Vec::new()));
+    let Some((first, others)) = workers.split_first_mut() else { return Vec::new() };
+    // Long work can be a series of calls, each too short to poll.
+    let _ = stop.check();
+    if others.is_empty() {
+        return vec![work(first)];
+    }
     let keep = |result: Result<R, Refused>| {
         stop.stopped.fetch_or(result.is_err(), Relaxed);
         results.lock().expect("nothing panics under the lock").push(result);
     };
     std::thread::scope(|scope| {
         let (alive, all_ended) = mpsc::channel::<()>();
-        for (worker, alive) in workers.iter_mut().zip(std::iter::repeat_n(alive, threads)) {
+        for (worker, alive) in others.iter_mut().zip(std::iter::repeat_n(alive, threads - 1)) {
             let run = || {
                 keep(catch(|| work(worker)));
                 drop(alive);
@@ -74,12 +77,9 @@ pub fn in_parallel<W: Send, R: Send>(
                 break;
             }
         }
-        // Poll before waiting: long work can be a series of calls, each shorter than the pause.
-        loop {
+        keep(catch(|| work(first)));
+        while all_ended.recv_timeout(PAUSE) == Err(mpsc::RecvTimeoutError::Timeout) {
             let _ = stop.check();
-            if all_ended.recv_timeout(PAUSE) != Err(mpsc::RecvTimeoutError::Timeout) {
-                break;
-            }
         }
     });
     let results = results.into_inner().expect("nothing panics under the lock");

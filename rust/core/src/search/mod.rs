@@ -1,6 +1,7 @@
 //! `search`: the best turns at the root, then alpha-beta for two seats or PUCT for more. Alone, the
 //! distance table is the whole truth.
 
+mod deepening;
 pub mod frame;
 pub(crate) mod generator;
 pub(crate) mod greedy;
@@ -19,6 +20,7 @@ pub mod turns;
 mod variety;
 
 use std::hash::BuildHasher;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 pub use options::*;
@@ -170,6 +172,7 @@ fn search<const N: usize, V: Variant>(
     }
     let node_limit = options.nodes.div_ceil(workers.workers.len() as u64);
     let variety = if varies { Variety::new(game, &evaluator, rng) } else { Variety::default() };
+    let is_needless = &AtomicBool::new(false);
     let tree = |worker| Tree {
         worker,
         table: &workers.table,
@@ -177,6 +180,7 @@ fn search<const N: usize, V: Variant>(
         seen,
         variety,
         stop,
+        is_needless,
         deadline,
         root: position.mover(),
         root_turn: position.turn(),
@@ -200,41 +204,31 @@ fn search<const N: usize, V: Variant>(
         score: score(root),
         chances: evaluator.chances(score(root)),
     };
-    let result = |roots: &[RootTurn], depth, trees: &[Tree]| SearchResult {
-        lines: roots.iter().map(line).collect(),
-        depth,
-        nodes: trees.iter().map(|tree| tree.nodes).sum(),
-    };
-    let report = |roots: &[RootTurn], trees: &[Tree]| {
+    let nodes = |trees: &[Tree]| trees.iter().map(|tree| tree.nodes).sum();
+    let report = |best: &RootTurn, nodes| {
         if let Some(listener) = &workers.listener {
-            listener(result(&roots[..1], roots[0].depth, trees));
+            listener(SearchResult { lines: vec![line(best)], depth: best.depth, nodes });
         }
     };
 
     let mirrors = if lines > 1 { frame::keeping(position) } else { Vec::new() };
     let mut roots = root::candidates(&mut trees[0], game, &mirrors, rng);
-    report(&roots, &trees);
-    let settled = |roots: &[RootTurn]| roots[0].score.abs() > DECIDED;
+    report(&roots[0], nodes(&trees));
     let mut extra = None;
-    if position.players() > 2 && options.depth > 1 && !settled(&roots) {
+    if position.players() > 2 && options.depth > 1 && roots[0].score.abs() <= DECIDED {
         roots.truncate(MAX_LINES);
         let ranked = roots.len();
         roots.extend(played.and_then(|turn| root::measure(&mut trees[0], game, turn, 1)));
         puct::rank(&mut trees, game, &mut roots, [ranked, lines], options, stop);
         extra = roots.split_off(ranked).pop();
     } else if position.players() == 2 {
-        for depth in 2..=options.depth {
-            if settled(&roots) || !root::deepen(&mut trees, game, &mut roots, depth, lines, stop) {
-                break;
-            }
-            report(&roots, &trees);
-        }
+        roots = deepening::rank(&mut trees, game, &roots, (options.depth, lines), report, stop);
     }
     roots.truncate(lines);
     let depth = roots[0].depth;
     roots.extend(extra.or_else(|| root::measure(&mut trees[0], game, played?, depth)));
     // The listener hears of a search that was stopped, too.
-    report(&roots, &trees);
+    report(&roots[0], nodes(&trees));
     stop.check()?;
-    Ok(result(&roots, depth, &trees))
+    Ok(SearchResult { lines: roots.iter().map(line).collect(), depth, nodes: nodes(&trees) })
 }

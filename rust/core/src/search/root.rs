@@ -1,7 +1,6 @@
-//! The root of a search: which turns stand, and deepening on them.
+//! The root of a search: which turns stand.
 
 use std::cmp::Reverse;
-use std::sync::Mutex;
 
 use rustc_hash::FxHashSet;
 
@@ -14,7 +13,6 @@ use crate::board::action::{Action, Turn};
 use crate::board::symmetry::Symmetry;
 use crate::eval::{DECIDED, Evaluator, WIN};
 use crate::platform::rng::Rng;
-use crate::platform::threads::{Stop, in_parallel};
 use crate::rules::{GameState, Variant};
 
 /// The generator's turns that are looked at for each one that is to stand. Some are unsafe.
@@ -24,8 +22,6 @@ const HINDERING_MARGIN: i32 = 1000;
 /// The generator's margin at the root, and its budget for each turn that is to stand.
 const ROOT_MARGIN: i32 = 35;
 const BOARDS_A_ROOT: usize = 4;
-/// A guess at alpha lies so far below the score that the last depth gave.
-const ASPIRATION_MARGIN: i32 = 20;
 
 #[derive(Clone)]
 pub(super) struct RootTurn {
@@ -40,7 +36,7 @@ pub(super) struct RootTurn {
 }
 
 impl RootTurn {
-    fn step<const N: usize, V: Variant>(&self, game: &GameState<N, V>) -> Step<N, V> {
+    pub fn step<const N: usize, V: Variant>(&self, game: &GameState<N, V>) -> Step<N, V> {
         Step { board: self.turn.board(game.position()), estimate: self.estimate }
     }
 }
@@ -152,89 +148,4 @@ pub(super) fn measure<const N: usize, V: Variant>(
     (tree.deadline, tree.node_limit) = limits;
     let replies = tree.principal_variation(game.after_turn(&board), depth - 1);
     Some(RootTurn { turn, estimate, score, depth, replies })
-}
-
-/// What the threads share while they search the roots to one depth.
-struct Iteration<'a> {
-    roots: &'a mut [RootTurn],
-    next: usize,
-    /// The scores found at this depth, best first.
-    scores: Vec<i32>,
-    /// The ranks of the roots that failed to beat a guess at alpha, each with that guess.
-    unsettled: Vec<(usize, i32)>,
-}
-
-impl Iteration<'_> {
-    /// The rank of the next root to search. One that failed against too high a guess comes again.
-    fn take(&mut self, alpha: Option<i32>) -> usize {
-        let is_due = |&(_, guess): &(usize, i32)| alpha.is_some_and(|alpha| alpha < guess);
-        if let Some(place) = self.unsettled.iter().position(is_due) {
-            return self.unsettled.remove(place).0;
-        }
-        self.next += 1;
-        self.next - 1
-    }
-}
-
-/// Searches every root to `depth`, the best `lines` of them exactly, and ranks them anew.
-/// Returns whether it got through. Threads take roots in turn and share alpha.
-pub(super) fn deepen<const N: usize, V: Variant>(
-    trees: &mut [Tree],
-    game: &GameState<N, V>,
-    roots: &mut [RootTurn],
-    depth: u32,
-    lines: usize,
-    stop: &Stop,
-) -> bool {
-    let before = roots.to_vec();
-    let iteration =
-        Mutex::new(Iteration { roots, next: 0, scores: Vec::new(), unsettled: Vec::new() });
-    let lock = || iteration.lock().expect("nothing panics under the lock");
-    let finished = in_parallel(trees, stop, |tree| {
-        loop {
-            let (rank, alpha) = {
-                let mut iteration = lock();
-                let alpha = iteration.scores.get(lines - 1).copied();
-                (iteration.take(alpha), alpha)
-            };
-            let Some(former) = before.get(rank) else { return true };
-            let step = former.step(game);
-            let mut probe = |rank, alpha| {
-                let window = Window { alpha, ..Window::FULL };
-                tree.probe(game, &step, depth - 1, rank, window).ok().map(|score| (score, alpha))
-            };
-            // While another thread searches the favourite, its last score stands in for alpha.
-            let guess = (alpha.is_none() && rank >= lines)
-                .then(|| before[lines - 1].score - ASPIRATION_MARGIN);
-            let found = match alpha.or(guess) {
-                Some(alpha) => probe(rank, alpha),
-                None => probe(0, Window::FULL.alpha),
-            };
-            let Some((score, alpha)) = found else { return false };
-            // A turn that failed to beat alpha keeps its place behind those that did.
-            let mut root =
-                RootTurn { score: Window::FULL.alpha, depth, replies: Vec::new(), ..*former };
-            if score > alpha {
-                root.score = score;
-                root.replies = tree.principal_variation(game.after_turn(&step.board), depth - 1);
-            }
-            let mut iteration = lock();
-            if score > alpha {
-                iteration.scores.push(score);
-                iteration.scores.sort_by_key(|&score| Reverse(score));
-            } else if guess.is_some() {
-                iteration.unsettled.push((rank, alpha));
-            }
-            iteration.roots[rank] = root;
-        }
-    });
-    let Iteration { roots, .. } = iteration.into_inner().expect("nothing panics under the lock");
-    let through = finished.into_iter().all(|finished| finished);
-    // Part of an iteration still counts once it has measured the former favourite.
-    if through || lines == 1 && roots[0].depth == depth {
-        roots.sort_by_key(|root| Reverse((root.depth, root.score)));
-    } else {
-        roots.clone_from_slice(&before);
-    }
-    through
 }

@@ -1,6 +1,7 @@
 //! Two seats: alpha-beta over whole turns. The evaluation is always the root seat's, and the
 //! opponent plays what is worst for it.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use super::generator::{Candidate, Generator, Request, Wanted};
@@ -78,6 +79,8 @@ pub(super) struct Tree<'a> {
     pub seen: Seen<'a>,
     pub variety: Variety,
     pub stop: &'a Stop<'a>,
+    /// Whether another thread has found the result.
+    pub is_needless: &'a AtomicBool,
     pub deadline: Option<Instant>,
     pub root: Seat,
     pub root_turn: u64,
@@ -121,7 +124,8 @@ struct Node {
 impl Tree<'_> {
     pub fn check_limits(&self) -> Result<(), LimitReached> {
         let late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        if late || self.nodes >= self.node_limit || self.stop.check().is_err() {
+        let is_spent = late || self.nodes >= self.node_limit;
+        if is_spent || self.is_needless.load(Relaxed) || self.stop.check().is_err() {
             Err(LimitReached)
         } else {
             Ok(())
