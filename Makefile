@@ -56,13 +56,12 @@ puzzles: build
 # The shipped networks. A file that is already there is trained further, or left as it is.
 VARIED := --vary rules house variant
 NETS := rust/core/nets
-# Four of them go on from smaller networks, which commit fb7558e has and can make from nothing.
-go_on = git show fb7558e:$(NETS)/$(2).tnn > target/first-$(1).tnn && \
+# Four of them go on from the networks of an earlier commit, whose Makefile makes those.
+go_on = git show $(2):$(NETS)/$(3).tnn > target/first-$(1).tnn && \
 	"$(BIN)/tactrics" train --out $(NETS)/$(1).tnn --from target/first-$(1).tnn --seed 1
 train: build
 	"$(BIN)/tactrics" train --out $(NETS)/duel.tnn --seed 1 $(VARIED) --width 256 --games 800000
-	$(call go_on,tournament,tournament-duel) --vary rules --house tournament --games 250000
-	test -e $(NETS)/multiplayer.tnn || ($(call go_on,multiplayer,crowd) $(VARIED) players --games 125000)
-	$(call go_on,multiplayer,crowd) $(VARIED) players --games 230000
-	$(call go_on,improvised,improvised) $(VARIED) targets --games 80000
-	$(call go_on,edges,edges) $(VARIED) --targets pd --games 60000
+	$(call go_on,tournament,fb7558e,tournament-duel) --vary rules --house tournament --games 250000
+	$(call go_on,multiplayer,c62a50e,multiplayer) $(VARIED) players --games 170000
+	$(call go_on,improvised,fb7558e,improvised) $(VARIED) targets --games 80000
+	$(call go_on,edges,fb7558e,edges) $(VARIED) --targets pd --games 60000

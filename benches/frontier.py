@@ -10,7 +10,7 @@ from tactrics import selfplay
 from tactrics.arena import Estimate
 
 MARK = "level10"
-BOTS = ("sprint:width=1", "sprint:width=3", "sprint", "level8", "level9")
+BOTS = ("sprint:width=1", "sprint", "sprint:width=4", "sprint:width=8", "level9", "level11")
 GAMES = 300
 
 

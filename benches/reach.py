@@ -25,7 +25,7 @@ from tactrics.arena import Standing
 
 BEFORES_TRAINING_GAMES = 200_000
 BEFORES_LEVEL10 = "nodes 1000"
-FAST_BOTS = ("sprint:width=1", "sprint:width=2", "sprint:width=3", "sprint", "search:nodes=300")
+FAST_BOTS = ("sprint:width=1", "sprint", "sprint:width=3", "sprint:width=6")
 """The fastest first."""
 HOUSE_RULES = {
     "goal": (3, 4, 5, 6),
@@ -139,10 +139,13 @@ class Table:
     def exploiter(self) -> None:
         """It starts as a copy of the shipped network, so only the faults are left to learn."""
         victim, path = "search:nodes=300", self._new("exploiter")
-        tx.train(path, self.minutes, network="duel", against=victim, standoff=RULE, threads=1)
-        found = played([f"{victim},net={path}", victim], self.games)
+        options: dict[str, Any] = {"against": victim, "standoff": RULE, "threads": 1}
         name = f"a network trained for {self.minutes:g} minutes to beat the search"
-        row(name, found.games, f"it scores {shown(found.score, '.0%')}")
+        if tx.train(path, self.minutes, network="duel", **options).accepted:
+            found = played([f"{victim},net={path}", victim], self.games)
+            row(name, found.games, f"it scores {shown(found.score, '.0%')}")
+        else:
+            row(name, "", "it scores less than the shipped network")
 
     def _new(self, name: object) -> Path:
         return self.folder / f"{name}.tnn"

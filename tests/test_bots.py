@@ -154,6 +154,10 @@ def test_a_users_bot_is_imported_from_the_working_folder_and_gets_the_seed():
     assert tx.make_bot("py:seeded_bot:Bot", seed=4).choose(tx.Position.start()) == [tx.Action("i+")]
 
 
+def test_sprint_gains_by_its_width():
+    assert tx.match(["sprint:width=6", "sprint:width=1"], 60).standings[0].score.low > 0.7
+
+
 def test_sprint_beats_level7_and_gets_home_at_any_table():
     result = tx.match(["sprint", "level7"], 60)
     assert result.standings[0].score.low > 0.6

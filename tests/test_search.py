@@ -7,6 +7,8 @@ import tactrics as tx
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import after, middle, open_positions, played_out, run_json, turn_ends
+from tactrics import _native
+from tactrics.bots import history
 
 SEARCHES = [
     "search:nodes=1",
@@ -102,10 +104,11 @@ def test_games_against_itself_finish_without_repeating_a_board():
         assert len(set(left)) == len(left)
 
 
+@pytest.mark.parametrize("threads", [1, 4])
 @pytest.mark.parametrize("players", [1, 2, 4])
-def test_lines_are_legal_different_and_ranked(players):
+def test_lines_are_legal_different_and_ranked(players, threads):
     game = played_out(tx.Position.start(players, "turn"), turns=3 * players)
-    found = tx.analyse(game, "search:depth=3", lines=4)
+    found = tx.analyse(game, f"search:depth=3,threads={threads}", lines=4)
     assert len({after(game.position, line.turns[0]) for line in found.lines}) == 4
     assert [line.chance for line in found.lines] == sorted(
         (line.chance for line in found.lines), reverse=True
@@ -113,6 +116,54 @@ def test_lines_are_legal_different_and_ranked(players):
     for line in found.lines:
         end = after(game.position, [action for turn in line.turns for action in turn])
         assert end.turn == game.position.turn + len(line.turns)
+
+
+@pytest.mark.parametrize("threads", [2, 6])
+def test_threads_reach_the_depth_and_agree_with_one_thread(threads):
+    gaps = []
+    for start in tx.openings(20):
+        one, many = (tx.analyse(start, f"search:depth=4,threads={n}") for n in (1, threads))
+        assert many.depth == 4
+        gaps.append(abs(one.lines[0].chance - many.lines[0].chance))
+    assert sum(gaps) / len(gaps) < 0.02
+
+
+def test_threads_stop_once_one_of_them_has_found_the_result():
+    games = (played_out(tx.Position.start(), "quick", seed) for seed in range(20))
+    late = [game.turns()[-3].position for game in games]
+    won = [now for now in late if tx.analyse(now, "search:depth=3").lines[0].chance == 1]
+    assert won
+    for position in won:
+        assert tx.analyse(position, "search:ms=3600000,threads=3").lines[0].chance == 1
+
+
+def test_only_timed_play_keeps_the_table_and_only_for_the_same_seats_next_turn():
+    def nodes(bot, *games):
+        """Of the last search. A first one, of another round, ends whatever went before."""
+        told = []
+        for game in (tx.Game(), *games):
+            _native.choose(tx.BotSpec(bot), history(game), 0, 0, None, None, told.append)
+        return told[-1]["nodes"]
+
+    before, now = (played_out(tx.Position.start(), "search:nodes=2000", turns=14) for _ in range(2))
+    timed, untimed = "search:ms=60000,depth=4", "search:depth=4"
+    for turn in tx.analyse(before, timed).lines[0].turns[:2]:
+        for action in turn:
+            now.play(action)
+    assert nodes(timed, before, now) != nodes(timed, now) == nodes(timed, now, now)
+    assert nodes(timed, before, now) == nodes(timed, before, now)
+    assert nodes(untimed, before, now) == nodes(untimed, now)
+
+
+@pytest.mark.parametrize("players", [2, 3, 6])
+def test_a_score_is_the_same_from_nothing_as_action_by_action(players):
+    game, bot = tx.Game(tx.Position.start(players), standoff="nearest:10"), "search:depth=1"
+    for _ in range(8 * players):
+        turn = tx.analyse(game, bot).lines[0].turns[0]
+        best, played = _native.analyse(tx.BotSpec(bot), history(game), 1, list(turn), None)["lines"]
+        assert played["value"] == best["value"]
+        for action in turn:
+            game.play(action)
 
 
 def test_a_lost_position_lists_each_turn_once():

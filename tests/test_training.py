@@ -6,6 +6,7 @@ import signal
 import struct
 import zlib
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import tactrics as tx
@@ -13,6 +14,7 @@ from hypothesis import given, settings
 from support import DATA, ROOT, after, launch, open_positions, run, run_json, until
 from tactrics import selfplay
 from tactrics.env import BatchEnv
+from tactrics.training import _gate, _plan
 
 EDGES = tx.Position.start(starts="hl", targets="gm")
 FIXTURE = DATA / "network-1.tnn"
@@ -71,6 +73,17 @@ def test_a_network_that_loses_the_gating_match_is_not_written(monkeypatch):
     result = tx.train("net.tnn", games=200, network=duel, standoff="nearest:10")
     assert not result.accepted
     assert Path("net.tnn").read_bytes() == duel.read_bytes()
+
+
+@pytest.mark.parametrize(("scores", "is_worse"), [((0.7, 0.6), False), ((0.6, 0.7), True)])
+def test_a_network_that_is_to_beat_an_opponent_is_judged_against_it(monkeypatch, scores, is_worse):
+    def standing(job, network, rival, games, threads):
+        assert rival == "greedy"
+        return SimpleNamespace(score=SimpleNamespace(value=scores[network == "old"]))
+
+    monkeypatch.setattr(_gate, "_standing", standing)
+    job = _plan.job(EDGES, tx.Rules(), (), 0, against="greedy")
+    assert _gate.does_worse(job, "new", "old", 10, 1) == is_worse
 
 
 def test_stored_games_teach_and_give_the_set_up():
@@ -152,7 +165,7 @@ def resealed(data, place, value):
         (lambda data: data[:-1], "cut short"),
         (lambda data: data + b"\n", "checksum is wrong"),
         (lambda data: data[:5000] + bytes([data[5000] ^ 1]) + data[5001:], "checksum is wrong"),
-        (lambda data: resealed(data, 8, b"\6"), "version 6"),
+        (lambda data: resealed(data, 8, b"\7"), "version 7"),
         (lambda data: resealed(data, 20, b"\1"), "does not describe"),
         (lambda data: resealed(data, 24, b"\3"), "does not describe"),
         (lambda data: resealed(data, 32, struct.pack("<f", float("nan"))), "does not describe"),
@@ -242,11 +255,25 @@ def test_the_three_chances_make_up_the_whole_and_the_share(position):
         assert after(position, line.turns[0]) != position
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_checkpoint_of_each_format_is_finished(version):
     shutil.copy(DATA / f"checkpoint-{version}.zip", "net.tnn.checkpoint")
     assert tx.train("net.tnn", games=2, seed=1).resumed == 2
     assert len(tx.make_bot("search:nodes=9,net=net.tnn").choose(tx.Position.start())) == 1
+
+
+@pytest.mark.parametrize("version", [2, 3])
+def test_a_checkpoint_gives_the_network_that_its_own_release_did(version):
+    shutil.copy(DATA / f"checkpoint-{version}.zip", "net.tnn.checkpoint")
+    tx.train("net.tnn", games=2, seed=1)
+    found = tx.analyse(tx.Position.start().play("i+"), "search:depth=1,net=net.tnn", lines=3)
+    assert [line.value for line in found.lines] == [187, 181, 179]
+
+
+def test_version_6_still_plays_as_it_did():
+    position = after(tx.Position.start(3), ["i+", "f+", "f+"])
+    found = tx.analyse(position, f"search:depth=1,net={DATA / 'network-6.tnn'}", lines=3)
+    assert [line.value for line in found.lines] == [6, 5, 4]
 
 
 @pytest.mark.parametrize("version", [4, 5])

@@ -28,7 +28,7 @@ from tactrics.jobs.resuming import claimed_file
 from tactrics.jobs.runner import Runner
 from tactrics.selfplay import Dataset
 from tactrics.training import _checkpoint, _games, _plan
-from tactrics.training._gate import gate
+from tactrics.training._gate import does_worse, gate
 from tactrics.training._plan import Budget, Job, Stage
 
 _USUAL_MINUTES = 10.0
@@ -60,7 +60,7 @@ class Trained:
     gate: Standing | None
     """The file's network against the default search. None if the file was already finished."""
     accepted: bool
-    """If not, the new network lost to the one that it started from, and the file holds that."""
+    """If not, the new network did worse than the one that it started from, and the file holds that."""
     is_better: bool = False
     """Whether the gate shows, by its 95% interval, that the file beats the default search."""
 
@@ -230,13 +230,13 @@ class _Run:
         self._tell("gating")
         job, games, par = self._job, _plan.gate_games(stage), 1 / Position(self._job.start).players
         kept, old = network, self._first
-        if old and job.recipe().suits(old):
-            kept = old if gate(job, network, old, games, here.width).score.value < par else network
-        standing = gate(job, kept, None, games, here.width)
+        if old and job.recipe().suits(old) and does_worse(job, network, old, games, here.width):
+            kept = old
+        standing = gate(job, kept, games, here.width)
         if standing.score.low > par and games < _plan.FULL_GATE:
             # A short match is won by luck too often to recommend a network.
             fresh = msgspec.structs.replace(job, seed=derived_seed(job.seed, "gate"))
-            standing = gate(fresh, kept, None, _plan.FULL_GATE, here.width)
+            standing = gate(fresh, kept, _plan.FULL_GATE, here.width)
         with replacing(self._out) as file:
             file.write(bytes(kept))
         self._checkpoint.unlink()

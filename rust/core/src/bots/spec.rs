@@ -27,7 +27,7 @@ pub const LEVELS: [Level; 20] = [
     Level { name: "club", bot: "greedy" },
     Level { name: "level4", bot: "amateur:sense=35,width=1,error=285" },
     Level { name: "level5", bot: "amateur:sense=52,width=1,error=225" },
-    Level { name: "strong", bot: "search:depth=2,eval=hand" },
+    Level { name: "strong", bot: "search:nodes=30000,eval=hand,own=50,rival=60" },
     Level { name: "level6", bot: "amateur:sense=69,width=1,error=182" },
     Level { name: "level7", bot: "amateur:sense=83,width=1,error=158" },
     Level { name: "level8", bot: "amateur:sense=100,width=1,error=95" },

@@ -136,10 +136,16 @@ impl Sprint {
             let mut left = score;
             if !next.is_over() {
                 let seat = next.position().mover();
-                generator.start(Request { margin: REPLY_MARGIN, budget, ..Request::of_width(seat, 1) });
+                generator.start(Request {
+                    margin: REPLY_MARGIN,
+                    budget,
+                    ..Request::of_width(seat, 1)
+                });
                 // A reply of this score is enough to put the turn behind the best.
                 let wanted = Wanted { enough: (score - best.score) / REPLY_WEIGHT, ..Wanted::BEST };
-                left = generator.next(&next, evaluator, gradients, wanted).map_or(score, |it| -it.score);
+                left = generator
+                    .next(&next, evaluator, gradients, wanted)
+                    .map_or(score, |it| -it.score);
             }
             if score + REPLY_WEIGHT * left > best.score {
                 best = Candidate { score: score + REPLY_WEIGHT * left, turn };

@@ -104,14 +104,21 @@ impl Deepening {
         }
         self.deepest += 1;
         let (depth, findings) = (self.deepest, vec![Finding::Waiting; self.roots.len()]);
-        self.iterations.push_back(Iteration { depth, findings, scores: Vec::new(), taken: 0, next_rank: 0 });
+        self.iterations.push_back(Iteration {
+            depth,
+            findings,
+            scores: Vec::new(),
+            taken: 0,
+            next_rank: 0,
+        });
         self.take_from(self.iterations.len() - 1)
     }
 
     fn take_from(&mut self, place: usize) -> Option<Task> {
         let (ranking, lines) = (&self.ranking, self.lines);
         // The favourite is left to the thread that is on it, as long as there is other work.
-        let is_favourite_taken = place > 0 && matches!(self.iterations[place - 1].findings[ranking[0]], Finding::Taken);
+        let is_favourite_taken =
+            place > 0 && matches!(self.iterations[place - 1].findings[ranking[0]], Finding::Taken);
         let iteration = &mut self.iterations[place];
         let later = iteration.first_due(ranking, iteration.next_rank.max(1), lines);
         iteration.next_rank = later.unwrap_or(ranking.len());
