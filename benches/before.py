@@ -1,6 +1,6 @@
 """An earlier release, run as a program."""
 
-import json
+import os
 import shlex
 import subprocess
 from typing import Any
@@ -40,6 +40,9 @@ class Engine:
         raise RuntimeError("the engine has ended")
 
 
-def answer(command: str, *words: object) -> Any:
-    """What one of its commands prints as JSON, when it runs on one thread."""
-    return json.loads(output([*shlex.split(command), *words, "--threads", 1, "--json"]))
+def cpu_seconds(command: str, *words: object) -> float:
+    """What one of its commands takes, when it runs on one thread."""
+    began = os.times()
+    output([*shlex.split(command), *words, "--threads", 1])
+    ended = os.times()
+    return ended.children_user + ended.children_system - began.children_user - began.children_system

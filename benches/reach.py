@@ -8,6 +8,7 @@ At the default sizes it takes about five hours. A part's name runs only that par
 import argparse
 import random
 import shlex
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -16,7 +17,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import tactrics as tx
-from before import Engine, answer
+from before import Engine, cpu_seconds
 from learning import trained
 from measuring import COMMAND, heading, row, seconds
 from strength import NO_CAP, RULE, shown
@@ -96,37 +97,47 @@ class Table:
         row("two threads against one, 10 ms", found.games, f"{shown(found.elo, '+.0f')} Elo")
 
     def volume(self) -> None:
-        """The fastest bot that scores half against the earlier `level10`."""
+        """The fastest bot that scores half against the earlier `level10`. That one's time is the
+        difference between two runs, so that its start does not count."""
         book = self.folder / "book.txt"
         book.write_text("\n".join(map(str, tx.openings(200))))
         flags = "--bots", "level10", "--standoff", RULE, "--max-turns", NO_CAP, "--position", book
-        base = 200 / answer(self.before, "selfplay", "--games", 200, *flags)["seconds"]
         for bot in FAST_BOTS:
             found = played([bot, Engine(self.before, BEFORES_LEVEL10)], self.games)
             if found.score.value >= 0.5:
                 break
-        run = selfplay.run(2000, bot, start=book, standoff=RULE, max_turns=NO_CAP, threads=1)
-        speed = f"{2000 / run.seconds / base:.1f} times the games a second"
+        short, long = (
+            cpu_seconds(self.before, "selfplay", "--games", n, *flags) for n in (50, 650)
+        )
+        began = time.process_time()
+        selfplay.run(6000, bot, start=book, standoff=RULE, max_turns=NO_CAP, threads=1)
+        ratio = (long - short) / 600 / ((time.process_time() - began) / 6000)
+        speed = f"{ratio:.1f} times the games a second"
         row(f"`{bot}` against `level10`", found.games, f"{shown(found.elo, '+.0f')} Elo, {speed}")
 
     def nodes(self) -> None:
-        games, rates = [tx.Game(start, standoff=RULE) for start in tx.openings(30)], []
-        for command in (shlex.join(COMMAND), self.before):
-            engine = Engine(command, "movetime 100", Net=str(self.network))
-            engine.choose(games[0])  # It loads its tables.
+        commands, taken = (shlex.join(COMMAND), self.before), [0.0, 0.0]
+        engines = [Engine(command, "movetime 100", Net=str(self.network)) for command in commands]
+        first, *games = (tx.Game(start, standoff=RULE) for start in tx.openings(100))
+        for engine in engines:
+            engine.choose(first)  # It loads its tables.
             engine.nodes = 0
-            taken = sum(seconds(partial(engine.choose, game)) for game in games)
-            rates.append(engine.nodes / taken)
-        row("nodes a second, with the earlier network", "", f"{rates[0] / rates[1]:.2f} times")
+        for game in games:
+            for number, engine in enumerate(engines):
+                taken[number] += seconds(partial(engine.choose, game))
+        now, before = (engine.nodes / spent for engine, spent in zip(engines, taken, strict=True))
+        row("nodes a second, with the earlier network", "", f"{now / before:.2f} times")
 
     def training(self) -> None:
         """Both networks play in today's search. The earlier trainer's time is extrapolated from
         the difference between two short runs, so that its fixed costs do not count."""
         short, long = (
-            answer(self.before, "train", "--vary", "rules", "--games", n, "--out", self._new(n))
+            cpu_seconds(
+                self.before, "train", "--vary", "rules", "--games", n, "--out", self._new(n)
+            )
             for n in (1000, 3000)
         )
-        base = (long["seconds"] - short["seconds"]) / 2000 * BEFORES_TRAINING_GAMES
+        base = (long - short) / 2000 * BEFORES_TRAINING_GAMES
         for games in (30_000, 60_000, 120_000, 240_000):
             taken = trained(path := self._new(games), games, 128)
             bots = [f"search:nodes=1000,net={net}" for net in (path, self.network)]

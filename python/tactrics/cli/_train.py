@@ -40,9 +40,7 @@ def _described(trained: Trained) -> str:
     score, low, high = gate.score
     lines = [f"Learned from {games}{before}, in {trained.seconds:.0f} s"]
     if not trained.accepted:
-        lines.append(
-            f"It did worse than the network that it started from, so {path} holds that one"
-        )
+        lines.append(f"It did worse than the network it started from, so {path} holds that one")
     lines.append(
         f"Against {gate.against[0]} it scored {score:.0%} in {gate.games} games "
         f"(95% interval {low:.0%} to {high:.0%})"

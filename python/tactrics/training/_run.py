@@ -60,7 +60,7 @@ class Trained:
     gate: Standing | None
     """The file's network against the default search. None if the file was already finished."""
     accepted: bool
-    """If not, the new network did worse than the one that it started from, and the file holds that."""
+    """If not, it did worse than the network that it started from, and the file holds that."""
     is_better: bool = False
     """Whether the gate shows, by its 95% interval, that the file beats the default search."""
 

@@ -149,13 +149,19 @@ fn continuation<const N: usize, V: Variant>(
 /// Searches the game's image under `symmetry`, and gives the lines for the game as it lies.
 fn search<const N: usize, V: Variant>(
     Query { game, seen, lines, played, varies }: Query<N, V>,
-    symmetry: &'static Symmetry,
+    mut symmetry: &'static Symmetry,
     options: &SearchOptions,
     racing: Racing,
     rng: &mut Rng,
     workers: &mut Workers,
     stop: &Stop,
 ) -> Result<SearchResult, Stopped> {
+    let deadline = options.time.map(|time| Instant::now() + time);
+    workers.provide(options);
+    // Only timed play keeps the table, so that other searches do not depend on those before them.
+    if varies && options.time.is_some() && racing == Racing::NONE {
+        symmetry = workers.table.continue_with(continuation(game, options), symmetry);
+    }
     let played = played.map(|turn| frame::transformed(&mut { *game.position() }, turn, symmetry));
     // The turn cap is no result, so there is nothing to play for in it.
     let (game, seen) = (&game.transformed(symmetry).uncapped(), seen.under(symmetry));
@@ -164,12 +170,6 @@ fn search<const N: usize, V: Variant>(
     let seen = if Clock::runs_under(game.standoff()) { Seen::default() } else { seen };
     let evaluator = Evaluator::new(game, &options.evaluation).with(racing);
     let evaluator = evaluator.unriding((!options.rides).then(|| position.mover()));
-    let deadline = options.time.map(|time| Instant::now() + time);
-    workers.provide(options);
-    // Only timed play keeps the table, so that other searches do not depend on those before them.
-    if varies && options.time.is_some() && racing == Racing::NONE {
-        workers.table.continue_with(continuation(game, options));
-    }
     let node_limit = options.nodes.div_ceil(workers.workers.len() as u64);
     let variety = if varies { Variety::new(game, &evaluator, rng) } else { Variety::default() };
     let is_needless = &AtomicBool::new(false);

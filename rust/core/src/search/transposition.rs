@@ -9,6 +9,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::generator::Candidate;
 use super::packed::PackedTurn;
+use crate::board::symmetry::Symmetry;
 use crate::platform::pages::has_room;
 use crate::platform::refusal::Refused;
 use crate::platform::rng::mix;
@@ -41,8 +42,8 @@ pub(super) struct TranspositionTable {
     in_use: usize,
     salt: u64,
     searches: u64,
-    /// By seat, the last search that may be continued, with its salt.
-    last: [Option<(Continuation, u64)>; MAX_PLAYERS],
+    /// By seat, the last search that may be continued, with its salt and how it turned the board.
+    last: [Option<(Continuation, u64, &'static Symmetry)>; MAX_PLAYERS],
 }
 
 /// A search that goes on from the same seat's search one round earlier, and keeps its entries.
@@ -70,14 +71,20 @@ impl TranspositionTable {
     }
 
     /// After `reset`, remembers what the search that `now` continues has found, if there was one.
-    pub fn continue_with(&mut self, now: Continuation) {
-        let last = &mut self.last[now.seat.index()];
-        if let Some((before, salt)) = *last
+    /// Gives the symmetry to search under: that search's, for its entries to match, or else `usual`.
+    pub fn continue_with(
+        &mut self,
+        now: Continuation,
+        usual: &'static Symmetry,
+    ) -> &'static Symmetry {
+        let (last, mut symmetry) = (&mut self.last[now.seat.index()], usual);
+        if let Some((before, salt, turned)) = *last
             && (Continuation { round: before.round + 1, ..before }) == now
         {
-            self.salt = salt;
+            (self.salt, symmetry) = (salt, turned);
         }
-        *last = Some((now, self.salt));
+        *last = Some((now, self.salt, symmetry));
+        symmetry
     }
 
     fn slot<const N: usize, V: Variant>(&self, game: &GameState<N, V>) -> (&Slot, u64) {
