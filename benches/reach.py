@@ -26,7 +26,7 @@ from tactrics.arena import Standing
 
 BEFORES_TRAINING_GAMES = 200_000
 BEFORES_LEVEL10 = "nodes 1000"
-FAST_BOTS = ("sprint:width=1", "sprint", "sprint:width=3", "sprint:width=6")
+FAST_BOTS = ("sprint:width=1", "sprint", "sprint:width=3,sure=300", "sprint:width=3")
 """The fastest first."""
 HOUSE_RULES = {
     "goal": (3, 4, 5, 6),
@@ -129,8 +129,9 @@ class Table:
         row("nodes a second, with the earlier network", "", f"{now / before:.2f} times")
 
     def training(self) -> None:
-        """Both networks play in today's search. The earlier trainer's time is extrapolated from
-        the difference between two short runs, so that its fixed costs do not count."""
+        """Both networks play their best turn with no look ahead, so that it is no loss to lack a
+        policy. The earlier trainer's time is extrapolated from the difference between two short
+        runs, so that its fixed costs do not count."""
         short, long = (
             cpu_seconds(
                 self.before, "train", "--vary", "rules", "--games", n, "--out", self._new(n)
@@ -138,9 +139,9 @@ class Table:
             for n in (1000, 3000)
         )
         base = (long - short) / 2000 * BEFORES_TRAINING_GAMES
-        for games in (30_000, 60_000, 120_000, 240_000):
+        for games in (25_000, 50_000, 100_000, 200_000):
             taken = trained(path := self._new(games), games, 128)
-            bots = [f"search:nodes=1000,net={net}" for net in (path, self.network)]
+            bots = [f"search:depth=1,net={net}" for net in (path, self.network)]
             found = played(bots, self.games)
             result = f"{shown(found.elo, '+.0f')} Elo, in {taken / base:.2f} of the CPU time"
             row(f"a network from {games:,} games against the earlier", found.games, result)

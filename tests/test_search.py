@@ -166,6 +166,15 @@ def test_a_score_is_the_same_from_nothing_as_action_by_action(players):
             game.play(action)
 
 
+@pytest.mark.parametrize("evaluation", ["hand", "learned"])
+@pytest.mark.parametrize("depth", [1, 2, 3])
+def test_even_starts_are_called_even_at_any_depth(evaluation, depth):
+    bot = f"search:depth={depth},eval={evaluation}"
+    games = [tx.Game(start, standoff="nearest:10") for start in tx.openings(30)]
+    chances = [tx.analyse(game, bot).lines[0].chance for game in games]
+    assert 0.4 < sum(chances) / len(chances) < 0.62
+
+
 def test_a_lost_position_lists_each_turn_once():
     position = middle("BBBB.....AA/BB.....AAAA", "qh 5 2 off")
     lines = tx.analyse(position, "search:ms=5", lines=32).lines

@@ -6,7 +6,7 @@ use super::calibration::{Chances, Fit, HAND_MADE};
 use super::features::View;
 use super::layer::Layer;
 use super::network::Unusable;
-use super::{DECIDED, HAND, Network, Racing, WIN, Weights, shipped};
+use super::{DECIDED, HAND, Network, Racing, WIN, Weights, hand, shipped};
 use crate::board::action::Action;
 use crate::rules::{Choices, GameState, House, MAX_PLAYERS, Position, Seat, Variant};
 
@@ -137,6 +137,12 @@ impl<'a> Evaluator<'a> {
     /// What a draw is worth. Alone, it is a failure.
     pub fn draw_score(&self) -> i32 {
         if self.players == 1 { -WIN } else { 0 }
+    }
+
+    /// By how much a search of `depth` turns overrates a game that is not decided.
+    pub fn bias(&self, depth: u32) -> i32 {
+        let is_biased = !self.is_learned() && self.players == 2 && depth % 2 == 1;
+        if is_biased { hand::last_turn_bias(self.weights) } else { 0 }
     }
 
     /// What a searched `score` stands for.

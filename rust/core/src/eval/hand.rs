@@ -34,6 +34,12 @@ pub(super) fn score<const N: usize, V: Variant>(
         + tempo * (weights.own + weights.rival)
 }
 
+/// How much higher a search of two seats scores if its last turn is the root seat's own. The score
+/// makes up for only half of what a turn gains, because the search plays worse with more.
+pub(super) fn last_turn_bias(weights: Weights) -> i32 {
+    2 * (weights.own + weights.rival)
+}
+
 #[inline(always)]
 pub(super) fn clock_bonus(Clock { lead, left, full, own, rival }: Clock) -> i32 {
     let elapsed = UNIT * (full - left) as i32 / full as i32;

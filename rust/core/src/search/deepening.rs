@@ -140,8 +140,11 @@ impl Deepening {
             iteration.scores.push(score);
             iteration.scores.sort_by_key(|&score| Reverse(score));
         }
-        let is_plain_failure = matches!(finding, Finding::AtMost(bound) if iteration.alpha(self.lines).is_none_or(|alpha| alpha >= bound));
-        if !is_plain_failure {
+        let may_make_due = match finding {
+            Finding::AtMost(bound) => iteration.alpha(self.lines).is_none_or(|alpha| alpha < bound),
+            _ => true,
+        };
+        if may_make_due {
             iteration.next_rank = 0;
         }
         (iteration.findings[task.number], iteration.taken) = (finding, iteration.taken - 1);

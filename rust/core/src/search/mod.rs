@@ -193,8 +193,12 @@ fn search<const N: usize, V: Variant>(
 
     // A handicap chooses the turn, but is no part of its worth. PUCT leaves it out.
     let score = |root: &RootTurn| {
-        let has_paid = root.score.abs() < DECIDED && (position.players() == 2 || root.depth == 1);
-        root.score + if has_paid { variety.handicap(&root.turn.board(position)) } else { 0 }
+        if root.score.abs() >= DECIDED {
+            return root.score;
+        }
+        let has_paid = position.players() == 2 || root.depth == 1;
+        let handicap = if has_paid { variety.handicap(&root.turn.board(position)) } else { 0 };
+        root.score + handicap - evaluator.bias(root.depth)
     };
     let line = |root: &RootTurn| Line {
         principal_variation: std::iter::once(&root.turn.unpacked(position))
