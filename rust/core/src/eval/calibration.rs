@@ -90,17 +90,17 @@ pub(super) const fn fit(slope: f32, win: f32, no_loss: f32) -> Fit {
 /// `benches/calibration.py hand` measures these.
 pub(super) const HAND_MADE: Calibration = Calibration([
     [
-        fit(0.51, -2.60, 2.37),
-        fit(0.38, -4.83, 3.81),
-        fit(0.14, -4.36, 3.22),
-        fit(0.05, -4.91, 3.55),
-        fit(0.04, -7.25, 6.87),
+        Fit { slope: 0.02, win: -6.49, no_loss: 6.54, outer_slopes: [0.41, 0.87] },
+        Fit { slope: 0.02, win: -3.00, no_loss: 2.30, outer_slopes: [1.37, 0.54] },
+        Fit { slope: 0.02, win: -3.36, no_loss: 2.21, outer_slopes: [0.97, 0.46] },
+        Fit { slope: 0.13, win: -4.65, no_loss: 3.37, outer_slopes: [1.06, 0.99] },
+        Fit { slope: 0.04, win: -6.34, no_loss: 5.92, outer_slopes: [0.75, 1.00] },
     ],
     [
-        fit(0.70, 0.21, 0.21),
-        fit(0.31, -0.73, -0.73),
-        fit(0.24, -1.02, -1.02),
-        fit(0.30, -1.20, -1.20),
-        fit(0.33, -1.34, -1.34),
+        Fit { slope: 1.10, win: 0.35, no_loss: 0.35, outer_slopes: [1.38, 1.66] },
+        Fit { slope: 0.11, win: -0.66, no_loss: -0.66, outer_slopes: [0.35, 0.02] },
+        Fit { slope: 0.24, win: -0.97, no_loss: -0.97, outer_slopes: [0.37, 0.02] },
+        Fit { slope: 0.31, win: -1.19, no_loss: -1.19, outer_slopes: [0.22, 0.02] },
+        Fit { slope: 0.31, win: -1.32, no_loss: -1.32, outer_slopes: [0.44, 0.02] },
     ],
 ]);

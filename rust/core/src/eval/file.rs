@@ -20,6 +20,9 @@ const VERSION: u32 = 6;
 /// stored. Those of a finished one are compressed.
 const STORED: u8 = 0;
 const COMPRESSED: u8 = 6;
+/// The finest steps of the weights, in their fixed point. Finer ones would only lengthen the file.
+const LEAST_SCALE: u8 = 2;
+const LEAST_POLICY_SCALE: u8 = 64;
 const DESCRIPTION_BYTES: usize = 512;
 const FITS: usize = size_of::<Calibration>() / size_of::<Fit>();
 /// Before version 4, a network has these heads and no others.
@@ -128,10 +131,10 @@ struct PackedRow<const LEN: usize> {
 }
 
 impl<const LEN: usize> PackedRow<LEN> {
-    fn of(weights: [f32; LEN]) -> Self {
+    fn of(weights: [f32; LEN], least_scale: u8) -> Self {
         let largest = weights.iter().fold(0.0f32, |most, weight| most.max(weight.abs()));
         let scale = (largest * f32::from(ONE) / f32::from(i8::MAX)) as u8;
-        let scale = scale.saturating_add(1);
+        let scale = scale.saturating_add(1).max(least_scale);
         let step = f32::from(ONE) / f32::from(scale);
         let rounded = |weight: f32| (weight * step + 0.5f32.copysign(weight)) as i8;
         PackedRow { scale, weights: weights.map(rounded) }
@@ -151,11 +154,13 @@ pub(crate) fn pack_layer(
 ) {
     for block in 0..blocks {
         for row in 0..ALL_ROWS {
-            bytes.extend_from_slice(bytemuck::bytes_of(&PackedRow::of(weights(block, row))));
+            let packed = PackedRow::of(weights(block, row), LEAST_SCALE);
+            bytes.extend_from_slice(bytemuck::bytes_of(&packed));
         }
     }
     for row in 0..ROWS {
-        bytes.extend_from_slice(bytemuck::bytes_of(&PackedRow::of(policy(row))));
+        let packed = PackedRow::of(policy(row), LEAST_POLICY_SCALE);
+        bytes.extend_from_slice(bytemuck::bytes_of(&packed));
     }
 }
 

@@ -1,5 +1,5 @@
 //! The networks that come with the package. Each plays both games under all house rules, but for
-//! the one that is for `tournament` alone.
+//! `tournament` and `trio`, which are for one game each.
 
 use std::sync::{LazyLock, OnceLock};
 
@@ -34,6 +34,7 @@ macro_rules! shipped {
 shipped! {
     DUEL = "duel",
     TOURNAMENT = "tournament",
+    TRIO = "trio",
     MULTIPLAYER = "multiplayer",
     EDGES = "edges",
     IMPROVISED = "improvised",
@@ -44,7 +45,7 @@ const EDGES_ONLY: u32 = 2;
 static TOURNAMENT_MIX: LazyLock<usize> = LazyLock::new(|| mix(House::tournament()));
 
 /// A network plays far better where its opponent's target is always the same, so the usual set-ups
-/// have networks of their own. So has `tournament`, where that gains 200 Elo.
+/// have networks of their own. So have `tournament` and three seats, which gain most by it.
 pub(super) fn network_for<const N: usize, V: Variant>(
     position: &Position<N, V>,
     house: House,
@@ -53,7 +54,9 @@ pub(super) fn network_for<const N: usize, V: Variant>(
     let is_head_on = position.players() == 2
         && target(RelativeSeat::MOVER) == target(RelativeSeat::NEXT).opposite();
     let is_tournament = mix(house) == *TOURNAMENT_MIX && !position.is_advanced();
+    let is_plain = house.is_rulebook() && !position.is_advanced();
     let shipped = match Scope::of(position).kinds {
+        CORNERS_ONLY if position.players() == 3 && is_plain => &TRIO,
         CORNERS_ONLY if position.players() > 2 => &MULTIPLAYER,
         CORNERS_ONLY if is_head_on && is_tournament => &TOURNAMENT,
         CORNERS_ONLY if is_head_on => &DUEL,
