@@ -63,6 +63,7 @@ train: build
 	"$(BIN)/tactrics" train --out $(NETS)/duel.tnn --seed 1 $(VARIED) --width 256 --games 800000
 	$(call go_on,tournament,fb7558e,tournament-duel) --vary rules --house tournament --games 250000
 	$(call go_on,multiplayer,c62a50e,multiplayer) $(VARIED) players --games 170000
-	"$(BIN)/tactrics" train --out $(NETS)/trio.tnn --from $(NETS)/multiplayer.tnn --seed 1 --players 3 --vary rules --games 65000
+	test -e $(NETS)/trio.tnn || "$(BIN)/tactrics" train --out $(NETS)/trio.tnn \
+		--from $(NETS)/multiplayer.tnn --seed 1 --players 3 --vary rules --games 65000
 	$(call go_on,improvised,fb7558e,improvised) $(VARIED) targets --games 80000
 	$(call go_on,edges,fb7558e,edges) $(VARIED) --targets pd --games 60000
