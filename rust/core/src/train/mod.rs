@@ -4,6 +4,8 @@
 //! learning on what came before it. A caller can therefore spread the games as it likes.
 
 mod calibrating;
+mod checkpoint_1;
+mod checkpoint_2;
 mod descent;
 mod example;
 mod learner;

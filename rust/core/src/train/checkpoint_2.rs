@@ -2,12 +2,12 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::example::{ActionTarget, POLICY_ACTIONS};
+use super::parameters::{PARAMETERS, Parameters, Row};
+use super::{Example, Learner, OtherShape};
 use crate::eval::features::{CHIEF, FEATURES, HOUSE_FEATURES, NOTHING, ROWS};
 use crate::eval::layer::HALF;
 use crate::eval::policy::POLICY_COLUMNS;
-use crate::train::example::{ActionTarget, POLICY_ACTIONS};
-use crate::train::parameters::{PARAMETERS, Parameters, Row};
-use crate::train::{Example, Learner, OtherShape};
 
 const OLD_PARAMETERS: usize = PARAMETERS - (ROWS - CHIEF);
 

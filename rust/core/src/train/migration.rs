@@ -1,8 +1,5 @@
 //! Going on from the checkpoints of earlier releases.
 
-mod first;
-mod second;
-
 use super::{Example, Learner, OtherShape};
 
 impl Learner {

@@ -2,12 +2,12 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::parameters::{ANY_HEAD, ANY_RING, BY_GROUP, BY_HEAD, Parameters, Row};
+use super::{Example, Learner, OtherShape};
 use crate::eval::features::{FEATURES, GOAL, HOUSE_FEATURES, NOTHING, RIDERS, house_rows};
 use crate::eval::file::{OLD_HEADS, old_head};
 use crate::eval::heads::{self, BIASES, HEADS, STAGES};
 use crate::eval::layer::HALF;
-use crate::train::parameters::{ANY_HEAD, ANY_RING, BY_GROUP, BY_HEAD, Parameters, Row};
-use crate::train::{Example, Learner, OtherShape};
 
 // Its parameters begin with the rows of the features before `GOAL`, and then come these.
 const OLD_BIASES: usize = GOAL + OLD_HEADS;
