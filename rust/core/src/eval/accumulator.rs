@@ -3,10 +3,8 @@
 
 use bytemuck::Zeroable;
 
-use super::chief::Chief;
-use super::features::{
-    self, CHIEF_COUNTERS, CHIEF_RINGS, COUNTERS, FEATURES, Features, RIDERS, View,
-};
+use super::chief::{self, Chief};
+use super::features::{CHIEF_COUNTERS, CHIEF_RINGS, COUNTERS, FEATURES, Features, RIDERS, View};
 use super::heads::Head;
 use super::layer::{Layer, Units};
 use crate::board::action::Action;
@@ -61,7 +59,7 @@ impl Accumulators {
         self.make_room(layer, 0);
         self.features[0] = *features;
         for (sums, block) in self.sums.iter_mut().zip(layer.blocks.iter()) {
-            *sums = block.sum(features::in_use(features, chief));
+            *sums = block.sum(chief::in_use(features, chief));
         }
     }
 

@@ -3,38 +3,19 @@
 //! To the other features all rivals look alike. These tell a network where the routers are that are
 //! worth blocking, and whether one of them is held already.
 
-use super::features::{CHIEF, View};
-use crate::board::{TOWERS, Tower};
+use super::features::{
+    CHIEF_CONSTANTS, CHIEF_COUNTERS, CHIEF_RINGS, CHIEF_TARGET, Features, HELD_AND_PIPS,
+    OTHERS_PIPS, PIP_BANDS, SEATING, View,
+};
 use crate::rules::{Afterstate, MAX_PLAYERS, Position, RelativeSeat, Variant};
-
-const PATTERNS: usize = 1 << 6;
-/// Pips are counted in twos, and all from 46 on are alike.
-const PIP_BANDS: usize = 24;
-// The first row of each feature.
-const RINGS: usize = CHIEF;
-const TARGET: usize = RINGS + TOWERS * PATTERNS;
-const SEATING: usize = TARGET + TOWERS;
-const HELD_AND_PIPS: usize = SEATING + MAX_PLAYERS * MAX_PLAYERS;
-const OTHERS_PIPS: usize = HELD_AND_PIPS + 3 * PIP_BANDS;
-pub const END: usize = OTHERS_PIPS + PIP_BANDS;
 
 #[derive(Clone, Copy)]
 pub struct Chief(RelativeSeat);
 
-fn ring_row(view: &View, index: usize, routers: u64) -> u16 {
-    (RINGS + index * PATTERNS) as u16 + u16::from(view.turned[view.towers[index].pattern(routers)])
-}
-
-/// Puts in `rows` the row that takes the place of each of these features' in the view `flipped`.
-pub fn flip(flipped: &View, rows: &mut [u16]) {
-    for (index, tower) in Tower::all().enumerate() {
-        for pattern in 0..PATTERNS {
-            let cells = ((pattern & 7 | (pattern & 0o70) << 8) as u64) << tower.0;
-            rows[RINGS + index * PATTERNS + pattern] =
-                ring_row(flipped, flipped.index(tower), cells);
-        }
-        rows[TARGET + index] = (TARGET + flipped.index(tower)) as u16;
-    }
+/// Those of `features` that can be other than `NOTHING`.
+#[inline(always)]
+pub fn in_use(features: &Features, chief: Option<Chief>) -> &[u16] {
+    if chief.is_some() { features } else { &features[..CHIEF_RINGS.start] }
 }
 
 impl Chief {
@@ -51,6 +32,22 @@ impl Chief {
         rivals.min_by_key(|&rival| position.placing(rival).pips()).map(Chief)
     }
 
+    /// Puts its rows among the `features` that `seat` has on `board`.
+    #[inline(always)]
+    pub fn add_to<const N: usize, V: Variant>(
+        self,
+        features: &mut Features,
+        view: &View,
+        board: &Afterstate<N, V>,
+        seat: RelativeSeat,
+    ) {
+        for (index, row) in features[CHIEF_RINGS].iter_mut().enumerate() {
+            *row = self.ring(view, index, board);
+        }
+        features[CHIEF_CONSTANTS].copy_from_slice(&self.constants(view, board, seat));
+        features[CHIEF_COUNTERS].copy_from_slice(&self.counters(board, seat));
+    }
+
     #[inline(always)]
     pub fn ring<const N: usize, V: Variant>(
         self,
@@ -58,18 +55,18 @@ impl Chief {
         index: usize,
         board: &Afterstate<N, V>,
     ) -> u16 {
-        ring_row(view, index, board.placing(self.0).routers)
+        view.chief_ring(index, board.placing(self.0).routers)
     }
 
     /// Where it is heading, and when it and `seat` move.
     #[inline(always)]
-    pub fn constants<const N: usize, V: Variant>(
+    fn constants<const N: usize, V: Variant>(
         self,
         view: &View,
         board: &Afterstate<N, V>,
         seat: RelativeSeat,
     ) -> [u16; 2] {
-        let target = TARGET + view.index(board.placing(self.0).target);
+        let target = CHIEF_TARGET + view.index(board.placing(self.0).target);
         [target, SEATING + MAX_PLAYERS * seat.index() + self.0.index()].map(|row| row as u16)
     }
 
@@ -101,10 +98,11 @@ mod tests {
 
     fn sorted_rows(position: &Position, mapped: impl Fn(u16) -> u16) -> Vec<u16> {
         let (board, seat) = (position.left_by(&[]), RelativeSeat::MOVER);
-        let (distances, chief) = (Distances { own: 9, rival: 9 }, Chief::of(position, seat));
-        let view = View::of(board.placing(seat).target);
-        let mut rows =
-            view.features(&board, seat, distances, None, House::RULEBOOK, chief).map(mapped);
+        let (view, distances) =
+            (View::of(board.placing(seat).target), Distances { own: 9, rival: 9 });
+        let mut features = view.features(&board, seat, distances, None, House::RULEBOOK);
+        Chief::of(position, seat).unwrap().add_to(&mut features, view, &board, seat);
+        let mut rows = features.map(mapped);
         rows.sort_unstable();
         rows.to_vec()
     }

@@ -7,11 +7,12 @@ use std::array::from_fn;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::chief::{self, Chief};
 use super::{Clock, Distances};
 use crate::board::symmetry::{Frame, KINDS, Symmetry};
 use crate::board::{ALL_TOWERS, ANCHORS, RING_CELLS, TOWERS, Tower, bits};
-use crate::rules::{Afterstate, House, MAX_ACTIONS, Majority, Minority, RelativeSeat, Variant};
+use crate::rules::{
+    Afterstate, House, MAX_ACTIONS, MAX_PLAYERS, Majority, Minority, RelativeSeat, Variant,
+};
 
 /// The rows that one seat picks on one board. The rings come first, in the order of its view.
 pub type Features = [u16; FEATURES];
@@ -22,12 +23,15 @@ pub const COUNTERS: Range<usize> = CONSTANTS.end..CONSTANTS.end + 8;
 /// In Crossing Advanced: one for the riders on routers, and one for each of the first claims.
 pub const RIDERS: Range<usize> = COUNTERS.end..COUNTERS.end + 6;
 pub const HOUSE_FEATURES: Range<usize> = RIDERS.end..RIDERS.end + 5;
-/// Only three seats or more have the rest, which tell of the [`Chief`] rival.
+/// Only three seats or more have the rest, which tell of the chief rival.
 pub const CHIEF_RINGS: Range<usize> = HOUSE_FEATURES.end..HOUSE_FEATURES.end + TOWERS;
-const CHIEF_CONSTANTS: Range<usize> = CHIEF_RINGS.end..CHIEF_RINGS.end + 2;
+pub const CHIEF_CONSTANTS: Range<usize> = CHIEF_RINGS.end..CHIEF_RINGS.end + 2;
 pub const CHIEF_COUNTERS: Range<usize> = CHIEF_CONSTANTS.end..CHIEF_CONSTANTS.end + 2;
 
 pub const PATTERNS: usize = 3usize.pow(6);
+const CHIEF_PATTERNS: usize = 1 << 6;
+/// Pips are counted in twos, and all from 46 on are alike.
+pub const PIP_BANDS: usize = 24;
 // The first row of each feature. The rings' rows come before them all.
 /// A row of zeros, for a feature in its usual state. So a feature that training never varied does
 /// no harm.
@@ -51,7 +55,11 @@ const SAFE: usize = MAJORITY + 2;
 const ACTIONS: usize = SAFE + 1;
 const CONTROLLER_EACH_TURN: usize = ACTIONS + 3;
 pub const CHIEF: usize = CONTROLLER_EACH_TURN + 1;
-pub const ROWS: usize = chief::END;
+pub const CHIEF_TARGET: usize = CHIEF + TOWERS * CHIEF_PATTERNS;
+pub const SEATING: usize = CHIEF_TARGET + TOWERS;
+pub const HELD_AND_PIPS: usize = SEATING + MAX_PLAYERS * MAX_PLAYERS;
+pub const OTHERS_PIPS: usize = HELD_AND_PIPS + 3 * PIP_BANDS;
+pub const ROWS: usize = OTHERS_PIPS + PIP_BANDS;
 
 /// By a tower's index: itself, and then its neighbour in each of the six directions. Those are the
 /// rings that its rotation can change. At the rim, the tower stands in for a missing neighbour.
@@ -69,9 +77,9 @@ pub static NEIGHBOURS: LazyLock<[[u8; 7]; TOWERS]> = LazyLock::new(|| {
 pub struct View {
     pub frame: Frame,
     /// By a tower's index in this view: the tower of the real board.
-    pub(super) towers: [Tower; TOWERS],
+    towers: [Tower; TOWERS],
     /// Six bits of a ring, turned.
-    pub(super) turned: [u8; 64],
+    turned: [u8; 64],
     /// The same, as a number in base three.
     digits: [u16; 64],
     neighbours: [[u8; 7]; TOWERS],
@@ -99,11 +107,16 @@ pub static FLIPPED: LazyLock<[Vec<u16>; KINDS.len()]> = LazyLock::new(|| {
                 let [own, others] = cells_of(tower, pattern);
                 rows[index * PATTERNS + pattern] = flip.ring(flip.index(tower), own, others);
             }
+            for pattern in 0..CHIEF_PATTERNS {
+                let cells = ((pattern & 7 | (pattern & 0o70) << 8) as u64) << tower.0;
+                rows[CHIEF + index * CHIEF_PATTERNS + pattern] =
+                    flip.chief_ring(flip.index(tower), cells);
+            }
+            rows[CHIEF_TARGET + index] = (CHIEF_TARGET + flip.index(tower)) as u16;
             rows[RIVAL_TARGET + index] = (RIVAL_TARGET + flip.index(tower)) as u16;
             rows[CLAIMS + index] = flip.claim(tower, false);
             rows[CLAIMS + TOWERS + index] = flip.claim(tower, true);
         }
-        chief::flip(&flip, &mut rows);
         rows
     })
 });
@@ -142,6 +155,12 @@ impl View {
         let tower = self.towers[index];
         let pattern = self.digits[tower.pattern(own)] + 2 * self.digits[tower.pattern(others)];
         (index * PATTERNS) as u16 + pattern
+    }
+
+    #[inline(always)]
+    pub fn chief_ring(&self, index: usize, routers: u64) -> u16 {
+        let pattern = self.turned[self.towers[index].pattern(routers)];
+        (CHIEF + index * CHIEF_PATTERNS) as u16 + u16::from(pattern)
     }
 
     #[inline(always)]
@@ -196,7 +215,6 @@ impl View {
         distances: Distances,
         clock: Option<Clock>,
         house: House,
-        chief: Option<Chief>,
     ) -> Features {
         let (own, mut rows) = (board.placing(seat).routers, [NOTHING as u16; FEATURES]);
         for (index, row) in rows[..TOWERS].iter_mut().enumerate() {
@@ -206,21 +224,8 @@ impl View {
         rows[COUNTERS].copy_from_slice(&counters(board, seat, distances, clock));
         rows[RIDERS].copy_from_slice(&self.riders(board, seat));
         rows[HOUSE_FEATURES].copy_from_slice(&house_rows(house));
-        if let Some(chief) = chief {
-            for (index, row) in rows[CHIEF_RINGS].iter_mut().enumerate() {
-                *row = chief.ring(self, index, board);
-            }
-            rows[CHIEF_CONSTANTS].copy_from_slice(&chief.constants(self, board, seat));
-            rows[CHIEF_COUNTERS].copy_from_slice(&chief.counters(board, seat));
-        }
         rows
     }
-}
-
-/// Those of `features` that can be other than `NOTHING`.
-#[inline(always)]
-pub fn in_use(features: &Features, chief: Option<Chief>) -> &[u16] {
-    if chief.is_some() { features } else { &features[..CHIEF_RINGS.start] }
 }
 
 /// How far `goal`, `majority`, `safe` and `actions` lie from the rulebook's values, which give 0.

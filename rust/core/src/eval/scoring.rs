@@ -1,6 +1,6 @@
 //! The static evaluation: a board's score without looking ahead.
 
-use super::chief::Chief;
+use super::chief::{self, Chief};
 use super::features::{self, Features, View};
 use super::heads::{self, Head};
 use super::layer::Layer;
@@ -116,7 +116,11 @@ impl<const N: usize, V: Variant> TurnEvaluator<'_, N, V> {
         distances: Distances,
         clock: Option<Clock>,
     ) -> Features {
-        view.features(board, self.judged(), distances, clock, self.house(), self.chief)
+        let mut features = view.features(board, self.judged(), distances, clock, self.house());
+        if let Some(chief) = self.chief {
+            chief.add_to(&mut features, view, board, self.judged());
+        }
+        features
     }
 
     /// The score if the turn ends on `board`. It needs no accumulator.
@@ -130,9 +134,8 @@ impl<const N: usize, V: Variant> TurnEvaluator<'_, N, V> {
         let (situation, mix) = (heads::situation(&features), heads::mix(self.house()));
         let (head, mut total) = (Head::new(heads::number(clock, 0), situation, mix), 0i32);
         for block in layer.blocks.iter() {
-            total = total.wrapping_add(
-                block.total(&block.sum(features::in_use(&features, self.chief)), head),
-            );
+            total = total
+                .wrapping_add(block.total(&block.sum(chief::in_use(&features, self.chief)), head));
         }
         self.finished([layer.score(total, head); 2], board, distances, clock).end
     }

@@ -50,16 +50,14 @@ impl Example {
         target: f32,
     ) -> Example {
         let (view, clock) = (View::of(board.target(seat)), Clock::of(game, board, seat));
+        let (relative, distances) = (board.relative(seat), Distances::of(board, seat));
+        let mut features = view.features(board, relative, distances, clock, board.house());
+        if let Some(chief) = Chief::of(game.position(), relative) {
+            chief.add_to(&mut features, view, board, relative);
+        }
         Example {
             target,
-            features: view.features(
-                board,
-                board.relative(seat),
-                Distances::of(board, seat),
-                clock,
-                board.house(),
-                Chief::of(game.position(), board.relative(seat)),
-            ),
+            features,
             head: heads::number(clock, actions_left) as u8,
             mix: heads::mix(board.house()) as u8,
             kind: view.frame.kind as u16,
