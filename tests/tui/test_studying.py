@@ -90,9 +90,11 @@ async def test_help_that_was_seen_before_leaving_lengthens_no_streak(key):
             if not has_seen_help:
                 await pilot.press(key, key)
                 continue
-            for action in app.screen.puzzle.solution:
+            # On some days the last action solves it at once, and a dialog covers the screen.
+            screen = app.screen
+            for action in screen.puzzle.solution:
                 await by_keyboard(pilot, action)
-            if app.screen.session.unconfirmed:
+            if screen.session.unconfirmed:
                 await pilot.press("enter")
             await sees(pilot, "Solved")
             assert app.profile.streak == 0
