@@ -93,6 +93,7 @@ def test_rust() -> None:
     # With the whole workspace's features, cargo takes the core that maturin has built.
     cargo_test = ("cargo", "test", "--locked", "--quiet", "--release", "--workspace")
     run(*cargo_test, "--test", "core", "--test", "layers")
+    run(*cargo_test, "--exclude", "tactrics-bindings", "--lib")
     run(*cargo_test, "--doc")
 
 

@@ -115,6 +115,11 @@ impl Tower {
         let ring = cells >> self.0;
         (ring & 7 | ring >> 8 & 0o70) as usize
     }
+
+    /// The cells of this ring that have that [`Tower::pattern`].
+    pub(crate) fn cells_in(self, pattern: usize) -> u64 {
+        ((pattern & 7 | (pattern & 0o70) << 8) as u64) << self.0
+    }
 }
 
 const NEIGHBOURHOODS: [u64; 64] = {

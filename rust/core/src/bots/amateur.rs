@@ -7,7 +7,7 @@ use crate::board::action::Turn;
 use crate::eval::{Evaluation, Evaluator, Racing, UNIT};
 use crate::platform::rng::Rng;
 use crate::rules::{GameState, Variant};
-use crate::search::generator::{Candidate, Request};
+use crate::search::request::{Candidate, Request};
 use crate::search::tactics::winning_turn;
 use crate::search::{SeenBoards, Variety};
 

@@ -6,17 +6,19 @@ use arrayvec::ArrayVec;
 
 use super::Caches;
 use crate::board::action::Turn;
-use crate::eval::{Clock, DECIDED, Evaluation, Evaluator, UNIT, WIN};
+use crate::eval::{Clock, Evaluation, Evaluator, UNIT, WIN};
 use crate::platform::rng::Rng;
 use crate::rules::{GameState, Variant};
-use crate::search::generator::{Candidate, Request, Wanted};
 use crate::search::packed::PackedTurn;
+use crate::search::request::{Candidate, Request, Wanted};
 use crate::search::tactics::winning_turn;
 use crate::search::{SeenBoards, Variety};
 
 /// It checks so many turns at most.
 const MOST_TRIED: usize = 48;
 const REPETITION: i32 = UNIT;
+/// Only a turn that lets the next seat win scores less.
+const LOSING: i32 = -WIN / 2;
 /// A seat whose turns all let the next seat win looks at so many more lines.
 const IN_DANGER: usize = 4;
 // These were chosen by matches at equal time. What ends in `A_LINE` is multiplied by the width.
@@ -80,8 +82,7 @@ impl Sprint {
         let (position, seat) = (game.position(), game.position().mover());
         // Under `nearest`, a seat that leads has every reason to repeat itself.
         let minds_repeats = !Clock::runs_under(game.standoff());
-        let mut request =
-            Request { margin: FIRST_MARGIN, budget: FIRST_BUDGET, ..Request::of_width(seat, 1) };
+        let mut request = Request::new(seat, FIRST_MARGIN, FIRST_BUDGET);
         generator.start(request);
         let mut found = generator.next(game, evaluator, gradients, Wanted::BEST);
         let (mut tried, mut best) = (Contenders::new(), -2 * WIN);
@@ -108,7 +109,7 @@ impl Sprint {
             if tried.is_full() {
                 break;
             }
-            if best < -DECIDED / 2 {
+            if best < LOSING {
                 request = Request::of_width(seat, IN_DANGER * self.width);
             }
             generator.widen(request);
@@ -117,7 +118,7 @@ impl Sprint {
         }
         tried.sort_unstable_by(|a, b| b.cmp(a));
         tried.retain(|candidate| candidate.score >= best - close);
-        tried.truncate(if best < -DECIDED / 2 { 1 } else { most });
+        tried.truncate(if best < LOSING { 1 } else { most });
         tried
     }
 
@@ -135,12 +136,7 @@ impl Sprint {
             let next = game.uncapped().after_turn(&turn.board(game.position()));
             let mut left = score;
             if !next.is_over() {
-                let seat = next.position().mover();
-                generator.start(Request {
-                    margin: REPLY_MARGIN,
-                    budget,
-                    ..Request::of_width(seat, 1)
-                });
+                generator.start(Request::new(next.position().mover(), REPLY_MARGIN, budget));
                 // A reply of this score is enough to put the turn behind the best.
                 let wanted = Wanted { enough: (score - best.score) / REPLY_WEIGHT, ..Wanted::BEST };
                 left = generator

@@ -8,8 +8,8 @@ use crate::eval::{Distances, Evaluator, UNIT, WIN, Weights};
 use crate::platform::rng::Rng;
 use crate::rules::{GameState, Position, RelativeSeat, Variant};
 use crate::search::SeenBoards;
-use crate::search::generator::{Request, Wanted};
 use crate::search::greedy::Objective;
+use crate::search::request::{Request, Wanted};
 use crate::search::tactics::{REPETITION, winning_turn};
 
 /// A weight for each slot. The largest is 255.

@@ -53,12 +53,19 @@ impl Accumulators {
         &self.features[slot]
     }
 
-    /// Fills slot 0 from nothing.
+    /// Fills `slot` from nothing.
     #[inline(always)]
-    pub(super) fn refresh(&mut self, layer: &Layer, features: &Features, chief: Option<Chief>) {
-        self.make_room(layer, 0);
-        self.features[0] = *features;
-        for (sums, block) in self.sums.iter_mut().zip(layer.blocks.iter()) {
+    pub(super) fn refresh(
+        &mut self,
+        layer: &Layer,
+        slot: usize,
+        features: &Features,
+        chief: Option<Chief>,
+    ) {
+        self.make_room(layer, slot);
+        self.features[slot] = *features;
+        let sums = &mut self.sums[slot * layer.blocks.len()..];
+        for (sums, block) in sums.iter_mut().zip(layer.blocks.iter()) {
             *sums = block.sum(chief::in_use(features, chief));
         }
     }

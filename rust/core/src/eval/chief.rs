@@ -86,3 +86,38 @@ impl Chief {
         [HELD_AND_PIPS + PIP_BANDS * held + band(self.0), OTHERS_PIPS + least].map(|row| row as u16)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::symmetry::{KINDS, Symmetry};
+    use crate::eval::Distances;
+    use crate::eval::features::FLIPPED;
+    use crate::platform::rng::Rng;
+    use crate::rules::{House, Rules};
+
+    fn sorted_rows(position: &Position, mapped: impl Fn(u16) -> u16) -> Vec<u16> {
+        let (board, seat) = (position.left_by(&[]), RelativeSeat::MOVER);
+        let (view, distances) =
+            (View::of(board.placing(seat).target), Distances { own: 9, rival: 9 });
+        let mut features = view.features(&board, seat, distances, None, House::RULEBOOK);
+        Chief::of(position, seat).unwrap().add_to(&mut features, view, &board, seat);
+        let mut rows = features.map(mapped);
+        rows.sort_unstable();
+        rows.to_vec()
+    }
+
+    #[test]
+    fn a_flipped_board_picks_the_flipped_rows() {
+        let mut position = Rules::default().start(Some(4), None, None).unwrap();
+        let rng = &mut Rng::new(0, 0);
+        for _ in 0..300 {
+            position = position.after(position.legal_actions().pick(rng));
+            let frame = &View::of(position.target(position.mover())).frame;
+            let framed = position.transformed(frame.symmetry);
+            let flipped = framed.transformed(Symmetry::flip_through(KINDS[frame.kind]));
+            let expected = sorted_rows(&framed, |row| FLIPPED[frame.kind][usize::from(row)]);
+            assert_eq!(sorted_rows(&flipped, |row| row), expected);
+        }
+    }
+}

@@ -92,8 +92,7 @@ static VIEWS: LazyLock<[View; TOWERS]> =
 pub fn cells_of(tower: Tower, pattern: usize) -> [u64; 2] {
     [1, 2].map(|digit| {
         let has = |place: &usize| pattern / 3usize.pow(*place as u32) % 3 == digit;
-        (0..6).filter(has).fold(0, |cells, place| cells | 1 << [0, 1, 2, 11, 12, 13][place])
-            << tower.0
+        tower.cells_in((0..6).filter(has).map(|place| 1 << place).sum())
     })
 }
 
@@ -108,9 +107,8 @@ pub static FLIPPED: LazyLock<[Vec<u16>; KINDS.len()]> = LazyLock::new(|| {
                 rows[index * PATTERNS + pattern] = flip.ring(flip.index(tower), own, others);
             }
             for pattern in 0..CHIEF_PATTERNS {
-                let cells = ((pattern & 7 | (pattern & 0o70) << 8) as u64) << tower.0;
                 rows[CHIEF + index * CHIEF_PATTERNS + pattern] =
-                    flip.chief_ring(flip.index(tower), cells);
+                    flip.chief_ring(flip.index(tower), tower.cells_in(pattern));
             }
             rows[CHIEF_TARGET + index] = (CHIEF_TARGET + flip.index(tower)) as u16;
             rows[RIVAL_TARGET + index] = (RIVAL_TARGET + flip.index(tower)) as u16;
@@ -125,10 +123,7 @@ impl View {
     fn new(frame: Frame) -> View {
         let (symmetry, centre) = (frame.symmetry, Tower::J);
         let towers = ANCHORS.map(|anchor| symmetry.inverse().tower(Tower(anchor)));
-        let turned = from_fn(|six| {
-            let cells = ((six & 7 | (six & 0o70) << 8) as u64) << centre.0;
-            centre.pattern(symmetry.cells(cells)) as u8
-        });
+        let turned = from_fn(|six| centre.pattern(symmetry.cells(centre.cells_in(six))) as u8);
         let digit = |six: u8, place: u32| u16::from(six >> place & 1) * 3u16.pow(place);
         let digits = turned.map(|six| (0..6).map(|place| digit(six, place)).sum());
         View { frame, towers, turned, digits, neighbours: *NEIGHBOURS }

@@ -21,7 +21,7 @@ const VERSION: u32 = 6;
 const STORED: u8 = 0;
 const COMPRESSED: u8 = 6;
 /// The finest steps of the weights, in their fixed point. Finer ones would only lengthen the file.
-const LEAST_SCALE: u8 = 2;
+const LEAST_SCALE: u8 = 4;
 const LEAST_POLICY_SCALE: u8 = 64;
 const DESCRIPTION_BYTES: usize = 512;
 const FITS: usize = size_of::<Calibration>() / size_of::<Fit>();
@@ -78,7 +78,7 @@ impl Header {
     }
 
     /// The rows of features that a file of this version and scope must have.
-    pub fn feature_rows(&self) -> usize {
+    pub fn expected_rows(&self) -> usize {
         match self.version {
             6.. => ROWS,
             4 | 5 => CHIEF,
@@ -88,7 +88,7 @@ impl Header {
     }
 
     fn rows_a_block(&self) -> usize {
-        self.feature_rows() + if self.version < 4 { OLD_HEADS + 1 } else { ALL_ROWS - ROWS }
+        self.expected_rows() + if self.version < 4 { OLD_HEADS + 1 } else { ALL_ROWS - ROWS }
     }
 
     fn block_bytes(&self) -> usize {
@@ -100,14 +100,14 @@ impl Header {
         let policy = if self.version < 4 {
             0
         } else {
-            self.feature_rows() * size_of::<PackedRow<POLICY_COLUMNS>>()
+            self.expected_rows() * size_of::<PackedRow<POLICY_COLUMNS>>()
         };
         self.blocks().min(MAX_BLOCKS) * self.block_bytes() + policy
     }
 
     fn has_sound_shape(&self) -> bool {
         let most_blocks = if self.version < 4 { 1 } else { MAX_BLOCKS };
-        self.feature_rows as usize == self.feature_rows()
+        self.feature_rows as usize == self.expected_rows()
             && self.hidden_units as usize == self.blocks() * BLOCK_UNITS
             && (1..=most_blocks).contains(&self.blocks())
             && self.scope.kinds >> KINDS.len() == 0
@@ -281,7 +281,7 @@ impl File {
         let policy: &[PackedRow<POLICY_COLUMNS>] = bytemuck::cast_slice(policy);
         let weights = |block: usize, row: usize| {
             let rows = &rows[block * header.rows_a_block()..][..header.rows_a_block()];
-            let (features, heads) = rows.split_at(header.feature_rows());
+            let (features, heads) = rows.split_at(header.expected_rows());
             match (row.checked_sub(ROWS), header.version) {
                 (None, _) => row_or_zeros(features, row),
                 (Some(head), 4..) => heads[head].unpacked(),

@@ -65,7 +65,7 @@ impl Network {
 
     /// Whether it has rows for the chief rival's features.
     pub(super) fn knows_chief(&self) -> bool {
-        self.file.header.feature_rows() == ROWS
+        self.file.header.expected_rows() == ROWS
     }
 
     pub fn calibration(&self) -> &Calibration {

@@ -152,8 +152,22 @@ impl<const N: usize, V: Variant> TurnEvaluator<'_, N, V> {
         let Some((layer, view)) = self.network else {
             return self.hand_made(board, distances, clock);
         };
-        accumulators.refresh(layer, &self.features(view, board, distances, clock), self.chief);
+        accumulators.refresh(layer, 0, &self.features(view, board, distances, clock), self.chief);
         self.finished(self.learned(layer, accumulators, 0, board, clock), board, distances, clock)
+    }
+
+    /// Puts the accumulator of `board` in `slot`, without a score.
+    #[inline(always)]
+    pub fn refresh(
+        &self,
+        board: &Afterstate<N, V>,
+        distances: Distances,
+        (accumulators, slot): (&mut Accumulators, usize),
+    ) {
+        if let Some((layer, view)) = self.network {
+            let features = self.features(view, board, distances, self.clock(board));
+            accumulators.refresh(layer, slot, &features, self.chief);
+        }
     }
 
     /// The scores of `board`, which `action` makes of the board whose race is `race` and whose

@@ -1,5 +1,5 @@
-//! The networks that come with the package. Each plays both games under all house rules, but for
-//! `tournament` and `trio`, which are for one game each.
+//! The networks that come with the package. `duo` and `trio` play the rulebook's Crossing,
+//! and `tournament` those house rules. The others play both games under all house rules.
 
 use std::sync::{LazyLock, OnceLock};
 
@@ -32,9 +32,10 @@ macro_rules! shipped {
 }
 
 shipped! {
-    DUEL = "duel",
-    TOURNAMENT = "tournament",
+    DUO = "duo",
     TRIO = "trio",
+    TOURNAMENT = "tournament",
+    DUEL = "duel",
     MULTIPLAYER = "multiplayer",
     EDGES = "edges",
     IMPROVISED = "improvised",
@@ -45,7 +46,8 @@ const EDGES_ONLY: u32 = 2;
 static TOURNAMENT_MIX: LazyLock<usize> = LazyLock::new(|| mix(House::tournament()));
 
 /// A network plays far better where its opponent's target is always the same, so the usual set-ups
-/// have networks of their own. So have `tournament` and three seats, which gain most by it.
+/// have networks of their own. It learns most from games of the very same rules, so the usual
+/// rules have theirs too.
 pub(super) fn network_for<const N: usize, V: Variant>(
     position: &Position<N, V>,
     house: House,
@@ -58,6 +60,7 @@ pub(super) fn network_for<const N: usize, V: Variant>(
     let shipped = match Scope::of(position).kinds {
         CORNERS_ONLY if position.players() == 3 && is_plain => &TRIO,
         CORNERS_ONLY if position.players() > 2 => &MULTIPLAYER,
+        CORNERS_ONLY if is_head_on && is_plain => &DUO,
         CORNERS_ONLY if is_head_on && is_tournament => &TOURNAMENT,
         CORNERS_ONLY if is_head_on => &DUEL,
         EDGES_ONLY if is_head_on => &EDGES,

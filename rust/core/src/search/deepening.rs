@@ -9,7 +9,8 @@ use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::root::RootTurn;
-use super::tree::{Tree, Window};
+use super::tree::Tree;
+use super::window::Window;
 use crate::board::action::Turn;
 use crate::eval::DECIDED;
 use crate::platform::threads::{Stop, in_parallel};

@@ -11,6 +11,10 @@ use std::collections::binary_heap::PeekMut;
 use std::ops::Range;
 
 use super::packed::PackedTurn;
+use super::ranked::Ranked;
+use super::request::{Candidate, Request, Wanted};
+use super::snapshot::{OpenPrefix, Snapshot};
+use super::visited::Visited;
 use crate::board::action::Action;
 use crate::distance::GradientCache;
 use crate::eval::layer::ONE;
@@ -19,9 +23,6 @@ use crate::platform::cpu::fast;
 use crate::platform::rng::Rng;
 use crate::rules::{Afterstate, GameState, Seat, Variant};
 
-/// The margin of a request that names only its width, and the boards that each line may take.
-const USUAL_MARGIN: i32 = 55;
-const BOARDS_A_LINE: usize = 16;
 /// A generator stops at so many times its budget, whatever it still hopes for.
 const HARD_LIMIT: usize = 3;
 /// With no policy, it takes so many times as many boards to find as much.
@@ -36,47 +37,6 @@ const BONUS_AN_ACTION: i32 = 15;
 /// The hand-made evaluation has no potential, so its prefixes are given so much more credit.
 const HAND_MARGIN: i32 = 250;
 const HAND_BONUS_AN_ACTION: i32 = 60;
-const VISITED_BITS: u32 = 11;
-
-/// A whole turn with its static score. Candidates are ordered by that score.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Candidate {
-    pub score: i32,
-    pub turn: PackedTurn,
-}
-
-/// What a generator is to look for, and how hard.
-#[derive(Clone, Copy)]
-pub(crate) struct Request {
-    /// Whose score ranks the turns. If it is not the mover's, its opposite does.
-    pub seat: Seat,
-    /// How far a prefix may turn out better than its potential.
-    pub margin: i32,
-    /// The margin shrinks with each board that is evaluated. After so many it is 0.
-    pub budget: usize,
-    /// Whether speed counts for so much that the hand-made evaluation gets no further credit.
-    pub is_glance: bool,
-}
-
-impl Request {
-    /// For a look at about `width` lines through the turn.
-    pub fn of_width(seat: Seat, width: usize) -> Request {
-        Request { seat, margin: USUAL_MARGIN, budget: BOARDS_A_LINE * width, is_glance: false }
-    }
-}
-
-/// Which scores are of interest when the next turn is asked for.
-#[derive(Clone, Copy)]
-pub(crate) struct Wanted {
-    /// No turn of this score or less is wanted.
-    pub floor: i32,
-    /// A turn of this score is taken at once, without a look for a better one.
-    pub enough: i32,
-}
-
-impl Wanted {
-    pub const BEST: Wanted = Wanted { floor: i32::MIN, enough: i32::MAX };
-}
 
 struct Prefix {
     turn: PackedTurn,
@@ -87,27 +47,6 @@ struct Prefix {
     edges: Range<u32>,
     /// What the policy gives the best of all its actions.
     best_worth: i32,
-}
-
-/// A number with a priority, in a word that compares quickly.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Ranked(i64);
-
-impl Ranked {
-    #[inline(always)]
-    fn new(priority: i32, number: u32) -> Ranked {
-        Ranked(i64::from(priority) << 32 | i64::from(number))
-    }
-
-    #[inline(always)]
-    fn priority(self) -> i32 {
-        (self.0 >> 32) as i32
-    }
-
-    #[inline(always)]
-    fn number(self) -> u32 {
-        self.0 as u32
-    }
 }
 
 pub(crate) struct Generator {
@@ -121,16 +60,16 @@ pub(crate) struct Generator {
     /// Each prefix has its accumulator in the slot of its own number.
     prefixes: Vec<Prefix>,
     accumulators: Accumulators,
+    /// The first so many prefixes are a snapshot's. Their slots are filled when they are needed.
+    restored: usize,
     /// Actions, each with the policy's worth for it, as a score, above its code.
     edges: Vec<i32>,
     /// The numbers of the prefixes that have untried actions.
     open: BinaryHeap<Ranked>,
     /// The whole turns that have not been handed out.
     turns: BinaryHeap<Ranked>,
-    /// The boards since the start, direct-mapped, each with the actions that it has left. A clash
-    /// only lets a twin through.
-    visited: Box<[u64; 1 << VISITED_BITS]>,
-    starts: u64,
+    handed_out: Vec<Ranked>,
+    visited: Visited,
 }
 
 impl Default for Generator {
@@ -143,11 +82,12 @@ impl Default for Generator {
             evaluated: 0,
             prefixes: Vec::new(),
             accumulators: Accumulators::default(),
+            restored: 0,
             edges: Vec::new(),
             open: BinaryHeap::new(),
             turns: BinaryHeap::new(),
-            visited: Box::new([0; 1 << VISITED_BITS]),
-            starts: 0,
+            handed_out: Vec::new(),
+            visited: Visited::default(),
         }
     }
 }
@@ -166,12 +106,40 @@ fn best_last(edges: &mut [i32]) {
 impl Generator {
     /// Begins on the turn in `game`, in which the mover must have no win.
     pub fn start(&mut self, request: Request) {
-        (self.request, self.evaluated) = (request, 0);
-        self.starts += 1;
+        (self.request, self.evaluated, self.restored) = (request, 0, 0);
         self.prefixes.clear();
         self.edges.clear();
         self.open.clear();
         self.turns.clear();
+        self.handed_out.clear();
+        self.visited.clear();
+    }
+
+    pub(super) fn snapshot(&self) -> Snapshot {
+        let open = self.open.iter().map(|ranked| {
+            let Prefix { turn, potential, .. } = self.prefixes[ranked.number() as usize];
+            OpenPrefix { turn, potential, priority: ranked.priority() }
+        });
+        Snapshot {
+            has_policy: self.has_policy,
+            has_hand_credit: self.has_hand_credit,
+            evaluated: self.evaluated,
+            open: open.collect(),
+            turns: [&self.handed_out, self.turns.as_slice()].concat().into(),
+            visits: self.visited.visits.as_slice().into(),
+        }
+    }
+
+    /// After `start`, takes up earlier work on the same turn. All its turns are handed out anew.
+    pub(super) fn restore(&mut self, snapshot: &Snapshot) {
+        (self.has_policy, self.has_hand_credit) = (snapshot.has_policy, snapshot.has_hand_credit);
+        (self.evaluated, self.restored) = (snapshot.evaluated, snapshot.open.len());
+        self.widen(self.request);
+        for &OpenPrefix { turn, potential, priority } in &snapshot.open {
+            self.open_prefix(turn, potential, priority);
+        }
+        self.turns.extend(&snapshot.turns);
+        snapshot.visits.iter().for_each(|&visit| self.visited.insert(visit));
     }
 
     /// Goes on with the budget of `request`, which is for the same seat.
@@ -194,7 +162,7 @@ impl Generator {
     ) -> Option<Candidate> {
         fast!({
             let scorer = evaluator.of_turn(game, self.request.seat);
-            if self.prefixes.is_empty() {
+            if self.evaluated == 0 {
                 self.has_hand_credit = !evaluator.is_learned() && !self.request.is_glance;
                 self.evaluate_start(game, &scorer, gradients);
             }
@@ -203,6 +171,7 @@ impl Generator {
                 let hope = self.hope();
                 if best >= enough.min(hope) || hope <= floor {
                     let turn = self.turns.peek_mut().filter(|turn| turn.priority() > floor)?;
+                    self.handed_out.push(*turn);
                     let turn = PackedTurn(PeekMut::pop(turn).number());
                     return Some(Candidate { score: best, turn });
                 }
@@ -259,7 +228,12 @@ impl Generator {
     fn add_prefix(&mut self, turn: PackedTurn, potential: i32, actions_left: u64) {
         let bonus = if self.has_hand_credit { HAND_BONUS_AN_ACTION } else { BONUS_AN_ACTION };
         let potential = potential + bonus * (actions_left as i32 - 1);
-        self.open.push(Ranked::new(potential, self.prefixes.len() as u32));
+        self.open_prefix(turn, potential, potential);
+    }
+
+    #[inline(always)]
+    fn open_prefix(&mut self, turn: PackedTurn, potential: i32, priority: i32) {
+        self.open.push(Ranked::new(priority, self.prefixes.len() as u32));
         self.prefixes.push(Prefix { turn, potential, race: None, edges: 0..0, best_worth: 0 });
     }
 
@@ -293,6 +267,9 @@ impl Generator {
     ) -> Race {
         let (prefix, first) = (&mut self.prefixes[number], self.edges.len());
         let (race, mut best) = (scorer.race(board, gradients), i32::MIN);
+        if number < self.restored {
+            scorer.refresh(board, race.distances(), (&mut self.accumulators, number));
+        }
         scorer.logits(
             (board, &race),
             prefix.turn.last(),
@@ -338,9 +315,13 @@ impl Generator {
             }
             end -= 1;
             best_last(&mut self.edges[start as usize..end as usize]);
+            // It was tried before a snapshot was taken.
+            if priority > top.priority() {
+                continue;
+            }
             let action = Action(edge as u8);
             let (next, turn) = (board.acted(action), turn.then(action));
-            let Some(is_twin) = self.visit(&next) else { continue };
+            let Some(is_twin) = self.visited.visit(&next) else { continue };
             self.evaluated += 1;
             if next.is_won() {
                 self.turns.push(Ranked::new(-WIN, turn.0));
@@ -359,19 +340,5 @@ impl Generator {
             }
         }
         self.prefixes[number].edges.end = end;
-    }
-
-    /// Whether `board` was reached before with fewer actions left. None if it was with as many.
-    #[inline(always)]
-    fn visit<const N: usize, V: Variant>(&mut self, board: &Afterstate<N, V>) -> Option<bool> {
-        let key = board.state_key();
-        let visit = (key ^ self.starts << 3) & !7 | board.actions_left();
-        let earlier = &mut self.visited[(key >> (64 - VISITED_BITS)) as usize];
-        let is_twin = (*earlier ^ visit) < 8;
-        if is_twin && *earlier >= visit {
-            return None;
-        }
-        *earlier = visit;
-        Some(is_twin)
     }
 }

@@ -2,6 +2,7 @@
 //! distance table is the whole truth.
 
 mod deepening;
+mod effort;
 pub mod frame;
 pub(crate) mod generator;
 pub(crate) mod greedy;
@@ -11,13 +12,18 @@ pub(crate) mod packed;
 mod patience;
 pub mod proof;
 mod puct;
+mod ranked;
+pub(crate) mod request;
 mod root;
 mod seen;
+mod snapshot;
 pub(crate) mod tactics;
 mod transposition;
 mod tree;
 pub mod turns;
 mod variety;
+mod visited;
+mod window;
 
 use std::hash::BuildHasher;
 use std::sync::atomic::AtomicBool;
@@ -29,6 +35,7 @@ pub(crate) use patience::choose;
 use root::RootTurn;
 use rustc_hash::FxBuildHasher;
 pub use seen::{Seen, SeenBoards};
+use snapshot::Snapshots;
 use transposition::{Continuation, TranspositionTable};
 use tree::{Tree, Worker};
 pub(crate) use variety::Variety;
@@ -173,9 +180,11 @@ fn search<const N: usize, V: Variant>(
     let node_limit = options.nodes.div_ceil(workers.workers.len() as u64);
     let variety = if varies { Variety::new(game, &evaluator, rng) } else { Variety::default() };
     let is_needless = &AtomicBool::new(false);
+    let snapshots = &Snapshots::new(options.tree_bytes());
     let tree = |worker| Tree {
         worker,
         table: &workers.table,
+        snapshots,
         evaluator,
         seen,
         variety,

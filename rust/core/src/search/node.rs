@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::generator::Candidate;
 use super::packed::PackedTurn;
+use super::request::Candidate;
 use crate::board::action::Turn;
 use crate::eval::shares::{Shares, normalised, share_of};
 use crate::rules::{GameState, Variant};

@@ -107,9 +107,14 @@ impl SearchOptions {
         SearchOptions { time: self.time.map(limit), ..self.clone() }
     }
 
-    /// The memory that the threads' own caches leave.
+    /// The transposition table has half of the memory that the threads' own caches leave.
     pub(super) fn table_bytes(&self) -> usize {
-        (self.mb - self.threads * GradientCache::MEGABYTES) << 20
+        ((self.mb - self.threads * GradientCache::MEGABYTES) << 20) / 2
+    }
+
+    /// The other half holds the generators' snapshots, or PUCT's nodes.
+    pub(super) fn tree_bytes(&self) -> usize {
+        self.table_bytes()
     }
 
     pub(super) fn with_half_the_time(&self) -> SearchOptions {

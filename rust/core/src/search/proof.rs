@@ -1,7 +1,8 @@
 //! Facts about a game of two seats, found by trying every reply. A search only estimates.
 
-use super::generator::{Generator, Request};
+use super::generator::Generator;
 use super::packed::PackedTurn;
+use super::request::Request;
 use super::tactics::winning_turn;
 use super::turns::{Detail, find_turn};
 use crate::board::action::Turn;

@@ -7,9 +7,9 @@
 use std::cmp::Reverse;
 use std::sync::Mutex;
 
-use super::generator::{Candidate, Request};
 use super::node::{self, Node};
 use super::packed::PackedTurn;
+use super::request::{Candidate, Request};
 use super::root::RootTurn;
 use super::tactics::winning_turn;
 use super::tree::Tree;
@@ -158,7 +158,7 @@ pub(super) fn rank<const N: usize, V: Variant>(
     }
     let is_limited = options.time.is_some() || options.nodes < MAX_NODES;
     let visits = if is_limited { u64::MAX } else { VISITS_A_TURN * u64::from(options.depth) };
-    let (room, threads) = (options.table_bytes() / size_of::<Node<N>>() / 2, trees.len() as u64);
+    let (room, threads) = (options.tree_bytes() / size_of::<Node<N>>(), trees.len() as u64);
     let puct = Mutex::new(PuctTree { roots: nodes, ranked, lines, own, players, nodes: 0 });
     let lock = || puct.lock().expect("nothing panics under the lock");
     in_parallel(trees, stop, |tree| {

@@ -4,11 +4,13 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
-use super::generator::{Request, Wanted};
+use super::effort;
 use super::packed::PackedTurn;
+use super::request::{Request, Wanted};
 use super::tactics::winning_turn;
-use super::tree::{Step, Tree, Window};
+use super::tree::{Step, Tree};
 use super::turns::all_turns;
+use super::window::Window;
 use crate::board::action::{Action, Turn};
 use crate::board::symmetry::Symmetry;
 use crate::eval::{DECIDED, Evaluator, WIN};
@@ -19,9 +21,6 @@ use crate::rules::{GameState, Variant};
 const LOOKED_AT: usize = 4;
 /// The generator's margin where only the next seat's distance counts: about two steps.
 const HINDERING_MARGIN: i32 = 1000;
-/// The generator's margin at the root, and its budget for each turn that is to stand.
-const ROOT_MARGIN: i32 = 35;
-const BOARDS_A_ROOT: usize = 4;
 
 #[derive(Clone)]
 pub(super) struct RootTurn {
@@ -111,13 +110,12 @@ pub(super) fn candidates<const N: usize, V: Variant>(
         return vec![RootTurn { turn, estimate: WIN, score: WIN, depth: 1, replies: Vec::new() }];
     }
     let mut roots = Roots { turns: Vec::new(), boards: FxHashSet::default(), mirrors, safe: 0 };
-    let budget = tree.breadth * BOARDS_A_ROOT;
-    let request = Request { seat: tree.root, margin: ROOT_MARGIN, budget, is_glance: false };
-    roots.generate(tree, game, &evaluator, request);
+    let (margin, budget) = effort::at_root(game.players(), tree.breadth);
+    roots.generate(tree, game, &evaluator, Request::new(tree.root, margin, budget));
     // With controllers there can be 200,000 turns. Only a deadline is a reason not to try them all.
     if roots.safe == 0 && tree.deadline.is_some() {
         let next = position.left_by(&[]).handed_on().mover();
-        let hindering = Request { seat: next, margin: HINDERING_MARGIN, budget, is_glance: true };
+        let hindering = Request { is_glance: true, ..Request::new(next, HINDERING_MARGIN, budget) };
         roots.generate(tree, game, &evaluator.of_distance(), hindering);
     }
     if roots.safe == 0 {

@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use bytemuck::{Pod, Zeroable};
 use rustc_hash::FxBuildHasher;
 
-use super::generator::Candidate;
 use super::packed::PackedTurn;
+use super::request::Candidate;
 use crate::board::symmetry::Symmetry;
 use crate::platform::pages::has_room;
 use crate::platform::refusal::Refused;
@@ -55,6 +55,12 @@ pub(super) struct Continuation {
     pub context: u64,
 }
 
+/// A hash of all that can differ between the games of one search.
+pub(super) fn key<const N: usize, V: Variant>(game: &GameState<N, V>) -> u64 {
+    let key = mix(game.position().state_key() ^ game.position().turn());
+    if game.clock().is_some() { mix(key ^ FxBuildHasher.hash_one(game.progress())) } else { key }
+}
+
 impl TranspositionTable {
     pub fn new(bytes: usize) -> TranspositionTable {
         let granted = bytemuck::try_zeroed_slice_box(bytes / size_of::<Slot>());
@@ -88,10 +94,7 @@ impl TranspositionTable {
     }
 
     fn slot<const N: usize, V: Variant>(&self, game: &GameState<N, V>) -> (&Slot, u64) {
-        let mut key = mix(game.position().state_key() ^ game.position().turn());
-        if game.clock().is_some() {
-            key = mix(key ^ FxBuildHasher.hash_one(game.progress()));
-        }
+        let key = key(game);
         (&self.slots[((u128::from(key) * self.in_use as u128) >> 64) as usize], key ^ self.salt)
     }
 

@@ -4,10 +4,14 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
-use super::generator::{Candidate, Generator, Request, Wanted};
+use super::effort::{self, Effort};
+use super::generator::Generator;
 use super::packed::PackedTurn;
+use super::request::{Candidate, Request, Wanted};
+use super::snapshot::Snapshots;
 use super::tactics::winning_turn;
-use super::transposition::{LOWER_BOUND, TranspositionTable, UPPER_BOUND};
+use super::transposition::{self, LOWER_BOUND, TranspositionTable, UPPER_BOUND};
+use super::window::{Blend, Window};
 use super::{MAX_DEPTH, Seen, Variety};
 use crate::board::action::Turn;
 use crate::distance::GradientCache;
@@ -15,36 +19,12 @@ use crate::eval::{DECIDED, Evaluator, UNIT, WIN};
 use crate::platform::threads::Stop;
 use crate::rules::{Afterstate, GameState, Seat, Variant};
 
-// These were tuned together by SPSA, in timed games under `nearest:10`. A share is in thousandths
-// of the tree's breadth, and is added to the number before it.
-/// The generator's margin and budget for the last turn of a line.
-const LAST_MARGIN: i32 = 65;
-const LAST_BUDGET: usize = 25;
-const LAST_BUDGET_SHARE: usize = 2500;
-/// The same for the turns before it, and how many of those are searched.
-const INNER_MARGIN: i32 = 85;
-const INNER_BUDGET: usize = 32;
-const INNER_BUDGET_SHARE: usize = 3000;
-const INNER_TURNS: usize = 2;
-const INNER_TURNS_SHARE: usize = 50;
-/// Every margin grows by this for each turn that is left to search.
-const MARGIN_A_TURN: i32 = 40;
-/// A board whose static score lies so far outside the window is not searched.
-const FUTILITY: i32 = 55;
-/// The generator stops at a turn whose static score lies so far above the window.
-const ENOUGH: i32 = 150;
-/// A later turn is dropped if a shallower search leaves it so far below alpha, for each turn that
-/// is missing. The margin has halved by the turn of rank `HALVING_RANK`.
-const REDUCTION: i32 = 25;
-const HALVING_RANK: i32 = 10;
+/// A generator's work is worth a snapshot once it has evaluated so many more boards.
+const SNAPSHOT_BOARDS: usize = 4;
 /// The further turns that get their chance while every turn tried loses.
 const SPARE_TURNS: usize = 4;
 /// What it costs the root seat to leave a board that it has left before.
 const REPETITION: i32 = UNIT;
-
-fn futility(depth: u32) -> i32 {
-    FUTILITY + MARGIN_A_TURN * depth as i32
-}
 
 /// The score of the same win or loss, if it comes so many turns later. The table counts those
 /// turns from an entry's own position, so that the entry holds for any root.
@@ -75,6 +55,7 @@ pub(super) struct LimitReached;
 pub(super) struct Tree<'a> {
     pub worker: &'a mut Worker,
     pub table: &'a TranspositionTable,
+    pub snapshots: &'a Snapshots,
     pub evaluator: Evaluator<'a>,
     pub seen: Seen<'a>,
     pub variety: Variety,
@@ -90,22 +71,6 @@ pub(super) struct Tree<'a> {
     pub node_limit: u64,
     /// By ply, the last turn to cause a cut-off. It often causes the next one too.
     pub killers: [PackedTurn; MAX_DEPTH as usize + 2],
-}
-
-/// Scores strictly between `alpha` and `beta` are exact; the others are bounds.
-#[derive(Clone, Copy)]
-pub(super) struct Window {
-    pub alpha: i32,
-    pub beta: i32,
-}
-
-impl Window {
-    pub const FULL: Window = Window { alpha: -WIN - 1, beta: WIN + 1 };
-
-    /// As the other side sees it if `sign` is -1.
-    fn signed(self, sign: i32) -> Window {
-        if sign == 1 { self } else { Window { alpha: -self.beta, beta: -self.alpha } }
-    }
 }
 
 /// A turn: the board that it leaves, and the mover's static score there.
@@ -182,19 +147,22 @@ impl Tree<'_> {
         }
         // The turn that can end the game by the standoff rule is always searched.
         let is_last = game.players() == 2 && game.clock() == Some(1);
-        let (depth, estimate) = (depth.max(is_last.into()), estimate * self.sign(before));
-        let margin = futility(depth);
-        let is_futile = estimate + margin <= window.alpha || estimate - margin >= window.beta;
-        if depth == 0 || is_futile && !is_last {
-            return Ok(estimate);
+        let depth = depth.max(is_last.into());
+        // From here on, scores are those of the seat to move.
+        let (estimate, window) = (estimate * self.sign(before) * sign, window.signed(sign));
+        if depth == 0 || effort::is_futile(estimate, depth, window) && !is_last {
+            return Ok(sign * estimate);
         }
-        let window @ Window { alpha, beta } = window.signed(sign);
+        let is_blended = self.evaluator.is_learned() && !is_last;
+        let weight = if is_blended { effort::static_weight(depth) } else { 0 };
+        let blend = Blend { estimate, weight };
+        let window @ Window { alpha, beta } = blend.window(window);
         let entry = self.table.get(&game);
         if let Some(entry) = entry.filter(|entry| u32::from(entry.depth) >= depth) {
             let score = later_by(i32::from(entry.score), ply);
             let (lower, upper) = (entry.bounds & LOWER_BOUND != 0, entry.bounds & UPPER_BOUND != 0);
             if (lower || score <= alpha) && (upper || score >= beta) {
-                return Ok(sign * score);
+                return Ok(sign * blend.of(score));
             }
         }
         let best = Candidate { score: Window::FULL.alpha, turn: PackedTurn::PASS };
@@ -206,7 +174,7 @@ impl Tree<'_> {
         }
         let bounds = u8::from(score > alpha) * LOWER_BOUND + u8::from(score < beta) * UPPER_BOUND;
         self.table.put(&game, Candidate { score: later_by(score, -ply), turn }, depth, bounds);
-        Ok(sign * score)
+        Ok(sign * blend.of(score))
     }
 
     fn search<const N: usize, V: Variant>(
@@ -230,32 +198,27 @@ impl Tree<'_> {
             }
         }
         self.check_limits()?;
-        let of_breadth = |thousandths: usize| self.breadth * thousandths / 1000;
-        let (margin, budget, turns, enough) = match depth {
-            1 => (LAST_MARGIN, LAST_BUDGET + of_breadth(LAST_BUDGET_SHARE), 1, beta),
-            _ => (
-                INNER_MARGIN,
-                INNER_BUDGET + of_breadth(INNER_BUDGET_SHARE),
-                INNER_TURNS + of_breadth(INNER_TURNS_SHARE),
-                beta.saturating_add(ENOUGH + MARGIN_A_TURN * depth as i32),
-            ),
-        };
-        self.worker.at(ply).0.start(Request { seat: self.root, margin, budget, is_glance: false });
+        let Effort { margin, budget, turns, below_alpha, above_beta } =
+            Effort::at(depth, self.breadth);
+        let (key, (generator, _)) = (transposition::key(game), self.worker.at(ply));
+        generator.start(Request::new(self.root, margin, budget));
+        if let Some(snapshot) = self.snapshots.get(key) {
+            generator.restore(&snapshot);
+        }
+        let restored = generator.evaluated;
         for rank in 0..turns + SPARE_TURNS {
             if node.best.score >= beta || rank >= turns && depth > 1 && node.best.score > -DECIDED {
                 break;
             }
-            // A turn below the floor would be found futile. Near the end of the standoff clock,
-            // though, a static score says too little.
-            let alpha = node.window.alpha.max(node.best.score);
+            // Near the end of the standoff clock, a static score says too little for a floor.
             let floor = match game.clock() {
                 Some(1 | 2) if rank == 0 => i32::MIN,
-                _ if depth == 1 => alpha,
-                _ => alpha - futility(depth - 1),
+                _ => node.window.alpha.max(node.best.score) - below_alpha,
             };
+            let wanted = Wanted { floor, enough: beta + above_beta };
             let (generator, gradients) = self.worker.at(ply);
             let evaluated = generator.evaluated;
-            let found = generator.next(game, &self.evaluator, gradients, Wanted { floor, enough });
+            let found = generator.next(game, &self.evaluator, gradients, wanted);
             self.nodes += (generator.evaluated - evaluated) as u64;
             let Some(Candidate { score: estimate, turn }) = found else {
                 node.best.score = node.best.score.max(generator.upper_bound().min(floor));
@@ -265,6 +228,10 @@ impl Tree<'_> {
                 let step = Step { board: turn.board(position), estimate };
                 self.attempt(game, &step, turn, depth, node)?;
             }
+        }
+        let (generator, _) = self.worker.at(ply);
+        if generator.evaluated >= restored + SNAPSHOT_BOARDS {
+            self.snapshots.put(key, generator.snapshot());
         }
         Ok(())
     }
@@ -297,6 +264,7 @@ impl Tree<'_> {
         window @ Window { alpha, beta }: Window,
     ) -> Result<i32, LimitReached> {
         let (sign, price) = (self.sign(game), self.price(game, &step.board));
+        let is_root = step.board.turn() == self.root_turn;
         let mut score = |depth, Window { alpha, beta }| {
             let window = Window { alpha: alpha + price, beta: beta + price }.signed(sign);
             let score = sign * self.score(game, step, depth, window)?;
@@ -305,9 +273,7 @@ impl Tree<'_> {
         let just_above = |alpha| Window { alpha, beta: alpha + 1 };
         if rank > 0 {
             for shallow in 1..depth {
-                let bar = alpha
-                    - REDUCTION * (depth - shallow) as i32 * HALVING_RANK
-                        / (HALVING_RANK + rank as i32);
+                let bar = alpha - effort::reduction(depth - shallow, rank, is_root);
                 let found = score(shallow, just_above(bar))?;
                 if found <= bar {
                     return Ok(if found < -DECIDED { found } else { found + alpha - bar });

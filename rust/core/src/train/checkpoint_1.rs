@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::old_parameters::OldParameters;
 use super::parameters::{ANY_HEAD, ANY_RING, BY_GROUP, BY_HEAD, Parameters, Row};
 use super::{Example, Learner, OtherShape};
 use crate::eval::features::{FEATURES, GOAL, HOUSE_FEATURES, NOTHING, RIDERS, house_rows};
@@ -14,10 +15,7 @@ const OLD_BIASES: usize = GOAL + OLD_HEADS;
 const OLD_ANY_RING: usize = OLD_BIASES + 1;
 const OLD_GROUPS: usize = OLD_ANY_RING + ANY_HEAD - ANY_RING;
 const OLD_ANY_HEAD: usize = OLD_GROUPS + HEADS / STAGES;
-const OLD_PARAMETERS: usize = OLD_ANY_HEAD + 1;
-/// The floats for one kind of target: its weights, their mean squares, and how much of those has
-/// been measured.
-const OLD_FLOATS: usize = 2 * OLD_PARAMETERS * HALF + OLD_PARAMETERS.next_multiple_of(16);
+const OLD: OldParameters = OldParameters { count: OLD_ANY_HEAD + 1, origin };
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -29,8 +27,7 @@ struct OldExample {
     target: f32,
 }
 
-/// The old parameter that has become this one, if any has.
-fn old_parameter(parameter: usize) -> Option<usize> {
+fn origin(parameter: usize) -> Option<usize> {
     match parameter {
         ..GOAL => Some(parameter),
         BIASES => Some(OLD_BIASES),
@@ -42,16 +39,7 @@ fn old_parameter(parameter: usize) -> Option<usize> {
     }
 }
 
-fn migrate(old: &[f32], new: &mut Parameters<HALF>) {
-    let (rows, _) = old.as_chunks::<HALF>();
-    new.weights.fill(Row::zeroed());
-    for parameter in 0..new.weights.len() {
-        if let Some(place) = old_parameter(parameter) {
-            new.weights[parameter] = Row(rows[place]);
-            new.mean_squares[parameter] = Row(rows[OLD_PARAMETERS + place]);
-            new.measured[parameter] = old[2 * OLD_PARAMETERS * HALF + place];
-        }
-    }
+fn migrate_biases(new: &mut Parameters<HALF>) {
     for Row(biases) in [&mut new.weights[BIASES], &mut new.mean_squares[BIASES]] {
         let before = *biases;
         (0..HEADS).for_each(|head| biases[head] = before[old_head(head)]);
@@ -64,11 +52,13 @@ impl Learner {
         state: &[u8],
         examples: &[u8],
     ) -> Result<Vec<Example>, OtherShape> {
-        if self.blocks != 1 || state.len() != self.values.len() * OLD_FLOATS * size_of::<f32>() {
+        if self.blocks != 1
+            || state.len() != self.values.len() * OLD.floats(HALF) * size_of::<f32>()
+        {
             return Err(OtherShape);
         }
-        let floats: Vec<f32> = bytemuck::pod_collect_to_vec(state);
-        floats.chunks(OLD_FLOATS).zip(&mut self.values).for_each(|(old, new)| migrate(old, new));
+        OLD.migrate(&bytemuck::pod_collect_to_vec(state), &mut self.values);
+        self.values.iter_mut().for_each(migrate_biases);
         let migrated = |old: OldExample| {
             let mut features = [NOTHING as u16; FEATURES];
             features[..RIDERS.end].copy_from_slice(&old.features);

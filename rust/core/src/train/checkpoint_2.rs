@@ -3,13 +3,14 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::example::{ActionTarget, POLICY_ACTIONS};
-use super::parameters::{PARAMETERS, Parameters, Row};
+use super::old_parameters::OldParameters;
+use super::parameters::PARAMETERS;
 use super::{Example, Learner, OtherShape};
 use crate::eval::features::{CHIEF, FEATURES, HOUSE_FEATURES, NOTHING, ROWS};
 use crate::eval::layer::HALF;
 use crate::eval::policy::POLICY_COLUMNS;
 
-const OLD_PARAMETERS: usize = PARAMETERS - (ROWS - CHIEF);
+const OLD: OldParameters = OldParameters { count: PARAMETERS - (ROWS - CHIEF), origin };
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -23,20 +24,11 @@ struct OldExample {
     actions: [ActionTarget; POLICY_ACTIONS],
 }
 
-/// The floats of one set of parameters with rows of `length`.
-const fn old_floats(length: usize) -> usize {
-    2 * OLD_PARAMETERS * length + OLD_PARAMETERS.next_multiple_of(16)
-}
-
-fn migrate<const LEN: usize>(old: &[f32], sets: &mut [Parameters<LEN>]) {
-    for (old, new) in old.chunks(old_floats(LEN)).zip(sets) {
-        let (rows, _) = old.as_chunks::<LEN>();
-        new.weights[CHIEF..ROWS].fill(Row::zeroed());
-        for (place, parameter) in (0..CHIEF).chain(ROWS..PARAMETERS).enumerate() {
-            new.weights[parameter] = Row(rows[place]);
-            new.mean_squares[parameter] = Row(rows[OLD_PARAMETERS + place]);
-            new.measured[parameter] = old[2 * OLD_PARAMETERS * LEN + place];
-        }
+fn origin(parameter: usize) -> Option<usize> {
+    match parameter {
+        ..CHIEF => Some(parameter),
+        CHIEF..ROWS => None,
+        _ => Some(parameter - (ROWS - CHIEF)),
     }
 }
 
@@ -46,14 +38,14 @@ impl Learner {
         state: &[u8],
         examples: &[u8],
     ) -> Result<Vec<Example>, OtherShape> {
-        let values = self.values.len() * old_floats(HALF);
-        let policies = self.policies.len() * old_floats(POLICY_COLUMNS);
+        let values = self.values.len() * OLD.floats(HALF);
+        let policies = self.policies.len() * OLD.floats(POLICY_COLUMNS);
         if state.len() != (values + policies) * size_of::<f32>() {
             return Err(OtherShape);
         }
         let floats: Vec<f32> = bytemuck::pod_collect_to_vec(state);
-        migrate(&floats[..values], &mut self.values);
-        migrate(&floats[values..], &mut self.policies);
+        OLD.migrate(&floats[..values], &mut self.values);
+        OLD.migrate(&floats[values..], &mut self.policies);
         let migrated = |old: OldExample| {
             let OldExample { target, head, mix, actions, .. } = old;
             let mut features = [NOTHING as u16; FEATURES];

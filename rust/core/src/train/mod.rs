@@ -10,6 +10,7 @@ mod descent;
 mod example;
 mod learner;
 mod migration;
+mod old_parameters;
 mod parameters;
 mod policy;
 mod recipe;

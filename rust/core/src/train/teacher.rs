@@ -11,8 +11,8 @@ use crate::platform::rng::Rng;
 use crate::platform::threads::{Stop, Stopped};
 use crate::rules::{GameState, Variant};
 use crate::search::SeenBoards;
-use crate::search::generator::{Candidate, Request, Wanted};
 use crate::search::packed::PackedTurn;
+use crate::search::request::{Candidate, Request, Wanted};
 use crate::search::tactics::winning_turn;
 use crate::selfplay::{StoredGame, Unplayable};
 
