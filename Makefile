@@ -61,6 +61,8 @@ go_on = git show $(2):$(NETS)/$(3).tnn > target/first-$(1).tnn && \
 	"$(BIN)/tactrics" train --out $(NETS)/$(1).tnn --from target/first-$(1).tnn --seed 1
 train: build
 	"$(BIN)/tactrics" train --out $(NETS)/duel.tnn --seed 1 $(VARIED) --width 256 --games 800000
+	test -e $(NETS)/duo.tnn || "$(BIN)/tactrics" train --out $(NETS)/duo.tnn \
+		--from $(NETS)/duel.tnn --seed 1 --vary rules --games 1100000
 	$(call go_on,tournament,fb7558e,tournament-duel) --vary rules --house tournament --games 250000
 	$(call go_on,multiplayer,c62a50e,multiplayer) $(VARIED) players --games 170000
 	test -e $(NETS)/trio.tnn || "$(BIN)/tactrics" train --out $(NETS)/trio.tnn \

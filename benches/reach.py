@@ -153,7 +153,7 @@ class Table:
         victim, path = "search:nodes=300", self._new("exploiter")
         options: dict[str, Any] = {"against": victim, "standoff": RULE, "threads": 1}
         name = f"a network trained for {self.minutes:g} minutes to beat the search"
-        if tx.train(path, self.minutes, network="duel", **options).accepted:
+        if tx.train(path, self.minutes, network="duo", **options).accepted:
             found = played([f"{victim},net={path}", victim], self.games)
             row(name, found.games, f"it scores {shown(found.score, '.0%')}")
         else:

@@ -80,7 +80,7 @@ def test_tactics_in_arbitrary_positions(position):
 def test_the_node_signature():
     """It changes whenever the search or the networks do. Such a change must be proved by games."""
     starts = [played_out(tx.Position.start(n), "quick", 1, turns=4 * n).position for n in (2, 3, 6)]
-    assert [tx.analyse(start, "search:depth=4").nodes for start in starts] == [79054, 38944, 36080]
+    assert [tx.analyse(start, "search:depth=4").nodes for start in starts] == [108706, 38944, 36080]
 
 
 def test_earlier_searches_leave_no_trace():

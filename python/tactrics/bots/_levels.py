@@ -2,7 +2,7 @@
 
 from tactrics.bots._bot import LEVELS
 
-_RUNGS = (600, 800, 1050, 1320, 1530, 1810, 2040, 2340, 2620, 2890, 3260, 3640, 3950, 4200)
+_RUNGS = (600, 800, 1050, 1320, 1530, 1810, 2040, 2340, 2620, 2890, 3260, 3640, 3950, 4200, 4500)
 RATINGS = {
     **{f"level{n}": rating for n, rating in enumerate(_RUNGS, 1)},
     **{"beginner": 420, "casual": 1130, "club": 1260, "strong": 1780, "expert": 3250},

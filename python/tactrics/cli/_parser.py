@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _BOTS = (
     "Bots: random, quick, greedy, search (with limits, as in search:ms=100), sprint, amateur, "
     "alphabeta, "
-    "blocker, the levels level1 to level12 and beginner, casual, club, strong, expert and master, "
+    "blocker, the levels level1 to level15 and beginner, casual, club, strong, expert and master, "
     "your own as py:module:name, and another program as ugi:COMMAND. "
     "Any of them takes a name for the results, as in level5:name=Five."
 )

@@ -134,7 +134,7 @@ class Engine:
             f"Hash type spin default 64 min 10 max {_MOST['mb']}",
             "Ponder type check default false",
             "Patience type string default never",
-            "Eval type combo default learned var learned var hand var rulebook",
+            "Eval type combo default learned var learned var hand var rulebook var ladder",
             f"Net type string default {_EMPTY}",
         ):
             self._send(f"option name {option}")

@@ -28,6 +28,7 @@ CAST = {
     "level12": Opponent(marked("Owl"), marked("checks your replies")),
     "level13": Opponent(marked("Falcon"), marked("looks several turns ahead")),
     "level14": Opponent(marked("Bear"), marked("looks far ahead, and misses little")),
+    "level15": Opponent(marked("Tiger"), marked("looks further still, with the best judgement")),
     "master": Opponent(marked("Dragon"), marked("the full engine, with half a second for a turn")),
 }
 """By level, the weakest first."""

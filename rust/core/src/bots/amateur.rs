@@ -33,7 +33,7 @@ impl Amateur {
         rng: &mut Rng,
         Caches { generator, gradients, found, .. }: &mut Caches,
     ) -> Turn {
-        let (position, evaluation) = (game.position(), Evaluation::Shipped);
+        let (position, evaluation) = (game.position(), Evaluation::Ladder);
         if let Some(win) = winning_turn(position, gradients) {
             return win;
         }

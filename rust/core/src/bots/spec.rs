@@ -18,7 +18,7 @@ pub struct Level {
 }
 
 /// Weakest first. `benches/strength.py levels` measures the steps between the numbered ones.
-pub const LEVELS: [Level; 20] = [
+pub const LEVELS: [Level; 21] = [
     Level { name: "beginner", bot: "quick:slip=0.3" },
     Level { name: "level1", bot: "quick:slip=0.22" },
     Level { name: "level2", bot: "amateur:sense=0,width=1,error=1500" },
@@ -32,12 +32,13 @@ pub const LEVELS: [Level; 20] = [
     Level { name: "level7", bot: "amateur:sense=83,width=1,error=158" },
     Level { name: "level8", bot: "amateur:sense=100,width=1,error=95" },
     Level { name: "level9", bot: "amateur:sense=100,width=5,error=20" },
-    Level { name: "level10", bot: "search:nodes=180" },
-    Level { name: "level11", bot: "search:nodes=800" },
-    Level { name: "expert", bot: "search:nodes=750" },
-    Level { name: "level12", bot: "search:nodes=4500" },
-    Level { name: "level13", bot: "search:nodes=20000" },
-    Level { name: "level14", bot: "search:nodes=100000" },
+    Level { name: "level10", bot: "search:nodes=180,eval=ladder" },
+    Level { name: "level11", bot: "search:nodes=700,eval=ladder" },
+    Level { name: "expert", bot: "search:nodes=650,eval=ladder" },
+    Level { name: "level12", bot: "search:nodes=3500,eval=ladder" },
+    Level { name: "level13", bot: "search:nodes=13000,eval=ladder" },
+    Level { name: "level14", bot: "search:nodes=60000,eval=ladder" },
+    Level { name: "level15", bot: "search:nodes=150000" },
     Level { name: "master", bot: "search:ms=500" },
 ];
 
@@ -159,16 +160,21 @@ impl Options {
         let weighted = self.text("own").or(self.text("rival")).is_some();
         let kind = self.text("eval").unwrap_or(if weighted { "hand" } else { "learned" });
         Ok(match (kind, self.text("net")) {
-            ("learned" | "rulebook", _) if weighted => refuse!("own and rival belong to eval=hand"),
+            ("learned" | "rulebook" | "ladder", _) if weighted => {
+                refuse!("own and rival belong to eval=hand")
+            }
             ("hand", Some(_)) => refuse!("net cannot go with eval=hand, own or rival"),
-            ("rulebook", Some(_)) => refuse!("net cannot go with eval=rulebook"),
+            ("rulebook" | "ladder", Some(_)) => refuse!("net cannot go with eval={kind}"),
             ("hand", None) => Evaluation::Hand(self.weights(HAND)?),
             ("rulebook", None) => Evaluation::Rulebook,
+            ("ladder", None) => Evaluation::Ladder,
             ("learned", Some("")) => {
                 refuse!("net needs the path of a network's file, as in net=edges.tnn")
             }
             ("learned", _) => Evaluation::Shipped,
-            (other, _) => refuse!("eval must be learned, hand or rulebook, not {}", quoted(other)),
+            (other, _) => {
+                refuse!("eval must be learned, hand, rulebook or ladder, not {}", quoted(other))
+            }
         })
     }
 

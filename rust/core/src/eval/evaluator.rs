@@ -20,6 +20,8 @@ pub enum Evaluation {
     Shipped,
     /// The same network, which is not told of any house rules.
     Rulebook,
+    /// The shipped network that the levels were rated with, even where there is a stronger one.
+    Ladder,
     Network(Arc<Network>),
 }
 
@@ -66,6 +68,7 @@ impl<'a> Evaluator<'a> {
             _ if players == 1 => (None, HAND),
             Evaluation::Shipped => (Some(shipped::network_for(position, position.house())), HAND),
             Evaluation::Rulebook => (Some(shipped::network_for(position, House::RULEBOOK)), HAND),
+            Evaluation::Ladder => (Some(shipped::network_for_ladder(position)), HAND),
             Evaluation::Network(network) => (Some(&**network), HAND),
         };
         let mut layers = [None; MAX_PLAYERS];

@@ -48,16 +48,16 @@ static TOURNAMENT_MIX: LazyLock<usize> = LazyLock::new(|| mix(House::tournament(
 /// A network plays far better where its opponent's target is always the same, so the usual set-ups
 /// have networks of their own. It learns most from games of the very same rules, so the usual
 /// rules have theirs too.
-pub(super) fn network_for<const N: usize, V: Variant>(
+fn strongest<const N: usize, V: Variant>(
     position: &Position<N, V>,
     house: House,
-) -> &'static Network {
+) -> &'static Shipped {
     let target = |seat| position.placing(seat).target;
     let is_head_on = position.players() == 2
         && target(RelativeSeat::MOVER) == target(RelativeSeat::NEXT).opposite();
     let is_tournament = mix(house) == *TOURNAMENT_MIX && !position.is_advanced();
     let is_plain = house.is_rulebook() && !position.is_advanced();
-    let shipped = match Scope::of(position).kinds {
+    match Scope::of(position).kinds {
         CORNERS_ONLY if position.players() == 3 && is_plain => &TRIO,
         CORNERS_ONLY if position.players() > 2 => &MULTIPLAYER,
         CORNERS_ONLY if is_head_on && is_plain => &DUO,
@@ -65,6 +65,21 @@ pub(super) fn network_for<const N: usize, V: Variant>(
         CORNERS_ONLY if is_head_on => &DUEL,
         EDGES_ONLY if is_head_on => &EDGES,
         _ => &IMPROVISED,
-    };
-    shipped.network()
+    }
+}
+
+pub(super) fn network_for<const N: usize, V: Variant>(
+    position: &Position<N, V>,
+    house: House,
+) -> &'static Network {
+    strongest(position, house).network()
+}
+
+/// The levels do without `duo`. To make up for it in the one game that it plays, they would have
+/// to be weakened in all others too.
+pub(super) fn network_for_ladder<const N: usize, V: Variant>(
+    position: &Position<N, V>,
+) -> &'static Network {
+    let shipped = strongest(position, position.house());
+    if std::ptr::eq(shipped, &DUO) { DUEL.network() } else { shipped.network() }
 }

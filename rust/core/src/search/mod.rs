@@ -142,7 +142,8 @@ fn continuation<const N: usize, V: Variant>(
         Evaluation::Hand(weights) => (0, weights.own as u32, weights.rival),
         Evaluation::Shipped => (1, 0, 0),
         Evaluation::Rulebook => (2, 0, 0),
-        Evaluation::Network(network) => (3, network.checksum(), 0),
+        Evaluation::Ladder => (3, 0, 0),
+        Evaluation::Network(network) => (4, network.checksum(), 0),
     };
     let targets = Vec::from_iter(position.seats().map(|seat| position.target(seat)));
     let rules = (position.house(), position.minority(), game.standoff());
