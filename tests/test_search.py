@@ -6,7 +6,7 @@ import pytest
 import tactrics as tx
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import after, middle, open_positions, played_out, run_json, turn_ends
+from support import ROOT, after, middle, open_positions, played_out, run_json, turn_ends
 from tactrics import _native
 from tactrics.bots import history
 
@@ -89,6 +89,25 @@ def test_earlier_searches_leave_no_trace():
     tx.analyse(position, "search:depth=5")
     assert tx.analyse(position, "search:nodes=50000") == first
     assert 50_000 <= first.nodes < 55_000
+
+
+def test_a_search_that_must_forget_its_generators_works_more_and_agrees():
+    position = tx.openings(1)[0]
+    roomy, tight = (tx.analyse(position, f"search:depth=6,mb={mb}") for mb in (256, 10))
+    assert tight.nodes > roomy.nodes
+    assert tight.lines[0].chance == pytest.approx(roomy.lines[0].chance, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("house", "strongest", "of_ladder"),
+    [(None, "duo", "duel"), ("goal=5", "duel", "duel"), ("tournament",) * 3],
+)
+def test_which_network_plays(house, strongest, of_ladder):
+    start = played_out(tx.Position.start(house=house), turns=4).position
+    for option, name in (("eval=learned", strongest), ("eval=ladder", of_ladder)):
+        named = f"net={ROOT / 'rust' / 'core' / 'nets' / name}.tnn"
+        found, expected = (tx.analyse(start, f"search:depth=2,{it}") for it in (option, named))
+        assert found.lines == expected.lines
 
 
 @pytest.mark.parametrize("weaker", ["greedy", "search:depth=2,eval=hand"])

@@ -342,3 +342,42 @@ impl Generator {
         self.prefixes[number].edges.end = end;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::eval::Evaluation;
+    use crate::platform::threads::Stop;
+    use crate::rules::{Limits, Rules};
+
+    #[test]
+    fn a_restored_generator_finds_every_board_with_the_same_score() {
+        let mut position = Rules::default().start(Some(2), None, None).unwrap();
+        let rng = &mut Rng::new(1, 0);
+        while position.turn() < 7 {
+            position = position.after(position.legal_actions().pick(rng));
+        }
+        crate::distance::prepare(&position, &Stop::never()).unwrap();
+        let (game, evaluation) = (GameState::new(position, Limits::capped(9)), Evaluation::Shipped);
+        let (evaluator, gradients) = (Evaluator::new(&game, &evaluation), &mut Default::default());
+        let mut boards = |first_margin: Option<i32>| {
+            let [mut first, mut second] = [(); 2].map(|()| Generator::default());
+            second.start(Request::new(position.mover(), WIN, 1 << 20));
+            if let Some(margin) = first_margin {
+                first.start(Request::new(position.mover(), margin, 100));
+                first.best(&game, &evaluator, gradients, 5, &mut Vec::new());
+                second.restore(&first.snapshot());
+            }
+            let turns =
+                std::iter::from_fn(|| second.next(&game, &evaluator, gradients, Wanted::BEST));
+            BTreeSet::from_iter(turns.map(|it| (it.turn.board(&position).state_key(), it.score)))
+        };
+        let whole = boards(None);
+        assert!(whole.len() > 500);
+        for margin in [0, 50, 200] {
+            assert!(boards(Some(margin)) == whole);
+        }
+    }
+}
