@@ -30,7 +30,7 @@ def test_help_and_version():
     ]:
         assert command in overview
         assert ("--json" in run(command, "--help").stdout) == (command != "play")
-    named = {level for level in tx.LEVELS if not level.startswith("level")} | {"level1", "level12"}
+    named = {level for level in tx.LEVELS if not level.startswith("level")} | {"level1", "level15"}
     assert named <= set(re.findall(r"\w+", run("play", "--help").stdout))
 
 

@@ -314,8 +314,8 @@ def test_a_network_that_is_no_better_than_the_default_is_said_to_be():
 
 
 def test_training_starts_from_a_shipped_network_by_its_name():
-    trained = tx.train("net.tnn", games=4, network="duel")
+    trained = tx.train("net.tnn", games=4, network="duo")
     assert trained.gate.score.high > 0.5
     assert not trained.is_better
-    with pytest.raises(tx.DataError, match="the shipped ones are duel, tournament"):
+    with pytest.raises(tx.DataError, match="the shipped ones are duo, trio"):
         tx.train("other.tnn", games=4, network="dual")

@@ -59,7 +59,7 @@ def test_a_lopsided_set_up_is_unfair_and_says_for_whom():
 
 def test_even_starts_make_it_fair():
     ladder = ["level7", "sprint", "search:nodes=100"]
-    found = tx.balance(bots=ladder, starts="hl", house="tournament", even_starts=True)
+    found = tx.balance(bots=ladder, starts="hl", house="tournament", even_starts=True, games=1000)
     assert found.setups[0].verdict == "fair"
 
 
